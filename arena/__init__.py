@@ -1,0 +1,1 @@
+"""An async no-limit hold'em arena."""

@@ -1,0 +1,54 @@
+"""Seeded random bits, and seeds derived from coordinates."""
+
+cimport cython
+from cpython.long cimport PyLong_AsUnsignedLongLongMask
+
+
+cdef uint64_t seed_bits(object seed) except? 0:
+    return PyLong_AsUnsignedLongLongMask(seed)
+
+
+def derive_seed(seed, *coordinates):
+    """A 64-bit seed that depends on `seed` and on every coordinate, in order."""
+    cdef uint64_t bits = seed_bits(seed)
+    for coordinate in coordinates:
+        bits = child_seed(bits, seed_bits(coordinate))
+    return bits
+
+
+@cython.binding(False)
+cdef class Stream:
+    """The generator under `Rng`."""
+
+    def seed(self, seed):
+        self.state = scramble(seed_bits(seed))
+
+    def getstate(self):
+        return self.state
+
+    def setstate(self, uint64_t state):
+        self.state = state
+
+    def random(self):
+        return next_unit(&self.state)
+
+    def uniform(self, double a, double b):
+        return a + (b - a) * next_unit(&self.state)
+
+    def getrandbits(self, Py_ssize_t k):
+        if k < 0:
+            raise ValueError("number of bits must be non-negative")
+        bits = 0
+        while k > 64:
+            bits = bits << 64 | next_bits(&self.state)
+            k -= 64
+        return bits << k | next_bits(&self.state) >> (64 - k) if k else bits
+
+    def _randbelow(self, bound):
+        if bound <= 0:
+            raise ValueError("nothing to choose from")
+        if bound <= 1024:
+            return next_below(&self.state, bound)
+        while (bits := self.getrandbits(bound.bit_length())) >= bound:
+            pass
+        return bits

@@ -1,0 +1,1 @@
+"""The rules, the state of a hand, and the simulation that plays it."""

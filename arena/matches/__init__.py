@@ -1,0 +1,1 @@
+"""Runs of many hands: compare, duel and generate."""

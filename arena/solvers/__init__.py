@@ -1,0 +1,1 @@
+"""Solvers: small games, push/fold, blueprints, search and best response."""

@@ -1,0 +1,1 @@
+"""The shipped field and example bots, installed as `arena.examples`."""
