@@ -1,0 +1,120 @@
+"""Starting hands: the 1,326 combos, their 169 classes, and ranges such as "TT+,AKs"."""
+
+import re
+from functools import lru_cache
+from typing import TypeAlias
+
+from arena.cards.card import DECK, RANKS, Card, parse_cards
+from arena.errors import InputError
+
+Combo: TypeAlias = tuple[Card, Card]
+
+COMBOS: tuple[Combo, ...] = tuple((high, low) for high in DECK for low in DECK[:high])
+"""Every pair of hole cards, the higher card first, in the order of `combo_index`."""
+
+
+def combo_index(one: int, other: int) -> int:
+    """The place in `COMBOS` of two different cards."""
+    high, low = (one, other) if one > other else (other, one)
+    return high * (high - 1) // 2 + low
+
+
+def _cell(high: int, low: int, suited: bool) -> int:
+    """The grid cell of two ranks, which count from 0 for a deuce."""
+    row, column = (12 - high, 12 - low) if suited else (12 - low, 12 - high)
+    return 13 * row + column
+
+
+def class_of(one: int, other: int) -> int:
+    """The place in `CLASSES` of two different cards."""
+    high, low = (one, other) if one > other else (other, one)
+    return _cell(high >> 2, low >> 2, high & 3 == low & 3)
+
+
+def _class_name(row: int, column: int) -> str:
+    suffix = "" if row == column else "s" if row < column else "o"
+    return RANKS[12 - min(row, column)] + RANKS[12 - max(row, column)] + suffix
+
+
+CLASSES: tuple[str, ...] = tuple(_class_name(*divmod(cell, 13)) for cell in range(169))
+"""The 13 x 13 grid row by row: aces first, suited hands above the diagonal."""
+
+COMBO_CLASSES: tuple[int, ...] = tuple(class_of(*combo) for combo in COMBOS)
+"""The class of each combo."""
+
+
+def _group_by_class() -> tuple[tuple[int, ...], ...]:
+    groups: list[list[int]] = [[] for _ in CLASSES]
+    for index, cell in enumerate(COMBO_CLASSES):
+        groups[cell].append(index)
+    return tuple(map(tuple, groups))
+
+
+CLASS_COMBOS = _group_by_class()
+"""The combos of each class, as places in `COMBOS`: 6 for a pair, 4 suited, 12 offsuit."""
+
+_RANK = "[2-9TJQKA]"
+_CARD = f"{_RANK}[CDHS]"
+_CLASS = f"({_RANK})({_RANK})([SO]?)"
+_TWO_CARDS = re.compile(rf"\b({_CARD})[\s,]+({_CARD})\b")
+_EXACT = re.compile(_CARD * 2)
+_RUN = re.compile(rf"{_CLASS}(?:(\+)|-{_CLASS})?")
+_FORMS = "write it like AsKd, QQ, AKs, AKo, AK, TT+, ATs+, A2s-A5s, 76s-T9s or random"
+
+
+@lru_cache(maxsize=256)
+def parse_range(text: str) -> tuple[int, ...]:
+    """The combos that a range names, as rising places in `COMBOS`.
+
+    Commas or spaces part the terms. A combo that two terms name counts once.
+    """
+    terms = _TWO_CARDS.sub(r"\1\2", text.upper().replace("10", "T")).replace(",", " ").split()
+    if not terms:
+        raise InputError(f"the range {text!r} is empty: {_FORMS}")
+    try:
+        return tuple(sorted({index for term in terms for index in _combos_of(term)}))
+    except InputError as error:
+        raise InputError(f"{text!r} is not a hand or range: {error}") from None
+
+
+def _combos_of(term: str) -> list[int]:
+    if term == "RANDOM":
+        return list(range(len(COMBOS)))
+    if _EXACT.fullmatch(term):
+        return [combo_index(*parse_cards(term))]
+    run = _RUN.fullmatch(term)
+    if run is None:
+        raise InputError(f"cannot read {term!r}; {_FORMS}")
+    suits = run[3]
+    high, low = _ranks(run[1], run[2])
+    if high == low and suits:
+        raise InputError(f"a pair is neither suited nor offsuit; write {term[:2]}")
+    if run[4]:
+        end = (12, 12) if high == low else (high, high - 1)
+    elif run[5]:
+        if run[7] != suits:
+            raise InputError("the two ends of a run must be both suited, both offsuit or neither")
+        end = _ranks(run[5], run[6])
+    else:
+        end = high, low
+    cells = {
+        _cell(*ranks, suited)
+        for ranks in _ranks_between((high, low), end)
+        for suited in ([suits == "S"] if suits else [True, False])
+    }
+    return [index for cell in cells for index in CLASS_COMBOS[cell]]
+
+
+def _ranks(one: str, other: str) -> tuple[int, int]:
+    low, high = sorted((RANKS.index(one), RANKS.index(other)))
+    return high, low
+
+
+def _ranks_between(one: tuple[int, int], other: tuple[int, int]) -> list[tuple[int, int]]:
+    (high, low), (last_high, last_low) = sorted((one, other))
+    kickers = range(low, last_low + 1)
+    if high - low == last_high - last_low:
+        return [(kicker + high - low, kicker) for kicker in kickers]
+    if high == last_high and last_low < high:
+        return [(high, kicker) for kicker in kickers]
+    raise InputError("the two ends of a run must share their top card (A2s-A5s) or gap (76s-T9s)")
