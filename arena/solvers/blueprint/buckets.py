@@ -1,0 +1,104 @@
+"""The card abstraction: 169 classes before the flop, then buckets from cached tables."""
+
+import fcntl
+import os
+import sys
+import warnings
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cards.ranges import COMBO_CLASSES, class_of
+from arena.errors import InputError, RunError
+from arena.solvers.blueprint.archive import Arrays, open_archive, write_archive
+from arena.solvers.blueprint.card_tables import CardTables
+from arena.solvers.blueprint.clustering import CLUSTERS, STREETS, Progress, build_tables
+
+TABLE_BYTES = 41 * 10**6
+
+_FORMAT, _VERSION = "holdem-arena card tables", 1
+_CLASSES = np.array(COMBO_CLASSES, np.uint8)
+_CLASSES.setflags(write=False)
+_loaded: dict[Path, tuple[CardTables, Arrays]] = {}
+
+
+class Buckets:
+    """Sorts hands into `count` buckets on each street after the flop, weakest first."""
+
+    def __init__(self, tables: CardTables, arrays: Arrays, count: int) -> None:
+        self.tables = tables
+        self.of_cluster = np.stack([_merge_clusters(arrays, street, count) for street in STREETS])
+        self.checksum = zlib.crc32(self.of_cluster.tobytes())
+        self._of_cluster: list[list[int]] = self.of_cluster.tolist()
+
+    def of_hand(self, hole: Sequence[int], board: Sequence[int]) -> int:
+        """The bucket of two hole cards; without a board, their place in `CLASSES`."""
+        if not board:
+            return class_of(*hole)
+        return self._of_cluster[len(board) - 3][self.tables.of_hand(hole, board)]
+
+    def of_range(self, board: Sequence[int]) -> NDArray[np.uint8]:
+        """The bucket of each of `COMBOS`; arbitrary for those that clash with the board."""
+        if not board:
+            return _CLASSES
+        clusters = self.tables.of_range(board)
+        buckets: NDArray[np.uint8] = self.of_cluster[len(board) - 3].take(clusters)
+        return buckets
+
+
+def load_buckets(count: int, progress: Progress | None = None) -> Buckets:
+    """The abstraction with `count` buckets. The tables serve every count and are built once."""
+    if not 1 <= count <= CLUSTERS:
+        raise InputError(f"buckets must be from 1 to {CLUSTERS}, not {count}")
+    path = cache_directory() / f"card-tables-{_VERSION}.npz"
+    if path not in _loaded:
+        arrays = _read_or_build(path, progress or (lambda done, total: None))
+        streets = [(arrays[f"{name}_keys"], arrays[f"{name}_clusters"]) for name in STREETS]
+        _loaded[path] = CardTables(streets), arrays
+    return Buckets(*_loaded[path], count)
+
+
+def cache_directory() -> Path:
+    if chosen := os.environ.get("ARENA_CACHE_DIR"):
+        return Path(chosen)
+    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
+    return Path(os.environ.get("XDG_CACHE_HOME") or usual).expanduser() / "holdem-arena"
+
+
+def _read(path: Path) -> Arrays:
+    with open_archive(path, _FORMAT, _VERSION) as archive:
+        return {name: archive.array(name) for name in archive.names}
+
+
+def _read_or_build(path: Path, progress: Progress) -> Arrays:
+    with suppress(InputError):
+        return _read(path)
+    arrays = None
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # of several workers, one builds and the rest wait
+            with suppress(InputError):
+                return _read(path)
+            arrays = build_tables(progress)
+            write_archive(path, {"format": _FORMAT, "version": _VERSION}, arrays)
+    except (OSError, RunError) as error:
+        warnings.warn(
+            f"cannot cache the card tables ({error}); set ARENA_CACHE_DIR to a writable folder",
+            stacklevel=3,
+        )
+    return arrays or build_tables(progress)
+
+
+def _merge_clusters(arrays: Arrays, street: str, count: int) -> NDArray[np.uint8]:
+    """The bucket of each cluster: undo all but the first cuts, and number by mean level."""
+    owners = np.arange(CLUSTERS)
+    for cluster in range(count, CLUSTERS):
+        owners[cluster] = owners[arrays[f"{street}_parents"][cluster]]
+    hands, levels = (np.bincount(owners, sums) for sums in arrays[f"{street}_levels"])
+    ranks = np.argsort(np.argsort(levels / np.maximum(hands, 1), kind="stable"))
+    return ranks[owners].astype(np.uint8)

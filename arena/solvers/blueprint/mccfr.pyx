@@ -1,0 +1,271 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""External-sampling Monte Carlo CFR over a betting tree.
+
+A node gets a block of `pool` when it is first visited: for each bucket, the actions' regrets and
+then their summed strategy. Threads share the pool without locks; a lost update is only noise.
+"""
+
+import numpy as np
+
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+
+from arena.cards.evaluator cimport CardSet, count_bits, no_cards, strength, with_card
+from arena.cards.stream cimport child_seed, draw_card, next_bits, next_unit, seed_bits
+from arena.game.rules cimport Seats, best_of, several
+from arena.solvers.blueprint.betting_tree cimport MAX_ACTIONS, MAX_PLAYERS, BettingTree, Node
+from arena.solvers.blueprint.card_tables cimport CardTables, View, column, find_row
+
+from arena.cards.ranges import class_of
+
+cdef extern from *:
+    int64_t fetch_add "__sync_fetch_and_add"(int64_t*, int64_t) noexcept nogil
+    bint swap_if "__sync_bool_compare_and_swap"(int64_t*, int64_t, int64_t) noexcept nogil
+    int64_t load "__atomic_load_n"(int64_t*, int) noexcept nogil
+    const int RELAXED "__ATOMIC_RELAXED"
+
+cdef enum:
+    CLASSES = 169
+    RIVER = 3
+    UNVISITED = -1
+    CLAIMED = -2
+    BATCH = 64  # iterations that a thread takes at a time
+    PRUNE_STACKS = 4  # prune once this many stacks would have to be won back
+    FULL_EVERY = 20  # one iteration in this many prunes nothing, so that actions can recover
+
+cdef uint8_t class_table[52][52]
+for high in range(52):
+    for low in range(52):
+        class_table[high][low] = class_of(high, low)
+
+# What one thread needs for one traversal.
+cdef struct Walk:
+    const Node* nodes
+    const int32_t* children
+    int64_t* blocks
+    int64_t* used
+    float* pool
+    int rows[4]
+    int seat
+    bint floor
+    float weight, prune_below
+    uint64_t random
+    int bucket[MAX_PLAYERS][4]
+    int strengths[MAX_PLAYERS]
+
+
+cdef inline float* row_at(Walk* walk, int index) noexcept nogil:
+    cdef const Node* node = &walk.nodes[index]
+    cdef int64_t* block = &walk.blocks[index]
+    cdef int width = 2 * node.actions
+    while load(block, RELAXED) < 0:
+        if swap_if(block, UNVISITED, CLAIMED):
+            swap_if(block, CLAIMED, fetch_add(walk.used, width * walk.rows[node.street]))
+    return walk.pool + block[0] + width * walk.bucket[node.seat][node.street]
+
+
+cdef inline void match_regrets(const float* regrets, int actions, float* strategy) noexcept nogil:
+    cdef float total = 0
+    cdef int action
+    for action in range(actions):
+        strategy[action] = max(regrets[action], <float>0)
+        total += strategy[action]
+    for action in range(actions):
+        strategy[action] = strategy[action] / total if total > 0 else <float>1 / actions
+
+
+cdef inline float final_stack(const Walk* walk, const Node* node) noexcept nogil:
+    cdef Seats winners = best_of(node.live, walk.strengths) if several(node.live) else node.live
+    if not winners >> walk.seat & 1:
+        return node.stack
+    return node.stack + (<float>node.pot / count_bits(winners) if several(winners) else node.pot)
+
+
+cdef float traverse(Walk* walk, int index) noexcept nogil:
+    """The stack that `walk.seat` expects to end with: it tries every action, the others one."""
+    cdef const Node* node = &walk.nodes[index]
+    cdef float[MAX_ACTIONS] strategy, values
+    cdef float* row
+    cdef float draw, value = 0
+    cdef int action, chosen, child, explored = 0
+    while node.actions and node.seat != walk.seat:
+        row = row_at(walk, index)
+        match_regrets(row, node.actions, strategy)
+        draw, chosen = next_unit(&walk.random), 0
+        for action in range(node.actions):
+            row[node.actions + action] += walk.weight * strategy[action]
+            draw -= strategy[action]
+            chosen += draw >= 0
+        index = walk.children[node.first + min(chosen, node.actions - 1)]
+        node = &walk.nodes[index]
+    if not node.actions:
+        return final_stack(walk, node)
+
+    row = row_at(walk, index)
+    match_regrets(row, node.actions, strategy)
+    for action in range(node.actions):
+        child = walk.children[node.first + action]
+        if action == 0 and node.owed:
+            values[action] = node.stack
+        elif (
+            row[action] < walk.prune_below and strategy[action] == 0
+            and node.street != RIVER and walk.nodes[child].actions
+        ):
+            continue
+        else:
+            values[action] = traverse(walk, child)
+        explored |= 1 << action
+        value += strategy[action] * values[action]
+    for action in range(node.actions):
+        if explored >> action & 1:
+            row[action] += walk.weight * (values[action] - value)
+            if walk.floor and row[action] < 0:
+                row[action] = 0
+    return value
+
+
+cdef class Regrets:
+    """The tables of one training run. Without `buckets`, nobody may act after the flop."""
+
+    cdef BettingTree tree
+    cdef CardTables tables
+    cdef const uint8_t[:, ::1] of_cluster
+    cdef Walk start
+    cdef uint64_t seed
+    cdef bint linear, prune
+    cdef int64_t used, taken, stopped
+    cdef object sizes, blocks, pool
+
+    def __cinit__(self, BettingTree tree not None, buckets, settings):
+        self.tree, self.seed = tree, seed_bits(settings.seed)
+        self.linear, self.prune, self.start.floor = settings.linear, settings.prune, settings.floor
+        count = settings.buckets
+        self.start.rows = [CLASSES, count, count, count]
+        streets, actions = np.frombuffer(tree.shapes(), np.uint8).reshape(-1, 2).T
+        if buckets is not None:
+            self.tables, self.of_cluster = buckets.tables, buckets.of_cluster
+            if buckets.of_cluster.shape != (3, 256) or buckets.of_cluster.max() >= count:
+                raise ValueError("these are not the buckets of these settings")
+        if self.tables is None and streets.any():
+            raise ValueError("this game needs buckets")
+        self.sizes = 2 * actions.astype(np.int64) * np.where(streets, count, CLASSES)
+        self.blocks = np.full(tree.node_count, UNVISITED, np.int64)
+        self.pool = np.zeros(self.sizes.sum(), np.float32)  # pages cost nothing until written
+        cdef int64_t[::1] blocks = self.blocks
+        cdef float[::1] pool = self.pool
+        self.start.nodes, self.start.children = tree.nodes, tree.children
+        self.start.blocks, self.start.pool, self.start.used = &blocks[0], &pool[0], &self.used
+
+    def arrays(self):
+        """Each node's place in the pool (-1 for none yet), and the part of the pool in use."""
+        return self.blocks.copy(), self.pool[: self.used]
+
+    def restore(self, blocks, pool_pieces, iterations):
+        """Take up what `arrays` gave. The pool comes in pieces, so that it is never held twice."""
+        cdef int64_t filled = 0
+        blocks = np.array(blocks).astype(np.int64, casting="safe")
+        if blocks.shape != self.blocks.shape or iterations < 0:
+            raise ValueError("its tables belong to another game")
+        for piece in pool_pieces:
+            self.pool[filled : filled + len(piece)] = np.asarray_chkfinite(piece)
+            filled += len(piece)
+        visited = np.flatnonzero(blocks != UNVISITED)
+        visited = visited[np.argsort(blocks[visited])]
+        ends = np.cumsum(np.append(0, self.sizes[visited]))
+        if (blocks[visited] != ends[: len(visited)]).any() or ends.max() != filled:
+            raise ValueError("its tables belong to another game")
+        self.blocks[:], self.used, self.taken = blocks, filled, iterations
+
+    @property
+    def iterations(self):
+        """Iterations begun; all are finished whenever no thread is in `run`."""
+        return self.taken
+
+    def stop(self):
+        """Make `run` return soon, in every thread and for good."""
+        self.stopped = True
+
+    def run(self, int64_t until):
+        """Train up to iteration `until`. Threads that call this together share the work."""
+        cdef Walk walk = self.start
+        cdef int64_t first, last, iteration
+        with nogil:
+            while load(&self.taken, RELAXED) < until and not load(&self.stopped, RELAXED):
+                first = load(&self.taken, RELAXED)
+                last = min(first + BATCH, until)
+                if first < last and swap_if(&self.taken, first, last):
+                    for iteration in range(first, last):
+                        self.iterate(&walk, iteration)
+
+    cdef void iterate(self, Walk* walk, int64_t iteration) noexcept nogil:
+        cdef int seat
+        walk.random = child_seed(self.seed, iteration)
+        # To weigh iteration t by t is to discount all earlier ones, without a pass over the pool.
+        walk.weight = iteration + 1 if self.linear else 1
+        walk.prune_below = -3e38
+        if self.prune and next_bits(&walk.random) % FULL_EVERY:
+            walk.prune_below = -PRUNE_STACKS * walk.weight * walk.nodes[0].stack
+        self.deal(walk)
+        for seat in range(self.tree.players):
+            walk.seat = seat
+            traverse(walk, 0)
+
+    cdef void deal(self, Walk* walk) noexcept nogil:
+        cdef uint64_t dealt = 0
+        cdef uint8_t board[5]
+        cdef const uint8_t* rows[3]
+        cdef View views[3]
+        cdef CardSet shared = no_cards()
+        cdef int index, seat, one, other, streets = 0 if self.tables is None else 3
+        for index in range(5):
+            board[index] = draw_card(&walk.random, &dealt)
+            shared = with_card(shared, board[index])
+        for index in range(streets):
+            rows[index] = find_row(&self.tables.street[index], board, index + 3, &views[index])
+        for seat in range(self.tree.players):
+            one = draw_card(&walk.random, &dealt)
+            other = draw_card(&walk.random, &dealt)
+            walk.strengths[seat] = strength(with_card(with_card(shared, one), other))
+            walk.bucket[seat][0] = class_table[one][other]
+            for index in range(streets):
+                walk.bucket[seat][index + 1] = self.of_cluster[
+                    index, rows[index][column(&views[index], one, other)]
+                ]
+
+    def average_strategy(self):
+        """Shares of 255 by node, bucket and action, and how many information sets were reached.
+
+        An unreached bucket plays as the next weaker one, and the weakest checks or folds.
+        Before the flop, and at a node that was never visited, it checks or calls.
+        """
+        cdef float[MAX_ACTIONS] strategy
+        cdef const Node* node
+        cdef const float* row
+        cdef int index, bucket, action
+        cdef int64_t block, place = 0, reached = 0
+        shares = np.empty(len(self.pool) // 2, np.uint8)
+        cdef uint8_t[::1] entries = shares
+        for index in range(self.tree.node_count):
+            node, block = &self.start.nodes[index], self.start.blocks[index]
+            for bucket in range(self.start.rows[node.street] if node.actions else 0):
+                row = self.start.pool + max(0, block) + 2 * node.actions * bucket
+                if block >= 0 and any_set(row, 2 * node.actions):
+                    reached += 1
+                    if any_set(row + node.actions, node.actions):
+                        row += node.actions  # until there is an average, the regrets stand in
+                    match_regrets(row, node.actions, strategy)
+                elif not bucket or not node.street:
+                    for action in range(node.actions):
+                        strategy[action] = 0
+                    strategy[node.owed > 0 and (block < 0 or not node.street)] = 1
+                for action in range(node.actions):
+                    entries[place + action] = <int>(255 * strategy[action] + 0.5)
+                place += node.actions
+        return shares, reached
+
+
+cdef inline bint any_set(const float* values, int count) noexcept nogil:
+    cdef int index
+    for index in range(count):
+        if values[index]:
+            return True
+    return False

@@ -1,0 +1,151 @@
+"""A training run: threads, checkpoints, interruption and resuming."""
+
+import glob
+import os
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+from arena.errors import InputError
+from arena.files import check_writable
+from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
+from arena.solvers.blueprint.archive import open_archive, write_archive
+from arena.solvers.blueprint.clustering import Progress
+from arena.solvers.blueprint.mccfr import Regrets
+from arena.solvers.blueprint.memory import peak_memory
+from arena.solvers.blueprint.settings import Choices, Settings
+from arena.solvers.blueprint.strategy import Blueprint, read_regrets
+
+_REPORT_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class TrainingResult:
+    blueprint: Blueprint
+    resumed_from: int
+    seconds: float
+    """Of this run, checkpoints included."""
+    peak_bytes: int
+
+    @property
+    def iterations_per_second(self) -> float:
+        return (self.blueprint.iterations - self.resumed_from) / self.seconds
+
+
+def train_blueprint(
+    path: str | os.PathLike[str],
+    iterations: int = 1_000_000,
+    *,
+    checkpoint_every: int = 100_000,
+    resume: bool = False,
+    overwrite: bool = False,
+    workers: int | None = None,
+    max_memory: int | None = None,
+    progress: Progress | None = None,
+    **settings: Unpack[Choices],
+) -> TrainingResult:
+    """Train until `path` holds `iterations` in all. The options are those of the command.
+
+    `max_memory` is in bytes. On KeyboardInterrupt the work so far is saved first.
+    """
+    trainer = Trainer(Path(path), settings, resume, overwrite, max_memory)
+    return trainer.run(iterations, checkpoint_every, workers, progress)
+
+
+class Trainer:
+    """Checks the file and sizes the game when it is made, so that a caller can say the cost."""
+
+    def __init__(
+        self, path: Path, choices: Choices, resume: bool, overwrite: bool, max_memory: int | None
+    ) -> None:
+        check_writable(path)
+        self._path, self._resume = path, resume
+        self.saved = 0
+        """How many iterations the file holds."""
+        if resume and overwrite:
+            raise InputError("either resume or overwrite, not both")
+        if resume:
+            with open_archive(path, FORMAT, VERSION) as archive:
+                if "pool" not in archive.names:
+                    raise InputError("an exported blueprint has no regrets to resume from")
+                settings = Settings(**archive.header["settings"])
+                settings.check_same(choices)
+                self.saved = int(archive.header["iterations"])
+        elif path.exists() and path.stat().st_size and not overwrite:
+            raise InputError(f"{path}: exists; --resume goes on with it, --overwrite replaces it")
+        else:
+            settings = Settings.choose(choices)
+        self.game = AbstractGame(settings, max_memory)
+        self.game.check_fits()
+
+    def run(
+        self, iterations: int, checkpoint_every: int, workers: int | None, progress: Progress | None
+    ) -> TrainingResult:
+        workers = _usable_cores() if workers is None else workers
+        if not (0 < iterations < 2**62 and checkpoint_every > 0 and workers > 0):
+            raise InputError("iterations, the checkpoint interval and workers must be positive")
+        if iterations < self.saved:
+            raise InputError(
+                f"{self._path}: already has {self.saved:,} iterations, more than the "
+                f"{iterations:,} asked for in all"
+            )
+        self._remove_abandoned_drafts()
+        regrets = self._regrets()
+        resumed_from, started = self.saved, time.perf_counter()
+        try:
+            while self.saved < iterations:
+                checkpoint = (self.saved // checkpoint_every + 1) * checkpoint_every
+                _train(regrets, min(checkpoint, iterations), iterations, workers, progress)
+                self._save(regrets)
+        except KeyboardInterrupt:
+            if regrets.iterations > self.saved:
+                self._save(regrets)
+            raise
+        blueprint = Blueprint(self.game, iterations, *regrets.average_strategy())
+        return TrainingResult(blueprint, resumed_from, time.perf_counter() - started, peak_memory())
+
+    def _regrets(self) -> Regrets:
+        if not self._resume:
+            return Regrets(self.game.tree, self.game.buckets, self.game.settings)
+        with open_archive(self._path, FORMAT, VERSION) as archive:
+            return read_regrets(archive, self.game)
+
+    def _save(self, regrets: Regrets) -> None:
+        blocks, pool = regrets.arrays()
+        header = self.game.header(regrets.iterations)
+        write_archive(self._path, header, {"blocks": blocks, "pool": pool})
+        self.saved = regrets.iterations
+
+    def _remove_abandoned_drafts(self) -> None:
+        """A process killed in the middle of a checkpoint leaves a large temporary file."""
+        for draft in self._path.parent.glob(f".{glob.escape(self._path.name)}.*.tmp"):
+            with suppress(ValueError, OverflowError, OSError):
+                try:
+                    os.kill(int(draft.suffixes[-2][1:]), 0)  # only asks whether its writer lives
+                except ProcessLookupError:
+                    draft.unlink()
+
+
+def _train(
+    regrets: Regrets, until: int, total: int, workers: int, progress: Progress | None
+) -> None:
+    """Run on other threads, which leaves this one free to report and to notice Ctrl-C."""
+    with ThreadPoolExecutor(workers) as pool:
+        try:
+            running = {pool.submit(regrets.run, until) for _ in range(workers)}
+            while running:
+                running = wait(running, _REPORT_SECONDS).not_done
+                if progress:
+                    progress(regrets.iterations, total)
+        except BaseException:
+            regrets.stop()
+            raise
+
+
+def _usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
