@@ -1,0 +1,240 @@
+# cython: boundscheck=False, wraparound=False
+"""The inner loops of equity: deal every showdown, or a sample of them, and count who wins."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from libc.stdint cimport uint64_t
+from libc.stdlib cimport calloc, free
+
+from arena.cards.evaluator cimport CardSet, count_bits, joined, no_cards, strength
+from arena.cards.shuffles cimport (
+    BATCH, Deck, card_set, deal_cards, dealt_card, fill_deck, seed_deck, shuffle
+)
+from arena.cards.stream cimport next_below, scramble, seed_bits
+
+from arena.errors import InputError
+
+cdef enum:
+    MAX_PLAYERS = 16
+    ALL_COMBOS = 1326
+    MAX_DEAD_ENDS = 1_000_000
+
+
+@cython.final
+cdef class Holdings:
+    """The distinct pairs of hole cards that one player may have."""
+
+    cdef CardSet[ALL_COMBOS] combo
+    cdef readonly int size
+
+    def __cinit__(self, combos):
+        for combo in combos:
+            if len(combo) != 2 or self.size == ALL_COMBOS:
+                raise InputError("a range holds at most 1,326 hands of two cards each")
+            self.combo[self.size] = card_set(combo)
+            self.size += 1
+
+    def count_beside(self, cards):
+        """How many of the hands share no card with `cards`."""
+        cdef uint64_t gone = card_set(cards).bits
+        cdef int index, count = 0
+        for index in range(self.size):
+            count += not self.combo[index].bits & gone
+        return count
+
+
+@cython.final
+cdef class Showdowns:
+    """A tally of showdowns between some players' holdings on a board that may be incomplete."""
+
+    cdef tuple holdings  # keeps `combos` alive
+    cdef CardSet* combos[MAX_PLAYERS]
+    cdef int[MAX_PLAYERS] sizes
+    cdef CardSet hands[MAX_PLAYERS][BATCH]
+    cdef double[BATCH] weights
+    cdef CardSet board
+    cdef int players, missing
+    cdef bint crowded  # the ranges overlap so much that blind draws nearly always clash
+    cdef double* by_winners  # the weight of the deals that each set of players won
+    cdef double squared_weights
+
+    def __cinit__(self, holdings, board):
+        self.holdings = tuple(holdings)
+        self.players = len(self.holdings)
+        self.board = card_set(board)
+        self.missing = 5 - count_bits(self.board.bits)
+        if not 2 <= self.players <= MAX_PLAYERS or self.missing < 0:
+            raise InputError("a showdown has 2 to 16 players and at most five board cards")
+        for player, held in enumerate(self.holdings):
+            if not isinstance(held, Holdings) or not held.size:
+                raise InputError("every player needs a hand")
+            self.combos[player] = (<Holdings>held).combo
+            self.sizes[player] = held.size
+        self.by_winners = <double*>calloc(1 << self.players, sizeof(double))
+        if self.by_winners == NULL:
+            raise MemoryError
+
+    def __dealloc__(self):
+        free(self.by_winners)
+
+    cdef void score(self, CardSet shared, CardSet* boards, int count, int stride) noexcept:
+        """Count deals whose boards are `shared` plus `boards`. A stride of 0 repeats the hands."""
+        cdef int[BATCH] best, winners
+        cdef int player, deal, value
+        cdef CardSet* hands = self.hands[0]
+        for deal in range(count):
+            best[deal] = strength(joined(joined(shared, boards[deal]), hands[deal * stride]))
+            winners[deal] = 1
+        for player in range(1, self.players):
+            hands = self.hands[player]
+            for deal in range(count):
+                value = strength(joined(joined(shared, boards[deal]), hands[deal * stride]))
+                winners[deal] = winners[deal] & -(value <= best[deal]) | (
+                    (value >= best[deal]) << player
+                )
+                best[deal] = max(best[deal], value)
+        for deal in range(count):
+            self.by_winners[winners[deal]] += self.weights[deal * stride]
+
+    cdef void each_board(self, CardSet board, CardSet* cards, int count, int missing) noexcept:
+        """Complete `board` in every way from the first `count` cards."""
+        cdef int index
+        if missing == 1:
+            self.score(board, cards, count, 0)
+        else:
+            for index in range(missing - 1, count):
+                self.each_board(joined(board, cards[index]), cards, index, missing - 1)
+
+    cdef int each_hand(self, int player, uint64_t held) except -1:
+        cdef Deck deck
+        cdef int index
+        if player < self.players:
+            PyErr_CheckSignals()
+            for index in range(self.sizes[player]):
+                self.hands[player][0] = self.combos[player][index]
+                if not self.hands[player][0].bits & held:
+                    self.each_hand(player + 1, held | self.hands[player][0].bits)
+        elif self.missing:
+            PyErr_CheckSignals()
+            fill_deck(&deck, held)
+            self.each_board(self.board, deck.card, deck.size, self.missing)
+        else:
+            self.score(no_cards(), &self.board, 1, 0)
+        return 0
+
+    def enumerate(self):
+        """Count every deal once."""
+        self.weights[0] = 1
+        self.each_hand(0, self.board.bits)
+
+    cdef inline double draw_blindly(self, int deal, uint64_t* state, uint64_t* held) noexcept:
+        """Draw from each range. A clash voids the whole deal: a redraw would favour early seats."""
+        cdef int player
+        for player in range(self.players):
+            if 1 < self.sizes[player] < ALL_COMBOS:
+                hand = self.combos[player][next_below(state, self.sizes[player])]
+                if hand.bits & held[0]:
+                    return 0
+                self.hands[player][deal] = hand
+                held[0] |= hand.bits
+        return 1
+
+    cdef double draw_carefully(self, int deal, uint64_t* state, uint64_t* held) noexcept:
+        """Draw among the hands still free, and return the weight that undoes the bias of that."""
+        cdef int[ALL_COMBOS] unblocked
+        cdef int player, index, count
+        cdef double weight = 1
+        for player in range(self.players):
+            if 1 < self.sizes[player] < ALL_COMBOS:
+                count = 0
+                for index in range(self.sizes[player]):
+                    unblocked[count] = index
+                    count += not self.combos[player][index].bits & held[0]
+                if count == 0:
+                    return 0
+                self.hands[player][deal] = self.combos[player][unblocked[next_below(state, count)]]
+                held[0] |= self.hands[player][deal].bits
+                weight *= count
+        return weight
+
+    cdef bint draw_ranges(self, Deck* deck, int cards, uint64_t* state, uint64_t known) noexcept:
+        """Give ranges their hands for a batch, and take those out of the shuffled `cards`."""
+        cdef int deal, card, kept, failures
+        cdef uint64_t held
+        for deal in range(BATCH):
+            self.weights[deal] = failures = 0
+            while self.weights[deal] == 0:
+                held = known
+                if self.crowded:
+                    self.weights[deal] = self.draw_carefully(deal, state, &held)
+                else:
+                    self.weights[deal] = self.draw_blindly(deal, state, &held)
+                failures += 1
+                if failures == MAX_DEAD_ENDS:
+                    return False
+            kept = 0
+            for card in range(cards):
+                deck.order[kept][deal] = deck.order[card][deal]
+                kept += not dealt_card(deck, card, deal).bits & held
+        return True
+
+    def sample(self, long long trials, seed):
+        """Count `trials` random deals. Return False if no way to deal the ranges was found."""
+        cdef uint64_t state = scramble(seed_bits(seed)), known = self.board.bits, held
+        cdef int player, deal, card, fits = 0, ranges = 0, cards = self.missing
+        cdef double squares = 0
+        cdef CardSet[BATCH] boards
+        cdef Deck deck
+        for player in range(self.players):
+            if self.sizes[player] > 1:
+                cards += 2  # to deal to a random hand, or to take out if a range holds them
+                ranges += self.sizes[player] < ALL_COMBOS
+            elif self.combos[player][0].bits & known:
+                return False
+            else:
+                known |= self.combos[player][0].bits
+                for deal in range(BATCH):
+                    self.hands[player][deal] = self.combos[player][0]
+        for deal in range(BATCH):
+            held = known
+            fits += self.draw_blindly(deal, &state, &held) > 0
+            self.weights[deal] = 1
+        self.crowded = fits < 3
+        fill_deck(&deck, known)
+        seed_deck(&deck, &state)
+        while trials > 0:
+            PyErr_CheckSignals()
+            shuffle(&deck, cards)
+            if ranges and not self.draw_ranges(&deck, cards, &state, known):
+                return False
+            deal_cards(&deck, 0, self.missing, boards)
+            card = self.missing
+            for player in range(self.players):
+                if self.sizes[player] == ALL_COMBOS:
+                    deal_cards(&deck, card, 2, self.hands[player])
+                    card += 2
+            self.score(self.board, boards, min(BATCH, trials), 1)
+            for deal in range(min(BATCH, trials)):
+                squares += self.weights[deal] * self.weights[deal]
+            trials -= BATCH
+        self.squared_weights += squares
+        return True
+
+    def totals(self):
+        """The weight of all deals, its sum of squares, and each player's share, wins and ties."""
+        cdef double[MAX_PLAYERS] shares, wins, ties
+        cdef double weight, total = 0
+        cdef int player, winners
+        for player in range(self.players):
+            shares[player] = ties[player] = 0
+            wins[player] = self.by_winners[1 << player]
+        for winners in range(1, 1 << self.players):
+            weight = self.by_winners[winners]
+            total += weight
+            for player in range(self.players if weight else 0):
+                if winners >> player & 1:
+                    shares[player] += weight / count_bits(winners)
+                    ties[player] += weight if winners != 1 << player else 0
+        return total, self.squared_weights, [
+            (shares[player], wins[player], ties[player]) for player in range(self.players)
+        ]
