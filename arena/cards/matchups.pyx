@@ -18,7 +18,7 @@ cdef enum:
 
 cdef uint8_t[ALL_COMBOS] HIGH = [high for high, _ in COMBOS]
 cdef uint8_t[ALL_COMBOS] LOW = [low for _, low in COMBOS]
-cdef uint8_t[ALL_COMBOS] CLASS = COMBO_CLASSES
+cdef uint8_t[ALL_COMBOS] CLASS = list(COMBO_CLASSES)
 
 
 cdef int rising(const void* one, const void* other) noexcept nogil:

@@ -1,0 +1,85 @@
+"""The game: the small blind folds or goes all-in, then the big blind folds or calls."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from arena.cards.ranges import CLASSES
+from arena.errors import InputError
+from arena.solvers.pushfold.table import Floats, matchup_counts, matchup_edges
+
+MAX_STACK = 1_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class PushFoldStrategy:
+    """How often each of the 169 classes, in the order of `CLASSES`, pushes and calls."""
+
+    push: Floats
+    call: Floats
+
+    def __post_init__(self) -> None:
+        for name in ("push", "call"):
+            frequencies = np.array(getattr(self, name), dtype=np.float64)
+            in_range = (frequencies >= 0) & (frequencies <= 1)
+            if frequencies.shape != (len(CLASSES),) or not in_range.all():
+                raise InputError(f"`{name}` needs a frequency from 0 to 1 for each of 169 classes")
+            object.__setattr__(self, name, frequencies)
+
+    def by_hand(self) -> dict[str, dict[str, float]]:
+        """The same as `{"push": {"AKs": 1.0, ...}, "call": {...}}`."""
+        return {
+            "push": dict(zip(CLASSES, self.push.tolist(), strict=True)),
+            "call": dict(zip(CLASSES, self.call.tolist(), strict=True)),
+        }
+
+
+@dataclass(frozen=True)
+class PushFold:
+    """Amounts are in big blinds. `stack` is the shorter one, before antes and blinds."""
+
+    stack: float
+    ante: float = 0.0
+    small_blind: float = 0.5
+
+    def __post_init__(self) -> None:
+        if not 0 < self.stack <= MAX_STACK:
+            raise InputError(f"a stack must be above 0 and at most 1e6 bb, not {self.stack}")
+        if not 0 <= self.ante < math.inf:
+            raise InputError(f"the ante must be a number of 0 or more, not {self.ante}")
+        if not 0 <= self.small_blind <= 1:
+            raise InputError(f"the small blind must be from 0 to 1 bb, not {self.small_blind}")
+
+    @property
+    def posted(self) -> tuple[float, float]:
+        """What the small and the big blind lose by folding."""
+        return min(self.ante + self.small_blind, self.stack), min(self.ante + 1, self.stack)
+
+    @cached_property
+    def _gains(self) -> tuple[Floats, Floats]:
+        """What each class gains by an uncalled push, and what each call then changes of that."""
+        chances = matchup_counts() / matchup_counts().sum()
+        steals = chances.sum(axis=1) * sum(self.posted)
+        return steals, chances * (self.stack * matchup_edges() - self.posted[1])
+
+    def push_gains(self, call: Floats) -> Floats:
+        """What pushing each class adds to the small blind's value, against `call`."""
+        steals, calls = self._gains
+        return steals + calls @ call
+
+    def call_gains(self, push: Floats) -> Floats:
+        """What calling with each class adds to the big blind's value, against `push`."""
+        return -(push @ self._gains[1])
+
+    def value(self, strategy: PushFoldStrategy) -> float:
+        """What the small blind wins a hand when both follow `strategy`."""
+        return float(strategy.push @ self.push_gains(strategy.call)) - self.posted[0]
+
+    def exploitability(self, strategy: PushFoldStrategy) -> float:
+        """The mean of what a best response wins in each seat, in big blinds a hand."""
+        pushes, calls = self.push_gains(strategy.call), self.call_gains(strategy.push)
+        missed_pushing = np.maximum(pushes, 0) - strategy.push * pushes
+        missed_calling = np.maximum(calls, 0) - strategy.call * calls
+        return float(missed_pushing.sum() + missed_calling.sum()) / 2

@@ -1,0 +1,129 @@
+"""The Q-network of push/fold: its inputs, its layers and its file. It needs only NumPy."""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cards.ranges import CLASSES
+from arena.errors import InputError
+from arena.files import atomic_writer
+from arena.solvers.pushfold.game import PushFoldStrategy
+
+FORMAT = "holdem-arena push/fold network"
+VERSION = 1
+LAYER_SIZES = (16, 32, 64, 16, 2)
+MIN_STACK, MAX_STACK = 2, 20
+_MAX_UNPACKED_BYTES = 1 << 20
+
+Weights: TypeAlias = NDArray[np.float32]
+Array: TypeAlias = Any  # NumPy's in play and JAX's in training
+
+
+def _class_inputs() -> Weights:
+    inputs = np.zeros((len(CLASSES), LAYER_SIZES[0]), dtype=np.float32)
+    for cell in range(len(CLASSES)):
+        row, column = divmod(cell, 13)
+        inputs[cell, [row, column]] = 1
+        inputs[cell, 13] = row < column
+    return inputs
+
+
+CLASS_INPUTS = _class_inputs()
+_POSITION_INPUT, _STACK_INPUT = np.eye(LAYER_SIZES[0], dtype=np.float32)[14:]
+
+
+def encode(cards: Array, big_blind: Array, stack: Array) -> Array:
+    """The 16 inputs: rank flags from ace to deuce and suited (`cards`), position and stack."""
+    scaled_stack = (stack**0.5 - 3) / 1.5  # ranges change fastest with the shortest stacks
+    return cards + big_blind[:, None] * _POSITION_INPUT + scaled_stack[:, None] * _STACK_INPUT
+
+
+def q_values(layers: Sequence[tuple[Array, Array]], inputs: Array) -> Array:
+    """The worth of folding and of going all-in, for each row of inputs."""
+    for weights, biases in layers[:-1]:
+        inputs = inputs @ weights + biases
+        inputs = inputs * (inputs > 0)
+    weights, biases = layers[-1]
+    return inputs @ weights + biases
+
+
+@dataclass(frozen=True, eq=False)
+class PushFoldNetwork:
+    layers: list[tuple[Weights, Weights]]
+    ante: float = 0.0
+
+    def strategy(self, stack: float) -> PushFoldStrategy:
+        """Greedy play at `stack` big blinds, or at the nearest stack from 2 to 20."""
+        stacks = np.full(len(CLASSES), min(max(stack, MIN_STACK), MAX_STACK))
+        push, call = (
+            q_values(self.layers, encode(CLASS_INPUTS, np.full(len(CLASSES), seat), stacks))
+            for seat in (0, 1)
+        )
+        return PushFoldStrategy(push.argmax(axis=1), call.argmax(axis=1))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        arrays: dict[str, Any] = {"format": FORMAT, "version": VERSION, "ante": float(self.ante)}
+        for index, (weights, biases) in enumerate(self.layers):
+            arrays |= {f"weights{index}": weights, f"biases{index}": biases}
+        with atomic_writer(Path(path)) as file:
+            np.savez(file, **arrays)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "PushFoldNetwork":
+        """Read a file that `save` wrote, and refuse any other. Nothing is unpickled."""
+        try:
+            arrays = _read_arrays(Path(path))
+            _check_format(arrays)
+            layers = [
+                (
+                    _numbers(arrays, f"weights{index}", shape),
+                    _numbers(arrays, f"biases{index}", shape[1:]),
+                )
+                for index, shape in enumerate(pairwise(LAYER_SIZES))
+            ]
+            ante = float(_numbers(arrays, "ante", ()))
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        return cls(layers, ante)
+
+
+def _read_arrays(path: Path) -> dict[str, NDArray[Any]]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            members = archive.infolist()
+            if sum(member.file_size for member in members) > _MAX_UNPACKED_BYTES:
+                raise ValueError("far too large")
+            return {
+                member.filename.removesuffix(".npy"): np.lib.format.read_array(
+                    io.BytesIO(archive.read(member)), allow_pickle=False
+                )
+                for member in members
+            }
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(f"cannot read the weights: {error.strerror}") from None
+    except Exception as error:  # zipfile, zlib and NumPy have a dozen kinds between them
+        raise InputError(f"damaged, or not from `arena train pushfold` ({error})") from None
+
+
+def _check_format(arrays: dict[str, NDArray[Any]]) -> None:
+    if str(arrays.get("format")) != FORMAT:
+        raise InputError("not a weights file from `arena train pushfold`")
+    if str(version := arrays.get("version")) != str(VERSION):
+        raise InputError(f"the weights are of version {version}; this release reads {VERSION}")
+
+
+def _numbers(arrays: dict[str, NDArray[Any]], name: str, shape: tuple[int, ...]) -> Weights:
+    array = arrays.get(name)
+    if array is None or array.shape != shape or array.dtype.kind != "f":
+        raise InputError(f"damaged: `{name}` is not an array of numbers of shape {shape}")
+    if not np.isfinite(array).all():
+        raise InputError(f"damaged: `{name}` holds numbers that are not finite")
+    return array
