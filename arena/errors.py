@@ -16,11 +16,11 @@ class RunError(RuntimeError):
 
 def did_you_mean(word: str, valid: Iterable[str]) -> str:
     """The end of a message about a misspelt `word`: the nearest valid one, or else all of them."""
-    choices = sorted(valid)
+    choices = {choice.lower(): choice for choice in sorted(valid)}
     nearest = difflib.get_close_matches(word[:100].lower(), choices, n=1, cutoff=0.5)
     if nearest:
-        return f'did you mean "{nearest[0]}"?'
-    return f"expected one of: {', '.join(choices)}"
+        return f'did you mean "{choices[nearest[0]]}"?'
+    return f"expected one of: {', '.join(choices.values()) or '(none)'}"
 
 
 def import_extra(module: str, extra: str) -> ModuleType:

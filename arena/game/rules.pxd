@@ -47,8 +47,10 @@ cdef struct Hand:
 cdef struct Move:
     Chips added  # chips that left the stack, or for RETURN came back to it
     Chips total  # the seat's bet on this street afterwards
-    double tried  # the amount that a Bet named, filled in by whoever keeps the move
     int8_t seat, round, kind, said, correction, all_in
+    # Filled in by whoever keeps the move:
+    int8_t could_raise
+    double tried  # the amount that a Bet named
 
 cdef struct Pot:
     Chips level, amount

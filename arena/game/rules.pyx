@@ -60,8 +60,8 @@ cdef inline void pay(Hand* hand, int seat, int kind, Chips chips, Move* move) no
     else:
         hand.all_in |= 1 << seat
     move[0] = Move(
-        chips if chips > 0 else -chips, player.bet, 0, seat, hand.round, kind, SAY_NOTHING,
-        AS_SAID, player.stack == 0,
+        chips if chips > 0 else -chips, player.bet, seat, hand.round, kind, SAY_NOTHING, AS_SAID,
+        player.stack == 0, False, 0,
     )
 
 

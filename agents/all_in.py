@@ -1,0 +1,20 @@
+"""An agent that shoves whenever it may raise, and calls otherwise."""
+
+from typing import Literal
+
+from arena.agents.config import AgentConfig
+from arena.game.actions import Action, AllIn, Call
+from arena.game.agent import Agent
+from arena.game.state import GameState
+
+
+class AllInAgent(Agent):
+    async def act(self, hand_id: int, state: GameState) -> Action:
+        return AllIn() if state.can_raise else Call()
+
+
+class AllInConfig(AgentConfig):
+    type: Literal["all_in"] = "all_in"
+
+    def make(self) -> Agent:
+        return AllInAgent()

@@ -1,0 +1,92 @@
+"""What every agent's config is built on."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    model_validator,
+)
+
+from arena.errors import did_you_mean
+from arena.game.agent import Agent
+from arena.game.stakes import Stakes
+
+MAX_NAME_LENGTH = 200
+
+
+def base_directory(context: Any) -> Path:
+    """The directory that a config's paths count from: its file's, or else the current one."""
+    return Path((context or {}).get("base", ".")).absolute()
+
+
+def _existing_file(path: Path, info: ValidationInfo) -> Path:
+    path = base_directory(info.context) / path.expanduser()
+    try:
+        if path.is_file():
+            return path.resolve()
+    except OSError as error:
+        raise ValueError(error.strerror) from None
+    raise ValueError(f"there is no file {path}")
+
+
+ConfigPath = Annotated[Path, AfterValidator(_existing_file)]
+"""A file that must exist, named relative to the config."""
+
+Probability = Annotated[float, Field(ge=0, le=1)]
+Name = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME_LENGTH)
+]
+
+
+class ConfigModel(BaseModel):
+    """Any object in a config. An unknown key is refused, with the nearest valid one."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            valid = {field.alias or name for name, field in cls.model_fields.items()}
+            for key in data:
+                if key not in valid:
+                    raise ValueError(f'unknown key "{key!s:.80}": {did_you_mean(str(key), valid)}')
+        return data
+
+
+class AgentConfig(ConfigModel):
+    """A recipe for an agent. A run builds as many instances from it as it needs."""
+
+    type: str
+    name: Name | None = None
+
+    def make(self) -> Agent:
+        """A new instance. Subclasses write this; callers use `build`."""
+        raise NotImplementedError
+
+    def build(self) -> Agent:
+        agent = self.make()
+        if self.name is not None:
+            vars(agent)["name"] = self.name  # also for a frozen dataclass
+        return agent
+
+    def default_name(self, stem: str | None) -> str:
+        """The name to go by without one, given the stem of the config's file."""
+        return stem or self.type
+
+    @property
+    def sees_all_cards(self) -> bool:
+        return False
+
+    def files(self) -> list[Path]:
+        """The files that the agent's play depends on."""
+        return [value for _, value in self if isinstance(value, Path)]
+
+    def check_stakes(self, stakes: Stakes) -> None:
+        """Raise InputError if the agent cannot play at these tables."""

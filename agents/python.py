@@ -1,0 +1,112 @@
+"""A user's own Agent subclass, named in a config or handed to a run as a class or an instance."""
+
+import inspect
+from collections.abc import Callable
+from copy import deepcopy
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal
+
+from pydantic import Field, PrivateAttr
+
+from arena.agents import bot_files
+from arena.agents.config import AgentConfig, base_directory
+from arena.errors import InputError, did_you_mean
+from arena.game.agent import Agent
+
+
+def agents_defined_in(module: ModuleType) -> dict[str, type[Agent]]:
+    """The Agent subclasses that a module defines and that can act, unless named as private."""
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, type)
+        and issubclass(value, Agent)
+        and value.__module__ == module.__name__
+        and value.__name__ == name
+        and value.act is not Agent.act
+        and not (name.startswith("_") or inspect.isabstract(value))
+    }
+
+
+def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str) -> Agent:
+    try:
+        agent = factory(**deepcopy(params))
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot build {label}: {bot_files.describe_failure(error)}") from error
+    if type(agent).act is Agent.act:
+        raise InputError(f"{label} must define `async def act(self, hand_id, state)`")
+    if not inspect.iscoroutinefunction(inspect.unwrap(agent.act)):
+        raise InputError(f"{label}.act must be defined with `async def`")
+    return agent
+
+
+@cache
+def _import_once(name: str, folder: Path) -> ModuleType:
+    return bot_files.import_module(name, folder)
+
+
+class PythonConfig(AgentConfig):
+    type: Literal["python"] = "python"
+    target: str = Field(alias="class")
+    params: dict[str, Any] = Field(default_factory=dict)
+    _base: Path = PrivateAttr()
+
+    def model_post_init(self, context: Any) -> None:
+        self._base = base_directory(context)
+
+    def _module(self) -> ModuleType:
+        source = self.target.rpartition(":")[0]
+        if not source:
+            raise InputError(f'class: expected "file.py:Class" or "module:Class": "{self.target}"')
+        if source.lower().endswith(".py"):
+            return bot_files.import_file((self._base / Path(source).expanduser()).resolve())
+        return _import_once(source, self._base)
+
+    def make(self) -> Agent:
+        module, name = self._module(), self.target.rpartition(":")[2]
+        found = getattr(module, name, None)
+        if found is None:
+            hint = did_you_mean(name, agents_defined_in(module))
+            raise InputError(f'class: there is no "{self.target}": {hint}')
+        if not (inspect.isclass(found) and issubclass(found, Agent)):
+            raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
+        return _construct(found, self.params, name)
+
+    def default_name(self, stem: str | None) -> str:
+        return stem or str(self.make().name)
+
+    def files(self) -> list[Path]:
+        """The bot's file, the neighbours that it imports, and any file that `params` names."""
+        own = [Path(file)] if (file := getattr(self._module(), "__file__", None)) else []
+        folder = own[0].parent if ".py:" in self.target.lower() else self._base
+        named = [Path(value) for value in self.params.values() if _names_a_file(value)]
+        return list(dict.fromkeys([*own, *bot_files.neighbour_files(folder), *named]))
+
+
+def _names_a_file(value: object) -> bool:
+    try:
+        return isinstance(value, str) and Path(value).is_file()
+    except OSError:
+        return False
+
+
+class ObjectConfig(AgentConfig):
+    """A class to call, or an instance to copy. It reaches the workers by cloudpickle."""
+
+    type: Literal["object"] = "object"
+    source: Any = Field(exclude=True)
+
+    @property
+    def agent_class(self) -> Any:
+        return self.source if inspect.isclass(self.source) else self.source.__class__
+
+    def make(self) -> Agent:
+        factory = self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
+        return _construct(factory, {}, self.agent_class.__name__)
+
+    def default_name(self, stem: str | None) -> str:
+        return str(self.make().name)

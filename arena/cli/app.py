@@ -1,0 +1,81 @@
+"""The `arena` command. Each subcommand imports what it needs only once it runs."""
+
+import io
+import os
+import signal
+import sys
+from pkgutil import resolve_name
+from typing import Annotated
+
+import typer
+
+import arena
+from arena.errors import InputError, RunError
+
+COMMANDS = {
+    # "name" or "group name": "module:function"
+    "train blueprint": "arena.cli.train_blueprint:train_blueprint",
+}
+GROUPS = {
+    "hands": "Read Open Hand History files: verify, summarise, show or export them.",
+    "solve": "Solve a small game exactly.",
+    "train": "Train a strategy.",
+}
+INTERRUPTED = 130
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"holdem-arena {arena.__version__}")
+        raise typer.Exit
+
+
+def _arena(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """A no-limit hold'em arena: seat your bots, and learn which is better and how surely."""
+
+
+def _typer(summary: str | None = None) -> typer.Typer:
+    return typer.Typer(
+        help=summary,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # plain help prints in half the time
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+
+
+def build_app() -> typer.Typer:
+    app = _typer()
+    app.callback()(_arena)
+    groups = {name: _typer(summary) for name, summary in GROUPS.items()}
+    for words, home in COMMANDS.items():
+        group, _, name = words.rpartition(" ")
+        (groups[group] if group else app).command(name)(resolve_name(home))
+    for name, group_app in groups.items():
+        app.add_typer(group_app, name=name)
+    return app
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            build_app()(prog_name="arena")
+        finally:
+            sys.stdout.flush()
+    except (InputError, RunError, OSError) as error:
+        from arena.report.console import note
+
+        note(f"error: {error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or a failed stdout fails again at exit
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

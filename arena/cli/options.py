@@ -1,0 +1,40 @@
+"""Options that mean the same in every command."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated
+
+import typer
+
+Seed = Annotated[
+    int | None,
+    typer.Option(
+        "-s",
+        "--seed",
+        min=0,
+        max=2**63 - 1,
+        metavar="N",
+        help="The same seed gives the same result. Default: a new one, which is printed.",
+    ),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Workers = Annotated[
+    int | None,
+    typer.Option(min=1, max=4096, metavar="N", help="How many cores to use. Default: all."),
+]
+
+
+@contextmanager
+def prints_to_stderr() -> Iterator[None]:
+    """While users' code runs, send all that it prints to stderr, so that results stay clean."""
+    sys.stdout.flush()
+    results = os.dup(1)
+    os.dup2(2, 1)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(results, 1)
+        os.close(results)

@@ -1,0 +1,80 @@
+"""What an agent can say. Compiled, because one is built for every decision."""
+
+cimport cython
+from libc.math cimport INFINITY, NAN
+
+from arena.game.rules cimport SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, SAY_NOTHING
+
+
+cdef double as_number(object value) except? -1:
+    """Any real number as a double, and NaN for anything else."""
+    try:
+        return value
+    except OverflowError:
+        return INFINITY if value > 0 else -INFINITY
+    except (TypeError, ValueError):
+        return NAN
+
+
+@cython.freelist(8)
+cdef class Action:
+    """One of `Fold()`, `Call()`, `Bet(total)` and `AllIn()`."""
+
+    def __cinit__(self):
+        self.said = SAY_NOTHING
+
+    def __init__(self):
+        if self.said == SAY_NOTHING:
+            raise TypeError("an action is one of Fold(), Call(), Bet(total) and AllIn()")
+
+    def __eq__(self, other):
+        return isinstance(other, Action) and self.__reduce__() == other.__reduce__()
+
+    def __hash__(self):
+        return hash((self.said, self.__reduce__()[1]))
+
+    def __reduce__(self):
+        return type(self), ()
+
+    def __repr__(self):
+        return f"{type(self).__name__}({', '.join(map(repr, self.__reduce__()[1]))})"
+
+
+@cython.final
+cdef class Fold(Action):
+    """Give the hand up."""
+
+    def __cinit__(self):
+        self.said = SAY_FOLD
+
+
+@cython.final
+cdef class Call(Action):
+    """Match the current bet, or check if nothing is owed."""
+
+    def __cinit__(self):
+        self.said = SAY_CALL
+
+
+@cython.final
+cdef class AllIn(Action):
+    """Bet everything."""
+
+    def __cinit__(self):
+        self.said = SAY_ALL_IN
+
+
+cdef class Bet(Action):
+    """Bet or raise so that the seat's total for this street is `total`."""
+
+    __match_args__ = ("total",)
+
+    def __cinit__(self, total):
+        self.said = SAY_BET
+        self.total = total
+
+    def __init__(self, total):
+        pass
+
+    def __reduce__(self):
+        return type(self), (self.total,)

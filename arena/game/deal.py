@@ -1,0 +1,42 @@
+"""Cards fixed in advance."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain
+
+from arena.cards.card import Card, Cards, format_cards, parse_cards
+from arena.errors import InputError
+from arena.game.state import GameState
+
+
+@dataclass(frozen=True, init=False)
+class Deal:
+    """Hole cards by seat, and the board. Whatever is left out (None, or missing) is drawn."""
+
+    hands: tuple[tuple[Card, ...], ...]
+    board: tuple[Card, ...]
+
+    def __init__(self, hands: Iterable[Cards | None] = (), board: Cards | None = None) -> None:
+        object.__setattr__(self, "hands", tuple(parse_cards(hand or ()) for hand in hands))
+        object.__setattr__(self, "board", parse_cards(board or ()))
+        for seat, hand in enumerate(self.hands):
+            if len(hand) not in (0, 2):
+                raise InputError(f"seat {seat} needs two cards, not {len(hand)}")
+        if len(self.board) > 5:
+            raise InputError(f"a board has at most five cards, not {len(self.board)}")
+        parse_cards(chain(*self.hands, self.board))
+
+
+def complete_from(deal: Deal, state: GameState) -> Deal:
+    """The cards of both, with an entry for every seat. They must agree where both have some."""
+    if len(deal.hands) > state.seats:
+        raise InputError(f"the deal has {len(deal.hands)} hands for {state.seats} seats")
+    fixed = deal.hands + ((),) * (state.seats - len(deal.hands))
+    pairs = [*zip(state.hands, fixed, strict=True)]
+    common = min(len(state.board), len(deal.board))
+    for held, wanted in [*pairs, (state.board[:common], deal.board[:common])]:
+        if held and wanted and set(held) != set(wanted):
+            raise InputError(
+                f"the deal has {format_cards(wanted)} where the state has {format_cards(held)}"
+            )
+    return Deal([held or wanted for held, wanted in pairs], state.board + deal.board[common:])

@@ -1,0 +1,79 @@
+"""Times an agent's decisions, at almost no cost to one that never suspends."""
+
+cimport cython
+from cpython.ref cimport Py_DECREF, PyObject
+
+cdef extern from *:
+    """
+    #include <time.h>
+    #ifndef CLOCK_MONOTONIC_COARSE
+    #define CLOCK_MONOTONIC_COARSE CLOCK_MONOTONIC
+    #endif
+    static int64_t coarse_nanoseconds(void) {
+        struct timespec now;
+        clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+        return now.tv_sec * 1000000000LL + now.tv_nsec;
+    }
+    """
+    int64_t coarse_nanoseconds()
+    bint PyCoro_CheckExact(object)
+    int PyIter_Send(object iterator, object value, PyObject** result) except -1
+
+cdef int64_t CLOCK_SLACK = 10_000_000  # the coarse clock's longest tick
+SUSPENDED = object()
+
+
+async def awaiting(awaitable):
+    return await awaitable
+
+
+@cython.final
+cdef class Referee:
+    """Stands between one table and its agents.
+
+    `heartbeat` is two words that another process may watch: the agent whose code is running (-1
+    for none), and a count of entries. `wait_for(referee, agent, decision, pending, seconds)`
+    finishes a decision that has suspended.
+    """
+
+    def __cinit__(self, int64_t[::1] heartbeat not None, timeout, wait_for):
+        if heartbeat.shape[0] < 2:
+            raise ValueError("a heartbeat has two words")
+        self.heartbeat, self.timeout, self.wait_for = heartbeat, timeout, wait_for
+        self.limit = 0 if timeout is None else min(timeout, 1e9) * 1e9
+
+    @cython.boundscheck(False)
+    cpdef enter(self, int agent):
+        self.heartbeat[0] = agent
+        self.heartbeat[1] += 1
+
+    @cython.boundscheck(False)
+    cpdef leave(self):
+        self.heartbeat[0] = -1
+
+    cdef object ask(self, int agent, act, hand_id, view):
+        """The agent's answer, or SUSPENDED: then await `finish`."""
+        cdef PyObject* sent
+        cdef bint suspended
+        self.began = coarse_nanoseconds()
+        self.enter(agent)
+        try:
+            decision = act(hand_id, view)
+            if not PyCoro_CheckExact(decision):
+                decision = awaiting(decision)
+            suspended = PyIter_Send(decision, None, &sent)
+        finally:
+            self.leave()
+        answer = <object>sent
+        Py_DECREF(answer)
+        if suspended:
+            self.decision, self.pending = decision, answer
+            return SUSPENDED
+        if self.limit and coarse_nanoseconds() - self.began > self.limit + CLOCK_SLACK:
+            raise TimeoutError(f"no decision within {self.timeout:g} s")
+        return answer
+
+    def finish(self, int agent):
+        left = (self.limit - coarse_nanoseconds() + self.began) / 1e9 if self.limit else None
+        decision, pending, self.decision, self.pending = self.decision, self.pending, None, None
+        return self.wait_for(self, agent, decision, pending, left)

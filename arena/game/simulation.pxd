@@ -1,0 +1,23 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from arena.game.referee cimport Referee
+from arena.game.state cimport GameState
+
+
+@cython.final
+cdef class HoldemSimulation:
+    cdef readonly GameState state
+    cdef readonly tuple agents, historians
+    cdef readonly object seed, hand_id
+    cdef readonly list errors
+    cdef object deal
+    cdef bint hide_cards, strict
+    cdef Referee referee
+    cdef tuple numbers  # what the referee calls the agent in each seat
+    cdef uint8_t hole[16][2]
+    cdef uint8_t board[5]
+
+    cdef int draw_cards(self, GameState state, uint64_t seed) except -1
+    cdef object seat_agents(self, uint64_t seed)
+    cdef int note_error(self, int seat, error) except -1

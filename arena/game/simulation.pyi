@@ -1,0 +1,42 @@
+from collections.abc import Iterable
+from typing import Self, final
+
+from arena.game.agent import Agent
+from arena.game.deal import Deal
+from arena.game.historian import Historian
+from arena.game.referee import Referee
+from arena.game.state import GameState
+
+@final
+class HoldemSimulation:
+    """Plays one hand from any point in it. Cards that the state lacks are drawn from the seed."""
+
+    def __init__(
+        self,
+        state: GameState,
+        agents: Iterable[Agent],
+        *,
+        historians: Iterable[Historian] = (),
+        seed: int | None = None,
+        deal: Deal | None = None,
+        hide_cards: bool = False,
+        strict: bool = False,
+        hand_id: int | None = None,
+    ) -> None: ...
+    async def run(self) -> GameState:
+        """Play the hand out and return its final state."""
+    def _refereed(self, referee: Referee, numbers: tuple[int, ...]) -> Self: ...
+    @property
+    def state(self) -> GameState:
+        """The state that the hand starts from."""
+    @property
+    def agents(self) -> tuple[Agent, ...]: ...
+    @property
+    def historians(self) -> tuple[Historian, ...]: ...
+    @property
+    def seed(self) -> int: ...
+    @property
+    def hand_id(self) -> int: ...
+    @property
+    def errors(self) -> list[tuple[int, BaseException]]:
+        """The seat and the cause of each decision that an agent failed to make."""

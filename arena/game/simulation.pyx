@@ -1,0 +1,193 @@
+"""HoldemSimulation: deals one hand, awaits its agents and tells its historians."""
+
+cimport cython
+from libc.string cimport memcpy
+
+from arena.cards.stream cimport Stream, child_seed, draw_card, next_bits, scramble, seed_bits
+from arena.game cimport rules
+from arena.game.actions cimport Action
+from arena.game.referee cimport SUSPENDED
+from arena.game.rules cimport UNKNOWN_CARD, Hand
+
+import logging
+import os
+import secrets
+
+from arena.cards.rng import Rng
+from arena.errors import InputError, RunError
+from arena.game import events, narration
+from arena.game.agent import Agent
+from arena.game.deal import Deal, complete_from
+
+cdef enum:  # steps beyond those of the rules
+    DEAL_HOLE = rules.WAIT + 1, DEAL_BOARD, OPEN
+
+cdef enum:  # coordinates under a hand's seed; seats come first
+    CARDS = rules.MAX_SEATS, HAND_ID
+
+cdef type AGENT = Agent, RNG = Rng
+cdef object NO_HISTORIAN = Agent.historian
+cdef uint64_t entropy
+
+
+def _gather_entropy():
+    global entropy
+    entropy = secrets.randbits(64)
+
+
+_gather_entropy()
+os.register_at_fork(after_in_child=_gather_entropy)
+
+
+@cython.final
+cdef class HoldemSimulation:
+    """Plays one hand from any point in it: `final_state = await simulation.run()`."""
+
+    def __cinit__(self, GameState state not None, agents, *, historians=(), seed=None, deal=None,
+                  bint hide_cards=False, bint strict=False, hand_id=None):
+        self.state, self.agents, self.historians = state, tuple(agents), tuple(historians)
+        self.hide_cards, self.strict, self.errors = hide_cards, strict, []
+        if len(self.agents) != state.hand.seats:
+            raise InputError(f"{len(self.agents)} agents for a table of {state.hand.seats} seats")
+        for agent in self.agents:
+            if not isinstance(agent, AGENT):
+                raise TypeError(f"{agent!r} is not an instance of Agent")
+        self.seed = next_bits(&entropy) >> 11 if seed is None else seed
+        self.hand_id = hand_id
+        if hand_id is None:
+            self.hand_id = child_seed(seed_bits(self.seed), HAND_ID) >> 11
+        if deal is not None:
+            if not isinstance(deal, Deal):
+                raise TypeError(f"{deal!r} is not a Deal")
+            self.deal = complete_from(deal, state)
+
+    def _refereed(self, Referee referee not None, tuple numbers not None):
+        self.referee, self.numbers = referee, numbers
+        return self
+
+    cdef int draw_cards(self, GameState state, uint64_t seed) except -1:
+        """Fix every card now, so that they depend on the seed alone and not on the play."""
+        cdef Hand* hand = &state.hand
+        cdef uint64_t used = state.known_cards(), stream = child_seed(seed, CARDS)
+        cdef int index, fixed = hand.board_size
+        memcpy(self.hole, hand.hole, sizeof(self.hole))
+        memcpy(self.board, hand.board, sizeof(self.board))
+        if self.deal is not None:
+            for index, cards in enumerate(self.deal.hands):
+                if cards:
+                    self.hole[index][0], self.hole[index][1] = cards
+                    used |= 1ULL << self.hole[index][0] | 1ULL << self.hole[index][1]
+            fixed = len(self.deal.board)
+            for index in range(fixed):
+                self.board[index] = self.deal.board[index]
+                used |= 1ULL << self.board[index]
+        for index in range(hand.seats):
+            if self.hole[index][0] == UNKNOWN_CARD:
+                self.hole[index][0] = draw_card(&stream, &used)
+                self.hole[index][1] = draw_card(&stream, &used)
+            if has_been_dealt(hand, index) and not hand.settled:
+                memcpy(hand.hole[index], self.hole[index], 2)
+        for index in range(fixed, 5):
+            self.board[index] = draw_card(&stream, &used)
+        return 0
+
+    cdef object seat_agents(self, uint64_t seed):
+        """Seed each agent's stream, and return a Narrator if anybody listens."""
+        cdef int seat
+        cdef list listeners = [narration.Listener(each, None) for each in self.historians]
+        for seat in range(len(self.agents)):
+            agent = self.agents[seat]
+            rng = agent.rng
+            if type(rng) is RNG:
+                (<Stream>rng).state = scramble(child_seed(seed, seat))
+            if type(agent).historian is NO_HISTORIAN:
+                continue
+            try:
+                historian = agent.historian()
+            except Exception as error:
+                if self.strict:
+                    raise
+                narration.warn_dropped(f"of {agent.name}", error)
+                continue
+            if historian is not None:
+                listeners.append(narration.Listener(historian, seat if self.hide_cards else None))
+        return narration.Narrator(self.hand_id, listeners, self.strict) if listeners else None
+
+    cdef int note_error(self, int seat, error) except -1:
+        self.errors.append((seat, error))
+        if self.strict or isinstance(error, RunError):
+            raise error
+        if self.referee is None and len(self.errors) == 1:
+            logging.getLogger("arena").warning(
+                "%s in seat %d failed to act", self.agents[seat].name, seat, exc_info=error
+            )
+        return 0
+
+    async def run(self):
+        """Play the hand out and return its final state."""
+        cdef GameState view, state = self.state.copy()  # changed in place; others get copies
+        cdef Hand* hand = &state.hand
+        cdef uint64_t seed = seed_bits(self.seed)
+        cdef int step, seat = 0
+        if self.errors:
+            self.errors = []
+        self.draw_cards(state, seed)
+        narrator = self.seat_agents(seed)
+        cdef int wanted = 0 if narrator is None else narrator.wanted_steps
+        if wanted >> OPEN & 1:
+            await narrator.tell(state.copy(), narration.opening(state, self.agents))
+        while True:
+            if rules.awaits_action(hand):
+                seat, failure, action = hand.to_act, None, None
+                view = state.showing(1 << seat) if self.hide_cards else state.copy()
+                try:
+                    if self.referee is None:
+                        action = await self.agents[seat].act(self.hand_id, view)
+                    else:
+                        action = self.referee.ask(
+                            self.numbers[seat], self.agents[seat].act, self.hand_id, view
+                        )
+                        if action is SUSPENDED:
+                            action = None
+                            action = await self.referee.finish(self.numbers[seat])
+                    if not isinstance(action, Action):
+                        raise TypeError(f"act returned {action!r:.200}, which is not an action")
+                    step = state.take_action(<Action>action)
+                except (Exception, SystemExit) as error:
+                    failure = error
+                if failure is not None:
+                    self.note_error(seat, failure)
+                    step = state.take_action(None)
+                if wanted >> step & 1:
+                    await narrator.tell(
+                        state.copy(), narration.decision(view, state, action, failure)
+                    )
+                continue
+            step = state.take_step()
+            if step == rules.WAIT:
+                if hand.round == rules.DEAL_PREFLOP:
+                    step, seat = DEAL_HOLE, rules.seat_after(hand.due, hand.dealer)
+                    rules.deal_hole(hand, self.hole[seat][0], self.hole[seat][1])
+                elif rules.cards_due(hand):
+                    step = DEAL_BOARD
+                    rules.deal_board(hand, self.board[hand.board_size])
+                elif not rules.awaits_action(hand):
+                    return state
+            if wanted >> step & 1:
+                await narrator.tell(state.copy(), events_of(step, state, seat))
+
+
+cdef inline bint has_been_dealt(const Hand* hand, int seat) noexcept:
+    if hand.round == rules.DEAL_PREFLOP:
+        return (hand.dealt_in & ~hand.due) >> seat & 1
+    return hand.round > rules.DEAL_PREFLOP and hand.dealt_in >> seat & 1
+
+
+cdef list events_of(int step, GameState state, int seat):
+    if step == rules.NEXT_ROUND:
+        return [events.RoundAdvance(state.round)]
+    if step == DEAL_HOLE:
+        return [events.HoleCards(seat, state.cards_of(seat))]
+    if step == DEAL_BOARD:
+        return [events.BoardCard(state.board[-1])]
+    return narration.awards(state) if step == rules.SETTLE else narration.chips_moved(state)

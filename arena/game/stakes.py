@@ -1,0 +1,63 @@
+"""The tables that a run is played at."""
+
+import math
+from dataclasses import dataclass
+
+from arena.cards.rng import Rng
+from arena.errors import InputError
+from arena.game.state import GameState
+
+MAX_SEATS = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stakes:
+    """Blinds and limits, and the ranges that each game's size and stacks are drawn from."""
+
+    min_players: int
+    max_players: int
+    small_blind: float = 5
+    big_blind: float = 10
+    ante: float = 0
+    min_stack_bb: float = 100
+    max_stack_bb: float = 100
+    max_raises: int | None = 3
+    chip: float = 0.01
+
+    def __post_init__(self) -> None:
+        for players in (self.min_players, self.max_players):
+            if not isinstance(players, int) or not 2 <= players <= MAX_SEATS:
+                raise InputError(f"a table has 2 to {MAX_SEATS} players, not {players!r}")
+        if self.min_players > self.max_players:
+            raise InputError(
+                f"--min-players ({self.min_players}) is above --max-players ({self.max_players})"
+            )
+        depths = {"--min-stack-bb": self.min_stack_bb, "--max-stack-bb": self.max_stack_bb}
+        self._table([self.chip] * 2, 0)  # the engine judges the blinds
+        for flag, depth in depths.items():
+            if not 0 < depth < math.inf:
+                raise InputError(f"{flag} must be a number above 0, not {depth!r}")
+            self._table([depth * self.big_blind] * 2, 0)
+        if self.min_stack_bb > self.max_stack_bb:
+            raise InputError(
+                f"--min-stack-bb ({self.min_stack_bb:g}) is above "
+                f"--max-stack-bb ({self.max_stack_bb:g})"
+            )
+
+    def draw(self, rng: Rng) -> GameState:
+        """The first state of one game: its size, stacks and button."""
+        players = self.min_players + int(rng.random() * (self.max_players - self.min_players + 1))
+        low, high = self.min_stack_bb * self.big_blind, self.max_stack_bb * self.big_blind
+        stacks = [rng.uniform(low, high) for _ in range(players)]
+        return self._table(stacks, int(rng.random() * players))
+
+    def _table(self, stacks: list[float], dealer: int) -> GameState:
+        return GameState(
+            stacks,
+            small_blind=self.small_blind,
+            big_blind=self.big_blind,
+            ante=self.ante,
+            dealer=dealer,
+            max_raises=self.max_raises,
+            chip=self.chip,
+        )

@@ -1,0 +1,146 @@
+from collections.abc import Iterable, Mapping
+from typing import final
+
+from arena.cards.card import Card, Cards
+from arena.game.actions import Action
+from arena.game.records import Move, Pot, Round
+
+@final
+class GameState:
+    """One moment of a hand. Immutable: every transition returns a new state."""
+
+    def __init__(
+        self,
+        stacks: Iterable[float],
+        *,
+        small_blind: float,
+        big_blind: float,
+        ante: float = 0,
+        dealer: int = 0,
+        max_raises: int | None = 3,
+        chip: float = 0.01,
+    ) -> None: ...
+    def advance(self) -> GameState:
+        """Post forced bets, change rounds and pay pots, until cards or a decision are due."""
+    def deal(self, cards: Cards | None) -> GameState:
+        """Deal to the seat `to_deal` (None for cards unknown) or to the board, and advance."""
+    def apply(self, action: Action) -> GameState:
+        """Play an action for the seat to act, corrected as the rules say, and advance."""
+    def seen_by(self, seat: int, *, showdown: bool = False) -> GameState:
+        """The state with `()` for other seats' cards; with `showdown`, except those shown."""
+    def with_hands(self, hands: Iterable[Cards | None] | Mapping[int, Cards]) -> GameState:
+        """The state with these hole cards, by seat. An empty entry leaves that seat as it is."""
+    def muck_unknown(self) -> GameState:
+        """Settle a showdown that waits for unknown cards: they lose to any that are known."""
+    def _nudge(self, what: Action | Cards | int | None = None) -> GameState:
+        """One smallest step, with the action, cards or showdown standings that it needs."""
+    def _progress(self) -> tuple[int, ...]: ...
+    def position(self, seat: int | None = None) -> str:
+        """A name such as "BTN", "SB" or "BB", by default of the seat to act."""
+    def position_index(self, seat: int | None = None) -> int:
+        """Places back from the big blind: 0 is the big blind, 1 the small, 2 the button."""
+    @property
+    def seats(self) -> int:
+        """How many seats the table has, empty ones included."""
+    @property
+    def dealer(self) -> int: ...
+    @property
+    def small_blind(self) -> float: ...
+    @property
+    def big_blind(self) -> float: ...
+    @property
+    def ante(self) -> float: ...
+    @property
+    def max_raises(self) -> int | None: ...
+    @property
+    def chip(self) -> float: ...
+    @property
+    def round(self) -> Round: ...
+    @property
+    def is_complete(self) -> bool: ...
+    @property
+    def went_to_showdown(self) -> bool: ...
+    @property
+    def cards_due(self) -> int:
+        """How many cards `deal` is waiting for."""
+    @property
+    def to_deal(self) -> int | None:
+        """The seat that is due its hole cards."""
+    @property
+    def board(self) -> tuple[Card, ...]: ...
+    @property
+    def pot(self) -> float:
+        """Every chip put in and not yet paid out, this street's bets included."""
+    @property
+    def current_bet(self) -> float:
+        """The street total that a seat must match."""
+    @property
+    def min_raise(self) -> float:
+        """The least that a raise adds to `current_bet`."""
+    @property
+    def raises(self) -> int:
+        """Bets and raises on this street; blinds do not count."""
+    @property
+    def moves(self) -> tuple[Move, ...]:
+        """Forced bets, decisions and returned bets so far."""
+    @property
+    def last_move(self) -> Move | None: ...
+    @property
+    def actions(self) -> tuple[Move, ...]:
+        """The decisions among `moves`."""
+    @property
+    def pots(self) -> tuple[Pot, ...]:
+        """The main pot and side pots that the chips put in so far would form."""
+    @property
+    def hands(self) -> tuple[tuple[Card, ...], ...]:
+        """Hole cards by seat; `()` where hidden or not dealt."""
+    @property
+    def stacks(self) -> tuple[float, ...]: ...
+    @property
+    def starting_stacks(self) -> tuple[float, ...]: ...
+    @property
+    def bets(self) -> tuple[float, ...]:
+        """What each seat has in on this street."""
+    @property
+    def paid(self) -> tuple[float, ...]:
+        """What each seat has put in over the hand, less returned bets."""
+    @property
+    def winnings(self) -> tuple[float, ...]:
+        """What each seat took from the pots."""
+    @property
+    def profits(self) -> tuple[float, ...]:
+        """Each stack less its starting stack."""
+    @property
+    def dealt_in(self) -> tuple[int, ...]:
+        """The seats that started with chips."""
+    @property
+    def in_hand(self) -> tuple[int, ...]:
+        """The seats that have not folded: the active and the all-in ones."""
+    @property
+    def active(self) -> tuple[int, ...]:
+        """The seats that have not folded and can still bet."""
+    @property
+    def all_in(self) -> tuple[int, ...]: ...
+    @property
+    def to_act(self) -> int | None: ...
+    @property
+    def hole_cards(self) -> tuple[Card, ...]:
+        """The cards of the seat to act."""
+    @property
+    def turns_due(self) -> int:
+        """How many seats are still due a turn, the one to act included."""
+    @property
+    def to_call(self) -> float:
+        """What a call would cost the seat to act, at most its stack."""
+    @property
+    def can_raise(self) -> bool:
+        """Whether a bet or raise would stand."""
+    @property
+    def min_bet(self) -> float:
+        """The smallest legal `Bet` total, if `can_raise`."""
+    @property
+    def max_bet(self) -> float:
+        """The `Bet` total that is all-in."""
+    @property
+    def legal_actions(self) -> tuple[Action, ...]:
+        """What is legal now; the `Bet` is the smallest, and any up to `max_bet` will do."""

@@ -1,0 +1,1 @@
+"""From finished hands to figures: counts, luck, intervals and the ledger."""

@@ -1,0 +1,25 @@
+cimport cython
+from libc.stdint cimport uint8_t, uint64_t
+
+from arena.game.rules cimport MAX_SEATS, Hand, Seats
+from arena.game.state cimport GameState
+
+# Up to 64 ways for one street's board to run out, one bit each.
+cdef struct Runouts:
+    int count  # 0 until they are drawn
+    uint8_t board[5]
+    uint64_t holds[MAX_SEATS][MAX_SEATS]  # where the first seat is not beaten by the second
+
+
+@cython.final
+cdef class Luck:
+    cdef uint64_t seed
+    cdef int seats
+    cdef uint8_t hole[MAX_SEATS][2]
+    cdef Runouts runouts[4]
+    # Of the last hand measured: the chips that the hole cards, flop, turn and river gave each seat.
+    cdef double by_deal[4][MAX_SEATS]
+
+    cdef int measure(self, GameState state, uint64_t seed) except -1
+    cdef Runouts* runouts_of(self, const Hand* hand, int street) noexcept
+    cdef void add_shares(self, const Hand* hand, int street, double sign, double* chips) noexcept

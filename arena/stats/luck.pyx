@@ -1,0 +1,144 @@
+"""What the cards gave each seat: at every deal, the pots times the change in its equity.
+
+The pots are fixed before the cards fall, and equity before a deal is the mean of equity after it,
+so each term has mean zero whatever the agents do or see. Sampling the equities keeps that true.
+"""
+
+cimport cython
+from libc.string cimport memcmp, memcpy, memset
+
+from arena.cards.evaluator cimport (
+    CardSet, count_bits, joined, lowest_bit, no_cards, strength, with_card,
+)
+from arena.cards.stream cimport child_seed, next_below
+from arena.game cimport rules
+from arena.game.rules cimport Move, Pot, size_of
+
+cdef enum:
+    PREFLOP_RUNOUTS = 64
+    FLOP_RUNOUTS = 32
+    STREAMS = 100  # coordinates under the seed, apart from those of the cards and the agents
+
+
+cdef void draw_runouts(Runouts* runouts, const Hand* hand, int shown, uint64_t stream) noexcept:
+    cdef CardSet[MAX_SEATS] held
+    cdef CardSet cards = no_cards()
+    cdef short[MAX_SEATS][64] strengths
+    cdef uint8_t[52] deck
+    cdef uint64_t used = 0, holds, held_by
+    cdef int index, seat, other, pick, left = 0, size = 0
+    for index in range(shown):
+        cards = with_card(cards, hand.board[index])
+        used |= 1ULL << hand.board[index]
+    for seat in range(hand.seats):
+        held[seat] = cards
+        for index in range(2 if hand.dealt_in >> seat & 1 else 0):
+            held[seat] = with_card(held[seat], hand.hole[seat][index])
+            used |= 1ULL << hand.hole[seat][index]
+    for index in range(52):
+        deck[size] = index
+        size += not used >> index & 1
+    runouts.count = (
+        PREFLOP_RUNOUTS if shown == 0 else FLOP_RUNOUTS if shown == 3 else size if shown == 4 else 1
+    )
+    for index in range(runouts.count):
+        # Dealing through the whole deck before using a card again spreads the runouts evenly.
+        left = left if left >= 5 - shown else size
+        cards = no_cards()
+        for _ in range(5 - shown):
+            pick = next_below(&stream, left)
+            left -= 1
+            deck[pick], deck[left] = deck[left], deck[pick]
+            cards = with_card(cards, deck[left])
+        for seat in range(hand.seats):
+            strengths[seat][index] = strength(joined(held[seat], cards))
+    for seat in range(hand.seats):
+        runouts.holds[seat][seat] = ~0ULL >> (64 - runouts.count)
+        for other in range(seat):
+            holds = held_by = 0
+            for index in range(runouts.count):
+                holds = 2 * holds + (strengths[seat][index] >= strengths[other][index])
+                held_by = 2 * held_by + (strengths[seat][index] <= strengths[other][index])
+            runouts.holds[seat][other], runouts.holds[other][seat] = holds, held_by
+
+
+cdef void share_pot(
+    const Runouts* runouts, int seats, Seats eligible, double amount, double* chips
+) noexcept:
+    cdef uint64_t[MAX_SEATS] best
+    cdef uint64_t taken = 0, tied = 0
+    cdef int seat, other, runout, winners
+    amount /= runouts.count
+    for seat in range(seats):
+        best[seat] = ~0ULL if eligible >> seat & 1 else 0
+        for other in range(seats):
+            if eligible >> other & 1:
+                best[seat] &= runouts.holds[seat][other]
+        tied |= taken & best[seat]
+        taken |= best[seat]
+    for seat in range(seats):
+        chips[seat] += amount * count_bits(best[seat] & ~tied)
+    while tied:
+        runout, winners = lowest_bit(tied), 0
+        tied &= tied - 1
+        for seat in range(seats):
+            winners += best[seat] >> runout & 1
+        for seat in range(seats):
+            chips[seat] += amount * (best[seat] >> runout & 1) / winners
+
+
+@cython.final
+cdef class Luck:
+    """Measures finished hands. It keeps the last deal's runouts, for its other orderings."""
+
+    cdef Runouts* runouts_of(self, const Hand* hand, int street) noexcept:
+        cdef Runouts* runouts = &self.runouts[street]
+        cdef int shown = street + 2 if street else 0
+        if not runouts.count or memcmp(runouts.board, hand.board, shown):
+            memcpy(runouts.board, hand.board, shown)
+            draw_runouts(runouts, hand, shown, child_seed(self.seed, STREAMS + street))
+        return runouts
+
+    cdef void add_shares(self, const Hand* hand, int street, double sign, double* chips) noexcept:
+        cdef Runouts* runouts = self.runouts_of(hand, street)
+        cdef Pot pot = Pot(0, 0, 0)
+        while rules.next_pot(hand, &pot):
+            share_pot(runouts, hand.seats, pot.eligible, sign * pot.amount, chips)
+
+    cdef int measure(self, GameState state, uint64_t seed) except -1:
+        """Fill `by_deal`, or leave it at zero and return False if a hole card is unknown."""
+        cdef Hand then  # who was in, and for how much, when cards fell
+        cdef Move* move
+        cdef int seat, later, street = 0, index = 0, streets = max(state.hand.board_size - 2, 0)
+        cdef double forced = 0
+        memcpy(&then, &state.hand, size_of(&state.hand))
+        memset(self.by_deal, 0, sizeof(self.by_deal))
+        for seat in range(then.seats):
+            then.seat[seat].paid = 0
+            if then.dealt_in >> seat & 1 and then.hole[seat][0] == rules.UNKNOWN_CARD:
+                return False
+        if (
+            seed != self.seed or then.seats != self.seats
+            or memcmp(self.hole, then.hole, 2 * then.seats)
+        ):
+            self.seed, self.seats = seed, then.seats
+            memcpy(self.hole, then.hole, 2 * then.seats)
+            for later in range(4):
+                self.runouts[later].count = 0
+        then.live = then.dealt_in
+        forced = then.small_blind + then.big_blind + then.ante * count_bits(then.live)
+        share_pot(self.runouts_of(&then, 0), then.seats, then.live, forced, self.by_deal[0])
+        for seat in range(then.seats):
+            if then.live >> seat & 1:
+                self.by_deal[0][seat] -= forced / count_bits(then.live)
+        while street < streets:
+            while index < state.logged and state.log.moves[index].round < rules.FLOP + 2 * street:
+                move = &state.log.moves[index]
+                then.seat[move.seat].paid += move.added * (-1 if move.kind == rules.RETURN else 1)
+                then.live &= ~((move.kind == rules.FOLD) << move.seat)
+                index += 1
+            later = street + 1 if index < state.logged else streets  # all-in: the terms telescope
+            self.add_shares(&then, street, -1, self.by_deal[street + 1])
+            self.add_shares(&then, later, 1, self.by_deal[street + 1])
+            street = later
+        return True

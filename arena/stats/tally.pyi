@@ -1,0 +1,47 @@
+from collections.abc import Sequence
+from typing import final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.game.state import GameState
+from arena.stats.luck import Luck
+
+HANDS: int
+PROFIT: int
+UNADJUSTED: int
+CORRECTIONS: int
+ERRORS: int
+RAISES: int
+CALLS: int
+VPIP: int
+PFR: int
+THREE_BET: int
+CBET: int
+SHOWDOWN: int
+SHOWDOWN_WON: int
+POSITION_HANDS: int
+POSITION_PROFIT: int
+COLUMNS: int
+PER_BIG_BLIND: int
+PER_AMOUNT: int
+
+@final
+class Tally:
+    def __init__(self, agents: int, games: int, adjust: bool) -> None: ...
+    @property
+    def counts(self) -> NDArray[np.float64]: ...
+    @property
+    def results(self) -> NDArray[np.float64]: ...
+    @property
+    def luck(self) -> Luck | None:
+        """What the cards gave each seat in the hand last added."""
+    def add(
+        self,
+        state: GameState,
+        agents: tuple[int, ...],
+        game: int,
+        seed: int,
+        rake: Sequence[float] | None = None,
+    ) -> None:
+        """Count a finished hand, given each seat's agent. `seed` draws the luck's runouts."""

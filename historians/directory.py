@@ -1,0 +1,52 @@
+"""A historian that saves each hand's events as a JSON file."""
+
+from itertools import count
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import orjson
+
+from arena.cards.card import Card
+from arena.files import write_atomically
+from arena.game.events import Event, FailedAction, GameStart, RoundAdvance
+from arena.game.historian import Historian
+from arena.game.records import Round
+from arena.game.state import GameState
+
+FORMAT_VERSION = 1
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, Card | Round):
+        return str(value)
+    if isinstance(value, FailedAction):
+        value = value._replace(tried=None if value.tried is None else ascii(value.tried))
+    if isinstance(value, Event):
+        fields = {name: _plain(field) for name, field in value._asdict().items()}
+        return {"event": type(value).__name__} | fields
+    if isinstance(value, tuple):
+        return [_plain(item) for item in value]
+    return value
+
+
+class DirectoryHistorian(Historian):
+    """Writes `<hand id>.json` as each hand ends, or `<hand id>-2.json` and so on if that exists."""
+
+    def __init__(self, directory: str | PathLike[str]) -> None:
+        self.directory = Path(directory)
+        self.directory.mkdir(parents=True, exist_ok=True)
+        self._hands: dict[int, list[Any]] = {}
+
+    async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
+        if isinstance(event, GameStart):
+            self._hands[hand_id] = []
+        self._hands[hand_id].append(_plain(event))
+        if isinstance(event, RoundAdvance) and state.is_complete:
+            self._save(hand_id)
+
+    def _save(self, hand_id: int) -> None:
+        hand = {"version": FORMAT_VERSION, "hand_id": hand_id, "events": self._hands.pop(hand_id)}
+        names = (f"{hand_id}-{n}.json" if n > 1 else f"{hand_id}.json" for n in count(1))
+        path = next(self.directory / name for name in names if not (self.directory / name).exists())
+        write_atomically(path, orjson.dumps(hand, option=orjson.OPT_INDENT_2))

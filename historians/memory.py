@@ -1,0 +1,25 @@
+"""A historian that keeps everything in a list."""
+
+from typing import NamedTuple
+
+from arena.game.events import Event
+from arena.game.historian import Historian
+from arena.game.state import GameState
+
+
+class Record(NamedTuple):
+    hand_id: int
+    state: GameState
+    event: Event
+
+
+class MemoryHistorian(Historian):
+    def __init__(self) -> None:
+        self.records: list[Record] = []
+
+    @property
+    def events(self) -> list[Event]:
+        return [record.event for record in self.records]
+
+    async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
+        self.records.append(Record(hand_id, state, event))

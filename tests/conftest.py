@@ -1,0 +1,15 @@
+import os
+import tempfile
+
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=100)
+settings.load_profile("quick")
+
+
+def pytest_configure(config):
+    # Set before xdist starts its workers, so that they all share one cache of built tables.
+    if "ARENA_CACHE_DIR" not in os.environ:
+        cache = tempfile.TemporaryDirectory(prefix="arena-cache-")
+        config.add_cleanup(cache.cleanup)
+        os.environ["ARENA_CACHE_DIR"] = cache.name

@@ -1,0 +1,49 @@
+"""What many tests share."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import anyio
+import pytest
+
+from arena import GameState, HoldemSimulation
+
+ROOT = Path(__file__).resolve().parent.parent
+CONFIGS = ROOT / "examples" / "configs"
+SAVED = ROOT / "tests" / "saved"
+ARENA = [sys.executable, "-P", "-m", "arena"]
+FIVE_SIMPLE = [
+    CONFIGS / f"{name}.json"
+    for name in ("all_in", "calling", "folding", "random", "random_aggressive")
+]
+
+
+def run_arena(*arguments, status=0, **options):
+    """Run the real command, and check its exit status and that it ended without a crash."""
+    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, text=True, **options)
+    assert done.returncode == status, done.stderr
+    if status == 2:
+        assert "Traceback" not in done.stderr
+    return done
+
+
+def arena_json(*arguments, **options):
+    return json.loads(run_arena(*arguments, "--json", **options).stdout)
+
+
+def shared_data(name):
+    """A path in the outside data that may lie beside the checkout, or else skip the test."""
+    path = ROOT.parent / "shared" / "data" / name
+    if not path.exists():
+        pytest.skip(f"the outside data set {name} is not on this machine")
+    return path
+
+
+def table(stacks=(100, 100, 100), **options):
+    return GameState(stacks, **{"small_blind": 1, "big_blind": 2} | options)
+
+
+def play(state, agents, **options):
+    return anyio.run(HoldemSimulation(state, agents, **options).run)
