@@ -75,7 +75,7 @@ cdef class Tally:
     def add(self, GameState state not None, tuple agents not None, int game, uint64_t seed,
             rake=None):
         cdef Hand* hand = &state.hand
-        cdef double*[rules.MAX_SEATS] rows
+        cdef double* rows[rules.MAX_SEATS]
         cdef Seats[POSITION_HANDS] did
         cdef double profit, luck, scale = <double>PER_BIG_BLIND / hand.big_blind
         cdef double* result
