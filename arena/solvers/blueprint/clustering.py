@@ -15,6 +15,7 @@ from arena.solvers.blueprint.card_tables import (
 )
 
 CLUSTERS = 256
+BOARDS = 1_755 + 16_432 + 42_783  # flops, turns and rivers that play differently
 STREETS = {"flop": 3, "turn": 4, "river": 5}
 
 Progress: TypeAlias = Callable[[int, int], None]
@@ -27,7 +28,7 @@ _ROWS_AT_ONCE = 500
 def build_tables(progress: Progress) -> dict[str, NDArray[Any]]:
     """For each street: board keys, each hand's cluster, and how the clusters nest and rank."""
     boards = _distinct_boards()
-    done, total = 0, sum(len(boards[size]) for size in STREETS.values())
+    done = 0
     arrays: dict[str, NDArray[Any]] = {}
     keys, outlooks = np.empty(0, np.uint64), np.empty((0, 0), np.uint16)
     for street, size in reversed(STREETS.items()):
@@ -37,8 +38,8 @@ def build_tables(progress: Progress) -> dict[str, NDArray[Any]]:
                 river_outlooks(board) if size == 5 else average_outlooks(board, keys, outlooks)
             )
             done += 1
-            if done % _ROWS_AT_ONCE == 0 or done == total:
-                progress(done, total)
+            if done % _ROWS_AT_ONCE == 0 or done == BOARDS:
+                progress(done, BOARDS)
         keys, outlooks = np.fromiter(boards[size], np.uint64), table
         cluster_of, parents, levels = _cluster(_count_outlooks(outlooks))
         arrays[f"{street}_keys"] = keys

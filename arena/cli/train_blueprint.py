@@ -1,0 +1,167 @@
+"""`arena train blueprint`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.options import Json, Seed, Workers
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.solvers.blueprint.settings import Choices
+    from arena.solvers.blueprint.trainer import Trainer, TrainingResult
+
+
+def _option(*names: str, meta: str | None = None, help: str) -> Any:
+    return typer.Option(*names, metavar=meta, help=help, show_default=False)
+
+
+def train_blueprint(
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="The file to train into.")
+    ] = Path("blueprint.npz"),
+    iterations: Annotated[
+        int, typer.Option("-i", "--iterations", min=1, metavar="N", help="Iterations in all.")
+    ] = 1_000_000,
+    checkpoint: Annotated[
+        int, typer.Option("-c", "--checkpoint", min=1, metavar="N", help="Save every N iterations.")
+    ] = 100_000,
+    resume: Annotated[
+        bool, _option("--resume", help="Go on from the file, with the settings in it.")
+    ] = False,
+    overwrite: Annotated[bool, _option("--overwrite", help="Replace an existing file.")] = False,
+    players: Annotated[
+        int | None, _option("-p", "--players", meta="N", help="2 (the default) to 6.")
+    ] = None,
+    stack: Annotated[
+        float | None, _option(meta="BB", help="Every stack, in big blinds. Default: 100.")
+    ] = None,
+    bets: Annotated[
+        list[str] | None,
+        _option(
+            meta="SIZES",
+            help="fcpa, pushfold, or sizes as in the default, 20%,33%,52%,100%,2.5x (multi-way: "
+            "fcpa). Repeat it with a street to set that street's: --bets river=75%,3x.",
+        ),
+    ] = None,
+    buckets: Annotated[
+        int | None,
+        _option(meta="N", help="Card buckets on each later street. Default: 50 (multi-way: 16)."),
+    ] = None,
+    max_raises: Annotated[
+        int | None, _option(meta="N", help="Bets and raises on a street. Default: 3.")
+    ] = None,
+    linear: Annotated[
+        bool | None, _option("--linear/--no-linear", help="Discount early iterations. Default: on.")
+    ] = None,
+    floor: Annotated[
+        bool | None,
+        _option("--floor/--no-floor", help="Keep regrets above zero, as CFR+ does. Default: off."),
+    ] = None,
+    prune: Annotated[
+        bool | None,
+        _option("--prune/--no-prune", help="Skip hopeless actions. Default: on, unless --floor."),
+    ] = None,
+    max_memory: Annotated[
+        int | None,
+        typer.Option(min=1, metavar="MB", help="Refuse a game that may need more than this."),
+    ] = None,
+    export: Annotated[
+        Path | None, _option(meta="FILE", help="Also write a small file that only plays.")
+    ] = None,
+    dry_run: Annotated[bool, _option("--dry-run", help="Only say how large the game is.")] = False,
+    workers: Workers = None,
+    seed: Seed = None,
+    json: Json = False,
+) -> None:
+    """Train a strategy for no-limit hold'em by Monte Carlo CFR.
+
+    Ctrl-C saves. With --workers 1, a seed always gives the same file.
+    """
+    from arena.files import check_writable
+    from arena.report.console import note, print_json
+    from arena.solvers.blueprint.trainer import Trainer
+
+    if export is not None:
+        check_writable(export)
+        if export.resolve() == output.resolve():
+            raise InputError(f"{export}: the export would replace the training file")
+    choices: Choices = {
+        "players": players,
+        "stack": stack,
+        "bets": " ".join(bets) if bets else None,
+        "buckets": buckets,
+        "max_raises": max_raises,
+        "linear": linear,
+        "floor": floor,
+        "prune": prune,
+        "seed": seed,
+    }
+    trainer = Trainer(output, choices, resume, overwrite, max_memory and max_memory * 10**6)
+    summary = asdict(trainer.game.settings) | {
+        "possible_infosets": trainer.game.infosets,
+        "estimated_memory_mb": round(trainer.game.training_bytes / 1e6),
+    }
+    (print if dry_run and not json else note)(_plan(trainer))
+    if not dry_run:
+        result = _train(trainer, output, iterations, checkpoint, workers)
+        if export is not None:
+            result.blueprint.save(export)
+        summary |= {
+            "iterations": result.blueprint.iterations,
+            "resumed_from": result.resumed_from,
+            "iterations_per_second": result.iterations_per_second,
+            "seconds": result.seconds,
+            "infosets": result.blueprint.infosets,
+            "memory_mb": round(result.peak_bytes / 1e6),
+        }
+        if not json:
+            _print_outcome(result, [output, export] if export else [output])
+    if json:
+        print_json(summary)
+
+
+def _plan(trainer: "Trainer") -> str:
+    from arena.solvers.blueprint.memory import format_size
+
+    game, settings = trainer.game, trainer.game.settings
+    resumed = f"\nResuming after {trainer.saved:,} iterations." if trainer.saved else ""
+    return (
+        f"{settings.players} players, {settings.stack:g} bb, bets {settings.bets}, "
+        f"{settings.buckets} buckets, seed {settings.seed}.\nUp to {game.infosets:,} information "
+        f"sets and {format_size(game.training_bytes)} of memory.{resumed}"
+    )
+
+
+def _train(
+    trainer: "Trainer", output: Path, iterations: int, checkpoint: int, workers: int | None
+) -> "TrainingResult":
+    from arena.report.console import note, progress
+    from arena.solvers.blueprint.buckets import load_buckets
+    from arena.solvers.blueprint.clustering import BOARDS
+
+    if trainer.game.has_flop:
+        with progress("boards in the card tables (built once)", BOARDS) as shown:
+            load_buckets(trainer.game.settings.buckets, lambda done, _: shown.update(done))
+    try:
+        with progress("iterations", iterations, trainer.saved) as shown:
+            return trainer.run(iterations, checkpoint, workers, lambda done, _: shown.update(done))
+    except KeyboardInterrupt:
+        if trainer.saved:
+            note(f"Stopped. {output} holds {trainer.saved:,} iterations; --resume goes on.")
+        raise
+
+
+def _print_outcome(result: "TrainingResult", files: list[Path]) -> None:
+    from arena.report.console import as_text
+    from arena.solvers.blueprint.memory import format_size
+
+    blueprint = result.blueprint
+    print(f"Iterations        {blueprint.iterations:,} (seed {blueprint.settings.seed})")
+    print(f"Time              {result.seconds:.1f} s, {result.iterations_per_second:,.0f} a second")
+    print(f"Information sets  {blueprint.infosets:,}")
+    print(f"Memory            {format_size(result.peak_bytes)}")
+    for path in files:
+        print(f"Saved             {as_text(str(path))} ({format_size(path.stat().st_size)})")

@@ -1,0 +1,117 @@
+"""Local best response (Lisy and Bowling, 2017): a heads-up player that knows its opponent's mind.
+
+It tracks the opponent's range and picks the action that is best if the hand is then checked down.
+It never sees the opponent's cards, so what it wins is a lower bound on exploitability.
+"""
+
+import math
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cards.ranges import COMBOS
+from arena.game.actions import Action, AllIn, Bet, Call, Fold
+from arena.game.agent import Agent
+from arena.game.records import Kind
+from arena.game.state import GameState
+from arena.solvers.probing import Outcome, Play, Prober, decisions, unblocked
+from arena.solvers.range_equity import equity_by_combo
+
+_RUNOUTS = 400  # boards for an equity before the turn
+_MOST_REPEATS = 4  # probes of one hand, once few are left in the range
+_SIZE_TOLERANCE = 0.15  # bets whose logarithms differ by this much are different actions
+
+
+class LocalBestResponse(Agent):
+    name = "Opponent"
+
+    def __init__(self, prober: Prober, bets: bool, probes: int) -> None:
+        self._prober, self._bets, self._probes = prober, bets, probes
+        self._hand_id: int | None = None
+        self._range = np.empty(0)
+        self._decisions_read = 0
+
+    async def act(self, hand_id: int, state: GameState) -> Action:
+        may_bet = self._bets and state.can_raise
+        if not (state.to_call or may_bet):
+            return Call()
+        await self._narrow_range(hand_id, state)
+        held = (self._range > 0).view(np.uint8)
+        equities = equity_by_combo(
+            state.hole_cards, state.board, held, _RUNOUTS, self.rng.getrandbits(64)
+        )
+        # Values count from folding now.
+        winning = _mean(equities, self._range)
+        values: dict[Action, float] = {
+            Call(): winning * (state.pot + state.to_call) - state.to_call
+        }
+        if state.to_call:
+            values[Fold()] = 0
+        for bet in _bet_sizes(state) if may_bet else ():
+            values[bet] = await self._value_of_bet(state, bet, equities)
+        return max(values, key=values.__getitem__)
+
+    async def _narrow_range(self, hand_id: int, state: GameState) -> None:
+        """Catch up with the opponent's decisions. Those after the last choice are never probed."""
+        if hand_id != self._hand_id:
+            self._hand_id, self._decisions_read = hand_id, 0
+            self._range = np.ones(len(COMBOS))
+        possible = unblocked(state.hole_cards + state.board)
+        self._range = self._range * possible
+        if not self._range.any():  # the board took the last of a few sampled hands
+            self._range = possible.astype(np.float64)
+        for before, move in islice(decisions(state), self._decisions_read, None):
+            if move.seat != state.to_act:
+                self._range = _given(self._range, await self._play(before), Outcome.of(move))
+            self._decisions_read += 1
+
+    async def _play(self, state: GameState) -> Play:
+        if self._prober.states_range:
+            return await self._prober.play(state, (), 1)
+        combos: list[int] = np.flatnonzero(self._range).tolist()
+        if len(combos) > self._probes:
+            combos = self.rng.sample(combos, self._probes)
+        self._prober.agent.rng.seed(self.rng.getrandbits(64))
+        return await self._prober.play(
+            state, combos, min(_MOST_REPEATS, self._probes // len(combos))
+        )
+
+    async def _value_of_bet(
+        self, state: GameState, bet: Action, equities: NDArray[np.float64]
+    ) -> float:
+        after = state.apply(bet)
+        assert after.to_act is not None
+        play = await self._play(after.seen_by(after.to_act))
+        if_called = equities * (after.pot + after.to_call) - (after.pot - state.pot)
+        won = sum(
+            self._range @ (chances * (state.pot if outcome.kind is Kind.FOLD else if_called))
+            for outcome, chances in play.items()
+        )
+        return float(won / sum(self._range @ chances for chances in play.values()))
+
+
+def _bet_sizes(state: GameState) -> list[Action]:
+    pot_sized = state.current_bet + state.pot + state.to_call
+    return [Bet(pot_sized), AllIn()] if pot_sized < state.max_bet else [AllIn()]
+
+
+def _mean(values: NDArray[np.float64], weights: NDArray[np.float64]) -> float:
+    return float(values @ weights / weights.sum())
+
+
+def _given(weights: NDArray[np.float64], play: Play, seen: Outcome) -> NDArray[np.float64]:
+    """Bayes' rule. If no hand explains the size, any raise will do; if none raises, no change."""
+    same_kind = {outcome: chances for outcome, chances in play.items() if outcome.kind is seen.kind}
+    by_size = [chances * _likeness(outcome, seen) for outcome, chances in same_kind.items()]
+    for parts in (by_size, list(same_kind.values())):
+        narrowed: NDArray[np.float64] = weights * sum(parts)
+        if narrowed.any():
+            return narrowed / float(narrowed.max())
+    return weights
+
+
+def _likeness(one: Outcome, other: Outcome) -> float:
+    if not one.raises:
+        return 1
+    return max(0, 1 - abs(math.log(one.total / other.total)) / _SIZE_TOLERANCE)
