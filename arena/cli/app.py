@@ -14,6 +14,7 @@ from arena.errors import InputError, RunError
 
 COMMANDS = {
     # "name" or "group name": "module:function"
+    "chart": "arena.cli.chart:chart",
     "train blueprint": "arena.cli.train_blueprint:train_blueprint",
 }
 GROUPS = {
