@@ -1,0 +1,1 @@
+"""Decision-time search: depth-limited CFR over ranges, for the `cfr_*` agents."""

@@ -1,0 +1,105 @@
+"""What the search knows of a board: 32 buckets of hands, and how they fare against each other."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cards.ranges import COMBO_CLASSES, COMBOS, combo_index
+from arena.cards.rng import Rng
+from arena.solvers.search.runouts import Runouts
+
+Floats: TypeAlias = NDArray[np.float32]
+Board: TypeAlias = tuple[int, ...]
+
+BUCKETS = 32
+# The weaker buckets come in pairs of like strength: steady hands, then draws.
+PAIRED = 22
+# The percentiles between buckets. Big pots are played among the best hands, so those are finest.
+EDGES = np.array(
+    [0.04 * step for step in range(1, PAIRED + 1)]
+    + [0.905, 0.925, 0.945, 0.96, 0.972, 0.982, 0.99, 0.995, 0.998],
+    np.float32,
+)
+PREFLOP_DECKS = 600  # each is dealt out as ten boards
+FLOP_LAPS = 4  # each lap turns every card once and rivers it once
+
+
+class BoardView(NamedTuple):
+    bucket_of: NDArray[np.uint8]
+    """By combo, weak to strong; `BUCKETS` for a combo that clashes with the board."""
+    loses: Floats
+    """[one, other]: the share of a showdown that `other` takes from `one`."""
+    to_river: Floats
+    """[bucket, river bucket]: the chance of ending there."""
+
+
+@lru_cache(maxsize=64)
+def view_of(board: Board) -> BoardView:
+    """Boards that differ only in the names of their suits share the work."""
+    ranks = [0, 0, 0, 0]
+    for card in board:
+        ranks[card & 3] |= 1 << (card >> 2)
+    order = sorted(range(4), key=ranks.__getitem__)
+    renamed = tuple(map(order.index, range(4)))
+    plain = tuple(sorted(card & ~3 | renamed[card & 3] for card in board))
+    bucket_of, loses, to_river = (_early_view if len(board) <= 3 else _late_view)(plain)
+    return BoardView(bucket_of.take(_renamed_combos(renamed)), loses, to_river)
+
+
+@cache
+def _renamed_combos(suits: tuple[int, ...]) -> NDArray[np.intp]:
+    return np.array([combo_index(*(c & ~3 | suits[c & 3] for c in combo)) for combo in COMBOS])
+
+
+def _runouts(board: Board) -> NDArray[np.uint8]:
+    """Whole boards: all of them from the turn on, and before it a fixed, even sample."""
+    if len(board) == 5:
+        return np.array([board], np.uint8)
+    deck = [card for card in range(52) if card not in board]
+    rng = Rng(sum(1 << card for card in board))
+    if not board:
+        return np.array([rng.sample(deck, 50) for _ in range(PREFLOP_DECKS)], np.uint8).reshape(
+            -1, 5
+        )
+    laps = FLOP_LAPS if len(board) == 3 else 1
+    boards = np.empty((laps, len(deck), 5), np.uint8)
+    boards[..., : len(board)] = board
+    if len(board) == 3:
+        rng.shuffle(deck)
+        boards[..., 3] = [deck[lap:] + deck[:lap] for lap in range(1, laps + 1)]
+    boards[..., 4] = deck
+    return boards.reshape(-1, 5)
+
+
+def _build_view(board: Board) -> BoardView:
+    runouts = Runouts(_runouts(board))
+    moments = runouts.moments()
+    if not board:  # the combos of one class differ only by the luck of the sample
+        moments = np.array([np.bincount(COMBO_CLASSES, row)[COMBO_CLASSES,] for row in moments])
+    fits = np.flatnonzero(moments[0])
+    boards, sums, squares = moments.take(fits, axis=1)
+    strength = squares / boards  # the mean square, which values a draw above its equity
+    bucket_of = np.full(len(COMBOS), BUCKETS, np.uint8)
+    if len(board) == 5:
+        bucket_of[fits] = EDGES.searchsorted(sums)
+    else:
+        bucket_of[fits] = _part_draws(strength, strength - np.square(sums / boards))
+    wins, arrivals = runouts.compare(bucket_of, EDGES) + np.float32(1e-6)
+    to_river = np.ascontiguousarray((arrivals / arrivals.sum(axis=0)).T)
+    return BoardView(bucket_of, np.ascontiguousarray(wins.T / (wins + wins.T)), to_river)
+
+
+def _part_draws(strength: Floats, variance: Floats) -> NDArray[np.intp]:
+    """Buckets by strength, with each weaker pair of them split again by variance."""
+    limits = np.sort(strength)[(EDGES * len(strength)).astype(np.intp)]
+    buckets = limits.searchsorted(strength, side="right")
+    pairs = buckets >> 1
+    typical = np.bincount(pairs, variance) / np.maximum(np.bincount(pairs), 1)
+    return np.where(buckets < PAIRED, 2 * pairs + (variance > typical[pairs]), buckets)
+
+
+# A view takes 10 kB. The first cache has room for all 1,755 flops.
+_early_view = lru_cache(maxsize=1756)(_build_view)
+_late_view = lru_cache(maxsize=2048)(_build_view)

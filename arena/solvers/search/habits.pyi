@@ -1,0 +1,13 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.game.state import GameState
+
+class Habits:
+    @property
+    def posterior(self) -> list[float]: ...
+    def learn(self, state: GameState, seat: int) -> None: ...
+    def weigh(self, likelihoods: NDArray[np.float32]) -> None: ...
+    def holdings(
+        self, state: GameState, seat: int, buckets: list[NDArray[np.uint8]]
+    ) -> NDArray[np.float32]: ...

@@ -1,0 +1,9 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Runouts:
+    def __init__(self, boards: NDArray[np.uint8]) -> None: ...
+    def moments(self) -> NDArray[np.float32]: ...
+    def compare(
+        self, buckets: NDArray[np.uint8], percentiles: NDArray[np.float32]
+    ) -> NDArray[np.float32]: ...

@@ -1,0 +1,153 @@
+"""One decision's search, from the public state to a strategy for every hand."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.cards.equity import equity
+from arena.cards.ranges import COMBOS
+from arena.game.actions import Action, AllIn, Bet, Call, Fold
+from arena.game.records import Kind, Move
+from arena.game.state import GameState
+from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
+from arena.solvers.search.budget import Shape, Stop, spend
+from arena.solvers.search.cfr import Solver
+from arena.solvers.search.menus import Menu
+from arena.solvers.search.reading import Player, Reader, any_hand, free_player
+from arena.solvers.search.tree import Tree
+
+# An average strategy keeps traces of the first iterations' guesses. They are not played.
+TRACE = 0.15  # of the likeliest action's chance
+REMEMBERED = 64  # decisions
+PREFLOP_TRIALS = 2000  # for the equity of two known hands; later streets are counted exactly
+
+
+class Decision(NamedTuple):
+    actions: Sequence[Action]
+    chances: Floats
+    """By action and bucket."""
+    bucket_of: NDArray[np.uint8]
+    """By combo. One that clashes with the board may lie beyond the last bucket."""
+
+    def by_combo(self) -> Floats:
+        """The chances by combo and action."""
+        return self.chances.T.take(self.bucket_of, axis=0, mode="clip")
+
+
+Opening: TypeAlias = Callable[[GameState], Decision]
+
+
+class Settings(NamedTuple):
+    menus: Sequence[Menu]  # by street
+    shape: Shape
+    stops: Sequence[Stop]
+
+
+class Search:
+    """Decides from public information alone.
+
+    `opening`, if given, decides before the flop in place of the search.
+    """
+
+    def __init__(self, settings: Settings, reader: Reader, opening: Opening | None = None) -> None:
+        self.settings = settings
+        self.reader = reader
+        self.opening = opening
+        self._solved: dict[GameState, Decision] = {}
+
+    def learn(self, state: GameState, own_seat: int) -> None:
+        self.reader.learn(state, own_seat)
+        self._solved.clear()
+
+    def decide(self, state: GameState) -> Decision:
+        """Our own range is what our earlier decisions in this hand would have left of it."""
+        if len(self._solved) > REMEMBERED:
+            self._solved.clear()
+        own_range = None
+        for moment, played in _own_decisions(state):
+            decision = self._solved.get(moment)
+            if decision is None:
+                decision = self._solved[moment] = self._solve(moment, own_range)
+            if played in decision.actions:
+                chances = decision.chances[decision.actions.index(played)]
+                kept = chances.take(decision.bucket_of, mode="clip")
+                own_range = kept if own_range is None else own_range * kept
+        assert decision is not None
+        return decision
+
+    def _solve(self, state: GameState, own_range: Floats | None) -> Decision:
+        if self.opening and not state.board:
+            return self.opening(state)
+        started = time.monotonic()
+        view = view_of(state.board)
+        opponents = self.reader.opponents(state)
+        players = [opponents.get(seat) for seat in range(state.seats)]
+        players[state.to_act or 0] = any_hand(state, own_range)
+        return self._run(state, players, view, started)
+
+    def _run(
+        self, state: GameState, players: Sequence[Player | None], view: BoardView, started: float
+    ) -> Decision:
+        menus, shape, stops = self.settings
+        tree = Tree(state, players, view, menus, shape)
+        solver = Solver(tree)
+        if len(tree.actions) > 1:
+            spend(solver, stops, started)
+        chances = solver.strategy()
+        chances *= chances >= TRACE * chances.max(axis=0)
+        return Decision(tree.actions, chances / chances.sum(axis=0), view.bucket_of)
+
+
+class OpenCardSearch(Search):
+    """Decides as if all cards lay face up: each seat's hand is a bucket of its own."""
+
+    def decide(self, state: GameState) -> Decision:
+        if self.opening and not state.board:
+            return self.opening(state)
+        started = time.monotonic()
+        hands = [hand or "random" for hand in state.hands]
+        loses = np.full((BUCKETS, BUCKETS), 0.5, np.float32)
+        for one, other in combinations(state.in_hand, 2):
+            exact = state.board and "random" not in (hands[one], hands[other])
+            loses[other, one], loses[one, other] = equity(
+                [hands[one], hands[other]],
+                state.board,
+                trials=None if exact else PREFLOP_TRIALS,
+                seed=None if exact else 0,
+            )
+        seats = np.eye(BUCKETS, dtype=np.float32)
+        view = BoardView(np.full(len(COMBOS), state.to_act, np.uint8), loses, seats)
+        return self._run(state, list(map(free_player, seats[: state.seats])), view, started)
+
+
+def _own_decisions(state: GameState) -> Iterator[tuple[GameState, Action | None]]:
+    """Replay the hand without hole cards: each turn of the seat to act, and what it did then."""
+    moment = GameState(
+        state.starting_stacks,
+        small_blind=state.small_blind,
+        big_blind=state.big_blind,
+        ante=state.ante,
+        dealer=state.dealer,
+        max_raises=state.max_raises,
+        chip=state.chip,
+    ).advance()
+    board = state.board
+    for move in (*state.actions, None):
+        while due := moment.cards_due:
+            dealt = len(moment.board)
+            moment = moment.deal(board[dealt : dealt + due] if moment.to_deal is None else None)
+        played = None if move is None else _action_of(move)
+        if moment.to_act == state.to_act:
+            yield moment, played
+        if played is not None:
+            moment = moment.apply(played)
+
+
+def _action_of(move: Move) -> Action:
+    if move.kind in (Kind.BET, Kind.RAISE):
+        return AllIn() if move.all_in else Bet(move.total)
+    return Fold() if move.kind is Kind.FOLD else Call()

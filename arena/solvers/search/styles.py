@@ -1,0 +1,97 @@
+"""The ways of playing that an opponent is assumed to mix, before any of its hands are seen.
+
+A style answers four questions in each spot with a probability: does it fold; if not, does it
+raise; if so, is that a shove; if not, is it an overbet? What the opponent is seen to do then
+moves both these numbers and the weight of each style (habits.pyx).
+"""
+
+from collections.abc import Callable
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+Answers: TypeAlias = tuple[float, float, float, float]
+
+PRICE_LIMITS = (0.0, 0.42, 0.85, 1.6, 5.0)
+"""What parts the prices: the amount owed, over the pot before the bet that it answers."""
+
+
+class Spot(NamedTuple):
+    """A kind of decision, whatever the cards."""
+
+    street: int
+    stage: int  # raises so far, up to 2; with nothing owed, whether anyone has acted
+    price: int  # 0 is free, 5 is above the last of PRICE_LIMITS
+    crowd: int  # preflop: 2, 3-4 or more players; later: 2 in a small pot, 2 in a big one, more
+
+
+SPOTS = tuple(Spot(*parts) for parts in product(range(4), range(3), range(6), range(3)))
+
+
+class Style(NamedTuple):
+    weight: float
+    noise: float  # the share of its decisions that ignore its cards
+    answers: Callable[[Spot], Answers]
+    group: Callable[[Spot], int]  # what is seen in one spot also tells about the rest of its group
+    group_firmness: float  # how many decisions the prior is worth, against those of a group
+    spot_firmness: float  # and how many the group's estimate is worth, against those of a spot
+
+
+def _sound_play(spot: Spot) -> Answers:
+    """Textbook frequencies: defend about what the price demands, and rarely overbet."""
+    street, stage, price, crowd = spot
+    if street == 0 and not price:
+        return 0.0, 0.25, 0.01, 0.1
+    if street == 0 and stage == 0:
+        return (0.25, 0.55, 0.78)[crowd], 0.75, 0.004, 0.04
+    if street == 0 and stage == 1:
+        fold = (0.0, 0.2, 0.42, 0.6, 0.8, 0.93)[price]
+        return fold ** (1.0, 0.45, 0.25)[crowd], 0.22, 0.02, 0.1
+    if street == 0:
+        fold = (0.0, 0.15, 0.4, 0.55, 0.72, 0.85)[price]
+        return fold ** (1.0, 0.5, 0.3)[crowd], 0.22, 0.2, 0.05
+    if not price:
+        return 0.0, (0.25, 0.45)[stage > 0] * (1.0, 1.1, 0.7)[crowd], 0.006, 0.02
+    fold = (0.0, 0.3, 0.44, 0.54, 0.7, 0.9)[price]
+    return fold ** (0.9, 1.15, 0.6)[crowd], 0.17, 0.05, 0.03
+
+
+def _leaning(folds: float, raises: float) -> Callable[[Spot], Answers]:
+    """Sound play, with the odds of folding and of raising multiplied."""
+
+    def answers(spot: Spot) -> Answers:
+        fold, lift, shove, overbet = _sound_play(spot)
+        return _tilted(fold, folds), _tilted(lift, raises), shove, overbet
+
+    return answers
+
+
+def _tilted(chance: float, odds: float) -> float:
+    return chance * odds / (chance * odds + 1 - chance)
+
+
+def _by_street_and_price(spot: Spot) -> int:
+    unraised = not spot.price or spot.street == spot.stage == 0
+    return 3 * (spot.street > 0) + (0 if unraised else 1 if spot.price <= 3 else 2)
+
+
+def _card_player(weight: float, noise: float, folds: float, raises: float) -> Style:
+    return Style(weight, noise, _leaning(folds, raises), _by_street_and_price, 3.0, 8.0)
+
+
+def _blind_player(weight: float, *answers: float) -> Style:
+    fold, lift, shove, overbet = answers
+    return Style(
+        weight, 1.0, lambda _: (fold, lift, shove, overbet), lambda spot: spot.price > 0, 1.0, 40.0
+    )
+
+
+STYLES = (
+    _card_player(0.22, noise=0.05, folds=1.5, raises=0.8),  # tight and honest
+    _card_player(0.18, noise=0.22, folds=0.9, raises=1.1),  # balanced
+    _card_player(0.12, noise=0.1, folds=0.4, raises=0.3),  # loose and passive
+    _card_player(0.06, noise=0.45, folds=0.4, raises=2.0),  # loose and aggressive
+    _blind_player(0.06, 0.97, 0.02, 0.1, 0.1),  # gives up
+    _blind_player(0.11, 0.02, 0.02, 0.1, 0.1),  # calls
+    _blind_player(0.17, 0.25, 0.5, 0.1, 0.45),  # erratic
+    _blind_player(0.08, 0.02, 0.97, 0.95, 0.5),  # shoves
+)

@@ -1,0 +1,21 @@
+from collections.abc import Sequence
+
+from arena.game.actions import Action
+from arena.game.state import GameState
+from arena.solvers.search.boards import BoardView
+from arena.solvers.search.budget import Shape
+from arena.solvers.search.menus import Menu
+from arena.solvers.search.reading import Player
+
+class Tree:
+    def __init__(
+        self,
+        state: GameState,
+        players: Sequence[Player | None],
+        view: BoardView,
+        menus: Sequence[Menu],
+        shape: Shape,
+    ) -> None: ...
+    def __len__(self) -> int: ...
+    @property
+    def actions(self) -> list[Action]: ...

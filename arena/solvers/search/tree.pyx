@@ -1,0 +1,315 @@
+"""The public betting tree that one decision is searched on.
+
+It covers the rest of this street, then optionally one last round of betting on the river. Lines
+that matter little (rare, with little at stake) are cut, as many as the node limit demands.
+"""
+
+cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.math cimport INFINITY, sqrt
+
+from arena.cards.evaluator cimport count_bits
+from arena.game cimport rules
+from arena.game.table cimport to_amount
+from arena.solvers.search.habits cimport (
+    CALLS, DEEDS, FOLDS, RAISES, STYLES, Habits, Situation, deal_blanks, situation_of,
+    size_class,
+)
+from arena.solvers.search.vectors cimport (
+    BUCKETS, filled, mixed, plus, times, total, vectors_in,
+)
+
+from arena.game.actions import AllIn, Bet, Call, Fold
+
+cdef float FAINT = 0.01  # a style with less of a range is left out
+cdef float OWN_RAISE = 0.25  # the weight of a raise by a free player
+cdef float FIRST_CUTOFF = 3, LAST_CUTOFF = 1e4  # the first is for each node allowed
+cdef int MAX_NODES = 50_000
+
+
+cdef void play(Hand* hand, Choice choice) noexcept:
+    cdef rules.Move move
+    cdef int said = rules.SAY_CALL if choice.deed == CALLS else rules.SAY_BET
+    rules.act(hand, rules.SAY_FOLD if choice.deed == FOLDS else said, choice.total, &move)
+    rules.run_on(hand)
+
+
+cdef void note_pots(Node* node, const Hand* hand) noexcept:
+    cdef rules.Pot pot = rules.Pot(0, 0, 0)
+    cdef int seat
+    node.live, node.pot_count = hand.live, 0
+    for seat in range(hand.seats):
+        node.paid[seat] = <double>hand.seat[seat].paid / hand.big_blind
+    while rules.next_pot(hand, &pot):
+        node.pots[node.pot_count] = <double>pot.amount / hand.big_blind
+        node.eligible[node.pot_count] = pot.eligible
+        node.pot_count += 1
+
+
+cdef Vector all_styles(const Vector* styled) noexcept:
+    cdef Vector summed = styled[0]
+    cdef int style
+    for style in range(1, STYLES):
+        summed = plus(summed, styled[style], 1)
+    return summed
+
+
+@cython.final
+cdef class Tree:
+    def __cinit__(self, GameState state not None, players, view, menus, shape):
+        if not rules.awaits_action(&state.hand) or len(players) != state.hand.seats:
+            raise ValueError("a search needs a decision, and an entry for each seat")
+        self.state, self.hero = state, state.hand.to_act
+        self.players = [tuple(player) if player else None for player in players]
+        self.menus = [<Menu?>menus[street] for street in range(4)]
+        if None in self.menus:
+            raise ValueError("a search needs a menu for each street")
+        self.view = view.loses, view.to_river
+        self.loses = vectors_in(self.view[0], BUCKETS)
+        self.to_river = vectors_in(self.view[1], BUCKETS)
+        self.widths, self.river_widths = shape.widths, shape.river_widths
+        self.node_limits = shape.node_limits
+        cdef int room = max(1, min(self.node_limits[0], MAX_NODES))
+        self.capacity = room + 8 * MAX_CHOICES
+        self.nodes = <Node*>PyMem_Malloc(self.capacity * sizeof(Node))
+        self.ranges = <Range*>PyMem_Malloc(2 * self.capacity * sizeof(Range))
+        if not self.nodes or not self.ranges:
+            raise MemoryError
+        self.cutoff = FIRST_CUTOFF * (count_bits(state.hand.live) - 1) / room
+        while not self.plant():
+            if self.cutoff == INFINITY:
+                raise RuntimeError("the smallest tree does not fit")
+            self.cutoff = 2 * self.cutoff if self.cutoff < LAST_CUTOFF else INFINITY
+
+    def __dealloc__(self):
+        PyMem_Free(self.nodes)
+        PyMem_Free(self.ranges)
+
+    def __len__(self):
+        return self.node_count
+
+    cdef bint plant(self) except -1:
+        """Grow the whole tree at the present cutoff, and say whether it fitted."""
+        cdef Line line
+        cdef Range* root
+        cdef int seat
+        line.hand, line.weight, line.depth, line.on_river = self.state.hand, 1, 0, False
+        self.node_count, self.range_count, self.node_limit = 1, line.hand.seats, self.capacity
+        for seat in range(line.hand.seats):
+            line.hand.hole[seat][0] = line.hand.hole[seat][1] = rules.UNKNOWN_CARD
+            root = &self.ranges[seat]
+            root.seat, root.node, root.on_river, root.current = seat, LEAF, False, False
+            root.mass, self.nodes[0].ranges[seat] = 1, seat
+            if line.hand.live >> seat & 1:
+                free, styled, habits = self.players[seat]
+                if not isinstance(habits, Habits):
+                    raise TypeError("expected each live seat's Habits")
+                line.styled[seat] = vectors_in(styled, STYLES)
+                root.free, root.fixed = vectors_in(free, 1)[0], all_styles(line.styled[seat])
+                root.mass = total(root.free) + total(root.fixed)
+                line.free[seat] = total(root.free) / root.mass
+                self.free_seats |= (line.free[seat] > 0) << seat
+        return self.grow(0, &line)
+
+    cdef int add_nodes(self, int parent, int count, int depth) noexcept:
+        """The first of `count` new children, or 0 if they do not fit."""
+        cdef int index, first = self.node_count
+        if self.cutoff < INFINITY:
+            self.node_limit = min(self.node_limit, self.node_limits[depth])
+        if first + count > self.node_limit:
+            return 0
+        self.node_count += count
+        self.nodes[parent].first_child, self.nodes[parent].children = first, count
+        for index in range(first, first + count):
+            self.nodes[index].regret = filled(0)
+            self.nodes[index].strategy = filled(1.0 / count)
+            self.nodes[index].ranges = self.nodes[parent].ranges
+        return first
+
+    cdef int add_range(self, int parent, int node, Vector fixed) noexcept:
+        if self.range_count == 2 * self.capacity:
+            return 0
+        cdef Range* new = &self.ranges[self.range_count]
+        new.fixed, new.free, new.mass = fixed, filled(0), total(fixed)
+        new.seat, new.parent, new.node = self.ranges[parent].seat, parent, node
+        new.on_river, new.current = self.ranges[parent].on_river or node == RIVER_DEAL, False
+        self.range_count += 1
+        return self.range_count - 1
+
+    cdef bint grow(self, int index, Line* line) except -1:
+        cdef Node* node = &self.nodes[index]
+        cdef Hand* hand = &line.hand
+        cdef Choice[MAX_CHOICES] choices
+        cdef Vector[DEEDS][STYLES] by_deed
+        cdef int count
+        while rules.awaits_action(hand) and hand.live >> self.hero & 1:
+            count = self.list_choices(line, choices)
+            self.predict(line, choices, count, &by_deed[0][0])
+            if index:
+                count = self.prune(line, choices, count)
+            else:
+                self.actions = [action_of(self.state, choice) for choice in choices[:count]]
+            if count > 1 or not index:
+                return self.branch(index, line, choices, count, &by_deed[0][0])
+            play(hand, choices[0])
+        node.actor, node.children = LEAF, 0
+        note_pots(node, hand)
+        if (
+            self.river_widths[0] >= 0 and rules.cards_due(hand) and hand.live >> self.hero & 1
+            and not hand.all_in >> self.hero & 1 and rules.several(hand.live & ~hand.all_in)
+            and line.weight * sqrt(<double>hand.pot / self.state.hand.pot) > self.cutoff
+        ):
+            return self.deal_river(index, line)
+        return True
+
+    cdef int list_choices(self, Line* line, Choice* choices) noexcept:
+        """The menu, in rising order. It does not keep an opponent from calling or shoving."""
+        cdef Hand* hand = &line.hand
+        cdef Menu menu = self.menus[(hand.round - rules.PREFLOP) // 2]
+        cdef Chips[MAX_SIZES] totals
+        cdef Chips most = rules.most_total(hand, hand.to_act)
+        cdef bint bound = hand.to_act == self.hero
+        cdef int index, count = 0, width = self.widths[line.depth]
+        if line.on_river:
+            width = self.river_widths[min(hand.raises, DEPTHS - 1)]
+        if rules.to_call(hand):
+            choices[0], count = Choice(0, FOLDS, 0), 1
+        if menu.call_enabled or not bound:
+            choices[count], count = Choice(0, CALLS, 0), count + 1
+        if width >= 0 and rules.may_raise(hand):
+            for index in range(menu.sizes(hand, width, totals)):
+                choices[count] = Choice(
+                    totals[index], size_class(hand, totals[index]) if index else RAISES, 0
+                )
+                count += 1
+            if menu.all_in or not bound:
+                choices[count], count = Choice(most, size_class(hand, most), 0), count + 1
+        if not count:
+            choices[0], count = Choice(0, CALLS, 0), 1
+        return count
+
+    cdef void predict(self, Line* line, Choice* choices, int count, Vector* by_deed) noexcept:
+        """Split the actor's fixed range by deed and style, and guess each choice's chance."""
+        cdef int index, style, deed, seat = line.hand.to_act
+        cdef float free = line.free[seat], whole = total(all_styles(line.styled[seat]))
+        cdef float[DEEDS] chances = [0, 0, 0, 0, 0]
+        cdef Vector[DEEDS] policy
+        cdef Vector* reach = line.styled[seat]
+        cdef Situation at
+        if free < 1:
+            at = situation_of(&line.hand)
+            for style in range(STYLES):
+                if total(reach[style]) > FAINT * whole:
+                    (<Habits>self.players[seat][2]).policy(style, &at, reach[style], policy)
+                    for deed in range(DEEDS):
+                        by_deed[deed * STYLES + style] = times(reach[style], policy[deed])
+                        chances[deed] += total(by_deed[deed * STYLES + style]) / whole
+                else:
+                    for deed in range(DEEDS):
+                        by_deed[deed * STYLES + style] = filled(0)
+        for index in range(count):
+            choices[index].chance = free * (OWN_RAISE if choices[index].total else 0.5)
+            for deed in range(DEEDS):
+                choices[index].chance += (
+                    (1 - free) * chances[deed] * share_of(deed, index, choices, count)
+                )
+
+    cdef int prune(self, Line* line, Choice* choices, int count) noexcept:
+        """Drop the choices that matter less than the cutoff, and return how many are left."""
+        cdef Hand* hand = &line.hand
+        cdef double pot, worth
+        cdef int index, kept = 0
+        for index in range(count):
+            pot = hand.pot + rules.to_call(hand)
+            if choices[index].total:
+                pot += 2 * (choices[index].total - hand.current_bet)
+                worth = line.weight * choices[index].chance * sqrt(pot / self.state.hand.pot)
+                if kept and worth <= self.cutoff:
+                    choices[kept - 1].chance += choices[index].chance
+                    continue
+            choices[kept], kept = choices[index], kept + 1
+        if kept == 2 and choices[0].deed == FOLDS and hand.to_act != self.hero:
+            # Leaving out a rare call would let a bluff through, so all of the stake counts.
+            worth = min(choices[0].chance, choices[1].chance) * hand.pot / self.state.hand.pot
+            if count_bits(hand.live) > 2 and line.weight * worth <= self.cutoff:
+                choices[0] = choices[choices[1].chance > choices[0].chance]
+                return 1
+        return kept
+
+    cdef bint branch(
+        self, int index, Line* line, Choice* choices, int count, Vector* by_deed
+    ) except -1:
+        cdef Node* node = &self.nodes[index]
+        cdef int seat = line.hand.to_act, first = self.add_nodes(index, count, line.depth)
+        cdef int child, style, deed, new
+        cdef Vector[STYLES] styled
+        cdef Line after
+        cdef float share
+        if not first:
+            return False
+        node.actor, node.depth = seat, line.depth
+        note_pots(node, &line.hand)
+        for child in range(count):
+            for style in range(STYLES):
+                styled[style] = filled(0)
+            for deed in range(DEEDS if line.free[seat] < 1 else 0):
+                share = share_of(deed, child, choices, count)
+                for style in range(STYLES if share else 0):
+                    styled[style] = plus(styled[style], by_deed[deed * STYLES + style], share)
+            new = self.add_range(node.ranges[seat], first + child, all_styles(styled))
+            self.nodes[first + child].ranges[seat] = new
+            after = line[0]
+            after.styled[seat] = styled
+            after.weight *= choices[child].chance if index else 1
+            if line.depth < DEPTHS - 1 and (choices[child].total or not index):
+                after.depth += 1
+            play(&after.hand, choices[child])
+            if not new or not self.grow(first + child, &after):
+                return False
+        return True
+
+    cdef bint deal_river(self, int index, Line* line) except -1:
+        """Check down to the river, where every range is sorted again by its final strength."""
+        cdef Vector[MAX_SEATS][STYLES] styled
+        cdef int seat, style, new, child = self.add_nodes(index, 1, line.depth)
+        if not child:
+            return False
+        self.nodes[index].actor = RIVER_DEAL
+        for seat in range(line.hand.seats):
+            if line.hand.live >> seat & 1:
+                for style in range(STYLES):
+                    styled[seat][style] = line.styled[seat][style]
+                    if total(styled[seat][style]):
+                        styled[seat][style] = mixed(self.to_river, &line.styled[seat][style])
+                line.styled[seat] = styled[seat]
+                new = self.nodes[index].ranges[seat]
+                new = self.add_range(new, RIVER_DEAL, all_styles(styled[seat]))
+                if not new:
+                    return False
+                self.nodes[child].ranges[seat] = new
+        deal_blanks(&line.hand)
+        while line.hand.round < rules.RIVER:
+            play(&line.hand, Choice(0, CALLS, 0))
+            deal_blanks(&line.hand)
+        line.on_river, line.depth = True, min(line.depth + 1, DEPTHS - 1)
+        return self.grow(child, line)
+
+
+cdef float share_of(int deed, int index, const Choice* choices, int count) noexcept:
+    """A deed is shared among the boldest choices that go no further than it does."""
+    cdef int other, alike = 0
+    if choices[index].deed > deed:
+        return 0
+    for other in range(count):
+        if choices[index].deed < choices[other].deed <= deed:
+            return 0
+        alike += choices[other].deed == choices[index].deed
+    return 1.0 / alike
+
+
+cdef object action_of(GameState state, Choice choice):
+    if not choice.total:
+        return Call() if choice.deed == CALLS else Fold()
+    if choice.total == rules.most_total(&state.hand, state.hand.to_act):
+        return AllIn()
+    return Bet(to_amount(state.unit, choice.total))
