@@ -87,8 +87,8 @@ def _combos_of(term: str) -> list[int]:
         raise InputError(f"cannot read {term!r}; {_FORMS}")
     suits = run[3]
     high, low = _ranks(run[1], run[2])
-    if high == low and suits:
-        raise InputError(f"a pair is neither suited nor offsuit; write {term[:2]}")
+    if high == low and suits == "S":
+        raise InputError(f"a pair cannot be suited; write {term[:2]}")
     if run[4]:
         end = (12, 12) if high == low else (high, high - 1)
     elif run[5]:
