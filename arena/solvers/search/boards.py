@@ -11,6 +11,7 @@ from arena.cards.rng import Rng
 from arena.solvers.search.runouts import Runouts
 
 Floats: TypeAlias = NDArray[np.float32]
+Doubles: TypeAlias = NDArray[np.float64]
 Board: TypeAlias = tuple[int, ...]
 
 BUCKETS = 32
@@ -22,7 +23,7 @@ EDGES = np.array(
     + [0.905, 0.925, 0.945, 0.96, 0.972, 0.982, 0.99, 0.995, 0.998],
     np.float32,
 )
-PREFLOP_DECKS = 600  # each is dealt out as ten boards
+PREFLOP_DECKS = 400  # each is dealt out as ten boards
 FLOP_LAPS = 4  # each lap turns every card once and rivers it once
 
 
@@ -60,9 +61,8 @@ def _runouts(board: Board) -> NDArray[np.uint8]:
     deck = [card for card in range(52) if card not in board]
     rng = Rng(sum(1 << card for card in board))
     if not board:
-        return np.array([rng.sample(deck, 50) for _ in range(PREFLOP_DECKS)], np.uint8).reshape(
-            -1, 5
-        )
+        decks = [rng.sample(deck, 50) for _ in range(PREFLOP_DECKS)]
+        return np.array(decks, np.uint8).reshape(-1, 5)
     laps = FLOP_LAPS if len(board) == 3 else 1
     boards = np.empty((laps, len(deck), 5), np.uint8)
     boards[..., : len(board)] = board
@@ -74,29 +74,32 @@ def _runouts(board: Board) -> NDArray[np.uint8]:
 
 
 def _build_view(board: Board) -> BoardView:
-    runouts = Runouts(_runouts(board))
+    runouts = Runouts(_runouts(board), len(board))
     moments = runouts.moments()
-    if not board:  # the combos of one class differ only by the luck of the sample
+    sizes = moments[0]
+    if not board:  # each combo is a kind, but those of one class differ only by the sample's luck
         moments = np.array([np.bincount(COMBO_CLASSES, row)[COMBO_CLASSES,] for row in moments])
-    fits = np.flatnonzero(moments[0])
-    boards, sums, squares = moments.take(fits, axis=1)
-    strength = squares / boards  # the mean square, which values a draw above its equity
-    bucket_of = np.full(len(COMBOS), BUCKETS, np.uint8)
+    mean, mean_square = moments[1:] / np.maximum(moments[0], 1)
     if len(board) == 5:
-        bucket_of[fits] = EDGES.searchsorted(sums)
-    else:
-        bucket_of[fits] = _part_draws(strength, strength - np.square(sums / boards))
-    wins, arrivals = runouts.compare(bucket_of, EDGES) + np.float32(1e-6)
-    to_river = np.ascontiguousarray((arrivals / arrivals.sum(axis=0)).T)
-    return BoardView(bucket_of, np.ascontiguousarray(wins.T / (wins + wins.T)), to_river)
+        buckets = EDGES.searchsorted(mean).astype(np.uint8)
+    else:  # the mean square values a draw above its equity
+        buckets = _part_draws(mean_square, mean_square - mean * mean, sizes).astype(np.uint8)
+    wins, arrivals = runouts.compare(buckets, EDGES) + np.float32(1e-6)
+    return BoardView(
+        np.append(buckets, np.uint8(BUCKETS)).take(runouts.kinds_by_combo()),
+        np.ascontiguousarray(wins.T / (wins + wins.T)),
+        np.ascontiguousarray((arrivals / arrivals.sum(axis=0)).T),
+    )
 
 
-def _part_draws(strength: Floats, variance: Floats) -> NDArray[np.intp]:
+def _part_draws(strength: Doubles, variance: Doubles, sizes: Doubles) -> NDArray[np.intp]:
     """Buckets by strength, with each weaker pair of them split again by variance."""
-    limits = np.sort(strength)[(EDGES * len(strength)).astype(np.intp)]
+    order = strength.argsort(kind="stable")
+    ahead = sizes[order].cumsum()
+    limits = strength[order][ahead.searchsorted(EDGES * ahead[-1])]
     buckets = limits.searchsorted(strength, side="right")
     pairs = buckets >> 1
-    typical = np.bincount(pairs, variance) / np.maximum(np.bincount(pairs), 1)
+    typical = np.bincount(pairs, variance * sizes) / np.maximum(np.bincount(pairs, sizes), 1)
     return np.where(buckets < PAIRED, 2 * pairs + (variance > typical[pairs]), buckets)
 
 

@@ -1,8 +1,11 @@
-"""Every combo's standing on the river, over many ways to complete a board."""
+"""Every hand's standing on the river, over many ways to complete a board.
 
-from cpython.mem cimport PyMem_Calloc, PyMem_Free
-from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memset
+Combos that differ only in suits that cannot make a flush are of one kind, and are ranked once.
+"""
+
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
+from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from arena.cards.evaluator cimport (
     CATEGORY_SHIFT, CardSet, checked_card, count_bits, joined, lowest_bit, no_cards, strength,
@@ -14,121 +17,163 @@ from arena.solvers.search.vectors cimport (
 
 import numpy as np
 
-from arena.cards import ranges
-
 cdef enum:
     STRENGTHS = 9 << CATEGORY_SHIFT
     WORDS = STRENGTHS >> 6
-    LEVELS = 256  # more than the distinct strengths on any board; level 0 is for clashes
+    LEVELS = 256  # more than the distinct strengths on any board
     HOLDINGS = 1081  # the combos beside five cards
+    FACES = 65  # a card, or a rank whose suit does not matter
 
-cdef struct Standings:  # on one whole board
-    uint8_t levels[COMBOS]
-    float percentiles[LEVELS]  # 0 for a level that is not in use
-
-cdef CardSet[COMBOS] HOLES
-for place, (high, low) in enumerate(ranges.COMBOS):
-    HOLES[place] = with_card(with_card(no_cards(), high), low)
-
-
-cdef void rank_combos(CardSet board, uint8_t* levels, float* percentiles) noexcept:
-    """Number the distinct strengths from 1, and give each the share of combos that it beats."""
-    cdef uint64_t[WORDS] seen
-    cdef uint8_t[STRENGTHS] level_of
-    cdef int[COMBOS] strengths
-    cdef int[LEVELS] counts
-    cdef int combo, word, level, below = 0, last = 0
-    memset(seen, 0, sizeof(seen))
-    memset(counts, 0, sizeof(counts))
-    for combo in range(COMBOS):
-        word = 0 if board.bits & HOLES[combo].bits else strength(joined(board, HOLES[combo]))
-        strengths[combo] = word
-        if not seen[word >> 6] >> (word & 63) & 1:
-            seen[word >> 6] |= 1ULL << (word & 63)
-    for word in range(WORDS):
-        while seen[word]:
-            level_of[64 * word + lowest_bit(seen[word])] = last
-            seen[word] &= seen[word] - 1
-            last += 1
-    for combo in range(COMBOS):
-        levels[combo] = level_of[strengths[combo]]
-        counts[levels[combo]] += 1
-    for level in range(1, last):
-        percentiles[level] = (below + 0.5 * counts[level]) / HOLDINGS
-        below += counts[level]
+cdef struct Standing:  # of one kind on one whole board
+    float percentile
+    uint8_t level  # the distinct strengths are numbered upwards
+    uint8_t size  # the combos that do not clash with the board
 
 
 cdef class Runouts:
-    cdef Standings* boards
-    cdef int count
+    cdef Standing* standings  # by board and kind
+    cdef int boards, kinds
+    cdef int16_t kind_of[COMBOS]
+    cdef CardSet examples[COMBOS]
+    cdef uint8_t sizes[COMBOS]
+    cdef uint8_t holding[52][COMBOS]  # by card and kind: the combos that have it
 
-    def __cinit__(self, boards):
-        cdef CardSet board
+    def __cinit__(self, boards, int shown):
         cdef int index, card, count = len(boards)
         cdef uint8_t* cards = <uint8_t*>data_of(boards, 5 * <Py_ssize_t>count)
-        self.boards = <Standings*>PyMem_Calloc(count, sizeof(Standings))
-        if not self.boards:
-            raise MemoryError
+        cdef CardSet board
         for index in range(count):
             board = no_cards()
             for card in cards[5 * index:5 * index + 5]:
                 board = with_card(board, checked_card(card))
-            if count_bits(board.bits) != 5:
+            if count_bits(board.bits) != 5 or shown not in (0, 3, 4, 5):
                 raise ValueError("a run-out is five distinct cards")
-            rank_combos(board, self.boards[index].levels, self.boards[index].percentiles)
-        self.count = count
+            if cards[5 * index:5 * index + shown] != cards[:shown]:
+                raise ValueError("the run-outs must start with the same cards")
+        if count:
+            self.sort_into_kinds(cards, shown)
+        self.standings = <Standing*>PyMem_Malloc(sizeof(Standing) * count * self.kinds)
+        if not self.standings:
+            raise MemoryError
+        for index in range(count):
+            self.rank(&cards[5 * index], shown, &self.standings[<size_t>index * self.kinds])
+        self.boards = count
 
     def __dealloc__(self):
-        PyMem_Free(self.boards)
+        PyMem_Free(self.standings)
+
+    cdef void sort_into_kinds(self, const uint8_t* board, int shown) noexcept:
+        cdef int16_t[FACES][FACES] known
+        cdef int[4] suited = [5 - shown, 5 - shown, 5 - shown, 5 - shown]  # at most, by the river
+        cdef uint64_t dead = 0
+        cdef int high, low, one, other, needed, kind, combo = -1
+        memset(known, -1, sizeof(known))
+        for high in board[:shown]:
+            suited[high & 3] += 1
+            dead |= 1ULL << high
+        for high in range(52):
+            for low in range(high):
+                combo += 1
+                self.kind_of[combo] = -1
+                if (dead >> high | dead >> low) & 1:
+                    continue
+                needed = 3 if high & 3 == low & 3 else 4
+                one = high if suited[high & 3] >= needed else 52 + (high >> 2)
+                other = low if suited[low & 3] >= needed else 52 + (low >> 2)
+                kind = known[one][other]
+                if kind < 0:
+                    kind = known[one][other] = known[other][one] = self.kinds
+                    self.examples[kind] = with_card(with_card(no_cards(), high), low)
+                    self.kinds += 1
+                self.kind_of[combo] = kind
+                self.sizes[kind] += 1
+                self.holding[high][kind] += 1
+                self.holding[low][kind] += 1
+
+    cdef void rank(self, const uint8_t* cards, int shown, Standing* standings) noexcept:
+        cdef CardSet board = no_cards()
+        cdef uint8_t[COMBOS] sizes
+        cdef int[COMBOS] strengths
+        cdef uint64_t[WORDS] seen
+        cdef uint8_t[STRENGTHS] level_of
+        cdef int[LEVELS] counts
+        cdef float[LEVELS] percentiles
+        cdef int index, other, kind, high, low, word, level, kinds = self.kinds, levels = 0
+        memcpy(sizes, self.sizes, kinds)
+        for index in range(5):
+            board = with_card(board, cards[index])
+        for index in range(shown, 5):
+            for kind in range(kinds):
+                sizes[kind] -= self.holding[cards[index]][kind]
+            for other in range(shown, index):  # a combo of two new cards was taken off twice
+                high, low = max(cards[index], cards[other]), min(cards[index], cards[other])
+                sizes[self.kind_of[high * (high - 1) // 2 + low]] += 1
+        memset(seen, 0, sizeof(seen))
+        for kind in range(kinds):
+            # The example itself may clash, but then only in a suit that does not matter.
+            word = strengths[kind] = (
+                strength(joined(board, self.examples[kind])) if sizes[kind] else 0
+            )
+            seen[word >> 6] |= 1ULL << (word & 63)
+        for word in range(WORDS):
+            while seen[word]:
+                level_of[64 * word + lowest_bit(seen[word])] = levels
+                seen[word] &= seen[word] - 1
+                counts[levels] = 0
+                levels += 1
+        for kind in range(kinds):
+            counts[level_of[strengths[kind]]] += sizes[kind]
+        cdef int below = 0
+        for level in range(levels):
+            percentiles[level] = (2 * below + counts[level]) * <float>(0.5 / HOLDINGS)
+            below += counts[level]
+        for kind in range(kinds):
+            level = level_of[strengths[kind]]
+            standings[kind] = Standing(percentiles[level], level, sizes[kind])
+
+    def kinds_by_combo(self):
+        return np.frombuffer((<char*>self.kind_of)[:sizeof(self.kind_of)], np.int16)
 
     def moments(self):
-        """By combo: the boards that it fits, and the sums of its percentiles and their squares."""
-        cdef float[COMBOS][4] cells
-        cdef float[LEVELS][4] powers
-        cdef float share
-        cdef Standings* at
-        cdef int index, level, combo, power
-        memset(cells, 0, sizeof(cells))
-        for index in range(self.count):
-            at = &self.boards[index]
-            for level in range(LEVELS):
-                share = at.percentiles[level]
-                powers[level][:] = [level > 0, share, share * share, 0]
-            for combo in range(COMBOS):
-                level = at.levels[combo]
-                for power in range(4):
-                    cells[combo][power] += powers[level][power]
-        return np.frombuffer((<char*>cells)[:sizeof(cells)], np.float32).reshape(-1, 4).T[:3]
+        sums = np.zeros((3, self.kinds))
+        cdef double* cells = <double*>data_of(sums, 3 * self.kinds * sizeof(double))
+        cdef Standing* at = self.standings
+        cdef int kind
+        for _ in range(self.boards):
+            for kind in range(self.kinds):
+                cells[kind] += at.size
+                cells[self.kinds + kind] += at.size * at.percentile
+                cells[2 * self.kinds + kind] += at.size * at.percentile * at.percentile
+                at += 1
+        return sums
 
     def compare(self, buckets, percentiles):
-        """Count showdowns won, as [winner, loser], and arrivals, as [river bucket, bucket].
-
-        `percentiles` are those that part the river's buckets.
-        """
-        cdef uint8_t* bucket_of = <uint8_t*>data_of(buckets, COMBOS)
+        cdef uint8_t* bucket_of = <uint8_t*>data_of(buckets, self.kinds)
         cdef float* edges = <float*>data_of(percentiles, (BUCKETS - 1) * sizeof(float))
         counts = np.zeros((2, BUCKETS, BUCKETS), np.float32)
         cdef Vector* wins = vectors_in(counts, 2 * BUCKETS)
         cdef Vector* arrivals = wins + BUCKETS
-        cdef Vector[LEVELS] holders
-        cdef Vector beaten
-        cdef Standings* at
-        cdef int index, combo, level, bucket, on_river
+        cdef Vector[LEVELS] holders, beaten
+        cdef float[LEVELS] percentile_of
+        cdef Vector below
+        cdef Standing* at = self.standings
+        cdef int kind, level, top, bucket
         memset(holders, 0, sizeof(holders))
-        for index in range(self.count):
-            at = &self.boards[index]
-            for combo in range(COMBOS):
-                holders[at.levels[combo]].at[bucket_of[combo] % BUCKETS] += 1
-            beaten, level, on_river = filled(0), 1, 0
-            while at.percentiles[level]:
-                while on_river < BUCKETS - 1 and at.percentiles[level] > edges[on_river]:
-                    on_river += 1
-                arrivals[on_river] = plus(arrivals[on_river], holders[level], 1)
-                beaten = plus(beaten, holders[level], 0.5)
-                for bucket in range(BUCKETS):
-                    if holders[level].at[bucket]:
-                        wins[bucket] = plus(wins[bucket], beaten, holders[level].at[bucket])
-                beaten = plus(beaten, holders[level], 0.5)
+        for _ in range(self.boards):
+            top, bucket, below = 0, 0, filled(0)
+            for kind in range(self.kinds):
+                level = at[kind].level
+                holders[level].at[bucket_of[kind] % BUCKETS] += at[kind].size
+                top, percentile_of[level] = max(top, level), at[kind].percentile
+            for level in range(top + 1):
+                while bucket < BUCKETS - 1 and percentile_of[level] > edges[bucket]:
+                    bucket += 1
+                arrivals[bucket] = plus(arrivals[bucket], holders[level], 1)
+                beaten[level] = plus(below, holders[level], 0.5)
+                below = plus(below, holders[level], 1)
                 holders[level] = filled(0)
-                level += 1
+            for kind in range(self.kinds):
+                bucket = bucket_of[kind] % BUCKETS
+                wins[bucket] = plus(wins[bucket], beaten[at[kind].level], at[kind].size)
+            at += self.kinds
         return counts
