@@ -9,6 +9,7 @@ _HOMES = {
     "FunctionHistorian": "arena.historians.function",
     "MemoryHistorian": "arena.historians.memory",
     "NullHistorian": "arena.historians.null",
+    "OpenHandHistoryHistorian": "arena.historians.ohh",
     "StatisticsHistorian": "arena.historians.statistics",
 }
 
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from arena.historians.function import FunctionHistorian as FunctionHistorian
     from arena.historians.memory import MemoryHistorian as MemoryHistorian
     from arena.historians.null import NullHistorian as NullHistorian
+    from arena.historians.ohh import OpenHandHistoryHistorian as OpenHandHistoryHistorian
     from arena.historians.statistics import StatisticsHistorian as StatisticsHistorian
 else:
     __all__ = sorted(_HOMES)

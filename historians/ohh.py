@@ -1,0 +1,44 @@
+"""A historian that saves hands in the Open Hand History format."""
+
+import time
+from os import PathLike
+from typing import Self
+
+from arena.game.events import Event, PlayerSit, RoundAdvance
+from arena.game.historian import Historian
+from arena.game.state import GameState
+from arena.ohh.sink import HandFile
+from arena.ohh.writer import encode_hand
+
+
+class OpenHandHistoryHistorian(Historian):
+    """Writes each hand as it ends, numbered in order and dated by the clock.
+
+    A file that already holds something is refused, unless `append` or `force` is set.
+    """
+
+    listens_to = (PlayerSit, RoundAdvance)
+
+    def __init__(
+        self, path: str | PathLike[str], *, append: bool = False, force: bool = False
+    ) -> None:
+        self._file = HandFile(path, append=append, force=force)
+        self._names: dict[int, dict[int, str]] = {}
+
+    async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
+        if isinstance(event, PlayerSit):
+            self._names.setdefault(hand_id, {})[event.seat] = event.name
+        elif isinstance(event, RoundAdvance) and state.is_complete:
+            number = self._file.next_game_number + self._file.hands_written
+            now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+            self._file.write(encode_hand(state, self._names.pop(hand_id).values(), number, now))
+
+    def close(self) -> None:
+        """Let go of the file. Nothing is buffered, so no hand is lost without this."""
+        self._file.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
