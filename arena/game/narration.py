@@ -10,6 +10,7 @@ from arena.game.agent import Agent
 from arena.game.events import Event
 from arena.game.historian import Historian
 from arena.game.records import Kind
+from arena.game.referee import Referee
 from arena.game.state import GameState
 
 # The event types that each kind of step can give, in the order of rules.pxd and simulation.pyx.
@@ -38,15 +39,19 @@ def _steps_for(listens_to: tuple[type, ...] | None) -> int:
 class Listener(NamedTuple):
     historian: Historian
     seat: int | None  # the only seat whose cards it may see, or None for all
+    number: int | None = None  # what the referee calls the agent that owns it
 
 
 class Narrator:
-    def __init__(self, hand_id: int, listeners: list[Listener], strict: bool) -> None:
+    def __init__(
+        self, hand_id: int, listeners: list[Listener], strict: bool, referee: Referee | None
+    ) -> None:
+        self.referee = referee
         self.hand_id = hand_id
         self.listeners = listeners
         self.strict = strict
         self.wanted_steps = 0
-        for historian, _ in listeners:
+        for historian, _, _ in listeners:
             if not hasattr(historian, "record_action"):
                 raise TypeError(f"{historian!r} is not a Historian")
             self.wanted_steps |= _steps_for(getattr(historian, "listens_to", None))
@@ -54,7 +59,7 @@ class Narrator:
     async def tell(self, state: GameState, happened: Iterable[Event]) -> None:
         for event in happened:
             for listener in self.listeners:
-                historian, seat = listener
+                historian, seat, number = listener
                 wanted = getattr(historian, "listens_to", None)
                 if wanted is not None and type(event) not in wanted:
                     continue
@@ -63,10 +68,14 @@ class Narrator:
                     view = state.seen_by(seat, showdown=getattr(historian, "sees_showdown", False))
                     if type(event) is events.HoleCards and event.seat != seat:
                         told = events.HoleCards(event.seat, ())
+                if self.referee and number is not None:
+                    self.referee.enter(number)
                 try:
                     await historian.record_action(self.hand_id, view, told)
                 except Exception as error:
                     self.drop(listener, error)
+                if self.referee:
+                    self.referee.leave()
 
     def drop(self, listener: Listener, error: Exception) -> None:
         if self.strict:

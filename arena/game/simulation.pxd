@@ -18,6 +18,8 @@ cdef class HoldemSimulation:
     cdef uint8_t hole[16][2]
     cdef uint8_t board[5]
 
+    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
+                    bint strict, hand_id) except -1
     cdef int draw_cards(self, GameState state, uint64_t seed) except -1
     cdef object seat_agents(self, uint64_t seed)
     cdef int note_error(self, int seat, error) except -1

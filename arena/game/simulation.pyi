@@ -1,5 +1,5 @@
 from collections.abc import Iterable
-from typing import Self, final
+from typing import final
 
 from arena.game.agent import Agent
 from arena.game.deal import Deal
@@ -25,7 +25,6 @@ class HoldemSimulation:
     ) -> None: ...
     async def run(self) -> GameState:
         """Play the hand out and return its final state."""
-    def _refereed(self, referee: Referee, numbers: tuple[int, ...]) -> Self: ...
     @property
     def state(self) -> GameState:
         """The state that the hand starts from."""
@@ -40,3 +39,16 @@ class HoldemSimulation:
     @property
     def errors(self) -> list[tuple[int, BaseException]]:
         """The seat and the cause of each decision that an agent failed to make."""
+
+def referee_hand(
+    state: GameState,
+    agents: tuple[Agent, ...],
+    historians: tuple[Historian, ...],
+    seed: int,
+    hide_cards: bool,
+    strict: bool,
+    hand_id: int,
+    referee: Referee,
+    numbers: tuple[int, ...],
+) -> HoldemSimulation:
+    """A simulation whose decisions `referee` times, knowing each seat's agent by `numbers`."""

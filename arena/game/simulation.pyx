@@ -3,6 +3,7 @@
 cimport cython
 from libc.string cimport memcpy
 
+from arena.cards.evaluator cimport checked_card
 from arena.cards.stream cimport Stream, child_seed, draw_card, next_bits, scramble, seed_bits
 from arena.game cimport rules
 from arena.game.actions cimport Action
@@ -43,27 +44,30 @@ os.register_at_fork(after_in_child=_gather_entropy)
 cdef class HoldemSimulation:
     """Plays one hand from any point in it: `final_state = await simulation.run()`."""
 
-    def __cinit__(self, GameState state not None, agents, *, historians=(), seed=None, deal=None,
-                  bint hide_cards=False, bint strict=False, hand_id=None):
-        self.state, self.agents, self.historians = state, tuple(agents), tuple(historians)
-        self.hide_cards, self.strict, self.errors = hide_cards, strict, []
-        if len(self.agents) != state.hand.seats:
-            raise InputError(f"{len(self.agents)} agents for a table of {state.hand.seats} seats")
-        for agent in self.agents:
-            if not isinstance(agent, AGENT):
-                raise TypeError(f"{agent!r} is not an instance of Agent")
-        self.seed = next_bits(&entropy) >> 11 if seed is None else seed
-        self.hand_id = hand_id
-        if hand_id is None:
-            self.hand_id = child_seed(seed_bits(self.seed), HAND_ID) >> 11
+    def __init__(self, GameState state not None, agents, *, historians=(), seed=None, deal=None,
+                 bint hide_cards=False, bint strict=False, hand_id=None):
+        if self.state is not None:
+            raise TypeError("a HoldemSimulation is set up only once")
         if deal is not None:
             if not isinstance(deal, Deal):
                 raise TypeError(f"{deal!r} is not a Deal")
             self.deal = complete_from(deal, state)
+        if seed is None:
+            seed = next_bits(&entropy) >> 11
+        if hand_id is None:
+            hand_id = child_seed(seed_bits(seed), HAND_ID) >> 11
+        self.set_up(state, tuple(agents), tuple(historians), seed, hide_cards, strict, hand_id)
 
-    def _refereed(self, Referee referee not None, tuple numbers not None):
-        self.referee, self.numbers = referee, numbers
-        return self
+    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
+                    bint strict, hand_id) except -1:
+        if len(agents) != state.hand.seats:
+            raise InputError(f"{len(agents)} agents for a table of {state.hand.seats} seats")
+        for agent in agents:
+            if not isinstance(agent, AGENT):
+                raise TypeError(f"{agent!r} is not an instance of Agent")
+        self.state, self.agents, self.historians, self.seed = state, agents, historians, seed
+        self.hide_cards, self.strict, self.hand_id, self.errors = hide_cards, strict, hand_id, []
+        return 0
 
     cdef int draw_cards(self, GameState state, uint64_t seed) except -1:
         """Fix every card now, so that they depend on the seed alone and not on the play."""
@@ -75,11 +79,12 @@ cdef class HoldemSimulation:
         if self.deal is not None:
             for index, cards in enumerate(self.deal.hands):
                 if cards:
-                    self.hole[index][0], self.hole[index][1] = cards
+                    self.hole[index][0] = checked_card(cards[0])
+                    self.hole[index][1] = checked_card(cards[1])
                     used |= 1ULL << self.hole[index][0] | 1ULL << self.hole[index][1]
             fixed = len(self.deal.board)
             for index in range(fixed):
-                self.board[index] = self.deal.board[index]
+                self.board[index] = checked_card(self.deal.board[index])
                 used |= 1ULL << self.board[index]
         for index in range(hand.seats):
             if self.hole[index][0] == UNKNOWN_CARD:
@@ -110,8 +115,12 @@ cdef class HoldemSimulation:
                 narration.warn_dropped(f"of {agent.name}", error)
                 continue
             if historian is not None:
-                listeners.append(narration.Listener(historian, seat if self.hide_cards else None))
-        return narration.Narrator(self.hand_id, listeners, self.strict) if listeners else None
+                listeners.append(narration.Listener(
+                    historian, seat if self.hide_cards else None,
+                    None if self.referee is None else self.numbers[seat],
+                ))
+        if listeners:
+            return narration.Narrator(self.hand_id, listeners, self.strict, self.referee)
 
     cdef int note_error(self, int seat, error) except -1:
         self.errors.append((seat, error))
@@ -125,6 +134,8 @@ cdef class HoldemSimulation:
 
     async def run(self):
         """Play the hand out and return its final state."""
+        if self.state is None:
+            raise TypeError("this HoldemSimulation was never set up")
         cdef GameState view, state = self.state.copy()  # changed in place; others get copies
         cdef Hand* hand = &state.hand
         cdef uint64_t seed = seed_bits(self.seed)
@@ -175,6 +186,14 @@ cdef class HoldemSimulation:
                     return state
             if wanted >> step & 1:
                 await narrator.tell(state.copy(), events_of(step, state, seat))
+
+
+def referee_hand(GameState state not None, tuple agents not None, tuple historians not None, seed,
+                 bint hide_cards, bint strict, hand_id, Referee referee, tuple numbers not None):
+    cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
+    simulation.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
+    simulation.referee, simulation.numbers = referee, numbers
+    return simulation
 
 
 cdef inline bint has_been_dealt(const Hand* hand, int seat) noexcept:

@@ -1,0 +1,221 @@
+"""One worker's card room: its agents, and as many tables as they keep waiting."""
+
+import asyncio
+import time
+import traceback
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import arena
+from arena.errors import InputError, RunError
+from arena.game.agent import Agent
+from arena.game.events import Event
+from arena.game.historian import Historian
+from arena.game.invariants import assert_valid_game_state
+from arena.game.referee import Referee
+from arena.game.simulation import HoldemSimulation, referee_hand
+from arena.game.state import GameState
+from arena.matches.job import Fault, Job, Played, Result, StrictError
+from arena.matches.waiting import finish_decision
+
+Seating: TypeAlias = tuple[int, ...]
+"""Each seat's agent, as an index into the job's configs."""
+
+Hand: TypeAlias = tuple[int, GameState, int, Seating]
+"""A hand's id, first state, seed and seating."""
+
+Record: TypeAlias = Callable[[int, GameState, int, Seating], object]
+"""Takes a Hand's four parts, with the final state in place of the first."""
+
+HEARTBEAT_BYTES = 16  # the two words that a Referee writes
+MAX_SEATINGS_KEPT = 2000
+
+
+def untimed(agent: int) -> int:
+    """The heartbeat's mark for an agent that is loading, which may take long. Its own inverse."""
+    return -2 - agent
+
+
+def describe_error(error: BaseException) -> str:
+    """A traceback that starts where the agent's own code does."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = ("arena/game/", str(Path(arena.__file__).parent / "matches"))
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    return "".join(report.format())
+
+
+class _Checker(Historian):
+    """Holds on to the first broken invariant, since a historian that raises is only dropped."""
+
+    failure: str | None = None
+
+    async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
+        try:
+            assert_valid_game_state(state)
+        except AssertionError as error:
+            self.failure = self.failure or f"hand {hand_id} broke an invariant at {event}: {error}"
+
+
+class Room:
+    def __init__(self, job: Job[Any], heartbeat: memoryview) -> None:
+        self.job, self.conduct = job, job.conduct
+        self._heartbeat = heartbeat
+        self._referee = Referee(heartbeat, None, self._wait)
+        self._opened: dict[int, tuple[Agent, Any]] = {}
+        self._idle: list[_Table] = []
+        self._faults: dict[int, Fault] = {}
+        self._overlapped = False
+        self._add_table: Callable[[], None] = lambda: None
+
+    @contextmanager
+    def _loading(self, number: int) -> Iterator[None]:
+        self._referee.enter(untimed(number))
+        try:
+            yield
+        except (InputError, RunError):
+            raise
+        except (Exception, SystemExit) as error:
+            name = self.job.names[number]
+            raise RunError(f"{name} could not open or close:\n{describe_error(error)}") from error
+        finally:
+            self._referee.leave()
+
+    async def open(self) -> None:
+        for number, config in enumerate(self.job.configs):
+            with self._loading(number):
+                agent = config.build()
+                self._opened[number] = agent, await agent.open()
+                if self._opened[number][1] is not None:
+                    object.__setattr__(agent, "shared", self._opened[number][1])
+
+    async def close(self) -> None:
+        if self._opened:
+            number, (agent, _) = self._opened.popitem()
+            try:
+                with self._loading(number):
+                    await agent.close()
+            finally:
+                await self.close()
+
+    def new_agent(self, number: int) -> Agent:
+        """A fresh instance of an agent, with what that agent opened."""
+        with self._loading(number):
+            agent = self.job.configs[number].build()
+        if (shared := self._opened[number][1]) is not None:
+            object.__setattr__(agent, "shared", shared)
+        return agent
+
+    async def play_chunk(self, job: Job[Result], chunk: Any) -> Played[Result]:
+        self._faults, self._overlapped = {}, False
+        cpu, clock = time.process_time(), time.monotonic()
+        result = await job.play(chunk, self)
+        spent = time.process_time() - cpu, time.monotonic() - clock
+        return Played(chunk, result, sorted(self._faults.values()), *spent, self._overlapped)
+
+    async def play(
+        self,
+        sessions: Iterable[Iterable[Hand]],
+        record: Record,
+        historians: Sequence[Historian] = (),
+    ) -> None:
+        """Play each session's hands in order, with stateful agents fresh for each session.
+
+        A further table opens only when an agent suspends, so those that never do pay nothing.
+        """
+        waiting = iter(sessions)
+        tables = 0
+
+        async def serve() -> None:
+            table = self._idle.pop() if self._idle else _Table(self)
+            try:
+                for session in waiting:
+                    await table.play(session, record, historians)
+            finally:
+                self._idle.append(table)
+
+        def add_table() -> None:
+            nonlocal tables
+            if tables < self.conduct.tables:
+                tables += 1
+                group.create_task(serve())
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                self._add_table = add_table
+                add_table()
+        except BaseExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+    def _wait(self, *decision: Any) -> Coroutine[Any, Any, Any]:
+        self._overlapped = True
+        self._add_table()
+        return finish_decision(*decision)
+
+    def _note_fault(self, hand_id: int, number: int, error: BaseException) -> Fault:
+        if number not in self._faults or hand_id < self._faults[number].hand_id:
+            self._faults[number] = Fault(hand_id, self.job.names[number], describe_error(error))
+        return self._faults[number]
+
+
+class _Table:
+    """Plays one hand at a time, with instances that no other table has."""
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.referee = Referee(room._heartbeat, room.conduct.act_timeout, room._wait)
+        self.regulars: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
+        self.seated: dict[Seating, tuple[Agent, ...]] = {}
+        self.has_learners = False
+
+    def seat(self, seating: Seating) -> tuple[Agent, ...]:
+        agents = []
+        for seat, number in enumerate(seating):
+            key = number, seating[:seat].count(number)
+            agent = self.regulars[key] if key in self.regulars else self.room.new_agent(number)
+            if agent.stateful:
+                self.has_learners = True
+            else:
+                self.regulars[key] = agent
+            agents.append(agent)
+        if len(self.seated) >= MAX_SEATINGS_KEPT and not self.has_learners:
+            self.seated.clear()
+        self.seated[seating] = tuple(agents)
+        return self.seated[seating]
+
+    async def play(
+        self, session: Iterable[Hand], record: Record, historians: Sequence[Historian]
+    ) -> None:
+        if self.has_learners:
+            self.seated.clear()
+            self.has_learners = False
+        seated, referee, conduct = self.seated, self.referee, self.room.conduct
+        hide_cards, strict = conduct.hide_cards, conduct.strict
+        checker = _Checker() if conduct.check else None
+        watchers = (*historians, checker) if checker else tuple(historians)
+        for hand_id, state, seed, seating in session:
+            agents = seated.get(seating) or self.seat(seating)
+            simulation = referee_hand(
+                state, agents, watchers, seed, hide_cards, strict, hand_id, referee, seating
+            )
+            try:
+                final = await simulation.run()
+            except (Exception, SystemExit) as error:
+                raise self.explain(simulation, seating, error) from None
+            if simulation.errors:
+                for seat, failure in simulation.errors:
+                    self.room._note_fault(hand_id, seating[seat], failure)
+            if checker and checker.failure:
+                raise RunError(checker.failure)
+            record(hand_id, final, seed, seating)
+
+    def explain(
+        self, simulation: HoldemSimulation, seating: Seating, error: BaseException
+    ) -> RunError:
+        if isinstance(error, RunError):
+            return error
+        for seat, failure in simulation.errors:
+            if failure is error:
+                return StrictError(self.room._note_fault(simulation.hand_id, seating[seat], error))
+        return StrictError(Fault(simulation.hand_id, "a historian", describe_error(error)))

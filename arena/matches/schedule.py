@@ -1,0 +1,177 @@
+"""Who sits where in each hand of a run, and which hands share a deal."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import combinations, permutations, repeat
+from operator import itemgetter
+
+from arena.cards.rng import Rng
+from arena.cards.stream import derive_seed
+from arena.errors import InputError
+from arena.game.stakes import Stakes
+from arena.game.state import GameState
+from arena.matches.room import Hand, Seating
+
+STRETCH = 500  # games that one instance of a stateful agent plays
+MAX_SEATINGS = 500_000
+MAX_HANDS = 10**12
+_TABLES, _DEALS, _LINE_UPS = range(3)  # coordinates under the run's seed
+
+
+class Schedule:
+    """Games, each played once in every seating. Hand `game * seatings + seating` is one of them.
+
+    Seatings come in groups of `orderings`, one group a line-up, and a group shares its deal. Work
+    is counted in units: one seating through one block of games. A block is a single game, or a
+    stretch if any agent is stateful.
+    """
+
+    line_ups = 1
+    orderings = 1
+
+    def __init__(
+        self, agents: int, stakes: Stakes, games: int | None, seed: int, stateful: bool
+    ) -> None:
+        self.agents, self.stakes, self.games, self.seed = agents, stakes, games, seed
+        self.players = stakes.max_players
+        self.block = STRETCH if stateful else 1
+
+    def line_up(self, game: int, index: int, players: int) -> Seating:
+        raise NotImplementedError
+
+    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
+        """The line-up's orderings from `start` to before `stop`."""
+        return [line_up]
+
+    @property
+    def seatings(self) -> int:
+        return self.line_ups * self.orderings
+
+    @property
+    def units(self) -> int | None:
+        return None if self.games is None else math.ceil(self.games / self.block) * self.seatings
+
+    def games_before(self, block: int) -> int:
+        return block * self.block if self.games is None else min(block * self.block, self.games)
+
+    def games_of(self, units: range) -> range:
+        first, last = units[0] // self.seatings, units[-1] // self.seatings
+        return range(self.games_before(first), self.games_before(last + 1))
+
+    def sessions(self, units: range, tables: int) -> Iterable[Iterator[Hand]]:
+        if self.block == 1:  # every table takes its next hand from the same queue
+            return repeat(self._hands(units.start, units.stop), tables)
+        return map(self._stretch, units)
+
+    def leading_to(self, hand_id: int) -> Iterator[Hand]:
+        """A hand, after those that its stateful agents played before it."""
+        game, seating = divmod(hand_id, self.seatings)
+        if hand_id < 0 or (self.games is not None and game >= self.games):
+            raise InputError(f"this run has no hand {hand_id}")
+        unit = game // self.block * self.seatings + seating
+        return (hand for hand in self._stretch(unit) if hand[0] <= hand_id)
+
+    def _stretch(self, unit: int) -> Iterator[Hand]:
+        for game in self.games_of(range(unit, unit + 1)):
+            hand_id = game * self.seatings + unit % self.seatings
+            yield from self._hands(hand_id, hand_id + 1)
+
+    def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
+        orderings, last_game = self.orderings, -1
+        while hand_id < stop:
+            group, first = divmod(hand_id, orderings)
+            game, index = divmod(group, self.line_ups)
+            if game != last_game:
+                state, last_game = _table(self.stakes, self.seed, game), game
+            seed = derive_seed(self.seed, _DEALS, game, index)
+            line_up = self.line_up(game, index, state.seats)
+            for seating in self.ordered(line_up, first, min(orderings, first + stop - hand_id)):
+                yield hand_id, state, seed, seating
+                hand_id += 1
+
+    def _shuffled(self, count: int, *coordinates: int) -> list[int]:
+        agents = list(range(count))
+        Rng(derive_seed(self.seed, _LINE_UPS, *coordinates)).shuffle(agents)
+        return agents
+
+
+@lru_cache(maxsize=2 * STRETCH)
+def _table(stakes: Stakes, seed: int, game: int) -> GameState:
+    return stakes.draw(Rng(derive_seed(seed, _TABLES, game)))
+
+
+def _rotated(line_up: Seating, turn: int) -> Seating:
+    return line_up[turn:] + line_up[:turn]
+
+
+class EverySeating(Schedule):
+    def __init__(self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool) -> None:
+        super().__init__(agents, stakes, games, seed, stateful)
+        self.line_ups = math.comb(agents, self.players)
+        self.orderings = math.factorial(self.players)
+        if self.seatings > MAX_SEATINGS or self.seatings * games > MAX_HANDS:
+            raise InputError(
+                f"{agents} agents in {self.players} seats have {self.seatings:,} seatings, "
+                f"{self.seatings * games:,} hands in all: too many to finish. "
+                "Sample them with --seatings N"
+            )
+
+    @cached_property
+    def _line_ups(self) -> list[Seating]:
+        return list(combinations(range(self.agents), self.players))
+
+    @cached_property
+    def _orders(self) -> list[Callable[[Seating], Seating]]:
+        return [itemgetter(*order) for order in permutations(range(self.players))]
+
+    def line_up(self, game: int, index: int, players: int) -> Seating:
+        return self._line_ups[index]
+
+    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
+        return [order(line_up) for order in self._orders[start:stop]]
+
+
+class SampledSeatings(Schedule):
+    """New line-ups for every block, so that intervals cover the luck of the draw as well."""
+
+    def __init__(
+        self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool, seatings: int
+    ) -> None:
+        super().__init__(agents, stakes, games, seed, stateful)
+        self.line_ups, self.orderings = math.ceil(seatings / self.players), self.players
+        if self.seatings * games > MAX_HANDS:
+            raise InputError(f"{self.seatings * games:,} hands are too many to finish")
+
+    def line_up(self, game: int, index: int, players: int) -> Seating:
+        # Going round one shuffle of the field seats everybody before anybody sits twice.
+        draw, turn = divmod(game // self.block * self.line_ups + index, -(-self.agents // players))
+        agents = self._shuffled(self.agents, draw)
+        return tuple((2 * agents)[turn * players : (turn + 1) * players])
+
+    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
+        return [_rotated(line_up, turn) for turn in range(start, stop)]
+
+
+class SameOpponents(Schedule):
+    """Agents 0 and 1 in turn take each seat, among the same opponents from the rest."""
+
+    def __init__(self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool) -> None:
+        super().__init__(agents, stakes, games, seed, stateful)
+        self.orderings = 2 * self.players
+
+    def line_up(self, game: int, index: int, players: int) -> Seating:
+        opponents = self._shuffled(self.agents - 2, game // self.block)[: players - 1]
+        return tuple(2 + opponent for opponent in opponents)
+
+    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
+        return [_rotated((turn % 2, *line_up), turn // 2) for turn in range(start, stop)]
+
+
+class RandomTables(Schedule):
+    """One hand a game, among agents drawn afresh. None sits twice unless the field runs out."""
+
+    def line_up(self, game: int, index: int, players: int) -> Seating:
+        random = Rng(derive_seed(self.seed, _LINE_UPS, game)).random
+        agents = [*range(self.agents)] * -(-players // self.agents)
+        return tuple([agents.pop(int(random() * len(agents))) for _ in range(players)])

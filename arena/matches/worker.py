@@ -1,0 +1,67 @@
+"""A worker process: takes a job, then plays each chunk that it is sent."""
+
+import asyncio
+import fcntl
+import mmap
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from arena.errors import InputError, RunError
+from arena.matches.room import HEARTBEAT_BYTES, Room
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """End this process, and all that it started, once the parent's end of the pipe closes."""
+    if sys.platform == "linux":  # the kernel's signal also reaches code that holds the GIL
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _serve(parent: Connection, heartbeat: memoryview, runner: asyncio.Runner) -> None:
+    sys.path[:] = parent.recv()
+    job = pickle.loads(parent.recv_bytes())
+    room = Room(job, heartbeat)
+    try:
+        runner.run(room.open())
+        while (chunk := parent.recv()) is not None:
+            parent.send(runner.run(room.play_chunk(job, chunk)))
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            runner.run(room.close())
+        except RunError as error:
+            print(f"warning: {error}", file=sys.stderr)
+
+
+def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
+    for descriptor in (channel, lifeline, heartbeat_file):
+        os.set_inheritable(descriptor, False)
+    _die_with_parent(lifeline)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # how the parent ends a chunk early
+    sys.stdout = sys.stderr
+    parent = Connection(channel)
+    heartbeat = memoryview(mmap.mmap(heartbeat_file, HEARTBEAT_BYTES)).cast("q")
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        try:
+            _serve(parent, heartbeat, asyncio.Runner())
+        except (InputError, RunError) as error:
+            parent.send(error)
+        except Exception:
+            parent.send(RunError(f"a worker failed:\n{traceback.format_exc()}"))
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
