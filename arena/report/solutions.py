@@ -27,12 +27,12 @@ def print_kuhn(runs: Runs, alpha: float, errors: Mapping[str, float]) -> None:
 def print_leduc(runs: Runs) -> None:
     name, run = next(iter(runs.items()))
     print(f"Average strategy of {name}. In brackets is how the first round went.\n")
-    print(f"{'Key':<13}{'Situation':<49}{'Fold':>6}{'Call':>6}{'Bet':>6}")
+    print(f"{'Key':<12}{'Situation':<50}{'Fold':>6}{'Call':>6}{'Bet':>6}")
     for key in sorted(run.strategy, key=_leduc_order):
         decision = run.decisions[key]
         chances = dict(zip(decision.actions, run.strategy[key], strict=True))
         cells = "".join(f"{chances[move]:6.3f}" if move in chances else "     -" for move in "fcb")
-        print(f"{key:<13}{decision.situation:<49}{cells}")
+        print(f"{key:<12}{decision.situation:<50}{cells}")
     _print_convergence(runs, "-0.0856")
 
 

@@ -35,8 +35,8 @@ def _situation(card: str, board: str, rounds: list[str]) -> str:
     now = {
         "": "first to act",
         "c": "after a check",
-        "b": "facing a bet",
-        "cb": "checked, facing a bet",
+        "b": "faces a bet",
+        "cb": "checked, faces a bet",
         "bb": "bet, was raised",
         "cbb": "was check-raised",
     }[rounds[-1]]
