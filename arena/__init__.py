@@ -7,6 +7,14 @@ from arena.lazy import lazy_exports
 __version__ = "1.0.0"
 
 _HOMES = {
+    "compare": "arena.runs.compare",
+    "duel": "arena.runs.duel",
+    "generate": "arena.runs.generate",
+    "Comparison": "arena.matches.results",
+    "Duel": "arena.matches.results",
+    "Generated": "arena.matches.results",
+    "Ledger": "arena.stats.ledger",
+    "Standing": "arena.stats.ledger",
     "Action": "arena.game.actions",
     "Agent": "arena.game.agent",
     "AllIn": "arena.game.actions",
@@ -20,11 +28,16 @@ _HOMES = {
     "Historian": "arena.game.historian",
     "HoldemSimulation": "arena.game.simulation",
     "InputError": "arena.errors",
+    "InvariantError": "arena.game.invariants",
     "Kind": "arena.game.records",
     "Move": "arena.game.records",
     "Pot": "arena.game.records",
     "Round": "arena.game.records",
     "RunError": "arena.errors",
+    "assert_valid_game_state": "arena.game.invariants",
+    "assert_valid_hand_history": "arena.ohh.invariants",
+    "equity": "arena.cards.equity",
+    "equity_vs_unknown": "arena.cards.unknown",
     "evaluate": "arena.cards.evaluator",
     "events": "arena.game.narration",
     "load_agent": "arena.agents.loading",
@@ -37,7 +50,9 @@ if TYPE_CHECKING:
     from arena.agents.loading import load_field as load_field
     from arena.cards.card import Card as Card
     from arena.cards.card import parse_cards as parse_cards
+    from arena.cards.equity import equity as equity
     from arena.cards.evaluator import evaluate as evaluate
+    from arena.cards.unknown import equity_vs_unknown as equity_vs_unknown
     from arena.errors import InputError as InputError
     from arena.errors import RunError as RunError
     from arena.game import events as events
@@ -49,6 +64,8 @@ if TYPE_CHECKING:
     from arena.game.agent import Agent as Agent
     from arena.game.deal import Deal as Deal
     from arena.game.historian import Historian as Historian
+    from arena.game.invariants import InvariantError as InvariantError
+    from arena.game.invariants import assert_valid_game_state as assert_valid_game_state
     from arena.game.records import Correction as Correction
     from arena.game.records import Kind as Kind
     from arena.game.records import Move as Move
@@ -56,6 +73,15 @@ if TYPE_CHECKING:
     from arena.game.records import Round as Round
     from arena.game.simulation import HoldemSimulation as HoldemSimulation
     from arena.game.state import GameState as GameState
+    from arena.matches.results import Comparison as Comparison
+    from arena.matches.results import Duel as Duel
+    from arena.matches.results import Generated as Generated
+    from arena.ohh.invariants import assert_valid_hand_history as assert_valid_hand_history
+    from arena.runs.compare import compare as compare
+    from arena.runs.duel import duel as duel
+    from arena.runs.generate import generate as generate
+    from arena.stats.ledger import Ledger as Ledger
+    from arena.stats.ledger import Standing as Standing
 else:
     __all__ = sorted(_HOMES)
     __getattr__ = lazy_exports(__name__, _HOMES)

@@ -13,8 +13,17 @@ import arena
 from arena.errors import InputError, RunError
 
 COMMANDS = {
+    "compare": "arena.cli.compare:compare",
+    "duel": "arena.cli.duel:duel",
+    "generate": "arena.cli.generate:generate",
     # "name" or "group name": "module:function"
     "chart": "arena.cli.chart:chart",
+    "equity": "arena.cli.equity:equity",
+    "solve kuhn": "arena.cli.solve:solve_kuhn",
+    "solve leduc": "arena.cli.solve:solve_leduc",
+    "solve pushfold": "arena.cli.pushfold:solve_pushfold",
+    "train pushfold": "arena.cli.pushfold:train_pushfold",
+    "exploit": "arena.cli.exploit:exploit",
     "train blueprint": "arena.cli.train_blueprint:train_blueprint",
 }
 GROUPS = {
@@ -64,7 +73,9 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # stop as cleanly as on Ctrl-C
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin as NumPy loads
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

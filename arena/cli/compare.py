@@ -1,0 +1,62 @@
+"""`arena compare`."""
+
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.options import Json, prints_to_stderr
+from arena.cli.run_options import FIELD_HELP, Adjust, OutputDir, with_run_flags
+
+if TYPE_CHECKING:
+    from arena.stats.ledger import Ledger
+
+
+def show_ledger(ledger: "Ledger", as_json: bool) -> None:
+    from arena.report.console import print_json
+    from arena.report.ledger import print_ledger
+
+    if as_json:
+        print_json(ledger.to_dict())
+    else:
+        print_ledger(ledger)
+
+
+@with_run_flags(max_stack=100)
+def compare(
+    context: typer.Context,
+    field: Annotated[list[str], typer.Argument(metavar="FIELD...", help=FIELD_HELP)],
+    num_games: Annotated[
+        int, typer.Option("-n", "--num-games", metavar="N", help="Games to play in every seating.")
+    ] = 1000,
+    players: Annotated[
+        int | None,
+        typer.Option(
+            "-p", "--players", metavar="N", help="Seats. Default: 3, or 2 for two agents."
+        ),
+    ] = None,
+    seatings: Annotated[
+        int | None, typer.Option(metavar="N", help="Sample this many seatings instead of all.")
+    ] = None,
+    output_dir: OutputDir = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="Start over although DIR holds an unfinished run.")
+    ] = False,
+    adjust: Adjust = True,
+    as_json: Json = False,
+    *,
+    options: Any,
+) -> None:
+    """Rank agents by playing them in every seating."""
+    from arena.cli import running
+    from arena.runs.compare import CompareRun
+
+    hand_id = running.hand_to_replay(context, options)
+    with prints_to_stderr():
+        run = CompareRun(
+            field, num_games, players, seatings, adjust, output_dir, resume, force, options
+        )
+    if hand_id is None:
+        running.carry_out(context, run, lambda result: show_ledger(result, as_json))
+    else:
+        running.replay(run, hand_id)

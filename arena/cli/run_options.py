@@ -1,0 +1,87 @@
+"""The flags that `compare`, `duel` and `generate` share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli.options import Seed
+from arena.errors import InputError
+
+FIELD_HELP = "Directories, JSON files, inline JSON, or .py files that define an Agent."
+
+OutputDir = Annotated[
+    Path | None,
+    typer.Option(
+        "-o", "--output-dir", metavar="DIR", help="Save results.json, results.md and report.html."
+    ),
+]
+Adjust = Annotated[
+    bool, typer.Option(help="Take the luck of the cards out, which needs far fewer hands.")
+]
+
+
+def _flag(kind: Any, metavar: str, summary: str) -> Any:
+    return Annotated[kind | None, typer.Option(metavar=metavar, help=summary)]
+
+
+def _switch(flag: str, summary: str) -> Any:
+    return Annotated[bool | None, typer.Option(flag, help=summary)]
+
+
+def _shared_flags(max_stack: int) -> dict[str, Any]:
+    return {
+        "seed": Seed,
+        "small_blind": _flag(float, "CHIPS", "Default: 5."),
+        "big_blind": _flag(float, "CHIPS", "Default: 10."),
+        "ante": _flag(float, "CHIPS", "What every seat pays before the blinds. Default: 0."),
+        "min_stack_bb": _flag(float, "BB", "Each stack is drawn from this... Default: 100."),
+        "max_stack_bb": _flag(float, "BB", f"...up to this. Default: {max_stack}."),
+        "max_raises": _flag(str, "N|none", "The cap on bets and raises a street. Default: 3."),
+        "chip": _flag(float, "CHIPS", "Amounts are rounded to multiples of this. Default: 0.01."),
+        "hide_cards": _switch("--hide-cards", "Show each agent only its own hole cards."),
+        "act_timeout": _flag(str, "SECONDS|none", "The time for one decision. Default: 30."),
+        "strict": _switch("--strict", "Stop at an agent's first error."),
+        "check": _switch("--check", "Check the engine's invariants at every event (slow)."),
+        "workers": _flag(int, "N", "Worker processes; 0 plays in this one. Default: one a core."),
+        "concurrency": _flag(int, "N", "Tables a worker opens while agents wait. Default: 32."),
+        "cluster": _flag(str, "ADDRESS", "Play on this Dask scheduler's workers."),
+        "replay": _flag(int, "HAND", "Play and show only this hand of the run with this --seed."),
+    }
+
+
+def _number_or_none(flag: str, text: str, kind: type[int] | type[float]) -> float | None:
+    try:
+        return None if text.strip().lower() == "none" else kind(text)
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f'{flag} must be {wanted} or "none", not "{text}"') from None
+
+
+def with_run_flags(max_stack: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the shared flags. Those that were passed reach it in its `options`."""
+    flags = _shared_flags(max_stack)
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def with_flags(**given: Any) -> None:
+            options = {name: value for name in flags if (value := given.pop(name)) is not None}
+            for name, kind in (("max_raises", int), ("act_timeout", float)):
+                if name in options:
+                    flag = "--" + name.replace("_", "-")
+                    options[name] = _number_or_none(flag, options[name], kind)
+            command(**given, options=options | {"progress": True})
+
+        own = inspect.signature(command).parameters
+        parameters = [parameter for name, parameter in own.items() if name != "options"] + [
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+            for name, kind in flags.items()
+        ]
+        vars(with_flags)["__signature__"] = inspect.Signature(parameters)
+        with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+        return with_flags
+
+    return decorate

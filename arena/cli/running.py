@@ -1,0 +1,74 @@
+"""Carries out a run for the command line: plays it or replays one hand, and prints the result."""
+
+import shlex
+from collections.abc import Callable
+from contextlib import closing
+from typing import Any, TypeVar
+
+import typer
+
+from arena.cli.options import prints_to_stderr
+from arena.errors import InputError, RunError
+from arena.matches.backends import open_backend
+from arena.matches.replaying import ReplayingJob
+from arena.report.console import as_text, note
+from arena.runs.run import Run
+
+Result = TypeVar("Result")
+_FOR_WHOLE_RUNS = {"output_dir", "output", "resume", "force", "append", "as_json", "gate"}
+_LEFT_OUT_OF_REPLAYS = _FOR_WHOLE_RUNS | {"seed", "strict", "workers", "concurrency", "cluster"}
+
+
+def replay_command(context: typer.Context, seed: int, hand_id: int) -> str:
+    words = ["arena", str(context.info_name)]
+    for parameter in context.command.params:
+        value = context.params.get(str(parameter.name))
+        if parameter.name in _LEFT_OUT_OF_REPLAYS or value in (None, parameter.default):
+            continue
+        flag = [parameter.opts[0]] if parameter.param_type_name == "option" else []
+        if isinstance(value, bool):
+            words += flag if value else parameter.secondary_opts
+        else:
+            for item in value if isinstance(value, list | tuple) else [value]:
+                words += [*flag, str(item)]
+    return shlex.join([*words, "--seed", str(seed), "--replay", str(hand_id)])
+
+
+def hand_to_replay(context: typer.Context, options: dict[str, Any]) -> int | None:
+    hand_id: int | None = options.pop("replay", None)
+    if hand_id is not None:
+        if options.get("seed") is None:
+            raise InputError("--replay needs the --seed of the run")
+        for parameter in context.command.params:
+            if parameter.name in _FOR_WHOLE_RUNS and context.params[parameter.name]:
+                raise InputError(f"{parameter.opts[-1]} does not go with --replay")
+    return hand_id
+
+
+def replay(run: Run[Any], hand_id: int) -> None:
+    from arena.ohh.text import describe_hand
+
+    setup = run.setup
+    run.schedule.leading_to(hand_id)  # refuses a hand that the run does not have
+    job = ReplayingJob(setup.configs, setup.conduct, run.schedule)
+    with prints_to_stderr(), closing(open_backend(job, setup.workers, setup.cluster)) as backend:
+        played = backend.submit(hand_id).result()
+    for fault in played.faults:
+        note(f"{fault.agent} failed in hand {fault.hand_id}:\n{fault.traceback}")
+    print(as_text(describe_hand(*played.result, hand_id), keep="\n"))
+
+
+def carry_out(context: typer.Context, run: Run[Result], show: Callable[[Result], None]) -> Result:
+    """Show the result, or as much as there is if the run stops early."""
+    seed = run.setup.seed
+    run.replay_hint = lambda hand_id: f"To replay it: {replay_command(context, seed, hand_id)}"
+    note(f"seed {seed}")
+    try:
+        with prints_to_stderr():
+            result = run.play()
+    except (KeyboardInterrupt, RunError) as stop:
+        if "partial" in vars(stop):
+            show(vars(stop)["partial"])
+        raise
+    show(result)
+    return result

@@ -1,0 +1,107 @@
+"""The job of `compare` and `duel`: play hands and count them, whole games at a time."""
+
+from collections.abc import Callable, Generator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from arena.agents.config import AgentConfig
+from arena.game.state import GameState
+from arena.matches.backends import Backend
+from arena.matches.chunks import Pacer, in_order
+from arena.matches.job import Conduct, Job, Played
+from arena.matches.room import Room, Seating
+from arena.matches.schedule import Schedule
+from arena.stats.scorebook import Array
+from arena.stats.tally import Tally
+
+if TYPE_CHECKING:
+    from arena.stats.insights import Insights
+
+MAX_RESULT_CELLS = 20_000  # games times agents in one chunk, which bounds its memory
+
+
+@dataclass
+class Counted:
+    """A Tally's arrays for some games, and what a report needs if one is wanted."""
+
+    counts: Array
+    results: Array
+    insights: "Insights | None"
+
+    def absorb(self, other: "Counted") -> None:
+        """Add other seatings of the same games."""
+        self.counts = self.counts + other.counts
+        self.results = self.results + other.results
+        if self.insights is not None and other.insights is not None:
+            self.insights.merge(other.insights)
+
+
+class CountingJob(Job[Counted]):
+    def __init__(
+        self,
+        configs: Sequence[AgentConfig],
+        conduct: Conduct,
+        schedule: Schedule,
+        *,
+        adjust: bool = True,
+        for_report: bool = False,
+    ) -> None:
+        super().__init__(configs, conduct)
+        self.schedule, self.adjust, self.for_report = schedule, adjust, for_report
+
+    def new_insights(self) -> "Insights | None":
+        if not self.for_report:
+            return None
+        from arena.stats.insights import Insights
+
+        return Insights(len(self.configs))
+
+    async def play(self, chunk: range, room: Room) -> Counted:
+        games, seatings = self.schedule.games_of(chunk), self.schedule.seatings
+        tally, insights = Tally(len(self.configs), len(games), self.adjust), self.new_insights()
+        count, first_game = tally.add, games.start
+
+        def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
+            count(final, seating, hand_id // seatings - first_game, seed)
+            if insights is not None:
+                insights.add(final, seating, hand_id, tally.luck)
+
+        await room.play(self.schedule.sessions(chunk, self.conduct.tables), record)
+        return Counted(tally.counts, tally.results, insights)
+
+
+def whole_games(
+    job: CountingJob,
+    backend: Backend,
+    games_done: int,
+    on_chunk: Callable[[Played[Any], int], object],
+    next_stop: Callable[[int], int] | None = None,
+) -> Generator[Counted, None, None]:
+    """Batches of games that were played in every seating, in order.
+
+    `on_chunk` is told of each chunk and its hands. No batch runs past `next_stop(block)`.
+    """
+    schedule, seatings = job.schedule, job.schedule.seatings
+
+    def end_of(start: int, end: int) -> int:
+        block, into = divmod(start, seatings)
+        if into:
+            return min(end, (block + 1) * seatings)
+        if next_stop:
+            end = min(end, next_stop(block) * seatings)
+        return end if end - start < seatings else end - end % seatings
+
+    most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.block), 1) * seatings
+    pacer = Pacer(job.conduct, backend.slots, most)
+    chunks = pacer.cut(-(-games_done // schedule.block) * seatings, schedule.units, end_of)
+    batch: Counted | None = None
+    for played in in_order(backend, chunks):
+        pacer.observe(played)
+        on_chunk(played, len(played.result.results) * min(len(played.chunk), seatings))
+        if batch is None:
+            batch = played.result
+        else:
+            batch.absorb(played.result)
+        if played.chunk.stop % seatings == 0:
+            yield batch
+            batch = None

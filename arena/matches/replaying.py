@@ -1,0 +1,28 @@
+"""The job of `--replay`: play one hand of a run again."""
+
+from collections.abc import Sequence
+
+from arena.agents.config import AgentConfig
+from arena.game.state import GameState
+from arena.matches.job import Conduct, Job
+from arena.matches.room import Room, Seating
+from arena.matches.schedule import Schedule
+
+
+class ReplayingJob(Job[tuple[GameState, list[str]]]):
+    """Its chunk is a hand's id, and its result that hand's final state and each seat's name."""
+
+    def __init__(
+        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: Schedule
+    ) -> None:
+        super().__init__(configs, conduct)
+        self.schedule = schedule
+
+    async def play(self, chunk: int, room: Room) -> tuple[GameState, list[str]]:
+        played = []
+
+        def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
+            played.append((final, [self.names[number] for number in seating]))
+
+        await room.play([self.schedule.leading_to(chunk)], record)
+        return played[-1]

@@ -1,0 +1,37 @@
+"""The job of `generate`: play hands and encode them as Open Hand History."""
+
+from collections.abc import Sequence
+
+from arena.agents.config import AgentConfig
+from arena.game.state import GameState
+from arena.matches.job import Conduct, Job
+from arena.matches.room import Room, Seating
+from arena.matches.schedule import Schedule
+from arena.ohh.writer import encode_hand
+
+MAX_CHUNK_HANDS = 2000  # of some 2 kB each
+
+
+class WritingJob(Job[bytes]):
+    def __init__(
+        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: Schedule
+    ) -> None:
+        super().__init__(configs, conduct)
+        self.schedule = schedule
+        self.first_game_number = 1
+
+    async def play(self, chunk: range, room: Room) -> bytes:
+        games, names, check = self.schedule.games_of(chunk), self.names, self.conduct.check
+        lines = [b""] * len(games)
+        if check:
+            from arena import assert_valid_hand_history
+
+        def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
+            seated = [names[number] for number in seating]
+            line = encode_hand(final, seated, self.first_game_number + hand_id)
+            if check:
+                assert_valid_hand_history(line, final)
+            lines[hand_id - games.start] = line
+
+        await room.play(self.schedule.sessions(chunk, self.conduct.tables), record)
+        return b"".join(lines)

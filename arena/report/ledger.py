@@ -1,0 +1,69 @@
+"""The ledger in a terminal, within 80 columns."""
+
+from collections.abc import Iterator
+
+from rich.cells import cell_len, chop_cells
+from rich.console import Group
+from rich.text import Text
+
+from arena.matches.results import Duel
+from arena.report import tables
+from arena.report.console import as_text, console
+from arena.stats.ledger import Ledger
+
+WIDTH = 80
+NAME_WIDTH = 20  # a longer name gets a line of its own
+LIVE_ROWS = 16
+
+
+def _labels(ledger: Ledger) -> list[str]:
+    digits = len(str(len(ledger.agents)))
+    return [
+        f"{rank:>{digits}} {as_text(line.name)}{'*' if line.sees_all_cards else ''}"
+        for rank, line in enumerate(ledger.agents, 1)
+    ]
+
+
+def _column_groups(widths: list[int], room: int) -> Iterator[range]:
+    start = 0
+    for column in range(1, len(widths) + 1):
+        if column == len(widths) or sum(widths[start : column + 1]) > room:
+            yield range(start, column)
+            start = column
+
+
+def _lines(table: tables.Table, labels: list[str]) -> Iterator[Text]:
+    margin = min(max(map(cell_len, labels)), NAME_WIDTH)
+    widths = [1 + max(map(len, column)) for column in zip(table.headers, *table.rows, strict=True)]
+    if margin + sum(widths) + len(widths) <= WIDTH:
+        widths = [width + 1 for width in widths]
+    yield Text(table.title, style="bold")
+    for group in _column_groups(widths, WIDTH - margin):
+        for label, row in zip(["", *labels], [table.headers, *table.rows], strict=False):
+            if cell_len(label) > margin:
+                yield from map(Text, chop_cells(label, WIDTH))
+                label = ""
+            cells = "".join(row[column].rjust(widths[column]) for column in group)
+            padded = label + " " * (margin - cell_len(label)) + cells
+            yield Text(padded, style="dim" if row is table.headers else "")
+
+
+def live_standings(ledger: Ledger) -> Group:
+    if not ledger.agents:
+        return Group()
+    return Group(*_lines(tables.ranking(ledger), _labels(ledger)[:LIVE_ROWS]), Text())
+
+
+def print_ledger(ledger: Ledger) -> None:
+    screen = console()
+    screen.width = WIDTH
+    screen.print(tables.heading(ledger))
+    for build in (tables.ranking, tables.style, tables.positions) if ledger.agents else ():
+        screen.print(Group(Text(), *_lines(build(ledger), _labels(ledger))))
+    screen.print()
+    if not isinstance(ledger, Duel):
+        screen.print(as_text("\n".join(tables.remarks(ledger)), keep="\n"))
+        return
+    for remark in tables.remarks(ledger)[1:]:  # the verdict speaks for the ranks
+        screen.print(as_text(remark))
+    screen.print(as_text(tables.verdict(ledger)), style="bold")

@@ -1,0 +1,1 @@
+"""The public `compare`, `duel` and `generate`: matches, with their progress and files."""

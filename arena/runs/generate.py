@@ -1,0 +1,70 @@
+"""`generate`: write hands as Open Hand History."""
+
+import os
+from typing import Unpack
+
+from arena.agents.loading import SHIPPED, Field, load_configs
+from arena.errors import InputError
+from arena.matches.chunks import Pacer, in_order
+from arena.matches.results import Generated
+from arena.matches.schedule import RandomTables
+from arena.matches.writing import MAX_CHUNK_HANDS, WritingJob
+from arena.ohh.sink import HandFile
+from arena.runs.run import Run
+from arena.runs.setup import RunOptions, Setup, at_least
+
+
+def generate(
+    *field: Field,
+    output: str | os.PathLike[str],
+    num_games: int = 1000,
+    min_players: int | None = None,
+    max_players: int | None = None,
+    append: bool = False,
+    force: bool = False,
+    **options: Unpack[RunOptions],
+) -> Generated:
+    """Write `num_games` hands (0: until interrupted) among the field, or the shipped agents."""
+    run = GenerateRun(field, num_games, min_players, max_players, options)
+    run.open(output, append, force)
+    return run.play()
+
+
+class GenerateRun(Run[Generated]):
+    def __init__(
+        self,
+        field: Field,
+        games: int,
+        min_players: int | None,
+        max_players: int | None,
+        options: RunOptions,
+    ) -> None:
+        configs = load_configs(field or SHIPPED)
+        if not configs:
+            raise InputError("the field is empty")
+        low = 2 if min_players is None else min_players
+        high = max(3, low) if max_players is None else max_players
+        super().__init__(setup := Setup(configs, (low, high), options, depths=(100, 300)))
+        limit = at_least(0, "--num-games", games) or None
+        self.schedule = RandomTables(len(configs), setup.stakes, limit, setup.seed, setup.stateful)
+        self.job = WritingJob(configs, setup.conduct, self.schedule)
+
+    def open(self, output: str | os.PathLike[str], append: bool, force: bool) -> None:
+        """Take the file, last of all, so that a run that is refused leaves it as it was."""
+        self.output = os.fspath(output)
+        self.file = HandFile(output, append=append, force=force)
+        self.job.first_game_number = self.file.next_game_number
+
+    def work(self) -> None:
+        schedule = self.schedule
+        with self.file, self._playing(self.job, schedule.games) as backend:
+            pacer = Pacer(self.setup.conduct, backend.slots, MAX_CHUNK_HANDS // schedule.block)
+            for played in in_order(backend, pacer.cut(0, schedule.units)):
+                pacer.observe(played)
+                self.file.write(played.result)
+                self._on_chunk(played, len(schedule.games_of(played.chunk)))
+
+    def result(self) -> Generated:
+        hands = self.file.hands_written
+        partial = hands != self.schedule.games
+        return Generated(hands=hands, seed=self.setup.seed, output=self.output, partial=partial)

@@ -1,0 +1,76 @@
+"""What every run does around its hands: progress, faults, and stopping early."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import Any, Generic, TypeVar
+
+from arena.errors import RunError
+from arena.matches.backends import Backend, open_backend
+from arena.matches.job import Fault, Job, Played, StrictError
+from arena.matches.schedule import Schedule
+from arena.report.console import Progress, note, progress
+from arena.runs.setup import Setup
+
+Result = TypeVar("Result")
+
+
+class Run(Generic[Result]):
+    """Built from checked options. `play` then does the work, and `result` tells how far it got."""
+
+    schedule: Schedule
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.replay_hint: Callable[[int], str] = lambda _: f"The run's seed is {setup.seed}."
+        self._blamed: set[str] = set()
+        self._progress: Progress | None = None
+        self._hands_played = 0
+
+    def work(self) -> None:
+        raise NotImplementedError
+
+    def result(self) -> Result:
+        raise NotImplementedError
+
+    def wrap_up(self) -> None:
+        """Save what there is, however the run ended."""
+
+    def play(self) -> Result:
+        """The result; if the run stops early, the exception has it as `partial`."""
+        try:
+            self.work()
+        except (KeyboardInterrupt, RunError) as stop:
+            if isinstance(stop, StrictError):
+                self._blamed.clear()
+                self._show(stop.fault)
+            try:
+                self.wrap_up()
+            except RunError as error:
+                note(f"warning: {error}")
+            vars(stop)["partial"] = self.result()
+            raise
+        self.wrap_up()
+        return self.result()
+
+    @contextmanager
+    def _playing(self, job: Job[Any], total: int | None, done: int = 0) -> Iterator[Backend]:
+        self._hands_played = done
+        with ExitStack() as stack:
+            backend = open_backend(job, self.setup.workers, self.setup.cluster)
+            stack.enter_context(closing(backend))
+            if self.setup.progress:
+                self._progress = stack.enter_context(progress("hands", total, done))
+            yield backend
+
+    def _on_chunk(self, played: Played[Any], hands: int) -> None:
+        for fault in played.faults:
+            self._show(fault)
+        self._hands_played += hands
+        if self._progress:
+            self._progress.update(self._hands_played, self._progress.detail)
+
+    def _show(self, fault: Fault) -> None:
+        if fault.agent not in self._blamed:
+            self._blamed.add(fault.agent)
+            note(f"{fault.agent} first failed in hand {fault.hand_id}:")
+            note(fault.traceback + self.replay_hint(fault.hand_id))

@@ -1,0 +1,109 @@
+"""What `compare` and `duel` share: a scorebook, and the files in their output directory."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import orjson
+
+import arena
+from arena.errors import InputError
+from arena.files import check_writable, write_atomically
+from arena.matches.backends import Backend
+from arena.matches.counting import Counted, CountingJob
+from arena.matches.results import Comparison, Duel
+from arena.matches.schedule import Schedule
+from arena.report import tables
+from arena.report.ledger import live_standings
+from arena.report.markdown import render_markdown
+from arena.runs.run import Run
+from arena.runs.setup import Setup
+from arena.stats.ledger import Ledger
+from arena.stats.scorebook import Scorebook
+
+Result = TypeVar("Result", bound=Comparison)
+RESULTS_VERSION = 1
+FILES = ("results.json", "results.md", "report.html")
+
+
+class ScoredRun(Run[Result]):
+    title: str
+    settings: dict[str, Any]
+
+    def __init__(
+        self,
+        setup: Setup,
+        schedule: Schedule,
+        directory: str | os.PathLike[str] | None,
+        adjust: bool,
+    ) -> None:
+        super().__init__(setup)
+        self.schedule = schedule
+        self.directory = None if directory is None else Path(directory)
+        self.job = CountingJob(
+            setup.configs, setup.conduct, schedule, adjust=adjust, for_report=directory is not None
+        )
+        self.book = Scorebook(len(setup.configs))
+        self.insights = self.job.new_insights()
+        if self.directory:
+            _prepare(self.directory)
+
+    def _count(self, batch: Counted) -> None:
+        self.book.add(batch.counts, batch.results)
+        if self.insights is not None and batch.insights is not None:
+            self.insights.merge(batch.insights)
+
+    def _ledger_fields(self) -> dict[str, Any]:
+        peekers = [config.name or "" for config in self.setup.configs if config.sees_all_cards]
+        return {
+            "hands": self.book.games * self.schedule.seatings,
+            "agents": self.book.standings(self.setup.names, peekers),
+        }
+
+    def _result_fields(self) -> dict[str, Any]:
+        size = {"games": self.book.games, "seatings": self.schedule.seatings}
+        return self._ledger_fields() | size | {"seed": self.setup.seed}
+
+    @contextmanager
+    def _scoring(self, total: int | None) -> Iterator[Backend]:
+        with self._playing(self.job, total, self.book.games * self.schedule.seatings) as backend:
+            if self._progress:
+                self._progress.above = lambda: live_standings(Ledger(**self._ledger_fields()))
+            yield backend
+
+    def wrap_up(self) -> None:
+        if self.directory is None or self.insights is None:
+            return
+        from arena.report.html import render_report
+
+        result = self.result()
+        settings = self.settings | {"act_timeout": self.setup.conduct.act_timeout}
+        field = [config.model_dump(mode="json", by_alias=True) for config in self.setup.configs]
+        saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result.to_dict()
+        saved["settings"] = settings | {"field": field}
+        options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+        data, markdown, html = (self.directory / name for name in FILES)
+        write_atomically(data, orjson.dumps(saved, option=options))
+        write_atomically(markdown, render_markdown(self.title, result, settings).encode())
+        summary = f"{tables.heading(result)}." if result.partial else ""
+        report = render_report(
+            title=self.title,
+            ledger=result,
+            names=self.setup.names,
+            curves=self.book.curves(),
+            insights=self.insights,
+            settings=settings,
+            summary=tables.verdict(result) if isinstance(result, Duel) else summary,
+        )
+        write_atomically(html, report.encode())
+
+
+def _prepare(directory: Path) -> None:
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{directory}: cannot be the output directory: {error.strerror}") from None
+    for name in FILES:
+        check_writable(directory / name)
