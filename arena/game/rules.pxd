@@ -42,6 +42,7 @@ cdef struct Hand:
     int8_t seats, dealer, round, to_act, board_size, blinds_posted, settled
     uint8_t board[5]
     uint8_t hole[MAX_SEATS][2]
+    int8_t dead_small_blind  # in a recorded hand whose small blind had left the table
     Seat seat[MAX_SEATS]
 
 cdef struct Move:

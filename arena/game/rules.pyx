@@ -18,7 +18,7 @@ cdef int seat_after(Seats seats, int seat) noexcept nogil:
 cdef int blind_seat(const Hand* hand, int blind) noexcept nogil:
     """Who owes POST_SMALL_BLIND or POST_BIG_BLIND."""
     cdef int small = hand.dealer
-    if several(hand.dealt_in & (hand.dealt_in - 1)):
+    if several(hand.dealt_in & (hand.dealt_in - 1)) and not hand.dead_small_blind:
         small = seat_after(hand.dealt_in, hand.dealer)
     return small if blind == POST_SMALL_BLIND else seat_after(hand.dealt_in, small)
 

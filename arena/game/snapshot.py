@@ -17,12 +17,14 @@ def take(state: "GameState") -> tuple[Any, ...]:
     names = ("small_blind", "big_blind", "ante", "dealer", "max_raises", "chip")
     table = {"stacks": state.starting_stacks} | {name: getattr(state, name) for name in names}
     said = [move.tried for move in state.actions]
-    return table, state.hands, state.board, said, state._progress()
+    return table, state._dead_small_blind, state.hands, state.board, said, state._progress()
 
 
 def restore(state_class: "type[GameState]", taken: tuple[Any, ...]) -> "GameState":
-    table, hands, board, said, progress = taken
+    table, dead_small_blind, hands, board, said, progress = taken
     state = state_class(**table)
+    if dead_small_blind:
+        state = state._with_dead_small_blind()
     while state._progress() != progress:
         if state.is_complete:
             raise InputError("this pickle holds no state that the rules can reach")

@@ -43,4 +43,5 @@ cdef inline Chips starting_stack(const Hand* hand, int seat) noexcept nogil:
 cdef inline int position_name(const Hand* hand, int seat) noexcept nogil:
     """The seat's place in arena.game.records.POSITIONS."""
     cdef int back = position_of(hand, seat), ahead = count_bits(hand.dealt_in) - 1 - back
+    back += back and hand.dead_small_blind
     return 15 - back if back < 5 or (back == 5 and ahead) else ahead

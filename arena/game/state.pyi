@@ -34,6 +34,10 @@ class GameState:
         """Settle a showdown that waits for unknown cards: they lose to any that are known."""
     def _nudge(self, what: Action | Cards | int | None = None) -> GameState:
         """One smallest step, with the action, cards or showdown standings that it needs."""
+    def _with_dead_small_blind(self) -> GameState:
+        """The new hand with its big blind directly after the button, as on a real site."""
+    @property
+    def _dead_small_blind(self) -> bool: ...
     def _progress(self) -> tuple[int, ...]: ...
     def position(self, seat: int | None = None) -> str:
         """A name such as "BTN", "SB" or "BB", by default of the seat to act."""

@@ -204,6 +204,17 @@ cdef class GameState:
             after.take_step()
         return after
 
+    def _with_dead_small_blind(self):
+        if self.hand.round != rules.STARTING or self.hand.small_blind:
+            raise InputError("only a new hand without a small blind can have a dead one")
+        cdef GameState after = self.copy()
+        after.hand.dead_small_blind = True
+        return after
+
+    @property
+    def _dead_small_blind(self):
+        return self.hand.dead_small_blind != 0
+
     def _progress(self):
         cdef Hand* at = &self.hand
         return (

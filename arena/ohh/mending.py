@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.files import atomic_writer
-from arena.ohh.source import CUT_SHORT, Blocks, Piece, split_hands
+from arena.ohh.source import CUT_SHORT, TORN_GZIP, Blocks, Piece, split_hands
 
 _GAME_NUMBER = re.compile(rb'"game_number"\s*:\s*"?([0-9]{1,18})\b')  # longer ones cannot clash
 _NO_HISTORY = "it is not an Open Hand History file"
@@ -37,6 +37,8 @@ def mend(path: Path) -> Mended:
                 if found := _GAME_NUMBER.search(piece.text):
                     highest = max(highest, int(found[1]))
             last = piece
+    if blocks.damage not in (None, TORN_GZIP):
+        raise InputError(blocks.damage)
     if last is None and extent.head.removeprefix(codecs.BOM_UTF8).strip():
         raise InputError(_NO_HISTORY)
     if last is not None and last.problem:
@@ -45,7 +47,7 @@ def mend(path: Path) -> Mended:
         _cut(path, blocks.packed, last.offset)
         line_ends = last.line - whole_until if whole_until else 2
     else:
-        if blocks.torn:
+        if blocks.damage:
             _cut(path, blocks.packed, extent.size)
         line_ends = extent.lines - whole_until if whole_until else 2
     return Mended(blocks.packed, highest, b"\n" * (2 - line_ends))

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
-from arena.errors import InputError
 from arena.files import detect_encoding
 from arena.ohh import braces
 
 GZIP_MAGIC = b"\x1f\x8b"
 MAX_HAND_BYTES = 4 << 20
 CUT_SHORT = "the hand is cut short"
+TORN_GZIP = "the gzip data is cut short"
 _BLOCK_BYTES = 1 << 18
 _PROBLEMS = {
     braces.UNFINISHED: CUT_SHORT,
@@ -37,26 +37,28 @@ class Piece(NamedTuple):
 
 
 class Blocks:
-    """A file's bytes, unpacked if they are gzip. Afterwards `torn` says if that broke off."""
+    """A file's bytes, unpacked if they are gzip. Afterwards `damage` says why that stopped early."""
 
     def __init__(self, file: BinaryIO) -> None:
         head = file.read(4)
-        self.packed, self.torn = head.startswith(GZIP_MAGIC), False
+        self.packed = head.startswith(GZIP_MAGIC)
+        self.damage: str | None = None
         self._stored = chain([head], iter(partial(file.read, _BLOCK_BYTES), b""))
 
     def __iter__(self) -> Iterator[bytes]:
         return self._unpacked() if self.packed else self._stored
 
     def _unpacked(self) -> Iterator[bytes]:
-        # The gzip module would lose the last hands of a torn file, and those of a damaged one.
+        # The gzip module would lose the last hands of a torn file.
         member = zlib.decompressobj(wbits=31)
         for stored in self._stored:
             while stored:
                 try:
                     yield member.decompress(stored, _BLOCK_BYTES)
                 except zlib.error as error:
-                    raise InputError(f"the gzip data is damaged ({error})") from None
-                self.torn, stored = not member.eof, member.unconsumed_tail
+                    self.damage = f"the gzip data is damaged, and the rest unreadable ({error})"
+                    return
+                self.damage, stored = None if member.eof else TORN_GZIP, member.unconsumed_tail
                 if member.eof:
                     stored, member = member.unused_data, zlib.decompressobj(wbits=31)
         yield member.flush()

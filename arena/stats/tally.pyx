@@ -102,7 +102,8 @@ cdef class Tally:
                 rows[seat][column] += did[column] >> seat & 1
             chips = hand.seat[seat].won - hand.seat[seat].paid
             if rake is not None:
-                chips -= to_chips(state.unit, rake[seat])
+                # It is negative for a seat that the site gave another's odd chip.
+                chips -= to_chips(state.unit, abs(rake[seat])) * (-1 if rake[seat] < 0 else 1)
             profit, luck = rint(chips * scale), 0
             for column in range(4 if adjusted else 0):
                 luck += self.luck.by_deal[column][seat]
