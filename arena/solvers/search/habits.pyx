@@ -20,7 +20,7 @@ cdef double OVERBET = 1.6  # a raise by more pots than this
 cdef int BIG_POT = 10  # in big blinds
 cdef float RAREST = 0.002  # no answer is thought less likely
 cdef double FAINTEST = 1e-5  # no style's weight falls lower, so that any can come back
-cdef float BLUR = 1.2  # how gradually one deed gives way to the next as hands get stronger
+cdef float BLUR = 1.6  # how gradually one deed gives way to the next as hands get stronger
 
 cdef double[5] PRICE_LIMITS = styles.PRICE_LIMITS
 cdef float[STYLES][SPOTS][QUESTIONS] PRIOR = [
@@ -29,6 +29,8 @@ cdef float[STYLES][SPOTS][QUESTIONS] PRIOR = [
 cdef int[STYLES][SPOTS] GROUP = [
     [style.group(spot) for spot in styles.SPOTS] for style in styles.STYLES
 ]
+cdef float RIGID = styles.RIGID
+cdef float[SPOTS][BUCKETS] USUAL = [styles.usual_range(spot) for spot in styles.SPOTS]
 cdef float[STYLES] NOISE = [style.noise for style in styles.STYLES]
 cdef float[STYLES] GROUP_FIRMNESS = [style.group_firmness for style in styles.STYLES]
 cdef float[STYLES] SPOT_FIRMNESS = [style.spot_firmness for style in styles.STYLES]
@@ -151,8 +153,8 @@ cdef class Habits:
         """Each bucket's chance of each deed: the better hands of `reach` take the bolder ones."""
         cdef float[QUESTIONS] yes
         cdef float[DEEDS] bold  # the chance of this deed or a bolder one
-        cdef float noise = NOISE[style], running = 0
-        cdef Vector ahead, sizes = scaled(reach, 1 / (total(reach) + 1e-30))
+        cdef float noise = NOISE[style], running = 0, share, blind
+        cdef Vector best, ahead, sizes = scaled(reach, (1 - RIGID) / (total(reach) + 1e-30))
         cdef int index
         for index in range(QUESTIONS):
             yes[index] = self.chance(style, at.spot, index) if at.asked[index] else 0
@@ -160,16 +162,23 @@ cdef class Habits:
         bold[RAISES] = bold[CALLS] * yes[RAISE_ASKED]
         bold[SHOVES] = bold[RAISES] * yes[SHOVE_ASKED]
         bold[OVERBETS] = bold[SHOVES] + (bold[RAISES] - bold[SHOVES]) * yes[OVERBET_ASKED]
+        sizes = plus(sizes, (<Vector*>USUAL)[at.spot], RIGID)
         for index in reversed(range(BUCKETS)):
             ahead.at[index] = running + sizes.at[index] / 2
             running += sizes.at[index]
         deeds[FOLDS] = filled(1)
         for index in range(CALLS, DEEDS):
-            deeds[index] = filled(bold[index])
-            if noise < 1 and 0 < bold[index] < 1:
-                deeds[index] = plus(
-                    filled(noise * bold[index]), best_share(&sizes, &ahead, bold[index]), 1 - noise
-                )
+            share = bold[index]
+            if noise == 1 or not 0 < share < 1:
+                deeds[index] = filled(share)
+            elif index == CALLS:  # bluffs keep weak hands in, but hardly anyone folds a strong one
+                blind = noise * (bold[RAISES] + noise * (share - bold[RAISES]))
+                best = best_share(&sizes, &ahead, (share - blind) / (1 - blind))
+                deeds[index] = plus(filled(blind), best, 1 - blind)
+            else:
+                best = best_share(&sizes, &ahead, share)
+                blind = noise if index == RAISES else noise * noise  # huge bluffs are rarer
+                deeds[index] = plus(filled(blind * share), best, 1 - blind)
             deeds[index - 1] = at_least(plus(deeds[index - 1], deeds[index], -1), 0)
 
     cdef void count(self, Situation* at, int question, bint answer) noexcept:

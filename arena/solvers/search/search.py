@@ -22,7 +22,10 @@ from arena.solvers.search.tree import Tree
 
 # An average strategy keeps traces of the first iterations' guesses. They are not played.
 TRACE = 0.15  # of the likeliest action's chance
-REMEMBERED = 64  # decisions
+REMEMBERED = 256  # decisions
+# A batch of hands to learn from is this share of those already seen, so it changes little.
+BATCH_GROWTH = 0.2
+MAX_BATCH = 50
 PREFLOP_TRIALS = 2000  # for the equity of two known hands; later streets are counted exactly
 
 
@@ -58,10 +61,18 @@ class Search:
         self.reader = reader
         self.opening = opening
         self._solved: dict[GameState, Decision] = {}
+        self._unread: list[tuple[GameState, int]] = []
+        self._read = 0
 
     def learn(self, state: GameState, own_seat: int) -> None:
-        self.reader.learn(state, own_seat)
-        self._solved.clear()
+        """Take in a settled hand. Solved spots stay valid until a whole batch is there."""
+        self._unread.append((state, own_seat))
+        if len(self._unread) >= min(self._read * BATCH_GROWTH, MAX_BATCH):
+            for hand in self._unread:
+                self.reader.learn(*hand)
+            self._read += len(self._unread)
+            self._unread.clear()
+            self._solved.clear()
 
     def decide(self, state: GameState) -> Decision:
         """Our own range is what our earlier decisions in this hand would have left of it."""

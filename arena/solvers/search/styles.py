@@ -6,8 +6,10 @@ moves both these numbers and the weight of each style (habits.pyx).
 """
 
 from collections.abc import Callable
-from itertools import product
+from itertools import pairwise, product
 from typing import NamedTuple, TypeAlias
+
+from arena.solvers.search.boards import EDGES
 
 Answers: TypeAlias = tuple[float, float, float, float]
 
@@ -25,6 +27,23 @@ class Spot(NamedTuple):
 
 
 SPOTS = tuple(Spot(*parts) for parts in product(range(4), range(3), range(6), range(3)))
+
+
+RIGID = 0.8
+"""How far players judge a hand against `usual_range`, rather than against their range just now.
+
+At 0, one who folds half of the time would fold half of even the strongest range.
+"""
+
+
+def usual_range(spot: Spot) -> list[float]:
+    """Each bucket's share of the hands that come to a spot. Raises and big pots weed out many."""
+    strength = 1.0
+    if spot.stage == 2:
+        strength *= 1.5 if spot.street else 2.2
+    if spot.street and spot.crowd == 1:
+        strength *= 1.5
+    return [high**strength - low**strength for low, high in pairwise([0, *EDGES.tolist(), 1])]
 
 
 class Style(NamedTuple):
@@ -75,7 +94,7 @@ def _by_street_and_price(spot: Spot) -> int:
 
 
 def _card_player(weight: float, noise: float, folds: float, raises: float) -> Style:
-    return Style(weight, noise, _leaning(folds, raises), _by_street_and_price, 3.0, 8.0)
+    return Style(weight, noise, _leaning(folds, raises), _by_street_and_price, 6.0, 14.0)
 
 
 def _blind_player(weight: float, *answers: float) -> Style:
@@ -87,9 +106,9 @@ def _blind_player(weight: float, *answers: float) -> Style:
 
 STYLES = (
     _card_player(0.22, noise=0.05, folds=1.5, raises=0.8),  # tight and honest
-    _card_player(0.18, noise=0.22, folds=0.9, raises=1.1),  # balanced
-    _card_player(0.12, noise=0.1, folds=0.4, raises=0.3),  # loose and passive
-    _card_player(0.06, noise=0.45, folds=0.4, raises=2.0),  # loose and aggressive
+    _card_player(0.18, noise=0.35, folds=0.9, raises=1.1),  # balanced
+    _card_player(0.12, noise=0.15, folds=0.4, raises=0.3),  # loose and passive
+    _card_player(0.06, noise=0.55, folds=0.4, raises=2.0),  # loose and aggressive
     _blind_player(0.06, 0.97, 0.02, 0.1, 0.1),  # gives up
     _blind_player(0.11, 0.02, 0.02, 0.1, 0.1),  # calls
     _blind_player(0.17, 0.25, 0.5, 0.1, 0.45),  # erratic
