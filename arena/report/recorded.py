@@ -1,0 +1,49 @@
+"""A report on hands that were played elsewhere and come one at a time."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from arena.files import write_atomically
+from arena.game.state import GameState
+from arena.report.html import render_report
+from arena.stats.insights import Insights
+from arena.stats.statistics import Statistics
+
+MAX_FOLLOWED = 2000  # the first players to appear; later ones are only in the ledger
+
+
+class RecordedReport:
+    def __init__(self) -> None:
+        self.statistics = Statistics()
+        self._insights = Insights(MAX_FOLLOWED)
+
+    def add(
+        self,
+        state: GameState,
+        names: Sequence[str],
+        label: str,
+        rake: Sequence[float] | None = None,
+    ) -> None:
+        """Count a finished hand. If it becomes an example, it is shown under `label`."""
+        luck = self.statistics.add(state, names, rake)
+        agents = tuple(self.statistics.numbers[name] for name in names)
+        shown = label[:40].encode(errors="replace")
+        self._insights.add(state, agents, self.statistics.hands, luck, rake, shown)
+
+    def save(
+        self,
+        path: Path,
+        title: str,
+        settings: Mapping[str, object] | None = None,
+        summary: str = "",
+    ) -> None:
+        page = render_report(
+            title=title,
+            ledger=self.statistics.ledger(),
+            names=list(self.statistics.numbers),
+            curves=self.statistics.curves(),
+            insights=self._insights,
+            settings=settings or {},
+            summary=summary,
+        )
+        write_atomically(path, page.encode())

@@ -1,0 +1,54 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.game.state import GameState
+from arena.stats.luck import Luck
+
+SPOT: int
+START: int
+RIVAL: int
+FAULT: int
+EXTREME: int
+GROUPS: int
+KEY: int
+COUNT: int
+CHANCES: int
+CALLED: int
+RAISED: int
+SUMS: int
+RANKS: int
+HANDS: int
+WIDTH: int
+PER_BIG_BLIND: int
+MAX_MOVES: int
+UNKNOWN_START: int
+
+class Collector:
+    def __init__(self, agents: int) -> None: ...
+    @property
+    def agents(self) -> int: ...
+    @property
+    def cells(self) -> NDArray[np.int64]:
+        """A view of the rows in use, good until a row is added."""
+    @property
+    def hands(self) -> dict[int, bytes]:
+        """The records of example hands, by the marks that cells hold."""
+    def row_of(self, key: int) -> int:
+        """The row of a cell, which is added if it is new."""
+    def drop_spare_hands(self, now: bool) -> None:
+        """Forget the hands that no cell holds any longer: `now`, or if there are many."""
+    def add(
+        self,
+        state: GameState,
+        agents: tuple[int, ...],
+        hand_id: int,
+        luck: Luck | None,
+        rake: Sequence[float] | None = None,
+        label: bytes = b"",
+    ) -> None:
+        """Count a finished hand, given each seat's agent and the `luck` that just measured it.
+
+        An example is shown under its `label`, or else its `hand_id`.
+        """
