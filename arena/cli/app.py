@@ -19,6 +19,10 @@ COMMANDS = {
     # "name" or "group name": "module:function"
     "chart": "arena.cli.chart:chart",
     "equity": "arena.cli.equity:equity",
+    "hands verify": "arena.cli.hands:verify",
+    "hands stats": "arena.cli.hands:stats",
+    "hands show": "arena.cli.hands:show",
+    "hands export": "arena.cli.hands:export",
     "solve kuhn": "arena.cli.solve:solve_kuhn",
     "solve leduc": "arena.cli.solve:solve_leduc",
     "solve pushfold": "arena.cli.pushfold:solve_pushfold",

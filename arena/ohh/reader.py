@@ -34,10 +34,8 @@ class Entry(NamedTuple):
         found = _GAME_NUMBER.search(self.piece.text)
         return found[1].decode(errors="replace") if found else ""
 
-    @property
-    def place(self) -> str:
-        hand = f", hand {self.game_number}" if self.game_number else ""
-        return f"{self.file}, line {self.piece.line}{hand}"
+    def problem(self, cause: Exception) -> "Problem":
+        return Problem(self.file, self.piece.line, self.game_number, str(cause))
 
     def record(self) -> Record:
         if self.piece.problem:
@@ -98,6 +96,10 @@ class Problem(NamedTuple):
     game_number: str
     cause: str
 
+    def __str__(self) -> str:
+        hand = f", hand {self.game_number}" if self.game_number else ""
+        return f"{self.file}, line {self.line}{hand}: {self.cause}"
+
 
 @dataclass
 class Census:
@@ -125,8 +127,7 @@ class Census:
         except InvalidHand as cause:
             self.invalid += 1
             if len(self.problems) < MAX_PROBLEMS_KEPT:
-                where = entry.file, entry.piece.line, entry.game_number
-                self.problems.append(Problem(*where, str(cause)))
+                self.problems.append(entry.problem(cause))
         else:
             self.valid += 1
             return played

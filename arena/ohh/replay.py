@@ -21,6 +21,14 @@ class Replay(NamedTuple):
     rake: list[float] | None  # by seat, what the engine awards beyond what the record paid
     before: list[GameState]  # the state in which each of `state.actions` was chosen
 
+    @property
+    def profits(self) -> tuple[float, ...]:
+        """As the record has them: after rake."""
+        if self.rake is None:
+            return self.state.profits
+        pairs = zip(self.state.profits, self.rake, strict=True)
+        return tuple(round(profit - rake, 8) for profit, rake in pairs)
+
 
 def replay(record: Record) -> Replay:
     """Raises InvalidHand or UnsupportedHand."""

@@ -1,0 +1,168 @@
+"""`arena hands verify`, `stats`, `show` and `export`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.options import Json
+from arena.errors import InputError, import_extra
+
+if TYPE_CHECKING:
+    from arena.ohh.reader import Entry
+
+Files = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE...",
+        help="Open Hand History files, plain or gzipped; directories of them; or - for stdin.",
+    ),
+]
+
+
+def verify(files: Files, json: Json = False) -> None:
+    """Replay each hand through the engine. Exits with 1 if any is invalid."""
+    from arena.ohh.reader import Census, history_files
+    from arena.report.console import print_json
+    from arena.report.histories import census_lines, valid_hands
+
+    census = Census()
+    for _ in valid_hands(history_files(files), census):
+        pass
+    if json:
+        print_json(census.to_dict())
+    else:
+        print(*census_lines(census), sep="\n")
+    if census.invalid:
+        raise typer.Exit(1)
+
+
+def stats(files: Files, json: Json = False) -> None:
+    """Print the ledger of the players in these hands."""
+    from arena.ohh.reader import Census, history_files
+    from arena.report.console import print_json
+    from arena.report.histories import usable_hands
+    from arena.report.ledger import print_ledger
+    from arena.stats.statistics import Statistics
+
+    census, statistics = Census(), Statistics()
+    for _, played in usable_hands(history_files(files), census):
+        statistics.add(played.state, played.names, played.rake)
+    if json:
+        print_json(census.to_dict() | statistics.ledger().to_dict())
+    else:
+        print_ledger(statistics.ledger())
+
+
+def show(
+    files: Files,
+    hand: Annotated[
+        str | None,
+        typer.Option(metavar="NUMBER", help="Start at this game number. Default: the first hand."),
+    ] = None,
+    count: Annotated[
+        int,
+        typer.Option(
+            "-n", "--count", min=0, max=2**63 - 1, metavar="N", help="How many hands; 0 for all."
+        ),
+    ] = 1,
+    json: Json = False,
+) -> None:
+    """Print hands as readable text."""
+    from arena.report.console import as_text, note, print_json
+
+    found = _from_hand(files, hand)
+    shown = map(_as_shown, islice(found, count or None))
+    if json:
+        print_json({"hands": list(shown)})
+        return
+    for each in shown:
+        print(*map(as_text, each["lines"]), "", sep="\n")
+    if count == 1 and hand is None and next(found, None):
+        note("That was the first hand. Choose others with --hand NUMBER or -n N.")
+
+
+def _from_hand(files: list[str], number: str | None) -> Iterator["Entry"]:
+    from arena.ohh.reader import entries, history_files
+
+    found = entries(history_files(files))
+    for entry in found:
+        if number in (None, entry.game_number):
+            yield entry
+            yield from found
+            return
+    raise InputError(f"no hand has the game number {number}")
+
+
+def _as_shown(entry: "Entry") -> dict[str, Any]:
+    from arena.ohh.record import InvalidHand, UnsupportedHand, amount_text
+    from arena.ohh.replay import replay
+    from arena.ohh.text import hand_lines
+
+    lines = []
+    try:
+        record = entry.record()
+        lines = hand_lines(record)
+        played = replay(record)
+    except InvalidHand as cause:
+        lines.append(f"Invalid: {entry.problem(cause)}")
+    except UnsupportedHand as reason:
+        lines.append(f"Not replayed: {reason}")
+    else:
+        lines.append("Profit")
+        for seat in played.state.dealt_in:
+            profit = played.profits[seat]
+            lines.append(f"  {played.names[seat]}: {'+' * (profit > 0)}{amount_text(profit)}")
+    return {"game_number": entry.game_number, "lines": lines}
+
+
+def export(
+    files: Files,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="Default: the input's name, with .parquet."
+        ),
+    ] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    json: Json = False,
+) -> None:
+    """Save training data as Parquet, with one row for each decision."""
+    from arena.ohh.reader import Census, history_files
+    from arena.report.console import as_text, print_json
+    from arena.report.histories import usable_hands
+
+    import_extra("pyarrow", "parquet")
+    from arena.ohh.decisions import export_decisions
+
+    census, inputs = Census(), history_files(files)
+    output = output or _named_after(inputs)
+    _check_output(output, inputs)
+    if not force and output.exists() and output.stat().st_size:
+        raise InputError(f"{output} already exists: replace it with --force")
+    rows = export_decisions(usable_hands(inputs, census), output)
+    if json:
+        print_json(census.to_dict() | {"hands": census.valid, "rows": rows})
+    else:
+        print(as_text(f"Wrote {rows:,} decisions from {census.valid:,} hands to {output}"))
+
+
+def _named_after(inputs: list[str]) -> Path:
+    if inputs[1:] or not Path(inputs[0]).is_file():
+        raise InputError("name the Parquet file with -o FILE")
+    path = Path(inputs[0])
+    return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix(".parquet")
+
+
+def _check_output(output: Path, inputs: list[str]) -> None:
+    from arena.files import check_writable
+
+    check_writable(output)
+    if not output.exists():
+        return
+    if not output.is_file():
+        raise InputError(f"{output}: is not a regular file")
+    if any(name != "-" and output.samefile(name) for name in inputs):
+        raise InputError(f"{output}: this is a history that is being read; name another file")
