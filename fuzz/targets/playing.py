@@ -1,0 +1,32 @@
+"""Plays a hand with the invariants armed."""
+
+from arena import (
+    GameState,
+    Historian,
+    HoldemSimulation,
+    assert_valid_game_state,
+    assert_valid_hand_history,
+)
+from arena.ohh.writer import encode_hand
+
+
+class Inspector(Historian):
+    def __init__(self, start):
+        self.start = start
+
+    async def record_action(self, hand_id, state, event):
+        assert_valid_game_state(state, self.start)
+
+
+def play_checked(start, agents, **options) -> GameState:
+    hand = HoldemSimulation(start, agents, historians=[Inspector(start)], strict=True, **options)
+    try:
+        hand.run().send(
+            None
+        )  # these agents never wait, and an event loop would cost more than play
+    except StopIteration as stop:
+        final = stop.value
+    else:
+        raise AssertionError("the hand was suspended")
+    assert_valid_hand_history(encode_hand(final, [agent.name for agent in agents], 1), final)
+    return final

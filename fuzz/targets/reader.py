@@ -1,0 +1,33 @@
+"""Bytes as a history file: each hand is replayed or refused with a cause, and nothing else."""
+
+import io
+from contextlib import suppress
+
+from arena import InputError, assert_valid_hand_history
+from arena.ohh.reader import Entry
+from arena.ohh.replay import replay
+from arena.ohh.source import Blocks, as_utf8, split_hands
+from arena.ohh.text import hand_lines
+from arena.ohh.writer import encode_hand
+from arena.stats.statistics import Statistics
+
+MAX_UNPACKED = 100_000
+
+
+def check(data):
+    text = next(filter(None, Blocks(io.BytesIO(data))), b"") if data[:1] == b"\x1f" else data
+    text = b"".join(as_utf8([text[:MAX_UNPACKED]]))
+    pieces = list(split_hands([text]))
+    in_blocks = split_hands(text[start : start + 97] for start in range(0, len(text), 97))
+    assert pieces == list(in_blocks), "the result depends on where the blocks end"
+    for piece in pieces[:4]:
+        with suppress(InputError):
+            hand_lines(Entry("fuzz", piece).record())
+        try:
+            played = replay(Entry("fuzz", piece).record())
+        except InputError:
+            continue
+        assert_valid_hand_history(piece.text)
+        assert len(played.before) == len(played.state.actions)
+        encode_hand(played.state, played.names, 1)
+        Statistics().add(played.state, played.names, played.rake)
