@@ -18,7 +18,12 @@ _HOMES = {
     "Action": "arena.game.actions",
     "Agent": "arena.game.agent",
     "AllIn": "arena.game.actions",
+    "Batcher": "arena.game.batching",
     "Bet": "arena.game.actions",
+    "Blueprint": "arena.solvers.blueprint",
+    "ExploitResult": "arena.matches.exploit",
+    "exploit": "arena.matches.exploit",
+    "train_blueprint": "arena.solvers.blueprint",
     "Call": "arena.game.actions",
     "Card": "arena.cards.card",
     "Correction": "arena.game.records",
@@ -62,6 +67,7 @@ if TYPE_CHECKING:
     from arena.game.actions import Call as Call
     from arena.game.actions import Fold as Fold
     from arena.game.agent import Agent as Agent
+    from arena.game.batching import Batcher as Batcher
     from arena.game.deal import Deal as Deal
     from arena.game.historian import Historian as Historian
     from arena.game.invariants import InvariantError as InvariantError
@@ -73,6 +79,8 @@ if TYPE_CHECKING:
     from arena.game.records import Round as Round
     from arena.game.simulation import HoldemSimulation as HoldemSimulation
     from arena.game.state import GameState as GameState
+    from arena.matches.exploit import ExploitResult as ExploitResult
+    from arena.matches.exploit import exploit as exploit
     from arena.matches.results import Comparison as Comparison
     from arena.matches.results import Duel as Duel
     from arena.matches.results import Generated as Generated
@@ -80,6 +88,8 @@ if TYPE_CHECKING:
     from arena.runs.compare import compare as compare
     from arena.runs.duel import duel as duel
     from arena.runs.generate import generate as generate
+    from arena.solvers.blueprint import Blueprint as Blueprint
+    from arena.solvers.blueprint import train_blueprint as train_blueprint
     from arena.stats.ledger import Ledger as Ledger
     from arena.stats.ledger import Standing as Standing
 else:

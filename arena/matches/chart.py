@@ -93,10 +93,10 @@ async def draw_charts(
         charts = [await _chart(prober, spot, parse_range(hands), samples) for spot in spots]
     finally:
         await agent.close()
-    if prober.failures:
+    if prober.failures.count:
         raise RunError(
-            f"{agent.name} failed to act {prober.failures:,} times, first with "
-            f"{prober.first_failure}"
+            f"{agent.name} failed to act {prober.failures.count:,} times, first with "
+            f"{prober.failures.first}"
         )
     return charts
 

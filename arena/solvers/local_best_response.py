@@ -6,6 +6,7 @@ It never sees the opponent's cards, so what it wins is a lower bound on exploita
 
 import math
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from arena.cards.ranges import COMBOS
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.agent import Agent
-from arena.game.records import Kind
+from arena.game.records import Kind, Round
 from arena.game.state import GameState
 from arena.solvers.probing import Outcome, Play, Prober, decisions, unblocked
 from arena.solvers.range_equity import equity_by_combo
@@ -23,18 +24,25 @@ _MOST_REPEATS = 4  # probes of one hand, once few are left in the range
 _SIZE_TOLERANCE = 0.15  # bets whose logarithms differ by this much are different actions
 
 
+class Tactics(NamedTuple):
+    bets: bool
+    start: Round  # before this street it only checks and calls
+    probes: int
+
+
 class LocalBestResponse(Agent):
     name = "Opponent"
 
-    def __init__(self, prober: Prober, bets: bool, probes: int) -> None:
-        self._prober, self._bets, self._probes = prober, bets, probes
+    def __init__(self, prober: Prober, tactics: Tactics) -> None:
+        self._prober = prober
+        self._bets, self._start, self._probes = tactics
         self._hand_id: int | None = None
         self._range = np.empty(0)
         self._decisions_read = 0
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         may_bet = self._bets and state.can_raise
-        if not (state.to_call or may_bet):
+        if state.round < self._start or not (state.to_call or may_bet):
             return Call()
         await self._narrow_range(hand_id, state)
         held = (self._range > 0).view(np.uint8)

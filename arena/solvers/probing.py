@@ -87,6 +87,22 @@ def _as_action(move: Move) -> Action:
     return Fold() if move.kind is Kind.FOLD else Call()
 
 
+@dataclass
+class Failures:
+    """Decisions that an agent failed to make."""
+
+    count: int = 0
+    first: str | None = None
+
+    def settle(self, answer: Action | BaseException, state: GameState) -> Action:
+        """The answer, or what the rules make of a failure."""
+        if isinstance(answer, Action):
+            return answer
+        self.count += 1
+        self.first = self.first or f"{type(answer).__name__}: {answer}"
+        return _give_up(state)
+
+
 class _Tally:
     """Chances by outcome. Sizes within about 3% share an entry, as some bots never repeat one."""
 
@@ -112,8 +128,7 @@ class Prober:
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
         self.states_range = isinstance(agent, StatesRange)
-        self.failures = 0
-        self.first_failure = ""
+        self.failures = Failures()
         self._hand_ids = count(_FIRST_PROBE_ID)
         self._replays = type(agent).historian is not Agent.historian
 
@@ -151,16 +166,12 @@ class Prober:
         assert seat is not None
         if not self._replays:
             view = state.with_hands({seat: COMBOS[combo]})
-            answer = await _answer(self.agent, next(self._hand_ids), view)
+            answer = await answer_of(self.agent, next(self._hand_ids), view)
             # An agent that fails in the middle of a hand may have expected to see its start.
             self._replays = not isinstance(answer, Action)
         if self._replays:
             answer = await self._replay(state, seat, combo)
-        if isinstance(answer, Action):
-            return answer
-        self.failures += 1
-        self.first_failure = self.first_failure or f"{type(answer).__name__}: {answer}"
-        return _give_up(state)
+        return self.failures.settle(answer, state)
 
     async def _replay(self, state: GameState, seat: int, combo: int) -> Action | BaseException:
         """Take the agent and its historian through the whole hand, holding other cards."""
@@ -199,13 +210,13 @@ class _Understudy(Agent):
         script = self._script
         move = next(script.moves, None)
         if self._is_agent and script.answer is None:
-            answer = await _answer(script.agent, hand_id, state)
+            answer = await answer_of(script.agent, hand_id, state)
             if move is None:
                 script.answer = answer
         return _give_up(state) if move is None else _as_action(move)
 
 
-async def _answer(agent: Agent, hand_id: int, state: GameState) -> Action | BaseException:
+async def answer_of(agent: Agent, hand_id: int, state: GameState) -> Action | BaseException:
     try:
         action: object = await agent.act(hand_id, state)
     except RunError:

@@ -29,7 +29,7 @@ cdef enum:
     UNVISITED = -1
     CLAIMED = -2
     BATCH = 64  # iterations that a thread takes at a time
-    PRUNE_STACKS = 4  # prune once this many stacks would have to be won back
+    PRUNE_STACKS = 16  # prune once this many stacks would have to be won back
     FULL_EVERY = 20  # one iteration in this many prunes nothing, so that actions can recover
 
 cdef uint8_t class_table[52][52]
