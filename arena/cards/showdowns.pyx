@@ -157,25 +157,28 @@ cdef class Showdowns:
                 weight *= count
         return weight
 
-    cdef bint draw_ranges(self, Deck* deck, int cards, uint64_t* state, uint64_t known) noexcept:
-        """Give ranges their hands for a batch, and take those out of the shuffled `cards`."""
-        cdef int deal, card, kept, failures
+    cdef bint draw_ranges(self, Deck* deck, int needed, uint64_t* state, uint64_t known) noexcept:
+        """Deal from the ranges for a batch. Spares stand in for `needed` cards that those hold."""
+        cdef int deal, card, spare, failures
         cdef uint64_t held
+        cdef double weight
         for deal in range(BATCH):
-            self.weights[deal] = failures = 0
-            while self.weights[deal] == 0:
+            weight = failures = 0
+            while weight == 0:
                 held = known
                 if self.crowded:
-                    self.weights[deal] = self.draw_carefully(deal, state, &held)
+                    weight = self.draw_carefully(deal, state, &held)
                 else:
-                    self.weights[deal] = self.draw_blindly(deal, state, &held)
+                    weight = self.draw_blindly(deal, state, &held)
                 failures += 1
                 if failures == MAX_DEAD_ENDS:
                     return False
-            kept = 0
-            for card in range(cards):
-                deck.order[kept][deal] = deck.order[card][deal]
-                kept += not dealt_card(deck, card, deal).bits & held
+            self.weights[deal] = weight
+            spare = needed
+            for card in range(needed):
+                while dealt_card(deck, card, deal).bits & held:
+                    deck.order[card][deal] = deck.order[spare][deal]
+                    spare += 1
         return True
 
     def sample(self, long long trials, seed):
@@ -187,7 +190,7 @@ cdef class Showdowns:
         cdef Deck deck
         for player in range(self.players):
             if self.sizes[player] > 1:
-                cards += 2  # to deal to a random hand, or to take out if a range holds them
+                cards += 2  # to deal to a random hand, or as spares for those that a range holds
                 ranges += self.sizes[player] < ALL_COMBOS
             elif self.combos[player][0].bits & known:
                 return False
@@ -205,7 +208,7 @@ cdef class Showdowns:
         while trials > 0:
             PyErr_CheckSignals()
             shuffle(&deck, cards)
-            if ranges and not self.draw_ranges(&deck, cards, &state, known):
+            if ranges and not self.draw_ranges(&deck, cards - 2 * ranges, &state, known):
                 return False
             deal_cards(&deck, 0, self.missing, boards)
             card = self.missing

@@ -21,6 +21,7 @@ FORMAT = "holdem-arena push/fold network"
 VERSION = 1
 LAYER_SIZES = (16, 32, 64, 16, 2)
 MIN_STACK, MAX_STACK = 2, 20
+MIXING_BAND = 0.1  # big blinds between never going all-in and always
 _MAX_UNPACKED_BYTES = 1 << 20
 
 Weights: TypeAlias = NDArray[np.float32]
@@ -43,7 +44,9 @@ _POSITION_INPUT, _STACK_INPUT = np.eye(LAYER_SIZES[0], dtype=np.float32)[14:]
 def encode(cards: Array, big_blind: Array, stack: Array) -> Array:
     """The 16 inputs: rank flags from ace to deuce and suited (`cards`), position and stack."""
     scaled_stack = (stack**0.5 - 3) / 1.5  # ranges change fastest with the shortest stacks
-    return cards + big_blind[:, None] * _POSITION_INPUT + scaled_stack[:, None] * _STACK_INPUT
+    return (
+        cards + (big_blind[:, None] - 0.5) * _POSITION_INPUT + scaled_stack[:, None] * _STACK_INPUT
+    )
 
 
 def q_values(layers: Sequence[tuple[Array, Array]], inputs: Array) -> Array:
@@ -55,19 +58,31 @@ def q_values(layers: Sequence[tuple[Array, Array]], inputs: Array) -> Array:
     return inputs @ weights + biases
 
 
+def reward_unit(stack: Array) -> Array:
+    """The big blinds in one unit of Q. It grows so that deep stacks do not drown out short ones."""
+    return 0.6 * stack**0.5
+
+
+def all_in_chance(values: Array, stack: Array) -> Array:
+    """Greedy play, except that near ties are mixed, as they are at an equilibrium."""
+    return (0.5 + (values[:, 1] - values[:, 0]) * (reward_unit(stack) / MIXING_BAND)).clip(0, 1)
+
+
 @dataclass(frozen=True, eq=False)
 class PushFoldNetwork:
     layers: list[tuple[Weights, Weights]]
     ante: float = 0.0
 
     def strategy(self, stack: float) -> PushFoldStrategy:
-        """Greedy play at `stack` big blinds, or at the nearest stack from 2 to 20."""
+        """The play at `stack` big blinds, or at the nearest stack from 2 to 20."""
         stacks = np.full(len(CLASSES), min(max(stack, MIN_STACK), MAX_STACK))
         push, call = (
             q_values(self.layers, encode(CLASS_INPUTS, np.full(len(CLASSES), seat), stacks))
             for seat in (0, 1)
         )
-        return PushFoldStrategy(push.argmax(axis=1), call.argmax(axis=1))
+        return PushFoldStrategy(
+            all_in_chance(push, stacks).round(4), all_in_chance(call, stacks).round(4)
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         arrays: dict[str, Any] = {"format": FORMAT, "version": VERSION, "ante": float(self.ante)}

@@ -18,24 +18,25 @@ from arena.solvers.pushfold.network import (
     MIN_STACK,
     Array,
     PushFoldNetwork,
+    all_in_chance,
     encode,
     q_values,
+    reward_unit,
 )
 from arena.solvers.pushfold.table import matchup_counts, matchup_edges
 
 TABLES = 512  # hands dealt in a step
 BATCH = 1024  # decisions replayed in a step
-MEMORY_STEPS = 256
-LEARNING_RATE = 3e-3
+MEMORY_STEPS = 16  # with a long memory each seat answers the other's past, and they circle
+LEARNING_RATE = 6e-3
 FINAL_LEARNING_RATE = 3e-6
-FINAL_EXPLORATION = 0.1
-REWARD_UNIT = 2.0  # big blinds
+FINAL_EXPLORATION = 0.6  # high, since the worth of a move that is not made must be known too
 
 
 class _Learner(NamedTuple):
     layers: list[tuple[Array, Array]]
     optimiser: Any
-    memory: Array  # rows of class, seat, stack, action, reward, and 1 if the decision took place
+    memory: Array  # rows of class, seat, stack, action, reward, and the chance of facing it
     step: Array
 
 
@@ -46,7 +47,9 @@ class SelfPlay:
         counts = matchup_counts().ravel()
         self._matchups = np.repeat(np.arange(counts.size, dtype=np.int16), counts)
         self._adam = optax.adam(
-            optax.cosine_decay_schedule(LEARNING_RATE, steps, FINAL_LEARNING_RATE / LEARNING_RATE)
+            optax.warmup_cosine_decay_schedule(
+                0, LEARNING_RATE, steps // 20, steps + 1, FINAL_LEARNING_RATE, exponent=2
+            )
         )
         layers = [
             (
@@ -92,21 +95,21 @@ class SelfPlay:
         stacks = (MIN_STACK - 0.5) + (MAX_STACK - MIN_STACK + 1.5) * stack_draws
         classes = jnp.concatenate(jnp.divmod(deals, len(CLASS_INPUTS)))
         seats, both_stacks = jnp.repeat(jnp.arange(2.0), TABLES), jnp.tile(stacks, 2)
-        greedy = _q_values(layers, classes, seats, both_stacks).argmax(axis=1) == 1
-        actions = jnp.where(action_draws < exploration, action_draws < exploration / 2, greedy)
+        greedy = all_in_chance(_q_values(layers, classes, seats, both_stacks), both_stacks)
+        actions = action_draws < exploration / 2 + (1 - exploration) * greedy
         (pushes, calls), (would_push, would_call) = jnp.split(actions, 2), jnp.split(greedy, 2)
-        # A showdown pays its equity. Each seat explores against the other's greedy play, so that
-        # neither learns to punish moves that were only experiments.
+        # Folding pays 0, as what was posted is spent, and a showdown pays its equity. Each seat
+        # explores against the other's greedy play, so that neither learns to punish experiments.
         showdown = stacks * jnp.asarray(matchup_edges().ravel(), "float32")[deals]
         small, big = jnp.minimum(0.5 + self._ante, stacks), jnp.minimum(1 + self._ante, stacks)
         rewards = jnp.concatenate(
             [
-                jnp.where(pushes, jnp.where(would_call, showdown, big), -small),
-                jnp.where(calls, -showdown, -big),
+                jnp.where(pushes, would_call * showdown + (1 - would_call) * big + small, 0),
+                jnp.where(calls, big - showdown, 0),
             ]
         )
-        took_place = jnp.concatenate([jnp.ones(TABLES), would_push])
-        columns = classes, seats, both_stacks, actions, rewards / REWARD_UNIT, took_place
+        faced = jnp.concatenate([jnp.ones(TABLES), would_push])
+        columns = classes, seats, both_stacks, actions, rewards / reward_unit(both_stacks), faced
         return jnp.stack(columns, axis=1, dtype="float32")
 
 
@@ -116,6 +119,6 @@ def _q_values(layers: Any, classes: Array, seats: Array, stacks: Array) -> Array
 
 def _squared_error(layers: Any, batch: Array) -> Array:
     """The reward ends the hand, so it is the whole target: there is no next state to discount."""
-    classes, seats, stacks, actions, rewards, took_place = batch.T
+    classes, seats, stacks, actions, rewards, faced = batch.T
     fold, all_in = _q_values(layers, classes, seats, stacks).T
-    return jnp.mean(took_place * (jnp.where(actions, all_in, fold) - rewards) ** 2)
+    return jnp.mean(faced * (jnp.where(actions, all_in, fold) - rewards) ** 2)
