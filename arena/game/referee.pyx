@@ -1,7 +1,6 @@
 """Times an agent's decisions, at almost no cost to one that never suspends."""
 
 cimport cython
-from cpython.ref cimport Py_DECREF, PyObject
 
 cdef extern from *:
     """
@@ -16,15 +15,8 @@ cdef extern from *:
     }
     """
     int64_t coarse_nanoseconds()
-    bint PyCoro_CheckExact(object)
-    int PyIter_Send(object iterator, object value, PyObject** result) except -1
 
 cdef int64_t CLOCK_SLACK = 10_000_000  # the coarse clock's longest tick
-SUSPENDED = object()
-
-
-async def awaiting(awaitable):
-    return await awaitable
 
 
 @cython.final
@@ -43,37 +35,24 @@ cdef class Referee:
         self.limit = 0 if timeout is None else min(timeout, 1e9) * 1e9
 
     @cython.boundscheck(False)
-    cpdef enter(self, int agent):
+    cpdef void enter(self, int agent) noexcept:
         self.heartbeat[0] = agent
         self.heartbeat[1] += 1
 
     @cython.boundscheck(False)
-    cpdef leave(self):
+    cpdef void leave(self) noexcept:
         self.heartbeat[0] = -1
 
-    cdef object ask(self, int agent, act, hand_id, view):
-        """The agent's answer, or SUSPENDED: then await `finish`."""
-        cdef PyObject* sent
-        cdef bint suspended
+    cdef void begin(self, int agent) noexcept:
         self.began = coarse_nanoseconds()
         self.enter(agent)
-        try:
-            decision = act(hand_id, view)
-            if not PyCoro_CheckExact(decision):
-                decision = awaiting(decision)
-            suspended = PyIter_Send(decision, None, &sent)
-        finally:
-            self.leave()
-        answer = <object>sent
-        Py_DECREF(answer)
-        if suspended:
-            self.decision, self.pending = decision, answer
-            return SUSPENDED
-        if self.limit and coarse_nanoseconds() - self.began > self.limit + CLOCK_SLACK:
-            raise TimeoutError(f"no decision within {self.timeout:g} s")
-        return answer
 
-    def finish(self, int agent):
+    cdef int check_time(self) except -1:
+        """For an agent that held the event loop, and so could not be cancelled."""
+        if self.limit and coarse_nanoseconds() - self.began > self.limit + CLOCK_SLACK:
+            raise TimeoutError(f"no decision within the time-out of {self.timeout:g} s")
+        return 0
+
+    cdef object finish(self, int agent, decision, pending):
         left = (self.limit - coarse_nanoseconds() + self.began) / 1e9 if self.limit else None
-        decision, pending, self.decision, self.pending = self.decision, self.pending, None, None
         return self.wait_for(self, agent, decision, pending, left)

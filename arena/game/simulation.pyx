@@ -1,13 +1,13 @@
 """HoldemSimulation: deals one hand, awaits its agents and tells its historians."""
 
 cimport cython
+from cpython.ref cimport Py_DECREF, PyObject
 from libc.string cimport memcpy
 
 from arena.cards.evaluator cimport checked_card
 from arena.cards.stream cimport Stream, child_seed, draw_card, next_bits, scramble, seed_bits
 from arena.game cimport rules
 from arena.game.actions cimport Action
-from arena.game.referee cimport SUSPENDED
 from arena.game.rules cimport UNKNOWN_CARD, Hand
 
 import logging
@@ -19,6 +19,12 @@ from arena.errors import InputError, RunError
 from arena.game import events, narration
 from arena.game.agent import Agent
 from arena.game.deal import Deal, complete_from
+from arena.game.resuming import resume
+
+cdef extern from "Python.h":
+    bint PyCoro_CheckExact(object)
+    int PyIter_Send(object iterator, object value, PyObject** result) except -1
+    Py_ssize_t Py_REFCNT(object)
 
 cdef enum:  # steps beyond those of the rules
     DEAL_HOLE = rules.WAIT + 1, DEAL_BOARD, OPEN
@@ -38,6 +44,10 @@ def _gather_entropy():
 
 _gather_entropy()
 os.register_at_fork(after_in_child=_gather_entropy)
+
+
+async def _awaiting(awaitable):
+    return await awaitable
 
 
 @cython.final
@@ -109,6 +119,8 @@ cdef class HoldemSimulation:
                 continue
             try:
                 historian = agent.historian()
+                if hasattr(historian, "take_seat"):
+                    historian.take_seat(seat)
             except Exception as error:
                 if self.strict:
                     raise
@@ -132,11 +144,39 @@ cdef class HoldemSimulation:
             )
         return 0
 
+    cdef object ask(self, int seat, GameState view, bint* suspended):
+        """The agent's answer or, if it suspends, an awaitable for that.
+
+        Most agents never do, and driving them directly costs much less than `await`.
+        """
+        cdef PyObject* sent
+        cdef Referee referee = self.referee
+        if referee is not None:
+            referee.begin(self.numbers[seat])
+        try:
+            decision = self.agents[seat].act(self.hand_id, view)
+            if not PyCoro_CheckExact(decision):
+                decision = _awaiting(decision)
+            suspended[0] = PyIter_Send(decision, None, &sent)
+        finally:
+            if referee is not None:
+                referee.leave()
+        answer = <object>sent
+        Py_DECREF(answer)
+        if referee is None:
+            return resume(decision, answer) if suspended[0] else answer
+        if suspended[0]:
+            return referee.finish(self.numbers[seat], decision, answer)
+        referee.check_time()
+        return answer
+
     async def run(self):
         """Play the hand out and return its final state."""
         if self.state is None:
             raise TypeError("this HoldemSimulation was never set up")
-        cdef GameState view, state = self.state.copy()  # changed in place; others get copies
+        cdef GameState state = self.state.copy()  # changed in place; others get copies
+        cdef GameState view = None
+        cdef bint suspended = False
         cdef Hand* hand = &state.hand
         cdef uint64_t seed = seed_bits(self.seed)
         cdef int step, seat = 0
@@ -150,17 +190,14 @@ cdef class HoldemSimulation:
         while True:
             if rules.awaits_action(hand):
                 seat, failure, action = hand.to_act, None, None
-                view = state.showing(1 << seat) if self.hide_cards else state.copy()
+                if view is None or Py_REFCNT(view) > 1:  # otherwise no agent kept the last one
+                    view = GameState.__new__(GameState)
+                view.become(state)
+                if self.hide_cards:
+                    view.hide_all_but(1 << seat)
                 try:
-                    if self.referee is None:
-                        action = await self.agents[seat].act(self.hand_id, view)
-                    else:
-                        action = self.referee.ask(
-                            self.numbers[seat], self.agents[seat].act, self.hand_id, view
-                        )
-                        if action is SUSPENDED:
-                            action = None
-                            action = await self.referee.finish(self.numbers[seat])
+                    answer = self.ask(seat, view, &suspended)
+                    action = await answer if suspended else answer
                     if not isinstance(action, Action):
                         raise TypeError(f"act returned {action!r:.200}, which is not an action")
                     step = state.take_action(<Action>action)

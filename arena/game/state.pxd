@@ -21,6 +21,7 @@ cdef class GameState:
     cdef Unit unit
     # Four bits a seat: how many hands it beat at showdown. It outlasts the hiding of cards.
     cdef uint64_t standings
+    cdef bint ranked  # whether `standings` has been worked out
     cdef Hand hand
 
     cdef GameState copy(self)
@@ -30,6 +31,8 @@ cdef class GameState:
     cdef tuple cards_of(self, int seat)
     cdef object read_move(self, int index)
     # These change the state, so they are for a copy that nobody else has seen yet.
+    cdef void become(self, GameState other) noexcept
+    cdef void hide_all_but(self, Seats visible) noexcept
     cdef int record(self, const Move* move) except -1
     cdef int take_step(self) except -1
     cdef int take_action(self, Action action) except -1

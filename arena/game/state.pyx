@@ -48,18 +48,25 @@ cdef class GameState:
 
     cdef GameState copy(self):
         cdef GameState twin = GameState.__new__(GameState)
-        twin.log, twin.logged = self.log, self.logged
-        twin.unit, twin.standings = self.unit, self.standings
-        memcpy(&twin.hand, &self.hand, size_of(&self.hand))
+        twin.become(self)
         return twin
 
     cdef GameState showing(self, Seats visible):
         cdef GameState view = self.copy()
+        view.hide_all_but(visible)
+        return view
+
+    cdef void become(self, GameState other) noexcept:
+        self.log, self.logged, self.unit = other.log, other.logged, other.unit
+        self.ranked, self.standings = other.ranked, other.standings
+        memcpy(&self.hand, &other.hand, size_of(&other.hand))
+
+    cdef void hide_all_but(self, Seats visible) noexcept:
         cdef int seat
+        kept_standings(self)
         for seat in range(self.hand.seats):
             if not visible >> seat & 1:
-                view.hand.hole[seat][0] = view.hand.hole[seat][1] = UNKNOWN_CARD
-        return view
+                self.hand.hole[seat][0] = self.hand.hole[seat][1] = UNKNOWN_CARD
 
     cdef uint64_t known_cards(self) noexcept:
         cdef uint64_t known = 0
@@ -112,21 +119,17 @@ cdef class GameState:
         cdef int kind = rules.step(&self.hand, &move)
         if kind <= rules.RETURN:
             self.record(&move)
-        elif kind == rules.SETTLE:
-            self.standings = standings_of(&self.hand)
         return kind
 
     cdef int take_action(self, Action action) except -1:
         """Play an action, or with None what the rules give an agent that failed."""
         cdef Move move
-        cdef double tried = as_number((<Bet>action).total) if isinstance(action, Bet) else 0
+        cdef int said = SAY_NOTHING if action is None else action.said
+        cdef double tried = as_number((<Bet>action).total) if said == SAY_BET else 0
         if not awaits_action(&self.hand):
             raise InputError(f"no decision is due in the round {self.round}: {self._waiting_for()}")
         cdef bint could_raise = rules.may_raise(&self.hand)
-        rules.act(
-            &self.hand, SAY_NOTHING if action is None else action.said, to_chips(self.unit, tried),
-            &move,
-        )
+        rules.act(&self.hand, said, to_chips(self.unit, tried) if tried else 0, &move)
         move.could_raise, move.tried = could_raise, tried
         self.record(&move)
         return move.kind
@@ -198,6 +201,7 @@ cdef class GameState:
             after.take_cards(what)
         elif self.hand.round == rules.SHOWDOWN and not self.hand.settled:
             after.standings = standings_of(&self.hand) if what is None else what
+            after.ranked = True
             unpack(after.standings, strengths)
             rules.settle(&after.hand, strengths)
         else:
@@ -219,7 +223,7 @@ cdef class GameState:
         cdef Hand* at = &self.hand
         return (
             at.round, self.logged, at.blinds_posted, at.due, at.board_size, at.settled,
-            self.standings,
+            kept_standings(self),
         )
 
     def _waiting_for(self):
@@ -328,7 +332,7 @@ cdef class GameState:
         cdef int[MAX_SEATS] strengths
         cdef Pot pot = Pot(0, 0, 0)
         cdef Seats winners
-        unpack(self.standings, strengths)
+        unpack(kept_standings(self), strengths)
         pots = []
         while rules.next_pot(&self.hand, &pot):
             winners = rules.best_of(pot.eligible, strengths) if self.hand.settled else 0
@@ -471,6 +475,12 @@ cdef uint64_t standings_of(const Hand* hand) noexcept:
                 if hand.live >> seat & hand.live >> other & 1:
                     standings += <uint64_t>(strengths[seat] > strengths[other]) << 4 * seat
     return standings
+
+
+cdef inline uint64_t kept_standings(GameState state) noexcept:
+    if state.hand.settled and not state.ranked:
+        state.ranked, state.standings = True, standings_of(&state.hand)
+    return state.standings
 
 
 cdef void unpack(uint64_t standings, int* strengths) noexcept:

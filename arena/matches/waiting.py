@@ -1,15 +1,16 @@
 """Finishes a decision that has suspended, within its time-out."""
 
 import asyncio
-import types
-from collections.abc import Coroutine, Generator
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from arena.game.referee import Referee
+from arena.game.resuming import resume
 
 _LAST_CALL = 0.005  # lets an answer that is already in arrive first, if the loop was held up
 _INSIST = 0.1  # between cancellations of an agent that swallows them
 _MAX_CANCELLATIONS = 10
+_abandoned: list[object] = []  # kept, because collecting them would run their code again
 
 
 class _Deadline:
@@ -35,30 +36,29 @@ class _Deadline:
             self.task.uncancel()
 
 
-@types.coroutine
-def _resume(
-    referee: Referee,
-    agent: int,
-    decision: Coroutine[Any, Any, Any],
-    pending: object,
-    deadline: _Deadline,
-) -> Generator[Any, None, Any]:
-    """`await decision` for one already begun, telling the referee whenever its code runs."""
-    while True:
-        thrown: BaseException | None = None
+class _Watched:
+    """A decision that tells the referee whenever its code runs."""
+
+    def __init__(
+        self, decision: Coroutine[Any, Any, Any], referee: Referee, agent: int, deadline: _Deadline
+    ) -> None:
+        self.decision, self.referee, self.agent, self.deadline = decision, referee, agent, deadline
+
+    def send(self, value: object) -> Any:
+        return self._run(self.decision.send, value)
+
+    def throw(self, error: BaseException) -> Any:
+        return self._run(self.decision.throw, error)
+
+    def _run(self, step: Callable[[Any], Any], value: object) -> Any:
+        if self.deadline.cancellations > _MAX_CANCELLATIONS:
+            _abandoned.append(self.decision)
+            raise StopIteration
+        self.referee.enter(self.agent)
         try:
-            yield pending
-        except BaseException as error:
-            thrown = error
-        if deadline.cancellations > _MAX_CANCELLATIONS:
-            return None
-        referee.enter(agent)
-        try:
-            pending = decision.send(None) if thrown is None else decision.throw(thrown)
-        except StopIteration as answer:
-            return answer.value
+            return step(value)
         finally:
-            referee.leave()
+            self.referee.leave()
 
 
 async def finish_decision(
@@ -70,7 +70,7 @@ async def finish_decision(
 ) -> Any:
     deadline = _Deadline(seconds)
     try:
-        answer = await _resume(referee, agent, decision, pending, deadline)
+        answer = await resume(_Watched(decision, referee, agent, deadline), pending)
     except asyncio.CancelledError as error:
         if deadline.task.cancelling() > deadline.cancellations:
             raise  # the run itself is stopping
