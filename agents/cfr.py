@@ -1,5 +1,6 @@
 """Agents that search at each decision: `cfr_configurable`, `cfr_basic` and `cfr_simple`."""
 
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
@@ -10,7 +11,7 @@ from arena.cards.ranges import combo_index
 from arena.errors import InputError
 from arena.game.actions import Action
 from arena.game.agent import Agent
-from arena.game.events import Award, Event, GameStart
+from arena.game.events import Award, Event
 from arena.game.historian import Historian
 from arena.game.state import GameState
 from arena.solvers.range_strategy import RangeStrategy
@@ -28,7 +29,6 @@ class CfrAgent(Agent):
         self.student = Student(search)
 
     async def act(self, hand_id: int, state: GameState) -> Action:
-        self.student.seat = state.to_act
         actions, chances, bucket_of = self.search.decide(state)
         bucket = bucket_of[combo_index(*state.hole_cards)]
         return self.rng.choices(actions, chances[:, bucket].tolist())[0]
@@ -46,47 +46,39 @@ class CfrAgent(Agent):
 class Student(Historian):
     """Follows each hand to its end, also after a fold, and has the search learn from it."""
 
-    listens_to = (GameStart, Award)
+    listens_to = (Award,)
 
     def __init__(self, search: Search) -> None:
         self.search = search
         self.seat: int | None = None
-        self.studied = False
+
+    def take_seat(self, seat: int) -> None:
+        self.seat = seat
 
     async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
-        if isinstance(event, GameStart):
-            self.seat, self.studied = None, False
-        elif not self.studied:
-            self.studied = True
-            seat = _only_idle_seat(state) if self.seat is None else self.seat
-            if seat is not None:
-                self.search.learn(state.seen_by(seat), seat)
-
-
-def _only_idle_seat(state: GameState) -> int | None:
-    """Where an agent sat that was never asked to act, as when all fold to its big blind."""
-    idle = set(range(state.seats)) - {move.seat for move in state.actions}
-    return idle.pop() if len(idle) == 1 else None
+        if self.seat is not None:
+            self.search.learn(state.seen_by(self.seat), self.seat)
+            self.seat = None  # a hand can have several awards
 
 
 class StreetMenu(ConfigModel):
     """The actions on offer on one street. A block that is written must be whole."""
 
     call_enabled: bool
-    raise_mult: list[Annotated[float, Field(ge=1)]] = Field(max_length=12)
-    pot_mult: list[Annotated[float, Field(ge=0)]] = Field(max_length=12)
+    raise_mult: tuple[Annotated[float, Field(ge=1)], ...] = Field(max_length=12)
+    pot_mult: tuple[Annotated[float, Field(ge=0)], ...] = Field(max_length=12)
     setup_shove: bool
     all_in: bool
 
 
-def _menu(raise_mult: list[float], pot_mult: list[float]) -> StreetMenu:
+def _menu(raise_mult: tuple[float, ...], pot_mult: tuple[float, ...]) -> StreetMenu:
     return StreetMenu(
         call_enabled=True, raise_mult=raise_mult, pot_mult=pot_mult, setup_shove=False, all_in=True
     )
 
 
 class ActionConfig(ConfigModel):
-    default: StreetMenu = Field(default_factory=lambda: _menu([1, 2], [0.5, 1]))
+    default: StreetMenu = Field(default_factory=lambda: _menu((1, 2), (0.5, 1)))
     preflop: StreetMenu | None = None
     flop: StreetMenu | None = None
     turn: StreetMenu | None = None
@@ -100,6 +92,11 @@ class ActionConfig(ConfigModel):
 class OpponentModel(ConfigModel):
     learn: bool = True
     caution: Probability = 0.3
+
+
+@lru_cache(maxsize=64)  # a run builds a new learner for each seating
+def _settings(actions: ActionConfig, exploration: Exploration, lookahead: Widths) -> Settings:
+    return Settings(actions.menus(), exploration.shape(lookahead), exploration.stops())
 
 
 def _lower_case(text: Any) -> Any:
@@ -135,12 +132,10 @@ class CfrConfig(AgentConfig):
         return None
 
     def make(self) -> CfrAgent:
-        lookahead = [1] if self.river_lookahead is None else self.river_lookahead
-        settings = Settings(
-            self.actions().menus(),
-            self.exploration.shape([] if self.sees_all_cards else lookahead),
-            self.exploration.stops(),
-        )
+        lookahead = self.river_lookahead
+        if lookahead is None:
+            lookahead = () if self.sees_all_cards else (1,)
+        settings = _settings(self.actions(), self.exploration, lookahead)
         if self.hand_estimator != "inferred":
             kind = OpenCardSearch if self.sees_all_cards else Search
             return CfrAgent(kind(settings, Reader(), self.opening()), learn=False)
@@ -160,11 +155,11 @@ class CfrBasicConfig(CfrConfig):
     type: Literal["cfr_basic"] = "cfr_basic"
 
     def actions(self) -> ActionConfig:
-        return ActionConfig(default=_menu([], []))
+        return ActionConfig(default=_menu((), ()))
 
 
 class CfrSimpleConfig(CfrConfig):
     type: Literal["cfr_simple"] = "cfr_simple"
 
     def actions(self) -> ActionConfig:
-        return ActionConfig(default=_menu([1], [0.33, 0.66]))
+        return ActionConfig(default=_menu((1,), (0.33, 0.66)))

@@ -15,7 +15,7 @@ DEFAULT_WIDTHS = (1, 1)
 WHOLE_MENU = 99
 
 Count = Annotated[int, Field(ge=1, le=10**9)]
-Widths = Annotated[list[Annotated[int, Field(ge=0, le=10**6)]], Field(max_length=DEPTHS - 1)]
+Widths = Annotated[tuple[Annotated[int, Field(ge=0, le=10**6)], ...], Field(max_length=DEPTHS - 1)]
 
 
 class Deadline(ConfigModel):
@@ -46,13 +46,13 @@ class MaxWidth(ConfigModel):
 
 class PerDepth(ConfigModel):
     type: Literal["per_depth"]
-    by_depth: list["BudgetItem"] = Field(max_length=DEPTHS - 1)
+    by_depth: tuple["BudgetItem", ...] = Field(max_length=DEPTHS - 1)
     fallback: "BudgetItem"
 
 
 class PerDepthIterations(ConfigModel):
     type: Literal["per_depth_iterations"]
-    counts: list[Count] = Field(max_length=DEPTHS - 1)
+    counts: tuple[Count, ...] = Field(max_length=DEPTHS - 1)
     fallback: Count = 1
 
 
@@ -106,7 +106,7 @@ def _rules(items: Sequence[BudgetItem], depths: int = EVERY_DEPTH) -> Iterator[R
 
 
 class Exploration(ConfigModel):
-    budget: list[BudgetItem] = Field(default=[], max_length=100)
+    budget: tuple[BudgetItem, ...] = Field(default=(), max_length=100)
 
     def stops(self) -> list[Stop]:
         stops, bounded = [], False
@@ -129,7 +129,7 @@ class Exploration(ConfigModel):
         for depth in range(DEPTHS):
             limits = [limit for limit, depths in rules if depths >> depth & 1]
             lists = [limit.recursive_widths for limit in limits if isinstance(limit, MaxWidth)]
-            widths.append(min(_width(given, depth) for given in lists or [list(DEFAULT_WIDTHS)]))
+            widths.append(min(_width(given, depth) for given in lists or [DEFAULT_WIDTHS]))
             counts = [limit.max for limit in limits if isinstance(limit, NodeCount)]
             node_limits.append(min(*counts or [MAX_NODES if depth else DEFAULT_NODES], MAX_NODES))
         by_bets = [_width(river_widths, bets) for bets in range(DEPTHS)]

@@ -6,15 +6,21 @@ from arena.agents.config import AgentConfig
 from arena.errors import InputError, did_you_mean
 
 CONFIGS = {
+    "acpc": "arena.agents.acpc:AcpcConfig",
     "all_in": "arena.agents.all_in:AllInConfig",
     "blueprint": "arena.agents.blueprint:BlueprintConfig",
     "calling": "arena.agents.calling:CallingConfig",
     "cfr_basic": "arena.agents.cfr:CfrBasicConfig",
     "cfr_configurable": "arena.agents.cfr:CfrConfigurableConfig",
+    "cfr_preflop_chart": "arena.agents.cfr_chart:CfrPreflopChartConfig",
     "cfr_simple": "arena.agents.cfr:CfrSimpleConfig",
     "folding": "arena.agents.folding:FoldingConfig",
+    "http": "arena.agents.http:HttpConfig",
+    "preflop_chart": "arena.agents.preflop_chart:PreflopChartConfig",
+    "push_fold": "arena.agents.push_fold:PushFoldConfig",
     "python": "arena.agents.python:PythonConfig",
     "random": "arena.agents.random_play:RandomConfig",
+    "random_pot_control": "arena.agents.pot_control:PotControlConfig",
     "replay": "arena.agents.replay:ReplayConfig",
 }
 

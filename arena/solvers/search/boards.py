@@ -26,6 +26,9 @@ EDGES = np.array(
 PREFLOP_DECKS = 400  # each is dealt out as ten boards
 FLOP_LAPS = 4  # each lap turns every card once and rivers it once
 
+_STAYS = np.eye(BUCKETS, dtype=np.float32)
+_RIVER_LOSES = np.triu(np.ones_like(_STAYS)) - _STAYS / 2
+
 
 class BoardView(NamedTuple):
     bucket_of: NDArray[np.uint8]
@@ -81,15 +84,19 @@ def _build_view(board: Board) -> BoardView:
         moments = np.array([np.bincount(COMBO_CLASSES, row)[COMBO_CLASSES,] for row in moments])
     mean, mean_square = moments[1:] / np.maximum(moments[0], 1)
     if len(board) == 5:
-        buckets = EDGES.searchsorted(mean).astype(np.uint8)
-    else:  # the mean square values a draw above its equity
-        buckets = _part_draws(mean_square, mean_square - mean * mean, sizes).astype(np.uint8)
-    wins, arrivals = runouts.compare(buckets, EDGES) + np.float32(1e-6)
+        return BoardView(_by_combo(EDGES.searchsorted(mean), runouts), _RIVER_LOSES, _STAYS)
+    # Going by the mean square values a draw above its equity.
+    buckets = _part_draws(mean_square, mean_square - mean * mean, sizes)
+    wins, arrivals = runouts.compare(buckets.astype(np.uint8), EDGES) + np.float32(1e-6)
     return BoardView(
-        np.append(buckets, np.uint8(BUCKETS)).take(runouts.kinds_by_combo()),
+        _by_combo(buckets, runouts),
         np.ascontiguousarray(wins.T / (wins + wins.T)),
         np.ascontiguousarray((arrivals / arrivals.sum(axis=0)).T),
     )
+
+
+def _by_combo(buckets: NDArray[np.intp], runouts: Runouts) -> NDArray[np.uint8]:
+    return np.concatenate((buckets, (BUCKETS,))).astype(np.uint8).take(runouts.kinds_by_combo())
 
 
 def _part_draws(strength: Doubles, variance: Doubles, sizes: Doubles) -> NDArray[np.intp]:

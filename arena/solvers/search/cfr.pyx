@@ -70,16 +70,20 @@ cdef class Solver:
                 self.average[child], tree.nodes[1 + child].strategy, done * done * done
             )
 
-    def strategy(self):
-        """The average strategy at the root, as [action, bucket]."""
-        cdef int child, count = self.tree.nodes[0].children
-        cdef Vector whole = filled(count * TINY)
+    def strategy(self, float trace):
+        cdef int child, bucket, count = self.tree.nodes[0].children
+        cdef Vector most = filled(0), whole = filled(0)
         chances = np.empty((count, BUCKETS), np.float32)
         cdef Vector* rows = vectors_in(chances, count)
         for child in range(count):
-            whole = plus(whole, self.average[child], 1)
+            rows[child] = at_least(self.average[child], TINY)
+            most = greater(most, rows[child])
         for child in range(count):
-            rows[child] = over(plus(self.average[child], filled(TINY), 1), whole)
+            for bucket in range(BUCKETS):
+                rows[child].at[bucket] *= rows[child].at[bucket] >= trace * most.at[bucket]
+            whole = plus(whole, rows[child], 1)
+        for child in range(count):
+            rows[child] = over(rows[child], whole)
         return chances
 
     def regret(self, uint32_t depths):

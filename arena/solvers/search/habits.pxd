@@ -35,4 +35,3 @@ cdef class Habits:
 
 cdef Situation situation_of(const Hand* hand) noexcept
 cdef int size_class(const Hand* hand, Chips total) noexcept
-cdef void deal_blanks(Hand* hand) noexcept

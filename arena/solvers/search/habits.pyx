@@ -6,8 +6,7 @@ from libc.string cimport memset
 
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
-from arena.game.rules cimport MAX_SEATS, Move
-from arena.game.state cimport GameState, starting_stack
+from arena.solvers.search.replay cimport Replay
 from arena.solvers.search.vectors cimport (
     BUCKETS, COMBOS, at_least, data_of, filled, plus, scaled, times, total, vectors_in,
 )
@@ -64,58 +63,10 @@ cdef Situation situation_of(const Hand* hand) noexcept:
     return at
 
 
-@cython.final
-cdef class Replay:
-    """Goes through one seat's decisions in a hand, from the public log alone."""
-
-    cdef GameState state
-    cdef Hand hand
-    cdef Situation at
-    cdef int seat, index, street, deed
-
-    def __cinit__(self, GameState state not None, seat):
-        cdef Chips[MAX_SEATS] stacks
-        cdef Hand* end = &state.hand
-        self.state, self.seat = state, state.checked_seat(seat)
-        self.hand.small_blind, self.hand.big_blind = end.small_blind, end.big_blind
-        self.hand.ante, self.hand.max_raises = end.ante, end.max_raises
-        self.hand.seats, self.hand.dealer = end.seats, end.dealer
-        cdef int other
-        for other in range(end.seats):
-            stacks[other] = starting_stack(end, other)
-        rules.set_up(&self.hand, stacks)
-
-    cdef bint next_decision(self) noexcept:
-        cdef Move move
-        cdef int said
-        while self.index < self.state.logged:
-            move = self.state.log.moves[self.index]
-            self.index += 1
-            if not rules.FOLD <= move.kind <= rules.RAISE:
-                continue
-            deal_blanks(&self.hand)
-            said = rules.SAY_BET if move.kind >= rules.BET else rules.SAY_CALL
-            if move.seat == self.seat:
-                self.at = situation_of(&self.hand)
-                self.street = (move.round - rules.PREFLOP) // 2
-                self.deed = size_class(&self.hand, move.total) if said == rules.SAY_BET else CALLS
-            if move.kind == rules.FOLD:
-                said, self.deed = rules.SAY_FOLD, FOLDS
-            rules.act(&self.hand, said, move.total, &move)
-            if move.seat == self.seat:
-                return True
-        return False
-
-
-cdef void deal_blanks(Hand* hand) noexcept:
-    """Go on to the next decision with unknown cards. Not for a hand whose betting is over."""
-    rules.run_on(hand)
-    while rules.cards_due(hand):
-        if hand.round == rules.DEAL_PREFLOP:
-            rules.deal_hole(hand, rules.UNKNOWN_CARD, rules.UNKNOWN_CARD)
-        else:
-            rules.deal_board(hand, 0)
-        rules.run_on(hand)
+cdef int deed_of(Replay replay) noexcept:
+    if replay.move.said == rules.SAY_BET:
+        return size_class(&replay.hand, replay.move.total)
+    return CALLS if replay.move.said == rules.SAY_CALL else FOLDS
 
 
 cdef inline Vector best_share(const Vector* sizes, const Vector* ahead, float share) noexcept:
@@ -200,14 +151,17 @@ cdef class Habits:
     def learn(self, state, seat):
         """Take in the seat's decisions in a finished hand."""
         cdef Replay replay = Replay(state, seat)
+        cdef Situation at
+        cdef int deed
         while replay.next_decision():
-            self.count(&replay.at, FOLD_ASKED, replay.deed == FOLDS)
-            if replay.deed >= CALLS:
-                self.count(&replay.at, RAISE_ASKED, replay.deed >= RAISES)
-            if replay.deed >= RAISES:
-                self.count(&replay.at, SHOVE_ASKED, replay.deed == SHOVES)
-            if RAISES <= replay.deed <= OVERBETS:
-                self.count(&replay.at, OVERBET_ASKED, replay.deed == OVERBETS)
+            at, deed = situation_of(&replay.hand), deed_of(replay)
+            self.count(&at, FOLD_ASKED, deed == FOLDS)
+            if deed >= CALLS:
+                self.count(&at, RAISE_ASKED, deed >= RAISES)
+            if deed >= RAISES:
+                self.count(&at, SHOVE_ASKED, deed == SHOVES)
+            if RAISES <= deed <= OVERBETS:
+                self.count(&at, OVERBET_ASKED, deed == OVERBETS)
 
     def weigh(self, likelihoods):
         """Take in other evidence, given how likely each style makes it."""
@@ -229,7 +183,8 @@ cdef class Habits:
         cdef Vector[STYLES] kept
         cdef Vector[DEEDS] deeds
         cdef uint8_t* bucket_of
-        cdef int street, style, combo, bucket, last = len(buckets) - 1
+        cdef Situation at
+        cdef int deed, street, style, combo, bucket, last = len(buckets) - 1
         cdef bint pending = replay.next_decision()
         for combo in range(COMBOS):
             for style in range(STYLES):
@@ -244,11 +199,12 @@ cdef class Habits:
                 kept[style] = filled(1)
                 for bucket in range(BUCKETS):
                     reach[style].at[bucket] = sums[bucket][style]
-            while pending and replay.street == street:
+            while pending and replay.hand.round == rules.PREFLOP + 2 * street:
+                at, deed = situation_of(&replay.hand), deed_of(replay)
                 for style in range(STYLES):
-                    self.policy(style, &replay.at, reach[style], deeds)
-                    kept[style] = times(kept[style], deeds[replay.deed])
-                    reach[style] = times(reach[style], deeds[replay.deed])
+                    self.policy(style, &at, reach[style], deeds)
+                    kept[style] = times(kept[style], deeds[deed])
+                    reach[style] = times(reach[style], deeds[deed])
                 rescale(reach, kept)
                 pending = replay.next_decision()
             if street < last:

@@ -1,7 +1,7 @@
 """One decision's search, from the public state to a strategy for every hand."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 
 from arena.cards.equity import equity
 from arena.cards.ranges import COMBOS
-from arena.game.actions import Action, AllIn, Bet, Call, Fold
-from arena.game.records import Kind, Move
+from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
 from arena.solvers.search.budget import Shape, Stop, spend
 from arena.solvers.search.cfr import Solver
 from arena.solvers.search.menus import Menu
 from arena.solvers.search.reading import Player, Reader, any_hand, free_player
+from arena.solvers.search.replay import turns
 from arena.solvers.search.tree import Tree
 
 # An average strategy keeps traces of the first iterations' guesses. They are not played.
@@ -33,7 +33,7 @@ class Decision(NamedTuple):
     actions: Sequence[Action]
     chances: Floats
     """By action and bucket."""
-    bucket_of: NDArray[np.uint8]
+    bucket_of: NDArray[np.integer]
     """By combo. One that clashes with the board may lie beyond the last bucket."""
 
     def by_combo(self) -> Floats:
@@ -60,7 +60,7 @@ class Search:
         self.settings = settings
         self.reader = reader
         self.opening = opening
-        self._solved: dict[GameState, Decision] = {}
+        self._solved: dict[Hashable, Decision] = {}
         self._unread: list[tuple[GameState, int]] = []
         self._read = 0
 
@@ -79,10 +79,10 @@ class Search:
         if len(self._solved) > REMEMBERED:
             self._solved.clear()
         own_range = None
-        for moment, played in _own_decisions(state):
-            decision = self._solved.get(moment)
+        for key, moment, played in turns(state):
+            decision = self._solved.get(key)
             if decision is None:
-                decision = self._solved[moment] = self._solve(moment, own_range)
+                decision = self._solved[key] = self._solve(moment, own_range)
             if played in decision.actions:
                 chances = decision.chances[decision.actions.index(played)]
                 kept = chances.take(decision.bucket_of, mode="clip")
@@ -108,9 +108,7 @@ class Search:
         solver = Solver(tree)
         if len(tree.actions) > 1:
             spend(solver, stops, started)
-        chances = solver.strategy()
-        chances *= chances >= TRACE * chances.max(axis=0)
-        return Decision(tree.actions, chances / chances.sum(axis=0), view.bucket_of)
+        return Decision(tree.actions, solver.strategy(TRACE), view.bucket_of)
 
 
 class OpenCardSearch(Search):
@@ -133,32 +131,3 @@ class OpenCardSearch(Search):
         seats = np.eye(BUCKETS, dtype=np.float32)
         view = BoardView(np.full(len(COMBOS), state.to_act, np.uint8), loses, seats)
         return self._run(state, list(map(free_player, seats[: state.seats])), view, started)
-
-
-def _own_decisions(state: GameState) -> Iterator[tuple[GameState, Action | None]]:
-    """Replay the hand without hole cards: each turn of the seat to act, and what it did then."""
-    moment = GameState(
-        state.starting_stacks,
-        small_blind=state.small_blind,
-        big_blind=state.big_blind,
-        ante=state.ante,
-        dealer=state.dealer,
-        max_raises=state.max_raises,
-        chip=state.chip,
-    ).advance()
-    board = state.board
-    for move in (*state.actions, None):
-        while due := moment.cards_due:
-            dealt = len(moment.board)
-            moment = moment.deal(board[dealt : dealt + due] if moment.to_deal is None else None)
-        played = None if move is None else _action_of(move)
-        if moment.to_act == state.to_act:
-            yield moment, played
-        if played is not None:
-            moment = moment.apply(played)
-
-
-def _action_of(move: Move) -> Action:
-    if move.kind in (Kind.BET, Kind.RAISE):
-        return AllIn() if move.all_in else Bet(move.total)
-    return Fold() if move.kind is Kind.FOLD else Call()

@@ -6,31 +6,34 @@ that matter little (rare, with little at stake) are cut, as many as the node lim
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.math cimport INFINITY, sqrt
+from libc.math cimport INFINITY, pow, sqrt
 
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
-from arena.game.table cimport to_amount
 from arena.solvers.search.habits cimport (
-    CALLS, DEEDS, FOLDS, RAISES, STYLES, Habits, Situation, deal_blanks, situation_of,
-    size_class,
+    CALLS, DEEDS, FOLDS, RAISES, STYLES, Habits, Situation, situation_of, size_class,
 )
+from arena.solvers.search.replay cimport action_of, deal_on
 from arena.solvers.search.vectors cimport (
     BUCKETS, filled, mixed, plus, times, total, vectors_in,
 )
 
-from arena.game.actions import AllIn, Bet, Call, Fold
-
 cdef float FAINT = 0.01  # a style with less of a range is left out
 cdef float OWN_RAISE = 0.25  # the weight of a raise by a free player
 cdef float FIRST_CUTOFF = 3, LAST_CUTOFF = 1e4  # the first is for each node allowed
+TRIES = [0]
 cdef int MAX_NODES = 50_000
+
+
+cdef int said(Choice choice) noexcept:
+    if choice.total:
+        return rules.SAY_BET
+    return rules.SAY_CALL if choice.deed == CALLS else rules.SAY_FOLD
 
 
 cdef void play(Hand* hand, Choice choice) noexcept:
     cdef rules.Move move
-    cdef int said = rules.SAY_CALL if choice.deed == CALLS else rules.SAY_BET
-    rules.act(hand, rules.SAY_FOLD if choice.deed == FOLDS else said, choice.total, &move)
+    rules.act(hand, said(choice), choice.total, &move)
     rules.run_on(hand)
 
 
@@ -75,8 +78,9 @@ cdef class Tree:
         self.ranges = <Range*>PyMem_Malloc(2 * self.capacity * sizeof(Range))
         if not self.nodes or not self.ranges:
             raise MemoryError
-        self.cutoff = FIRST_CUTOFF * (count_bits(state.hand.live) - 1) / room
+        self.cutoff = FIRST_CUTOFF * pow(count_bits(state.hand.live) - 1, 1.5) / room
         while not self.plant():
+            TRIES[0] += 1
             if self.cutoff == INFINITY:
                 raise RuntimeError("the smallest tree does not fit")
             self.cutoff = 2 * self.cutoff if self.cutoff < LAST_CUTOFF else INFINITY
@@ -148,7 +152,9 @@ cdef class Tree:
             if index:
                 count = self.prune(line, choices, count)
             else:
-                self.actions = [action_of(self.state, choice) for choice in choices[:count]]
+                self.actions = [
+                    action_of(self.state, said(choice), choice.total) for choice in choices[:count]
+                ]
             if count > 1 or not index:
                 return self.branch(index, line, choices, count, &by_deed[0][0])
             play(hand, choices[0])
@@ -287,10 +293,10 @@ cdef class Tree:
                 if not new:
                     return False
                 self.nodes[child].ranges[seat] = new
-        deal_blanks(&line.hand)
+        deal_on(&line.hand, &self.state.hand)
         while line.hand.round < rules.RIVER:
             play(&line.hand, Choice(0, CALLS, 0))
-            deal_blanks(&line.hand)
+            deal_on(&line.hand, &self.state.hand)
         line.on_river, line.depth = True, min(line.depth + 1, DEPTHS - 1)
         return self.grow(child, line)
 
@@ -305,11 +311,3 @@ cdef float share_of(int deed, int index, const Choice* choices, int count) noexc
             return 0
         alike += choices[other].deed == choices[index].deed
     return 1.0 / alike
-
-
-cdef object action_of(GameState state, Choice choice):
-    if not choice.total:
-        return Call() if choice.deed == CALLS else Fold()
-    if choice.total == rules.most_total(&state.hand, state.hand.to_act):
-        return AllIn()
-    return Bet(to_amount(state.unit, choice.total))
