@@ -9,12 +9,12 @@ import numpy as np
 
 from arena.cards.ranges import CLASSES
 from arena.game.records import POSITIONS
+from arena.matches.results import Duel
 from arena.report.console import as_text
 from arena.report.profiles import profile
 from arena.report.replays import Replays, script_json
 from arena.stats.collector import RIVAL
 from arena.stats.insights import Insights
-from arena.stats.leaks import margin_of
 from arena.stats.ledger import Ledger, Standing
 from arena.stats.scorebook import Curves
 
@@ -67,6 +67,7 @@ def render_report(
         charted=charted,
         profiles=profiles,
         adjusted=adjusted,
+        duel=isinstance(ledger, Duel),
         games_are_hands=curves.games[-1] == ledger.hands,
         ranks={line.name: rank for rank, line in enumerate(ledger.agents, 1)},
         colours={line.name: colour for colour, line in enumerate(charted)},
@@ -99,7 +100,7 @@ def _rivals(insights: Insights, agents: list[int]) -> list[list[dict[str, Any] |
         if cell is None:
             return None
         rate = (cell.total if one < other else -cell.total) / cell.hands
-        return {"rate": rate, "margin": margin_of(cell) / cell.hands, "hands": cell.hands}
+        return {"rate": rate, "margin": cell.margin / cell.hands, "hands": cell.hands}
 
     return [[meeting(one, other) for other in agents] for one in agents]
 

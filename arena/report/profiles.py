@@ -8,7 +8,7 @@ from arena.report.replays import Replays
 from arena.stats.collector import EXTREME, FAULT, START
 from arena.stats.examples import CORRECTIONS
 from arena.stats.insights import Cell, Insights
-from arena.stats.leaks import cards_are_seen, find_leaks, margin_of
+from arena.stats.leaks import cards_are_seen, find_leaks
 
 MAX_LEAKS = 6
 MAX_SUSPECTS = 3
@@ -55,5 +55,5 @@ def profile(insights: Insights, agent: int, replays: Replays) -> dict[str, Any]:
 def _grid_cell(cell: Cell | None) -> list[float] | None:
     if cell is None:
         return None
-    earned, margin = cell.total / cell.hands, margin_of(cell) / cell.hands
+    earned, margin = cell.total / cell.hands, cell.margin / cell.hands
     return [cell.hands, cell.chances, cell.called, cell.raised, round(earned, 3), round(margin, 3)]

@@ -15,7 +15,10 @@ MAX_FOLLOWED = 2000  # the first players to appear; later ones are only in the l
 class RecordedReport:
     def __init__(self) -> None:
         self.statistics = Statistics()
-        self._insights = Insights(MAX_FOLLOWED)
+        # Taking luck out of only the hands that were shown down would be biased, and one hidden
+        # card may come at any time. So both versions are kept until one does.
+        self._plain = Insights(MAX_FOLLOWED)
+        self._adjusted: Insights | None = Insights(MAX_FOLLOWED)
 
     def add(
         self,
@@ -28,7 +31,11 @@ class RecordedReport:
         luck = self.statistics.add(state, names, rake)
         agents = tuple(self.statistics.numbers[name] for name in names)
         shown = label[:40].encode(errors="replace")
-        self._insights.add(state, agents, self.statistics.hands, luck, rake, shown)
+        self._plain.add(state, agents, self.statistics.hands, None, rake, shown)
+        if self._adjusted is not None and sum(map(bool, state.hands)) == len(state.dealt_in):
+            self._adjusted.add(state, agents, self.statistics.hands, luck, rake, shown)
+        else:
+            self._adjusted = None
 
     def save(
         self,
@@ -42,7 +49,7 @@ class RecordedReport:
             ledger=self.statistics.ledger(),
             names=list(self.statistics.numbers),
             curves=self.statistics.curves(),
-            insights=self._insights,
+            insights=self._adjusted or self._plain,
             settings=settings or {},
             summary=summary,
         )

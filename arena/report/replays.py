@@ -62,7 +62,7 @@ class Replays:
             "step": example.move + street if example.move else 0,  # each street adds a step
             "cards": [str(card) for card in sorted(own.cards, reverse=True)],
             "board": [str(card) for card in hand.board[: street + 2 if street else 0]],
-            "profit": own.won - own.rake - paid,
+            "profit": own.won - paid,
         }
 
 
@@ -113,7 +113,7 @@ def _replay(hand: RecordedHand, name_of: Callable[[int], str]) -> dict[str, Any]
             step["equity"] = _equities(hand, live, hand.board[: street + 2 if street else 0])
         steps.append(step)
     deal_up_to(len(hand.board) - 2)
-    won = [at.won - at.rake for at in hand.seats.values()]
+    won = [at.won for at in hand.seats.values()]
     steps.append({"text": "Showdown" if len(live) > 1 else "End", "won": won})
     return {
         "label": hand.label,

@@ -122,7 +122,9 @@ cdef class Collector:
             raise ValueError("only a finished hand, with an agent for each seat, can be counted")
         for seat in range(hand.seats):
             self.who[seat] = <unsigned int>agents[seat]
-            self.rake[seat] = 0 if rake is None else max(to_chips(state.unit, rake[seat]), 0)
+            self.rake[seat] = 0
+            if rake is not None:
+                self.rake[seat] = to_chips(state.unit, abs(rake[seat])) * (1 - 2 * (rake[seat] < 0))
             mark = child_seed(mark, self.who[seat])
             deal = child_seed(deal, hand.hole[seat][0] << 8 | hand.hole[seat][1])
             if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
@@ -248,8 +250,8 @@ cdef class Collector:
         for index in range(hand.seats):
             at = put(put(at, self.who[index]), position_name(hand, index))
             at = put(put(at, hand.hole[index][0]), hand.hole[index][1])
-            at = put(put(at, starting_stack(hand, index)), hand.seat[index].won)
-            at = put(at, self.rake[index])
+            at = put(at, starting_stack(hand, index))
+            at = put(at, max(hand.seat[index].won - self.rake[index], 0))
         at = put(at, state.logged)
         for index in range(state.logged):
             move = &state.log.moves[index]

@@ -15,8 +15,7 @@ class RecordedSeat(NamedTuple):
     position: str
     cards: tuple[Card, ...]  # () if unknown
     stack: float
-    won: float
-    rake: float
+    won: float  # less rake
 
 
 class RecordedMove(NamedTuple):
@@ -53,11 +52,11 @@ def read_hand(record: bytes) -> RecordedHand:
     board = tuple(DECK[card] for card in take(board_size))
     seats, moves = {}, []
     for seat in range(seat_count):
-        agent, position, first, second, *chips = take(7)
+        agent, position, first, second, *chips = take(6)
         cards = (DECK[first], DECK[second]) if first < len(DECK) else ()
-        stack, won, rake = (amount / big_blind for amount in chips)
+        stack, won = (amount / big_blind for amount in chips)
         if stack:
-            seats[seat] = RecordedSeat(agent, POSITIONS[position], cards, stack, won, rake)
+            seats[seat] = RecordedSeat(agent, POSITIONS[position], cards, stack, won)
     for _ in range(_number(data)):
         seat, round_, kind, correction, added = take(5)
         street = max(round_ - Round.PREFLOP, 0) // 2

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 
 from arena.stats import collector
 from arena.stats.collector import COUNT, GROUPS, HANDS, KEY, RANKS, SUMS, Collector
+from arena.stats.intervals import student_t
 
 
 class Example(NamedTuple):
@@ -43,6 +44,11 @@ class Cell(NamedTuple):
     def error(self) -> float:
         """The standard error of `total`, with GROUPS - 1 degrees of freedom."""
         return float(np.sqrt(GROUPS * self.sums.var(ddof=1)))
+
+    @property
+    def margin(self) -> float:
+        """Half the width of a 95% interval around `total`."""
+        return student_t(GROUPS - 1) * self.error
 
 
 class Insights(Collector):

@@ -1,6 +1,8 @@
 """The spots where an agent's choice does worse than the plain alternative, beyond noise."""
 
+import math
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -8,13 +10,15 @@ import numpy as np
 
 from arena.stats.collector import GROUPS, SPOT, START, UNKNOWN_START
 from arena.stats.insights import Cell, Example, Insights
-from arena.stats.intervals import student_t
-from arena.stats.spots import STRENGTH_BITS, Spot
+from arena.stats.spots import Spot, split_number
 
 MIN_TIMES = 30  # fewer can all go one way, in a spot that pays rarely but well
 MIN_TIMES_TO_SUSPECT = 10
-FALSE_ALARMS = 0.025  # the most that noise may name any leak of one agent
+FALSE_ALARMS = 0.025  # how often noise alone may give an agent a clear leak
 MIN_SHARE_SEEN = 0.95
+MOST_OF_IT = 0.8
+
+ByPlace = dict[int, Cell]
 
 
 @dataclass(frozen=True)
@@ -27,10 +31,6 @@ class Leak:
     examples: list[Example]
 
 
-def margin_of(cell: Cell) -> float:
-    return student_t(GROUPS - 1) * cell.error
-
-
 def cards_are_seen(starts: dict[int, Cell]) -> bool:
     """Cards known only when they were shown down would give a slanted picture of every spot."""
     seen = sum(cell.hands for index, cell in starts.items() if index != UNKNOWN_START)
@@ -38,48 +38,58 @@ def cards_are_seen(starts: dict[int, Cell]) -> bool:
 
 
 def find_leaks(insights: Insights, agent: int) -> list[Leak]:
-    """Every spot whose 95% interval lies on the losing side, costliest first."""
-    cells = insights.cells_of(agent, SPOT)
-    if not cards_are_seen(insights.cells_of(agent, START)):
-        cells = _whatever_the_cards(cells)
-    bar = _bar(sum(cell.hands >= MIN_TIMES and cell.sums.any() for cell in cells.values()))
-    leaks = [
-        Leak(
-            Spot.numbered(number),
-            cell.hands,
-            -cell.total,
-            margin_of(cell),
-            cell.hands >= MIN_TIMES and -cell.total > bar * cell.error,
-            cell.examples,
-        )
-        for number, cell in cells.items()
-        if cell.hands >= MIN_TIMES_TO_SUSPECT and -cell.total > margin_of(cell)
-    ]
+    """Costliest first. One habit in several positions is one leak."""
+    by_strength = cards_are_seen(insights.cells_of(agent, START))
+    habits: dict[int, ByPlace] = defaultdict(dict)
+    for number, cell in insights.cells_of(agent, SPOT).items():
+        habit, place = split_number(number, by_strength)
+        places = habits[habit]
+        places[place] = _pooled([places[place], cell]) if place in places else cell
+    tested = [cell for places in habits.values() for cell in _candidates(places)]
+    bar = critical_t(sum(cell.hands >= MIN_TIMES and bool(cell.sums.any()) for cell in tested))
+
+    def clear(cell: Cell) -> bool:
+        return cell.hands >= MIN_TIMES and -cell.total > bar * cell.error
+
+    def suspect(cell: Cell) -> bool:
+        return cell.hands >= MIN_TIMES_TO_SUSPECT and -cell.total > cell.margin
+
+    leaks = []
+    for habit, places in habits.items():
+        surely = _losing_places(places, clear)
+        if losing := surely or _losing_places(places, suspect):
+            cell = _pooled(losing.values())
+            spot = Spot.named(habit, losing, everywhere=len(losing) == len(places) > 1)
+            leaks.append(
+                Leak(spot, cell.hands, -cell.total, cell.margin, bool(surely), cell.examples)
+            )
     return sorted(leaks, key=lambda leak: -leak.cost)
 
 
-def _bar(spots: int) -> float:
+def critical_t(tests: int) -> float:
     """How many standard errors make a leak: Student's t, with Bonferroni's correction."""
-    z, freedom = NormalDist().inv_cdf(1 - FALSE_ALARMS / max(int(spots), 1)), GROUPS - 1
-    # Wallace's bound on the tail of t, solved for t.
-    return float(np.sqrt(freedom * np.expm1(z * z / (freedom - 0.5))))
+    z, freedom = NormalDist().inv_cdf(1 - FALSE_ALARMS / max(tests, 1)), GROUPS - 1
+    return math.sqrt(freedom * math.expm1(z * z / (freedom - 0.5)))  # Wallace's approximation
 
 
-def _whatever_the_cards(cells: dict[int, Cell]) -> dict[int, Cell]:
-    alike = defaultdict(list)
-    for number, cell in cells.items():
-        alike[number | STRENGTH_BITS].append(cell)
-    return {
-        number: parts[0]._replace(
-            hands=sum(part.hands for part in parts),
-            sums=np.sum([part.sums for part in parts], axis=0),
-            examples=[
-                part.examples[0]
-                for part in sorted(parts, key=lambda part: part.total)
-                if part.examples
-            ][:3]
-            if len(parts) > 1
-            else parts[0].examples,
-        )
-        for number, parts in alike.items()
-    }
+def _candidates(places: ByPlace) -> list[Cell]:
+    return [*places.values(), *([_pooled(places.values())] if len(places) > 1 else [])]
+
+
+def _losing_places(places: ByPlace, loses: Callable[[Cell], bool]) -> ByPlace:
+    """The positions that lose on their own, unless all of them together lose much more."""
+    alone = {place: cell for place, cell in places.items() if loses(cell)}
+    together = _pooled(places.values())
+    explained = sum(cell.total for cell in alone.values()) <= MOST_OF_IT * together.total
+    return places if loses(together) and not explained else alone
+
+
+def _pooled(cells: Iterable[Cell]) -> Cell:
+    parts = sorted(cells, key=lambda cell: cell.total)
+    varied = [each for slot, part in enumerate(parts) for each in part.examples[slot : slot + 1]]
+    spare = [each for part in parts for each in part.examples]
+    return parts[0]._replace(
+        hands=sum(part.hands for part in parts),
+        sums=np.sum([part.sums for part in parts], axis=0),
+        examples=list(dict.fromkeys(varied + spare))[:3],
+    )

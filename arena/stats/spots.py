@@ -1,5 +1,6 @@
 """The words for a spot: where a decision was made, holding what, and what was done."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from arena.cards.ranges import COMBO_CLASSES, parse_range
@@ -26,7 +27,6 @@ HOLDINGS = (
 )
 ACTIONS = ("Folds", "Calls", "Raises", "Goes all-in")
 UNSEEN = 7
-STRENGTH_BITS = 7 << 3
 
 _TIER_OF = {
     COMBO_CLASSES[combo]: tier
@@ -44,12 +44,24 @@ class Spot(NamedTuple):
     action: str
 
     @classmethod
-    def numbered(cls, number: int) -> "Spot":
-        street, place, faced, held, did = (number >> shift & 7 for shift in (12, 9, 6, 3, 0))
+    def named(cls, habit: int, places: Iterable[int], everywhere: bool) -> "Spot":
+        street, faced, held, did = (habit >> shift & 7 for shift in (12, 6, 3, 0))
         strength = None if held == UNSEEN else (HOLDINGS if street else tuple(TIERS))[held]
         action, situation = ACTIONS[did], FACED[faced]
         if faced == 0 and street == 0:
             situation = "first in"
         elif faced == 0 and action == "Raises":
             action = "Bets"
-        return cls(STREETS[street], PLACES[place], situation, strength, action)
+        where = " or ".join(PLACES[place] for place in sorted(places))
+        return cls(
+            STREETS[street],
+            "over all positions" if everywhere else where,
+            situation,
+            strength,
+            action,
+        )
+
+
+def split_number(number: int, by_strength: bool) -> tuple[int, int]:
+    """Part the collector's number for a spot into a habit and a place."""
+    return number & ~(7 << 9) | (0 if by_strength else UNSEEN << 3), number >> 9 & 7

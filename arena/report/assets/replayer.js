@@ -16,14 +16,16 @@
     const table = { seats, pot: 0, shown: 0, equity: hand.equity };
     for (const each of hand.steps.slice(0, last + 1)) {
       const seat = seats[each.seat];
-      table.equity = each.equity ?? table.equity;
+      // While a seat folds, it still shows the equity that it gives up.
+      const folding = each.kind === "fold" && each === hand.steps[last];
+      if (each.equity && !folding) table.equity = each.equity;
       table.shown = each.shown ?? table.shown;
       if (seat) {
         seat.stack -= each.paid;
         table.pot += each.paid;
         if (each.kind !== "ante") seat.bet += each.paid;
-        seat.folded = each.kind === "fold";
-        seat.said = ["check", "call", "bet", "raise"].includes(each.kind) ? each.kind : "";
+        seat.folded = each.kind === "fold" && !folding;
+        seat.said = folding || ["check", "call", "bet", "raise"].includes(each.kind) ? each.kind : "";
       } else {
         seats.forEach((other, index) => {
           Object.assign(other, { bet: 0, said: "", won: each.won?.[index] });
@@ -52,13 +54,31 @@
     drawn.classList.toggle("folded", Boolean(seat.folded));
     drawn.classList.toggle("acting", hand.steps[step].seat === index);
     drawn.classList.toggle("winner", seat.won > 0);
-    const chips = seat.won ? `wins ${amount(seat.won)}` : `${seat.said} ${seat.bet > EMPTY ? amount(seat.bet) : ""}`;
-    const place = element("div", "place", drawn, element("div", seat.won ? "bet won" : "bet", chips.trim()));
-    // The agent that the example is about sits at the bottom.
-    const angle = (2 * Math.PI * (index - hero)) / hand.seats.length;
-    place.style.setProperty("--x", -Math.sin(angle).toFixed(3));
-    place.style.setProperty("--y", Math.cos(angle).toFixed(3));
-    return place;
+    const bet = seat.bet > EMPTY && seat.said !== "fold" ? amount(seat.bet) : "";
+    const chips = seat.won ? `wins ${amount(seat.won)}` : `${seat.said} ${bet}`.trim();
+    drawn.append(element("div", seat.won ? "bet won" : "bet", chips));
+    const [x, y] = place(index - hero, hand.seats.length);
+    drawn.dataset.side = y === 1 ? "bottom" : y === -1 ? "top" : x < 0 ? "left" : "right";
+    drawn.style.setProperty("--x", x);
+    drawn.style.setProperty("--y", y);
+    return drawn;
+  }
+
+  // Clockwise from the bottom, where the agent that the example is about sits. Rows and columns
+  // keep any number of seats from overlapping, as an ellipse does not.
+  function place(turn, seats) {
+    const column = Math.min(Math.floor((seats - 1) / 2), seats > 12 ? 4 : seats > 7 ? 3 : 2);
+    const bottom = seats - 2 * column > 4 ? 3 : 1;
+    const top = seats - 2 * column - bottom;
+    const spread = (count, end) => Array.from({ length: count }, (_, at) => end * ((2 * at + 1) / count - 1));
+    const rows = column === 1 ? [-0.45] : spread(column, -0.92);
+    const ring = [
+      ...spread(bottom, -0.9).map((x) => [x, 1]),
+      ...rows.map((y) => [-1, y]),
+      ...spread(top, 0.9).map((x) => [x, -1]),
+      ...rows.map((y) => [1, y]).reverse(),
+    ];
+    return ring.at((turn + (bottom - 1) / 2) % seats);
   }
 
   function words(each) {
@@ -100,7 +120,7 @@
     const reason = link.closest(".leak, .fault").querySelector("p").textContent;
     part("#replay-title").replaceChildren(`Hand ${hand.label}`, element("small", "muted", reason));
     part(".examples span").textContent = `${links.indexOf(link) + 1} of ${links.length}`;
-    part(".table").dataset.crowd = hand.seats.length > 10 ? "packed" : hand.seats.length > 6 ? "full" : "few";
+    part(".table").dataset.crowd = hand.seats.length > 9 ? "packed" : hand.seats.length > 6 ? "full" : "few";
     part("#against-random").hidden = hand.seats.every((seat) => seat.cards.length);
     part(".log").replaceChildren(...hand.steps.map((each, index) => {
       const line = element("li", decision && index === decision ? "decision" : "", ...words(each));
