@@ -1,7 +1,9 @@
 """What every agent's config is built on."""
 
+import os
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     AfterValidator,
@@ -13,7 +15,7 @@ from pydantic import (
     model_validator,
 )
 
-from arena.errors import did_you_mean
+from arena.errors import InputError, did_you_mean
 from arena.game.agent import Agent
 from arena.game.stakes import Stakes
 
@@ -37,6 +39,18 @@ def _existing_file(path: Path, info: ValidationInfo) -> Path:
 
 ConfigPath = Annotated[Path, AfterValidator(_existing_file)]
 """A file that must exist, named relative to the config."""
+
+
+def files_under(base: Path, names: Iterable[str]) -> list[Path]:
+    """The files that a config's `files` lists: each entry is a file or a whole folder."""
+    found = []
+    for name in names:
+        if not os.path.exists(path := base / name):  # noqa: PTH110 (Path's raises on a long name)
+            raise InputError(f"files: there is no {path}")
+        inside = sorted(path.rglob("*")) if path.is_dir() else [path]
+        found += [file for file in inside if file.is_file() and file.suffix != ".pyc"]
+    return found
+
 
 Probability = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[
@@ -66,6 +80,9 @@ class AgentConfig(ConfigModel):
     type: str
     name: Name | None = None
 
+    fixed_table: ClassVar[bool] = False
+    """Whether its runs should default to whole chips, one stack depth and one table size."""
+
     def make(self) -> Agent:
         """A new instance. Subclasses write this; callers use `build`."""
         raise NotImplementedError
@@ -87,6 +104,15 @@ class AgentConfig(ConfigModel):
     def files(self) -> list[Path]:
         """The files that the agent's play depends on."""
         return [value for _, value in self if isinstance(value, Path)]
+
+    def moved(self, move: Callable[[Path], Path]) -> Self:
+        """The config for a machine that keeps each file or folder at `move(path)`."""
+        paths = {key: move(value) for key, value in self if isinstance(value, Path)}
+        return self.model_copy(update=paths)
+
+    def max_tables(self, concurrency: int | None) -> int | None:
+        """The most hands that the agent plays at once in a worker, given `--concurrency`."""
+        return None
 
     def check_stakes(self, stakes: Stakes) -> None:
         """Raise InputError if the agent cannot play at these tables."""

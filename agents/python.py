@@ -1,17 +1,18 @@
 """A user's own Agent subclass, named in a config or handed to a run as a class or an instance."""
 
 import inspect
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field, PrivateAttr
 
 from arena.agents import bot_files
-from arena.agents.config import AgentConfig, base_directory
+from arena.agents.config import AgentConfig, base_directory, files_under
 from arena.errors import InputError, did_you_mean
 from arena.game.agent import Agent
 
@@ -53,10 +54,12 @@ class PythonConfig(AgentConfig):
     type: Literal["python"] = "python"
     target: str = Field(alias="class")
     params: dict[str, Any] = Field(default_factory=dict)
+    needs: tuple[str, ...] = Field(default=(), alias="files")
     _base: Path = PrivateAttr()
 
     def model_post_init(self, context: Any) -> None:
         self._base = base_directory(context)
+        files_under(self._base, self.needs)
 
     def _module(self) -> ModuleType:
         source = self.target.rpartition(":")[0]
@@ -80,11 +83,48 @@ class PythonConfig(AgentConfig):
         return stem or str(self.make().name)
 
     def files(self) -> list[Path]:
-        """The bot's file, the neighbours that it imports, and any file that `params` names."""
+        """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
         own = [Path(file)] if (file := getattr(self._module(), "__file__", None)) else []
         folder = own[0].parent if ".py:" in self.target.lower() else self._base
-        named = [Path(value) for value in self.params.values() if _names_a_file(value)]
-        return list(dict.fromkeys([*own, *bot_files.neighbour_files(folder), *named]))
+        named = [Path(text) for text in texts_in(self.params) if _names_a_file(text)]
+        listed = files_under(self._base, self.needs)
+        return list(dict.fromkeys([*own, *bot_files.neighbour_files(folder), *named, *listed]))
+
+    def moved(self, move: Callable[[Path], Path]) -> Self:
+        sent = {file.resolve() for file in self.files()}
+
+        def relocated(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: relocated(item) for key, item in value.items()}
+            if type(value) in (list, tuple):
+                return type(value)(map(relocated, value))
+            if (
+                isinstance(value, str | Path)
+                and str(value).startswith("/")
+                and "\0" not in str(value)
+            ):
+                path = Path(value).resolve()
+                if path in sent or (path != path.parent and any(path in f.parents for f in sent)):
+                    return type(value)(move(path))
+            return value
+
+        source, _, name = self.target.rpartition(":")
+        if source.lower().endswith(".py"):
+            source = os.path.relpath(str(self._module().__file__), self._base.resolve())
+        config = self.model_copy(
+            update={"target": f"{source}:{name}", "params": relocated(self.params)}
+        )
+        config._base = move(self._base)
+        return config
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Every text or path in a nest of dicts and lists."""
+    if isinstance(value, str | Path):
+        yield str(value)
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(item)
 
 
 def _names_a_file(value: object) -> bool:

@@ -41,7 +41,7 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
         "min_stack_bb": _flag(float, "BB", "Each stack is drawn from this... Default: 100."),
         "max_stack_bb": _flag(float, "BB", f"...up to this. Default: {max_stack}."),
         "max_raises": _flag(str, "N|none", "The cap on bets and raises a street. Default: 3."),
-        "chip": _flag(float, "CHIPS", "Amounts are rounded to multiples of this. Default: 0.01."),
+        "chip": _flag(float, "CHIPS", "The smallest amount. Default: 0.01, or 1 with an ACPC bot."),
         "hide_cards": _switch("--hide-cards", "Show each agent only its own hole cards."),
         "act_timeout": _flag(str, "SECONDS|none", "The time for one decision. Default: 30."),
         "strict": _switch("--strict", "Stop at an agent's first error."),

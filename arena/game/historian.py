@@ -13,6 +13,9 @@ class Historian:
     sees_showdown: bool = False
     """Whether an agent's own historian sees the hands shown down, even under `hide_cards`."""
 
+    def take_seat(self, seat: int) -> None:
+        """Tells an agent's own historian where that agent sits, before a hand's first event."""
+
     async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
         """Take note of `event`, which has just led to `state`."""
         raise NotImplementedError(f"{type(self).__name__} must define `async def record_action`")

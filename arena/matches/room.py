@@ -4,7 +4,7 @@ import asyncio
 import time
 import traceback
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -68,6 +68,8 @@ class Room:
         self._faults: dict[int, Fault] = {}
         self._overlapped = False
         self._add_table: Callable[[], None] = lambda: None
+        caps = (config.max_tables(job.conduct.concurrency) for config in job.configs)
+        self._gates = {number: asyncio.Semaphore(cap) for number, cap in enumerate(caps) if cap}
 
     @contextmanager
     def _loading(self, number: int) -> Iterator[None]:
@@ -148,6 +150,16 @@ class Room:
         except BaseExceptionGroup as errors:
             raise errors.exceptions[0] from None
 
+    async def _run_in_turn(self, simulation: HoldemSimulation, seating: Seating) -> GameState:
+        """Deal once every capped agent has room, so that no decision's time goes on queueing."""
+        async with AsyncExitStack() as entered:
+            for number, gate in self._gates.items():  # in one order, or two tables could deadlock
+                if number in seating:
+                    if gate.locked():
+                        self._add_table()
+                    await entered.enter_async_context(gate)
+            return await simulation.run()
+
     def _wait(self, *decision: Any) -> Coroutine[Any, Any, Any]:
         self._overlapped = True
         self._add_table()
@@ -192,6 +204,7 @@ class _Table:
             self.has_learners = False
         seated, referee, conduct = self.seated, self.referee, self.room.conduct
         hide_cards, strict = conduct.hide_cards, conduct.strict
+        in_turn = self.room._run_in_turn if self.room._gates else None
         checker = _Checker() if conduct.check else None
         watchers = (*historians, checker) if checker else tuple(historians)
         for hand_id, state, seed, seating in session:
@@ -200,7 +213,7 @@ class _Table:
                 state, agents, watchers, seed, hide_cards, strict, hand_id, referee, seating
             )
             try:
-                final = await simulation.run()
+                final = await (in_turn(simulation, seating) if in_turn else simulation.run())
             except (Exception, SystemExit) as error:
                 raise self.explain(simulation, seating, error) from None
             if simulation.errors:

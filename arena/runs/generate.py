@@ -44,6 +44,8 @@ class GenerateRun(Run[Generated]):
             raise InputError("the field is empty")
         low = 2 if min_players is None else min_players
         high = max(3, low) if max_players is None else max_players
+        if any(config.fixed_table for config in configs) and None in (min_players, max_players):
+            low = high = low if max_players is None else max_players
         super().__init__(setup := Setup(configs, (low, high), options, depths=(100, 300)))
         limit = at_least(0, "--num-games", games) or None
         self.schedule = RandomTables(len(configs), setup.stakes, limit, setup.seed, setup.stateful)

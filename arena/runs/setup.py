@@ -60,6 +60,9 @@ class Setup:
         # One limit given alone moves the other's default out of its way.
         low = options.get("min_stack_bb", min(depths[0], options.get("max_stack_bb", depths[0])))
         table = {"min_stack_bb": low, "max_stack_bb": max(depths[1], low)} | chosen(Stakes)
+        if any(config.fixed_table for config in configs):
+            depth = options.get("min_stack_bb", options.get("max_stack_bb", depths[0]))
+            table = {"chip": 1, "min_stack_bb": depth, "max_stack_bb": depth} | chosen(Stakes)
         self.stakes = Stakes(min_players=players[0], max_players=players[1], **table)
         self.conduct = Conduct(**chosen(Conduct))
         seed = options.get("seed")

@@ -1,0 +1,95 @@
+"""A bot that asks a language model, through any OpenAI-compatible chat endpoint.
+
+export OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_MODEL=my-model  # and OPENAI_API_KEY
+arena duel examples/remote/chat_bot.py examples/configs/calling.json --max-hands 200 --workers 1
+"""
+
+import os
+import re
+
+import anyio
+import httpx
+
+from arena import Action, Agent, AllIn, Bet, Call, Fold, GameState, InputError, RunError
+
+RULES = (
+    "You play no-limit Texas hold'em to win chips. "
+    "End your answer with one line, copied from the legal actions, with a number in place of N."
+)
+ATTEMPTS = 4
+
+
+class ChatBot(Agent):
+    def __init__(self, base_url: str | None = None, model: str | None = None) -> None:
+        self.base_url = base_url or os.environ.get("OPENAI_BASE_URL", "")
+        self.model = model or os.environ.get("OPENAI_MODEL", "")
+        if not (self.base_url and self.model):
+            raise InputError("set OPENAI_BASE_URL and OPENAI_MODEL, or give both in params")
+
+    async def open(self) -> httpx.AsyncClient:
+        key = os.environ.get("OPENAI_API_KEY", "").strip()
+        headers = {"Authorization": f"Bearer {key}"} if key else {}
+        # No time-out of its own: --act-timeout limits each decision.
+        return httpx.AsyncClient(base_url=self.base_url, headers=headers, timeout=None)
+
+    async def close(self) -> None:
+        await self.shared.aclose()
+
+    async def act(self, hand_id: int, state: GameState) -> Action:
+        messages = [
+            {"role": "system", "content": RULES},
+            {"role": "user", "content": describe(state)},
+        ]
+        request = {"model": self.model, "messages": messages, "seed": self.rng.getrandbits(31)}
+        response = await self.post(request)
+        return read_answer(response.json()["choices"][0]["message"]["content"], state)
+
+    async def post(self, request: object) -> httpx.Response:
+        client: httpx.AsyncClient = self.shared
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                response = await client.post("chat/completions", json=request)
+            except httpx.ConnectError as error:
+                raise RunError(f"{self.name} cannot reach {self.base_url}: {error}") from None
+            if response.status_code in (401, 403, 404):
+                raise RunError(f"{self.base_url} answers {self.name} with {response.status_code}")
+            if response.status_code not in (429, 503) or attempt == ATTEMPTS:
+                break
+            pause = response.headers.get("Retry-After", "")
+            await anyio.sleep(int(pause) if pause.isdecimal() else attempt)
+        return response.raise_for_status()
+
+
+def describe(state: GameState) -> str:
+    """The hand in words. It reads `hole_cards`, never `hands`, which has every seat's."""
+    legal = ["fold", "call"] if state.to_call else ["check"]
+    if state.can_raise:
+        legal += [f"raise to N (from {state.min_bet:.10g} to {state.max_bet:.10g})", "all in"]
+    stacks = (f"{state.position(seat)} {state.stacks[seat]:.10g}" for seat in state.in_hand)
+    moves = (
+        f"{move.round}: {state.position(move.seat)} {move.kind}"
+        + (f" to {move.total:.10g}" if move.amount else "")
+        for move in state.moves
+    )
+    lines = [
+        *moves,
+        f"You are {state.position()} and hold {' '.join(map(str, state.hole_cards))}.",
+        f"Board: {' '.join(map(str, state.board)) or 'none yet'}. Stacks: {', '.join(stacks)}.",
+        f"The pot is {state.pot:.10g}, and it costs {state.to_call:.10g} to stay in.",
+        f"Legal actions: {'; '.join(legal)}",
+    ]
+    return "\n".join(lines)
+
+
+def read_answer(answer: str, state: GameState) -> Action:
+    """The last action that the model names. Naming none is an error, which the ledger counts."""
+    pattern = r"\b(fold|check|call|all.in)\b|\b(?:raise|bet)(?: to)? \$?(\d[\d,]*(?:\.\d+)?)"
+    named = re.findall(pattern, answer.lower())
+    if not named:
+        raise ValueError(f"the model named no action: {answer[:200]!r}")
+    word, total = named[-1]
+    if total:
+        return Bet(max(state.min_bet, float(total.replace(",", ""))))
+    if word == "fold" or (word == "check" and state.to_call):
+        return Fold()
+    return Call() if word in ("check", "call") else AllIn()
