@@ -39,21 +39,32 @@ def verify(files: Files, json: Json = False) -> None:
         raise typer.Exit(1)
 
 
-def stats(files: Files, json: Json = False) -> None:
+def stats(
+    files: Files,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also save a report, as one HTML file.")
+    ] = None,
+    json: Json = False,
+) -> None:
     """Print the ledger of the players in these hands."""
     from arena.ohh.reader import Census, history_files
-    from arena.report.console import print_json
-    from arena.report.histories import usable_hands
+    from arena.report.console import note, print_json
+    from arena.report.histories import ledger_of, save_report
     from arena.report.ledger import print_ledger
-    from arena.stats.statistics import Statistics
 
-    census, statistics = Census(), Statistics()
-    for _, played in usable_hands(history_files(files), census):
-        statistics.add(played.state, played.names, played.rake)
-    if json:
-        print_json(census.to_dict() | statistics.ledger().to_dict())
+    census, inputs = Census(), history_files(files)
+    if html is None:
+        ledger = ledger_of(inputs, census)
     else:
-        print_ledger(statistics.ledger())
+        _check_output(html, inputs)
+        if html.name.lower().endswith((".ohh", ".gz", ".jsonl")):
+            raise InputError(f"--html takes the name of the report to write, not {html}")
+        ledger = save_report(inputs, census, html)
+        note(f"Saved the report as {html}")
+    if json:
+        print_json(census.to_dict() | ledger.to_dict())
+    else:
+        print_ledger(ledger)
 
 
 def show(

@@ -1,4 +1,4 @@
-"""Sorts a record's actions into forced bets, cards and decisions, or says why it cannot be played."""
+"""Sorts a record into forced bets, cards and decisions, or says why it cannot be played."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""A hand as its file states it: the fields that the arena reads, in the forms seen in real files."""
+"""A hand as its file states it: the fields that the arena reads, in the forms of real files."""
 
 import difflib
 from collections.abc import Iterator, Mapping

@@ -37,7 +37,7 @@ class Piece(NamedTuple):
 
 
 class Blocks:
-    """A file's bytes, unpacked if they are gzip. Afterwards `damage` says why that stopped early."""
+    """A file's bytes, unpacked if gzip. Afterwards `damage` says why that stopped early."""
 
     def __init__(self, file: BinaryIO) -> None:
         head = file.read(4)

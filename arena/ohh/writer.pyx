@@ -136,8 +136,11 @@ cdef class Line:
         cdef int[rules.MAX_SEATS] strengths
         cdef int seat, number = 0
         cdef Seats winners
-        for seat in range(hand.seats):
-            strengths[seat] = state.standings >> 4 * seat & 15
+        if state.ranked:  # the cards may since have been hidden
+            for seat in range(hand.seats):
+                strengths[seat] = state.standings >> 4 * seat & 15
+        else:
+            rules.rank_hands(hand, strengths)
         while rules.next_pot(hand, &pot):
             self.number(b'{"number":', number)
             self.amount(b',"amount":', pot.amount)

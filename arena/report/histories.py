@@ -1,11 +1,13 @@
-"""What reading hand histories has to say in a terminal."""
+"""Reading hand histories for a command: progress, a ledger or report, and what was left out."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from arena.errors import InputError
 from arena.ohh.reader import Census, Entry, entries
 from arena.ohh.replay import Replay
 from arena.report.console import as_text, note, progress
+from arena.stats.ledger import Ledger
 
 _PROBLEMS_IN_A_NOTE = 3
 
@@ -27,6 +29,29 @@ def usable_hands(files: list[str], census: Census) -> Iterator[tuple[str, Replay
         note("\n".join(census_lines(census, _PROBLEMS_IN_A_NOTE)))
     if not census.valid:
         raise InputError("there is no valid no-limit hold'em hand to use")
+
+
+def ledger_of(files: list[str], census: Census) -> Ledger:
+    from arena.stats.statistics import Statistics  # numpy would slow the start of `verify`
+
+    statistics = Statistics()
+    for _, played in usable_hands(files, census):
+        statistics.add(played.state, played.names, played.rake)
+    return statistics.ledger()
+
+
+def save_report(files: list[str], census: Census, path: Path) -> Ledger:
+    from arena.report.recorded import RecordedReport
+
+    report = RecordedReport()
+    for game_number, played in usable_hands(files, census):
+        report.add(played.state, played.names, game_number, played.rake)
+    title = Path(files[0]).name if len(files) == 1 else f"{len(files)} hand histories"
+    left_out = {f"skipped for {reason}": n for reason, n in census.skipped_by_reason.items()}
+    if census.invalid:
+        left_out["invalid"] = census.invalid
+    report.save(path, "Hand histories" if title == "-" else title, left_out)
+    return report.statistics.ledger()
 
 
 def census_lines(census: Census, most_problems: int | None = None) -> Iterator[str]:
