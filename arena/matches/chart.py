@@ -129,7 +129,7 @@ async def _chart(prober: Prober, state: GameState, wanted: Sequence[int], sample
 
 def _describe(outcome: Outcome, big_blind: float) -> str:
     if not outcome.raises:
-        return outcome.kind
+        return outcome.kind.value
     if outcome.all_in:
         return "all-in"
     verb = "bet" if outcome.kind is Kind.BET else "raise to"

@@ -1,0 +1,54 @@
+"""Blueprint training against OpenSpiel's external-sampling MCCFR, then the default run's cost."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pyspiel
+from timing import open_spiel_holdem, versus
+
+from arena import train_blueprint
+
+
+def open_spiel(iterations=5_000):
+    parameters = open_spiel_holdem(2).get_parameters() | {"bettingAbstraction": "fcpa"}
+    game = pyspiel.load_game("universal_poker", parameters)
+    solver = pyspiel.ExternalSamplingMCCFRSolver(game)
+    for _ in range(iterations):
+        solver.run_iteration()
+    return iterations
+
+
+def ours(path, iterations=300_000, **settings):
+    """The whole call is timed: the tree, the checkpoints and the average strategy too."""
+
+    def work():
+        train_blueprint(path, iterations, overwrite=True, workers=1, bets="fcpa", **settings)
+        return iterations
+
+    return work
+
+
+def default_game(path, *options):
+    command = [sys.executable, "-P", "-m", "arena", "train", "blueprint", "-o", path, "--overwrite"]
+    started = time.perf_counter()
+    done = subprocess.run([*command, "--json", *options], capture_output=True, check=True)
+    seconds, result = time.perf_counter() - started, json.loads(done.stdout)
+    label = f"default game, {' '.join(options) or 'all cores'}"
+    print(
+        f"{label:<44} {result['iterations']:,} iterations in {seconds:.0f} s of wall clock, "
+        f"{result['memory_mb']} MB  (under 60 s and 500 MB)"
+    )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder) / "blueprint.npz"
+        ours(file, 1)()  # builds the card tables if this machine has none yet
+        versus("MCCFR iterations, heads-up fcpa", ours(file), open_spiel, "at least 15")
+        versus("the same without pruning", ours(file, prune=False), open_spiel, "at least 15")
+        default_game(file)
+        default_game(file, "--workers", "1")
