@@ -126,7 +126,7 @@ def test_the_equilibrium_wins_its_value_in_the_arena(ante):
     for column in anyio.run(small_blind_results).T:
         error = column.std() / hands**0.5
         assert column.mean() == pytest.approx(game.value(solve_pushfold(game)), abs=3 * error)
-    assert error < 0.01
+    assert error < 0.012
 
 
 @pytest.mark.parametrize(

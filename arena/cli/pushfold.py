@@ -55,7 +55,9 @@ def train_pushfold(
     ] = Path("pushfold.npz"),
     deals: Annotated[
         int | None,
-        typer.Option("-n", "--deals", metavar="N", help="Hands of self-play. Default: 20,000,000."),
+        typer.Option(
+            "-n", "--deals", metavar="N", help="Hands dealt to each seat. Default: 10,000,000."
+        ),
     ] = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an existing file.")

@@ -67,11 +67,14 @@ class PushFold:
     def push_gains(self, call: Floats) -> Floats:
         """What pushing each class adds to the small blind's value, against `call`."""
         steals, calls = self._gains
-        return steals + calls @ call
+        # Not `@`: at this size BLAS wakes its threads, which costs far more than it saves.
+        gains: Floats = steals + np.einsum("ab,b->a", calls, call)
+        return gains
 
     def call_gains(self, push: Floats) -> Floats:
         """What calling with each class adds to the big blind's value, against `push`."""
-        return -(push @ self._gains[1])
+        gains: Floats = -np.einsum("a,ab->b", push, self._gains[1])
+        return gains
 
     def value(self, strategy: PushFoldStrategy) -> float:
         """What the small blind wins a hand when both follow `strategy`."""

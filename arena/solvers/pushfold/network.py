@@ -21,11 +21,11 @@ FORMAT = "holdem-arena push/fold network"
 VERSION = 1
 LAYER_SIZES = (16, 32, 64, 16, 2)
 MIN_STACK, MAX_STACK = 2, 20
-MIXING_BAND = 0.1  # big blinds between never going all-in and always
 _MAX_UNPACKED_BYTES = 1 << 20
 
 Weights: TypeAlias = NDArray[np.float32]
 Array: TypeAlias = Any  # NumPy's in play and JAX's in training
+Layers: TypeAlias = Sequence[tuple[Array, Array]]
 
 
 def _class_inputs() -> Weights:
@@ -41,7 +41,7 @@ CLASS_INPUTS = _class_inputs()
 _POSITION_INPUT, _STACK_INPUT = np.eye(LAYER_SIZES[0], dtype=np.float32)[14:]
 
 
-def encode(cards: Array, big_blind: Array, stack: Array) -> Array:
+def _encode(cards: Array, big_blind: Array, stack: Array) -> Array:
     """The 16 inputs: rank flags from ace to deuce and suited (`cards`), position and stack."""
     scaled_stack = (stack**0.5 - 3) / 1.5  # ranges change fastest with the shortest stacks
     return (
@@ -49,8 +49,9 @@ def encode(cards: Array, big_blind: Array, stack: Array) -> Array:
     )
 
 
-def q_values(layers: Sequence[tuple[Array, Array]], inputs: Array) -> Array:
-    """The worth of folding and of going all-in, for each row of inputs."""
+def q_values(layers: Layers, cards: Array, big_blind: Array, stack: Array) -> Array:
+    """The worth of folding and of going all-in, for each row."""
+    inputs = _encode(cards, big_blind, stack)
     for weights, biases in layers[:-1]:
         inputs = inputs @ weights + biases
         inputs = inputs * (inputs > 0)
@@ -63,9 +64,15 @@ def reward_unit(stack: Array) -> Array:
     return 0.6 * stack**0.5
 
 
-def all_in_chance(values: Array, stack: Array) -> Array:
-    """Greedy play, except that near ties are mixed, as they are at an equilibrium."""
-    return (0.5 + (values[:, 1] - values[:, 0]) * (reward_unit(stack) / MIXING_BAND)).clip(0, 1)
+def all_in_chance(layers: Layers, cards: Array, big_blind: Array, stack: Array) -> Array:
+    """Greedy play, except that near ties are mixed, as they are at an equilibrium.
+
+    The big blind mixes over a wider band: when its range jumps from one stack to the next, so does
+    the worth of every push, and a smooth network cannot follow that.
+    """
+    fold, all_in = q_values(layers, cards, big_blind, stack).T
+    band = 0.08 + 0.018 * big_blind * stack  # in big blinds
+    return (0.5 + (all_in - fold) * reward_unit(stack) / band).clip(0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +84,10 @@ class PushFoldNetwork:
         """The play at `stack` big blinds, or at the nearest stack from 2 to 20."""
         stacks = np.full(len(CLASSES), min(max(stack, MIN_STACK), MAX_STACK))
         push, call = (
-            q_values(self.layers, encode(CLASS_INPUTS, np.full(len(CLASSES), seat), stacks))
+            all_in_chance(self.layers, CLASS_INPUTS, np.full(len(CLASSES), seat), stacks)
             for seat in (0, 1)
         )
-        return PushFoldStrategy(
-            all_in_chance(push, stacks).round(4), all_in_chance(call, stacks).round(4)
-        )
+        return PushFoldStrategy(push.round(4), call.round(4))
 
     def save(self, path: str | PathLike[str]) -> None:
         arrays: dict[str, Any] = {"format": FORMAT, "version": VERSION, "ante": float(self.ante)}

@@ -10,7 +10,7 @@ from arena.solvers.pushfold.game import PushFold
 from arena.solvers.pushfold.network import MAX_STACK, MIN_STACK, PushFoldNetwork
 
 STACKS = range(MIN_STACK, MAX_STACK + 1)
-DEFAULT_DEALS = 20_000_000
+DEFAULT_DEALS = 10_000_000
 MAX_DEALS = 10**11
 _REPORTS = 20
 _STEPS_AT_ONCE = 500  # bounds the memory that random numbers take

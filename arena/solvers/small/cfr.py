@@ -71,7 +71,9 @@ class _Player:
 
     def normalised(self, weights: Floats) -> Floats:
         totals = np.bincount(self.infosets, weights)[self.infosets]
-        return np.divide(weights, totals, out=self.uniform.copy(), where=totals > 0)
+        shares: Floats = self.uniform.copy()
+        np.divide(weights, totals, out=shares, where=totals > 0)
+        return shares
 
     def _match_regrets(self) -> None:
         self.strategy = self.normalised(np.maximum(self.regrets, 0))
