@@ -1,6 +1,7 @@
 """HoldemSimulation: deals one hand, awaits its agents and tells its historians."""
 
 cimport cython
+from cpython.method cimport PyMethod_Check, PyMethod_GET_FUNCTION
 from cpython.ref cimport Py_DECREF, PyObject
 from libc.string cimport memcpy
 
@@ -115,10 +116,11 @@ cdef class HoldemSimulation:
             rng = agent.rng
             if type(rng) is RNG:
                 (<Stream>rng).state = scramble(child_seed(seed, seat))
-            if type(agent).historian is NO_HISTORIAN:
+            method = agent.historian
+            if PyMethod_Check(method) and PyMethod_GET_FUNCTION(method) == <PyObject*>NO_HISTORIAN:
                 continue
             try:
-                historian = agent.historian()
+                historian = method()
                 if hasattr(historian, "take_seat"):
                     historian.take_seat(seat)
             except Exception as error:
@@ -158,6 +160,11 @@ cdef class HoldemSimulation:
             if not PyCoro_CheckExact(decision):
                 decision = _awaiting(decision)
             suspended[0] = PyIter_Send(decision, None, &sent)
+        except BaseException as error:
+            if isinstance(error, (Exception, SystemExit, KeyboardInterrupt)) or referee is None:
+                raise
+            # Not yet suspended, so this is no real cancellation, and must not end the table.
+            raise RuntimeError(f"the agent raised {type(error).__name__}") from error
         finally:
             if referee is not None:
                 referee.leave()

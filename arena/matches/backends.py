@@ -28,13 +28,17 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def open_backend(job: Job[Any], workers: int | None, cluster: str | None) -> Backend:
+def check_placement(workers: int | None, cluster: str | None) -> None:
     if workers is not None and workers < 0:
         raise InputError(f"--workers must be 0 or more, not {workers}")
+    if workers is not None and cluster is not None:
+        raise InputError("--workers does not go with --cluster, whose own workers are used")
+
+
+def open_backend(job: Job[Any], workers: int | None, cluster: str | None) -> Backend:
+    check_placement(workers, cluster)
     if cluster is None:
         return InProcess(job) if workers == 0 else Pool(job, workers or available_cores())
-    if workers is not None:
-        raise InputError("--workers does not go with --cluster, whose own workers are used")
     from arena.matches.cluster import Cluster
 
     return Cluster(job, cluster)

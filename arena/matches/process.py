@@ -94,7 +94,7 @@ class WorkerProcess:
             if child.process.poll() is not None and not child.channel.poll():
                 raise EOFError  # something that it forked still holds the channel
             if self._closing:
-                child.process.send_signal(signal.SIGINT)
+                child.process.terminate()
                 self._end(ABORT_SECONDS)
                 raise RunError("the run has stopped")
             # Counted in polls, not by the clock, so that a suspended machine blames nobody.

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 import arena
 from arena.errors import InputError, RunError
 from arena.game.agent import Agent
-from arena.game.events import Event
+from arena.game.events import Event, GameStart
 from arena.game.historian import Historian
 from arena.game.invariants import assert_valid_game_state
 from arena.game.referee import Referee
@@ -50,10 +50,13 @@ class _Checker(Historian):
     """Holds on to the first broken invariant, since a historian that raises is only dropped."""
 
     failure: str | None = None
+    start: GameState | None = None
 
     async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
+        if isinstance(event, GameStart):
+            self.start = state
         try:
-            assert_valid_game_state(state)
+            assert_valid_game_state(state, self.start)
         except AssertionError as error:
             self.failure = self.failure or f"hand {hand_id} broke an invariant at {event}: {error}"
 

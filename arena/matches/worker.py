@@ -50,7 +50,9 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
     for descriptor in (channel, lifeline, heartbeat_file):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # how the parent ends a chunk early
+    # The parent ends a chunk early with SIGTERM; asyncio winds its tasks down on SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     sys.stdout = sys.stderr
     parent = Connection(channel)
     heartbeat = memoryview(mmap.mmap(heartbeat_file, HEARTBEAT_BYTES)).cast("q")

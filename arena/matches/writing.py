@@ -24,7 +24,7 @@ class WritingJob(Job[bytes]):
         games, names, check = self.schedule.games_of(chunk), self.names, self.conduct.check
         lines = [b""] * len(games)
         if check:
-            from arena import assert_valid_hand_history
+            from arena.ohh.invariants import assert_valid_hand_history
 
         def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
             seated = [names[number] for number in seating]

@@ -9,6 +9,7 @@ from arena.agents.config import AgentConfig
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError, did_you_mean
 from arena.game.stakes import Stakes
+from arena.matches.backends import check_placement
 from arena.matches.job import Conduct
 
 
@@ -71,6 +72,7 @@ class Setup:
             raise InputError(f"--seed must be below 2**64, not {seed}")
         self.workers: int | None = options.get("workers")
         self.cluster: str | None = options.get("cluster")
+        check_placement(self.workers, self.cluster)
         self.progress: bool = options.get("progress", False)
         self.configs = list(configs)
         self.names = [str(config.name) for config in configs]

@@ -1,0 +1,216 @@
+"""Each fault is real: bots that raise, hang and exit, and runs that are signalled and killed."""
+
+import json
+import re
+import resource
+import shlex
+import shutil
+import signal
+import subprocess
+import textwrap
+import time
+
+import pytest
+from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, run_arena
+
+from arena import InputError, RunError, compare, load_agent
+from arena.matches.checkpoint import load_checkpoint
+
+CALLING = '{"type": "calling"}'
+
+
+def write_bot(folder, body):
+    (folder / "bot.py").write_text(
+        "import asyncio, os, pathlib, time\n"
+        "from arena import Agent, Call\n"
+        "HERE = pathlib.Path(__file__).parent\n"
+        "class Faulty(Agent):\n"
+        "    async def act(self, hand_id, state):\n"
+        f"{textwrap.indent(textwrap.dedent(body), ' ' * 8)}\n"
+        "        return Call()\n"
+    )
+    return folder / "bot.py"
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    found = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return found.stdout.strip()[:1] not in ("", "Z")
+
+
+def games_saved(folder):
+    path = folder / "checkpoint.npz"
+    return load_checkpoint(path).book["at"][0] if path.exists() else 0
+
+
+def start(*arguments):
+    command = [*ARENA, *map(str, arguments)]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def test_errors_are_counted_shown_once_and_replayable_and_prints_stay_out_of_json(tmp_path):
+    body = "print('noise'); os.write(1, b'more')\nif hand_id % 10 == 7: raise KeyError('oops')"
+    bot = write_bot(tmp_path, body)
+    bot.write_text("print('loading')\n" + bot.read_text())
+    done = run_arena("compare", bot, CALLING, "-n", 20, "--ante", 1, "--json")
+    errors = {agent["name"]: agent["errors"] for agent in json.loads(done.stdout)["agents"]}
+    assert errors["calling"] == 0
+    assert errors["Faulty"] >= 4
+    assert done.stderr.count("KeyError: 'oops'") == 1
+    command = shlex.split(re.search("To replay it: arena (.*)", done.stderr)[1])
+    assert command[-2:] == ["--replay", "7"]
+    replayed = run_arena(*command)
+    assert "KeyError: 'oops'" in replayed.stderr
+    assert "ante" in replayed.stdout
+
+
+def test_strict_stops_at_the_first_error(tmp_path):
+    bot = write_bot(tmp_path, "if hand_id == 9: return 'junk'")
+    done = run_arena("compare", bot, CALLING, "-n", 10**9, "--strict", "--workers", 0, status=1)
+    assert "Faulty failed in hand 9" in done.stderr
+    assert "--replay 9" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "lateness",
+    [
+        "await asyncio.sleep(60)",
+        "time.sleep(0.3)",
+        "await asyncio.wait([asyncio.ensure_future(asyncio.sleep(0))]); await asyncio.Future()",
+        "\n    while True:\n        try: await asyncio.sleep(60)\n        except BaseException: pass",
+        "await asyncio.sleep(0); raise asyncio.CancelledError",
+        "raise asyncio.CancelledError",
+    ],
+)
+def test_a_late_or_cancelled_decision_is_lost_and_the_run_goes_on(tmp_path, lateness):
+    bot = write_bot(tmp_path, f"if hand_id == 1 and len(state.board) == 5: {lateness}")
+    result = compare(bot, CALLING, num_games=3, act_timeout=0.2, workers=1)
+    assert (result.hands, result["Faulty"].errors, result["calling"].errors) == (6, 1, 0)
+
+
+def test_a_killed_workers_chunk_is_played_again(tmp_path):
+    body = """
+    if hand_id == 50 and not (HERE / "died").exists():
+        (HERE / "died").touch()
+        os.kill(os.getpid(), 9)
+    """
+    options = {"num_games": 60, "seed": 1}
+    survived = compare(write_bot(tmp_path, body), CALLING, workers=1, **options)
+    assert (tmp_path / "died").exists()
+    assert survived == compare(tmp_path / "bot.py", CALLING, workers=0, **options)
+
+
+@pytest.mark.parametrize(
+    ("deed", "cause"),
+    [
+        ("os._exit(3)", "Faulty killed its worker 3 times"),
+        ("while True: pass", "Faulty ran past the time-out"),
+    ],
+)
+def test_a_fatal_bot_ends_the_run_with_its_name_and_the_results_so_far(tmp_path, deed, cause):
+    bot = write_bot(tmp_path, f"if hand_id == 400:\n    {deed}")
+    with pytest.raises(RunError, match=cause) as stop:
+        compare(bot, CALLING, act_timeout=0.3, workers=1)
+    assert stop.value.partial.partial
+    assert 0 < stop.value.partial.hands <= 400
+
+
+def test_no_worker_outlives_a_killed_run(tmp_path):
+    bot = write_bot(tmp_path, "(HERE / f'{os.getpid()}.pid').touch()\nwhile True: pass")
+    with start("compare", bot, CALLING, "--workers", 1) as run:
+        eventually(lambda: list(tmp_path.glob("*.pid")))
+        run.kill()
+    eventually(lambda: not any(is_running(file.stem) for file in tmp_path.glob("*.pid")))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_gives_a_fair_partial_ledger(tmp_path, stop):
+    flags = "-s", 4, "--json", "--workers", 1
+    with start("compare", *FIVE_SIMPLE, "-n", 10**8, "-o", tmp_path, *flags) as run:
+        eventually(lambda: games_saved(tmp_path))
+        run.send_signal(stop)
+        ledger = json.loads(run.communicate()[0])
+    assert (run.returncode, ledger["partial"]) == (130, True)
+    assert {agent["hands"] for agent in ledger["agents"]} == {36 * ledger["games"]}
+    assert json.loads((tmp_path / "results.json").read_text())["agents"] == ledger["agents"]
+    assert "PARTIAL" in (tmp_path / "results.md").read_text()
+
+
+def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
+    body = """
+    if hand_id == 300 and (HERE / "slow").exists() and not state.board:
+        await asyncio.sleep(1.1)
+    if hand_id == 5000 and (HERE / "slow").exists():
+        await asyncio.sleep(600)
+    """
+    bot, cut, whole = write_bot(tmp_path, body), tmp_path / "cut", tmp_path / "whole"
+    field = bot, FIVE_SIMPLE[3]
+    (tmp_path / "slow").touch()
+    with start("compare", *field, "-n", 3000, "-o", cut, "--workers", 1) as run:
+        eventually(lambda: games_saved(cut))
+        run.kill()
+    (tmp_path / "slow").unlink()
+    assert games_saved(cut) < 3000
+
+    options = {"num_games": 3000, "output_dir": cut, "workers": 0}
+    with pytest.raises(InputError, match="unfinished run"):
+        compare(field, **options)
+    with pytest.raises(InputError, match="--ante was 0, and is now 1"):
+        compare(field, resume=True, ante=1, **options)
+    source = bot.read_text()
+    bot.write_text(source + "# edited")
+    with pytest.raises(InputError, match=r"the file bot\.py of Faulty has changed"):
+        compare(field, resume=True, **options)
+    bot.write_text(source)
+
+    seed = arena_json("compare", *field, "-n", 3000, "-o", cut, "--resume")["seed"]
+    compare(field, seed=seed, **options | {"output_dir": whole})
+    for name in ("results.md", "report.html"):
+        assert (cut / name).read_bytes() == (whole / name).read_bytes()
+    assert json.loads((cut / "results.json").read_text()) == json.loads(
+        (whole / "results.json").read_text()
+    )
+
+
+def test_resume_notices_a_changed_instance(tmp_path):
+    agent = type(load_agent({"type": "random"}))
+    options = {"num_games": 2, "output_dir": tmp_path, "workers": 0, "resume": True}
+    assert compare(agent([0.1]), CALLING, **options) == compare(agent([0.1]), CALLING, **options)
+    with pytest.raises(InputError, match="the code of RandomAgent has changed"):
+        compare(agent([0.2]), CALLING, **options)
+
+
+def test_a_released_checkpoint_resumes_to_its_released_results(tmp_path):
+    shutil.copy(SAVED / "checkpoint-v1.npz", tmp_path / "checkpoint.npz")
+    assert 0 < games_saved(tmp_path) < 40
+    field = {"type": "random"}, {"type": "calling"}
+    compare(field, num_games=40, output_dir=tmp_path, resume=True, workers=0)
+    now = json.loads((tmp_path / "results.json").read_text())
+    then = json.loads((SAVED / "results-v1.json").read_text())
+    assert then.keys() <= now.keys()
+    for old, new in zip(then["agents"], now["agents"], strict=True):
+        assert old == {key: new[key] for key in old}
+
+
+def test_a_damaged_checkpoint_is_refused_by_name(tmp_path):
+    (tmp_path / "checkpoint.npz").write_bytes((SAVED / "checkpoint-v1.npz").read_bytes()[:900])
+    with pytest.raises(InputError, match=r"checkpoint\.npz: damaged"):
+        compare(CALLING, CALLING, output_dir=tmp_path, resume=True)
+
+
+def test_results_that_cannot_be_written_leave_the_old_ones_and_are_still_printed(tmp_path):
+    command = "compare", CALLING, CALLING, "-o", tmp_path, "--workers", 0, "-n", 5
+    run_arena(*command)
+    report = (tmp_path / "report.html").read_bytes()
+    limit = resource.RLIMIT_FSIZE, (len(report) // 2,) * 2
+    done = run_arena(*command, status=1, preexec_fn=lambda: resource.setrlimit(*limit))
+    assert "cannot write" in done.stderr
+    assert "10 hands" in done.stdout
+    assert (tmp_path / "report.html").read_bytes() == report
+    assert not list(tmp_path.glob(".*"))
