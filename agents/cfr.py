@@ -95,8 +95,10 @@ class OpponentModel(ConfigModel):
 
 
 @lru_cache(maxsize=64)  # a run builds a new learner for each seating
-def _settings(actions: ActionConfig, exploration: Exploration, lookahead: Widths) -> Settings:
-    return Settings(actions.menus(), exploration.shape(lookahead), exploration.stops())
+def _settings(
+    actions: ActionConfig, exploration: Exploration, lookahead: Widths, rewind: bool
+) -> Settings:
+    return Settings(actions.menus(), exploration.shape(lookahead), exploration.stops(), rewind)
 
 
 def _lower_case(text: Any) -> Any:
@@ -112,13 +114,15 @@ class CfrConfig(AgentConfig):
     ] = "inferred"
     opponent_model: OpponentModel | None = None
     river_lookahead: Widths | None = None
+    rewind: bool = False
 
     @model_validator(mode="after")
     def _refuse_what_would_do_nothing(self) -> Self:
         if self.opponent_model and self.hand_estimator != "inferred":
             raise ValueError('opponent_model needs "hand_estimator": "inferred"')
-        if self.river_lookahead and self.sees_all_cards:
-            raise ValueError('river_lookahead does not work with "hand_estimator": "known"')
+        for key in "river_lookahead", "rewind":
+            if getattr(self, key) and self.sees_all_cards:
+                raise ValueError(f'{key} does not work with "hand_estimator": "known"')
         return self
 
     @property
@@ -135,7 +139,7 @@ class CfrConfig(AgentConfig):
         lookahead = self.river_lookahead
         if lookahead is None:
             lookahead = () if self.sees_all_cards else (1,)
-        settings = _settings(self.actions(), self.exploration, lookahead)
+        settings = _settings(self.actions(), self.exploration, lookahead, self.rewind)
         if self.hand_estimator != "inferred":
             kind = OpenCardSearch if self.sees_all_cards else Search
             return CfrAgent(kind(settings, Reader(), self.opening()), learn=False)

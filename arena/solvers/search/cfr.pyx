@@ -56,6 +56,8 @@ cdef class Solver:
     def iterate(self, uint32_t depths):
         """Update each free seat once, the one to act last, at the depths whose bits are set."""
         cdef Tree tree = self.tree
+        cdef Node* decision = &tree.nodes[tree.decision]
+        cdef Vector strategy
         cdef int turn, seat, child
         self.iterations += 1
         memset(self.regrets, 0, sizeof(self.regrets))
@@ -65,13 +67,12 @@ cdef class Solver:
             if tree.free_seats >> seat & 1:
                 self.collect(seat, depths, discount)
                 self.spread(seat)
-        for child in range(tree.nodes[0].children):
-            self.average[child] = plus(
-                self.average[child], tree.nodes[1 + child].strategy, done * done * done
-            )
+        for child in range(decision.children):
+            strategy = tree.nodes[decision.first_child + child].strategy
+            self.average[child] = plus(self.average[child], strategy, done * done * done)
 
     def strategy(self, float trace):
-        cdef int child, bucket, count = self.tree.nodes[0].children
+        cdef int child, bucket, count = self.tree.nodes[self.tree.decision].children
         cdef Vector most = filled(0), whole = filled(0)
         chances = np.empty((count, BUCKETS), np.float32)
         cdef Vector* rows = vectors_in(chances, count)

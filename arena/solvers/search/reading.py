@@ -44,8 +44,8 @@ def any_hand(state: GameState, weights: Floats | None = None) -> Player:
 class Reader:
     """Takes every opponent to hold any two cards, and to play them well."""
 
-    def opponents(self, state: GameState) -> dict[int, Player]:
-        return dict.fromkeys(_rivals(state), any_hand(state))
+    def opponents(self, state: GameState, own_seat: int) -> dict[int, Player]:
+        return dict.fromkeys(_rivals(state, own_seat), any_hand(state))
 
     def learn(self, state: GameState, own_seat: int) -> None:
         """Take in a settled hand."""
@@ -66,12 +66,11 @@ class HabitReader(Reader):
             self._habits[place] = Habits()
         return self._habits[place]
 
-    def opponents(self, state: GameState) -> dict[int, Player]:
-        own_seat, paid, active, board = state.to_act, state.paid, state.active, state.board
-        assert own_seat is not None
+    def opponents(self, state: GameState, own_seat: int) -> dict[int, Player]:
+        paid, active, board = state.paid, state.active, state.board
         buckets = [view_of(board[:size]).bucket_of for size in BOARD_SIZES if size <= len(board)]
         players, places = {}, MAX_FREE_OPPONENTS
-        for seat in sorted(_rivals(state), key=paid.__getitem__, reverse=True):
+        for seat in sorted(_rivals(state, own_seat), key=lambda s: (s != state.to_act, -paid[s])):
             habits = self.habits_of(state, own_seat, seat)
             styled = habits.holdings(state, seat, buckets)
             players[seat] = Player(_NO_RANGE, styled, habits)
@@ -92,8 +91,8 @@ class HabitReader(Reader):
                 habits.learn(state, seat)
 
 
-def _rivals(state: GameState) -> list[int]:
-    return [seat for seat in state.in_hand if seat != state.to_act]
+def _rivals(state: GameState, own_seat: int) -> list[int]:
+    return [seat for seat in state.in_hand if seat != own_seat]
 
 
 def _weigh_showdown(habits: Habits, state: GameState, own_seat: int, seat: int) -> None:

@@ -8,3 +8,6 @@ def turns(state: GameState) -> list[tuple[Hashable, GameState, Action | None]]:
 
     An entry is a key that stands for the public state, that state, and the action played then.
     """
+
+def before_raise(state: GameState) -> GameState | None:
+    """The state one move ago, without hole cards, if that move was a bet or raise."""

@@ -62,24 +62,36 @@ cdef class Replay:
         return False
 
 
+cdef GameState moment_of(Replay replay):
+    cdef GameState moment = replay.state.copy()
+    moment.hand, moment.logged = replay.hand, replay.index
+    return moment
+
+
 def turns(GameState state not None):
     if not rules.awaits_action(&state.hand):
         raise ValueError("nobody is to act")
     cdef Replay replay = Replay(state, state.hand.to_act)
-    cdef GameState moment
-    cdef int index
+    cdef Move move
     found = []
     while True:
         earlier = replay.next_decision()
         if not earlier:
             deal_on(&replay.hand, &state.hand)
-        moment = state.copy()
-        moment.hand, moment.logged = replay.hand, replay.index
+        moment = moment_of(replay)
         key = (
             (<char*>&replay.hand)[:rules.size_of(&replay.hand)], state.chip,
-            *[(state.log.moves[index].total << 4) + state.log.moves[index].kind
-              for index in range(replay.index)],
+            *[(move.total << 4) + move.kind for move in state.log.moves[:replay.index]],
         )
         if not earlier:
             return [*found, (key, moment, None)]
         found.append((key, moment, action_of(moment, replay.move.said, replay.move.total)))
+
+
+def before_raise(GameState state not None):
+    if not state.logged or state.log.moves[state.logged - 1].kind not in (rules.BET, rules.RAISE):
+        return None
+    cdef Replay replay = Replay(state, state.log.moves[state.logged - 1].seat)
+    while replay.next_decision() and replay.index < state.logged - 1:
+        pass
+    return moment_of(replay)

@@ -17,7 +17,7 @@ from arena.solvers.search.budget import Shape, Stop, spend
 from arena.solvers.search.cfr import Solver
 from arena.solvers.search.menus import Menu
 from arena.solvers.search.reading import Player, Reader, any_hand, free_player
-from arena.solvers.search.replay import turns
+from arena.solvers.search.replay import before_raise, turns
 from arena.solvers.search.tree import Tree
 
 # An average strategy keeps traces of the first iterations' guesses. They are not played.
@@ -48,6 +48,7 @@ class Settings(NamedTuple):
     menus: Sequence[Menu]  # by street
     shape: Shape
     stops: Sequence[Stop]
+    rewind: bool  # whether to solve for the hands behind a raise, rather than predict them
 
 
 class Search:
@@ -95,16 +96,23 @@ class Search:
             return self.opening(state)
         started = time.monotonic()
         view = view_of(state.board)
-        opponents = self.reader.opponents(state)
-        players = [opponents.get(seat) for seat in range(state.seats)]
-        players[state.to_act or 0] = any_hand(state, own_range)
-        return self._run(state, players, view, started)
+        seat = state.to_act
+        assert seat is not None
+        before = before_raise(state) if self.settings.rewind else None
+        known = self.reader.opponents(before or state, seat) | {seat: any_hand(state, own_range)}
+        players = [known.get(other) for other in range(state.seats)]
+        return self._run(state, players, view, started, rewind=before is not None)
 
     def _run(
-        self, state: GameState, players: Sequence[Player | None], view: BoardView, started: float
+        self,
+        state: GameState,
+        players: Sequence[Player | None],
+        view: BoardView,
+        started: float,
+        rewind: bool = False,
     ) -> Decision:
-        menus, shape, stops = self.settings
-        tree = Tree(state, players, view, menus, shape)
+        menus, shape, stops, _ = self.settings
+        tree = Tree(state, players, view, menus, shape, rewind)
         solver = Solver(tree)
         if len(tree.actions) > 1:
             spend(solver, stops, started)

@@ -50,7 +50,10 @@ cdef struct Choice:
 
 @cython.final
 cdef class Tree:
-    cdef GameState state
+    cdef GameState state  # at the decision
+    cdef Hand start  # at the root: the same, or one raise earlier
+    cdef Chips first_raise  # the total of that raise, or 0
+    cdef int decision  # the node
     cdef list players, menus
     cdef object view
     cdef Vector* loses

@@ -15,7 +15,12 @@ class Tree:
         view: BoardView,
         menus: Sequence[Menu],
         shape: Shape,
-    ) -> None: ...
+        rewind: bool,
+    ) -> None:
+        """With `rewind`, the tree starts one move earlier, and so do the `players`' ranges.
+
+        That move was a raise, and the raiser now chooses between it, calling and folding.
+        """
     def __len__(self) -> int: ...
     @property
     def actions(self) -> list[Action]: ...

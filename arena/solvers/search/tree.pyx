@@ -18,6 +18,8 @@ from arena.solvers.search.vectors cimport (
     BUCKETS, filled, mixed, plus, times, total, vectors_in,
 )
 
+from arena.solvers.search.replay import before_raise
+
 cdef float FAINT = 0.01  # a style with less of a range is left out
 cdef float OWN_RAISE = 0.25  # the weight of a raise by a free player
 cdef float FIRST_CUTOFF = 3, LAST_CUTOFF = 1e4  # the first is for each node allowed
@@ -59,10 +61,16 @@ cdef Vector all_styles(const Vector* styled) noexcept:
 
 @cython.final
 cdef class Tree:
-    def __cinit__(self, GameState state not None, players, view, menus, shape):
+    def __cinit__(self, GameState state not None, players, view, menus, shape, bint rewind):
         if not rules.awaits_action(&state.hand) or len(players) != state.hand.seats:
             raise ValueError("a search needs a decision, and an entry for each seat")
         self.state, self.hero = state, state.hand.to_act
+        self.start = state.hand
+        if rewind:
+            if (before := before_raise(state)) is None:
+                raise ValueError("the last move was no raise")
+            self.start = (<GameState>before).hand
+            self.first_raise = state.log.moves[state.logged - 1].total
         self.players = [tuple(player) if player else None for player in players]
         self.menus = [<Menu?>menus[street] for street in range(4)]
         if None in self.menus:
@@ -97,7 +105,7 @@ cdef class Tree:
         cdef Line line
         cdef Range* root
         cdef int seat
-        line.hand, line.weight, line.depth, line.on_river = self.state.hand, 1, 0, False
+        line.hand, line.weight, line.depth, line.on_river = self.start, 1, 0, False
         self.node_count, self.range_count, self.node_limit = 1, line.hand.seats, self.capacity
         for seat in range(line.hand.seats):
             line.hand.hole[seat][0] = line.hand.hole[seat][1] = rules.UNKNOWN_CARD
@@ -148,14 +156,19 @@ cdef class Tree:
         cdef int count
         while rules.awaits_action(hand) and hand.live >> self.hero & 1:
             count = self.list_choices(line, choices)
+            if self.first_raise and not index:
+                count = 1 + (rules.to_call(hand) > 0)
+                choices[count] = Choice(self.first_raise, size_class(hand, self.first_raise), 0)
+                count += 1
+                self.decision = count
             self.predict(line, choices, count, &by_deed[0][0])
-            if index:
+            if index and index != self.decision:
                 count = self.prune(line, choices, count)
-            else:
+            elif index == self.decision:
                 self.actions = [
                     action_of(self.state, said(choice), choice.total) for choice in choices[:count]
                 ]
-            if count > 1 or not index:
+            if count > 1 or index == self.decision:
                 return self.branch(index, line, choices, count, &by_deed[0][0])
             play(hand, choices[0])
         node.actor, node.children = LEAF, 0
@@ -266,9 +279,11 @@ cdef class Tree:
             self.nodes[first + child].ranges[seat] = new
             after = line[0]
             after.styled[seat] = styled
-            after.weight *= choices[child].chance if index else 1
-            if line.depth < DEPTHS - 1 and (choices[child].total or not index):
-                after.depth += 1
+            if index == self.decision:
+                after.depth = 1
+            elif first + child != self.decision:
+                after.weight *= choices[child].chance
+                after.depth = min(max(line.depth + (choices[child].total > 0), 1), DEPTHS - 1)
             play(&after.hand, choices[child])
             if not new or not self.grow(first + child, &after):
                 return False
