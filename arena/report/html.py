@@ -72,7 +72,7 @@ def render_report(
         ranks={line.name: rank for rank, line in enumerate(ledger.agents, 1)},
         colours={line.name: colour for colour, line in enumerate(charted)},
         panels={line.name: panel for panel, line in enumerate(profiled)},
-        axis=_axis(profiled or listed),
+        axis=_axis(listed),
         rivals=_rivals(insights, columns),
         positions=[at for at in POSITIONS if any(at in line.by_position for line in listed)],
         data=script_json(data),
@@ -86,7 +86,9 @@ def _most_played(lines: Sequence[Standing], limit: int) -> list[Standing]:
 
 def _axis(lines: Sequence[Standing]) -> tuple[float, float]:
     """Where the scale of the ranking's bars starts, and its length."""
-    ends = [0.0, *(end for line in lines for end in line.interval or (line.rate,))]
+    # The wide interval of someone who hardly played may run off the scale.
+    regulars = [line for line in lines if 10 * line.hands >= max(each.hands for each in lines)]
+    ends = [0.0, *(end for line in regulars for end in line.interval or (line.rate,))]
     span = max(ends) - min(ends) or 1
     return min(ends) - 0.03 * span, 1.06 * span
 

@@ -17,6 +17,7 @@ COUNT: int
 CHANCES: int
 CALLED: int
 RAISED: int
+UPSIDE: int
 SUMS: int
 RANKS: int
 HANDS: int

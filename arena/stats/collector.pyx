@@ -23,7 +23,7 @@ cpdef enum:
 cpdef enum:  # columns
     GROUPS = 16
     SLOTS = 3
-    KEY = 0, COUNT, CHANCES, CALLED, RAISED, SUMS
+    KEY = 0, COUNT, CHANCES, CALLED, RAISED, UPSIDE, SUMS
     RANKS = SUMS + GROUPS
     HANDS = RANKS + SLOTS
     WIDTH = HANDS + SLOTS
@@ -150,7 +150,7 @@ cdef class Collector:
         cdef Hand* hand = &state.hand
         cdef Chips[MAX_SEATS] paid
         cdef int[MAX_SEATS] last_spot, entered
-        cdef Chips pot = 0, highest = hand.big_blind
+        cdef Chips owed, pot = 0, final_pot = 0, highest = hand.big_blind
         cdef rules.Seats live = hand.dealt_in
         cdef int index, seat, now, street = 0, facing = UNOPENED, faced, held, place, did, spot
         cdef int64_t* cell
@@ -159,6 +159,8 @@ cdef class Collector:
         memset(paid, 0, sizeof(paid))
         memset(last_spot, -1, sizeof(last_spot))
         memset(entered, 0, sizeof(entered))
+        for seat in range(hand.seats):
+            final_pot += hand.seat[seat].paid
         for index in range(state.logged):
             move = &state.log.moves[index]
             seat, now = move.seat, max(move.round - rules.PREFLOP, 0) // 2
@@ -172,8 +174,9 @@ cdef class Collector:
                 did = CALLS if move.kind == rules.CALL else SHOVES if move.all_in else RAISES
                 did = FOLDS if move.kind == rules.FOLD else did
                 faced = facing
-                if highest - move.total + move.added >= starting_stack(hand, seat) - paid[seat]:
-                    faced = ALL_IN
+                owed = highest - move.total + move.added
+                if owed >= starting_stack(hand, seat) - paid[seat]:
+                    faced, owed = ALL_IN, starting_stack(hand, seat) - paid[seat]
                 held = TIERS[STARTS[hand.hole[seat][0]][hand.hole[seat][1]]]
                 if street == 0:
                     place = SEAT_GROUPS[position_name(hand, seat)]
@@ -193,7 +196,9 @@ cdef class Collector:
                         or held >= (TOP_PAIR if street else STRONG_TIER)
                     ):
                         value = -worth_of_calling(state, index, street, luck)
-                    self.offer(self.count(SPOT, seat, spot, value), self.units(-value), index)
+                    cell = self.count(SPOT, seat, spot, value)
+                    cell[<int>UPSIDE] += self.units(owed if did == FOLDS else final_pot)
+                    self.offer(cell, self.units(-value), index)
                 if did == FOLDS:
                     live &= ~(1 << seat)
                 elif did == CALLS:

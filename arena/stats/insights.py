@@ -12,6 +12,7 @@ Amounts are summed in GROUPS columns, picked by the deal. Hands that replay one 
 so the spread between columns gives an error that repeated cards cannot shrink.
 """
 
+import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -33,17 +34,20 @@ class Cell(NamedTuple):
     chances: int  # this and the next two count a START's decisions before the flop
     called: int
     raised: int
-    sums: NDArray[np.float64]  # in big blinds
+    upside: float  # a SPOT's pots, or the calls that its folds saved, in big blinds
+    sums: list[float]  # in big blinds
     examples: list[Example]  # the largest, then up to two drawn by lot
 
     @property
     def total(self) -> float:
-        return float(self.sums.sum())
+        return sum(self.sums)
 
     @property
     def error(self) -> float:
         """The standard error of `total`, with GROUPS - 1 degrees of freedom."""
-        return float(np.sqrt(GROUPS * self.sums.var(ddof=1)))
+        return math.dist(self.sums, [self.total / GROUPS] * GROUPS) * math.sqrt(
+            GROUPS / (GROUPS - 1)
+        )
 
     @property
     def margin(self) -> float:
@@ -102,6 +106,7 @@ def _cell(row: list[int]) -> Cell:
         for rank, hand in zip(row[RANKS:HANDS], row[HANDS:], strict=True)
         if hand
     }
-    count, chances, called, raised = row[COUNT:SUMS]
-    sums = np.array(row[SUMS:RANKS]) / collector.PER_BIG_BLIND
-    return Cell(count, chances, called, raised, sums, list(examples.values()))
+    count, chances, called, raised, upside = row[COUNT:SUMS]
+    sums = [units / collector.PER_BIG_BLIND for units in row[SUMS:RANKS]]
+    big_blinds = upside / collector.PER_BIG_BLIND
+    return Cell(count, chances, called, raised, big_blinds, sums, list(examples.values()))

@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
-import numpy as np
-
 from arena.stats.collector import GROUPS, SPOT, START, UNKNOWN_START
 from arena.stats.insights import Cell, Example, Insights
+from arena.stats.intervals import student_t
 from arena.stats.spots import Spot, split_number
 
-MIN_TIMES = 30  # fewer can all go one way, in a spot that pays rarely but well
+MIN_TIMES = 30
 MIN_TIMES_TO_SUSPECT = 10
 FALSE_ALARMS = 0.025  # how often noise alone may give an agent a clear leak
+WINDFALLS = 2
 MIN_SHARE_SEEN = 0.95
-MOST_OF_IT = 0.8
+MOST_OF_IT = 0.8  # of a habit's cost
 
 ByPlace = dict[int, Cell]
 
@@ -46,13 +46,13 @@ def find_leaks(insights: Insights, agent: int) -> list[Leak]:
         places = habits[habit]
         places[place] = _pooled([places[place], cell]) if place in places else cell
     tested = [cell for places in habits.values() for cell in _candidates(places)]
-    bar = critical_t(sum(cell.hands >= MIN_TIMES and bool(cell.sums.any()) for cell in tested))
+    bar = critical_t(sum(cell.hands >= MIN_TIMES and any(cell.sums) for cell in tested))
 
     def clear(cell: Cell) -> bool:
-        return cell.hands >= MIN_TIMES and -cell.total > bar * cell.error
+        return cell.hands >= MIN_TIMES and _evidence(cell) > bar
 
     def suspect(cell: Cell) -> bool:
-        return cell.hands >= MIN_TIMES_TO_SUSPECT and -cell.total > cell.margin
+        return cell.hands >= MIN_TIMES_TO_SUSPECT and _evidence(cell) > student_t(GROUPS - 1)
 
     leaks = []
     for habit, places in habits.items():
@@ -70,6 +70,16 @@ def critical_t(tests: int) -> float:
     """How many standard errors make a leak: Student's t, with Bonferroni's correction."""
     z, freedom = NormalDist().inv_cdf(1 - FALSE_ALARMS / max(tests, 1)), GROUPS - 1
     return math.sqrt(freedom * math.expm1(z * z / (freedom - 0.5)))  # Wallace's approximation
+
+
+def _evidence(cell: Cell) -> float:
+    """The loss in standard errors, had a few more hands gone well.
+
+    A fair spot that pays rarely but well can lose a little many times running, and look certain.
+    """
+    windfall = cell.upside / cell.hands
+    error = math.sqrt(cell.error**2 + WINDFALLS * windfall**2)
+    return (-cell.total - WINDFALLS * windfall) / (error or math.inf)
 
 
 def _candidates(places: ByPlace) -> list[Cell]:
@@ -90,6 +100,7 @@ def _pooled(cells: Iterable[Cell]) -> Cell:
     spare = [each for part in parts for each in part.examples]
     return parts[0]._replace(
         hands=sum(part.hands for part in parts),
-        sums=np.sum([part.sums for part in parts], axis=0),
+        upside=sum(part.upside for part in parts),
+        sums=[sum(group) for group in zip(*(part.sums for part in parts), strict=True)],
         examples=list(dict.fromkeys(varied + spare))[:3],
     )

@@ -54,7 +54,7 @@
     drawn.classList.toggle("folded", Boolean(seat.folded));
     drawn.classList.toggle("acting", hand.steps[step].seat === index);
     drawn.classList.toggle("winner", seat.won > 0);
-    const bet = seat.bet > EMPTY && seat.said !== "fold" ? amount(seat.bet) : "";
+    const bet = seat.bet > EMPTY && !["fold", "check"].includes(seat.said) ? amount(seat.bet) : "";
     const chips = seat.won ? `wins ${amount(seat.won)}` : `${seat.said} ${bet}`.trim();
     drawn.append(element("div", seat.won ? "bet won" : "bet", chips));
     const [x, y] = place(index - hero, hand.seats.length);
