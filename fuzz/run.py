@@ -18,12 +18,13 @@ from targets import NAMES
 
 FUZZ = Path(__file__).resolve().parent
 ROOT = FUZZ.parent
-COMPILE = [
-    *("clang", "-shared", "-fPIC", "-O1", "-gline-tables-only", "-w", "-ffp-contract=off"),
+COMPILE = ["clang", "-shared", "-fPIC", "-w", "-I.", f"-I{sysconfig.get_paths()['include']}"]
+INSTRUMENT = [
+    *("-O1", "-gline-tables-only", "-ffp-contract=off"),
     "-fsanitize=address,undefined,fuzzer-no-link",
     "-fno-sanitize=function",  # CPython calls every method through a cast pointer
+    "-fno-sanitize=pointer-overflow",  # Cython adds 0 to a null list of arguments
     "-fno-sanitize-recover=all",
-    f"-I{sysconfig.get_paths()['include']}",
 ]
 LONGEST_INPUT = {"play": 400, "reader": 6000, "config": 2500, "cards": 200}
 
@@ -48,7 +49,8 @@ def build(tree: Path) -> None:
         module = source.with_suffix(sysconfig.get_config_var("EXT_SUFFIX"))
         if not module.exists() or module.stat().st_mtime < source.stat().st_mtime:
             print(f"compiling {extension.name}", flush=True)
-            subprocess.run([*COMPILE, "-I.", source, "-o", module], check=True)
+            flags = [] if "solvers" in source.parts else INSTRUMENT  # no target runs a solver
+            subprocess.run([*COMPILE, *flags, source, "-o", module], check=True)
 
 
 def fuzz(target: str, scratch: Path, seconds: int) -> int:

@@ -3,7 +3,7 @@ import resource
 import pyarrow.parquet as pq
 import pytest
 from hand_samples import encoded, random_hands
-from support import SAVED, arena_json, play, run_arena, table
+from support import ROOT, SAVED, arena_json, play, run_arena, table
 
 from arena import Deal
 from arena.agents import ReplayAgent
@@ -118,3 +118,13 @@ def test_the_command_never_loses_a_file(history):
     assert full.stderr == f"error: cannot write {output}: File too large\n"
     assert output.read_bytes() == before
     assert sorted(history.parent.iterdir()) == [history, output]
+
+
+def test_the_manual_names_every_column_and_its_example_loads(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "training-data.md").read_text()
+    assert [name for name in decisions.SCHEMA.names if f"`{name}`" not in page] == []
+    exported(tmp_path, (SAVED / "hands-1.ohh").read_bytes())
+    (tmp_path / "a.parquet").rename(tmp_path / "decisions.parquet")
+    monkeypatch.chdir(tmp_path)
+    exec(page.partition("```py\n")[2].partition("```")[0], loaded := {})
+    assert loaded["inputs"].shape == (5, 19)

@@ -98,7 +98,7 @@ def test_a_file_without_hands_is_refused(read, data):
 def test_a_directory_gives_its_histories(tmp_path):
     for name in ("b.OHH", "a.ohh.gz", "hands.jsonl", "results.json", "._b.ohh"):
         (tmp_path / name).touch()
-    found = [name.rpartition("/")[2] for name in history_files([tmp_path])]
+    found = [name.rpartition("/")[2] for name in history_files([str(tmp_path)])]
     assert found == ["a.ohh.gz", "b.OHH", "hands.jsonl"]
 
 

@@ -3,8 +3,9 @@
 import random
 import sys
 from collections import Counter
+from functools import lru_cache
 
-from pokerkit import Automation, Mode, NoLimitTexasHoldem
+from pokerkit import Automation, Mode, NoLimitTexasHoldem, StandardHighHand
 
 from arena import Bet, Call, Fold, GameState, Kind, Round, assert_valid_game_state
 from arena.cards.card import DECK, format_cards
@@ -13,7 +14,23 @@ BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BU
 AUTOMATED = tuple(step for step in Automation if step not in BY_HAND)
 SHORT_BIG_BLIND = "set aside: a call priced at a short big blind"
 SHORT_FIRST_ALL_IN = "played on: a checker or limper may raise a short first all-in"
+RUN_OF_ALL_INS = "played on: short all-ins reopen the betting, and one more closes it again"
 ODD_CHIPS = "played on: all odd chips go to one player"
+
+
+class RememberedHand(StandardHighHand):
+    """PokerKit's own ranking, kept: it asks for the same hands many times in a showdown."""
+
+    @classmethod
+    def from_game(cls, hole_cards, board_cards=()):
+        return _ranked(tuple(hole_cards), tuple(board_cards))
+
+
+_ranked = lru_cache(maxsize=64)(StandardHighHand.from_game)
+
+
+class Holdem(NoLimitTexasHoldem):
+    hand_types = (RememberedHand,)
 
 
 class Pair:
@@ -34,7 +51,7 @@ class Pair:
             chip=1,
         ).advance()
         self.order = [(self.ours.dealer + 1 + index) % seats for index in range(seats)]
-        self.theirs = NoLimitTexasHoldem.create_state(
+        self.theirs = Holdem.create_state(
             AUTOMATED,
             ante_trimming_status=True,
             raw_antes=ante,
@@ -81,14 +98,18 @@ class Pair:
         ours, theirs = self.ours, self.theirs
         assert theirs.actor_index == self.order.index(ours.to_act)
         assert theirs.checking_or_calling_amount == ours.to_call
-        if theirs.can_complete_bet_or_raise_to() != ours.can_raise:
-            assert not ours.can_raise and self.faces_a_short_first_all_in()
+        they_allow_a_raise = theirs.can_complete_bet_or_raise_to()
+        if they_allow_a_raise and not ours.can_raise:
+            assert self.faces_a_short_first_all_in()
             self.notes.add(SHORT_FIRST_ALL_IN)
+        elif ours.can_raise and not they_allow_a_raise:
+            assert self.faces_a_run_of_short_all_ins()
+            self.notes.add(RUN_OF_ALL_INS)
         choice = self.rng.random()
         if choice < 0.25 and ours.to_call:
             theirs.fold()
             self.ours = ours.apply(Fold())
-        elif choice > 0.7 and ours.can_raise:
+        elif choice > 0.7 and ours.can_raise and they_allow_a_raise:
             least, most = int(ours.min_bet), int(ours.max_bet)
             assert theirs.min_completion_betting_or_raising_to_amount == least
             assert theirs.max_completion_betting_or_raising_to_amount == most
@@ -107,6 +128,14 @@ class Pair:
         opening = ours.big_blind if ours.round is Round.PREFLOP else 0
         has_acted = any(move.seat == ours.to_act for move in street)
         return has_acted and lifts[0].all_in and lifts[0].total - opening < ours.big_blind
+
+    def faces_a_run_of_short_all_ins(self):
+        ours = self.ours
+        street = [move for move in ours.actions if move.round is ours.round]
+        last = [move for move in street if move.kind in (Kind.BET, Kind.RAISE)][-3:]
+        grown = ours.current_bet - ours.bets[ours.to_act]
+        is_short = last[-1].total - last[-2].total < ours.min_raise
+        return [move.all_in for move in last] == [True] * 3 and is_short and grown >= ours.min_raise
 
     def compare_stacks(self):
         assert_valid_game_state(self.ours)
@@ -134,6 +163,10 @@ def compare_engines(seeds):
 
 def test_random_hands_agree_with_pokerkit():
     assert compare_engines(range(300))["agreed"] > 240
+
+
+def test_a_further_short_all_in_does_not_close_the_betting_again():
+    assert compare_engines([18134, 21407])[RUN_OF_ALL_INS] == 2
 
 
 if __name__ == "__main__":

@@ -4,10 +4,10 @@ import json
 import re
 from functools import lru_cache
 
-import arena
 from arena.names import told_apart
 
 SITE = "holdem-arena"
+WRITER_VERSION = "1.0.0"  # rises only when what is written changes
 NO_DATE = "2000-01-01T00:00:00Z"  # no clock, so that a seed always gives the same bytes
 
 # The standard has no field for the raise cap or the smallest chip, so the table's name holds them.
@@ -21,7 +21,7 @@ def table_heading(date: str, max_raises: int, chip: float) -> bytes:
         "spec_version": "1.4.7",
         "site_name": SITE,
         "network_name": SITE,
-        "internal_version": arena.__version__,
+        "internal_version": WRITER_VERSION,
         "tournament": False,
         "start_date_utc": date,
         "table_name": f"Arena (max raises {'none' if max_raises < 0 else max_raises}, chip {chip})",

@@ -1,10 +1,11 @@
 """Sorts a record into forced bets, cards and decisions, or says why it cannot be played."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from arena.cards.card import Card, format_cards, parse_cards
+from arena.cards.card import DECK, Card, format_cards, parse_cards
 from arena.errors import InputError
 from arena.game.records import Kind, Round
 from arena.game.stakes import MAX_SEATS
@@ -64,6 +65,7 @@ _ACTIONS = Vocabulary[Kind | Aside | Unplayable](
         **dict.fromkeys(["Add to Pot", "Added To Pot"], Unplayable("chips added to the pot")),
     },
 )
+_CARDS = {str(card): card for card in DECK}  # the usual spelling, found quickly
 _FORCED = (Kind.ANTE, Kind.SMALL_BLIND, Kind.BIG_BLIND)
 _NEW_CARDS = {Round.FLOP: 3, Round.TURN: 1, Round.RIVER: 1}
 
@@ -138,9 +140,10 @@ def _check_game(record: Record) -> None:
         raise UnsupportedHand("a cash-out")
 
 
-def _cards(names: CardNames) -> tuple[Card, ...]:
+def _cards(names: Sequence[str]) -> tuple[Card, ...]:
+    cards = tuple([_CARDS[name] for name in names if name in _CARDS])
     try:
-        return parse_cards(names or ())
+        return cards if len(set(cards)) == len(names) else parse_cards(" ".join(names))
     except InputError as error:
         raise InvalidHand(f"{error!s:.200}") from None
 

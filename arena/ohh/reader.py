@@ -1,6 +1,5 @@
 """Reads history files one hand at a time, and accounts for every hand."""
 
-import os
 import re
 import sys
 from collections import Counter
@@ -43,10 +42,10 @@ class Entry(NamedTuple):
         return parse_record(self.piece.text)
 
 
-def history_files(paths: Iterable[str | os.PathLike[str]]) -> list[str]:
+def history_files(paths: Iterable[str]) -> list[str]:
     """The files named, with the history files of each directory. "-" is standard input."""
     files = []
-    for name in map(os.fspath, paths):
+    for name in paths:
         if name != "-" and Path(name).is_dir():
             inside = [str(path) for path in Path(name).iterdir() if not path.name.startswith(".")]
             if not (found := sorted(file for file in inside if file.lower().endswith(SUFFIXES))):
@@ -78,7 +77,7 @@ def _pieces(file: BinaryIO) -> Iterator[Piece]:
 
 
 def _if_a_history(name: str, pieces: Iterator[Piece]) -> Iterator[Piece]:
-    seen = []
+    seen: list[Piece] = []
     for piece in pieces:
         if _HAND_KEY.search(piece.text):
             return chain(seen, [piece], pieces)

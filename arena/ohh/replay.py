@@ -68,8 +68,8 @@ class _Table:
         return Replay(state, outline.names, rake, self.before)
 
     def _check_forced_bets(self) -> None:
-        moves = self.state.moves
-        due = {(move.seat, move.kind): move for move in moves if move.kind is not Kind.RETURN}
+        posted = [move for move in self.state.moves if move.kind is not Kind.RETURN]
+        due = {(move.seat, move.kind): move for move in posted}
         for step in self.outline.forced:
             move = due.pop((step.seat, step.kind), None)
             if move is None and step.amount:
