@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 import pyspiel
-from timing import open_spiel_holdem, versus
+from timing import cpu_seconds, open_spiel_holdem, versus
 
 from arena import train_blueprint
 
@@ -34,13 +34,13 @@ def ours(path, iterations=300_000, **settings):
 
 def default_game(path, *options):
     command = [sys.executable, "-P", "-m", "arena", "train", "blueprint", "-o", path, "--overwrite"]
-    started = time.perf_counter()
+    started, cpu = time.perf_counter(), cpu_seconds()
     done = subprocess.run([*command, "--json", *options], capture_output=True, check=True)
     seconds, result = time.perf_counter() - started, json.loads(done.stdout)
     label = f"default game, {' '.join(options) or 'all cores'}"
     print(
         f"{label:<44} {result['iterations']:,} iterations in {seconds:.0f} s of wall clock, "
-        f"{result['memory_mb']} MB  (under 60 s and 500 MB)"
+        f"{cpu_seconds() - cpu:.0f} CPU-s, {result['memory_mb']} MB  (under 60 s and 500 MB)"
     )
 
 

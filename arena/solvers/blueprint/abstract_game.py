@@ -17,7 +17,7 @@ from arena.solvers.blueprint.settings import Settings
 
 FORMAT, VERSION = "holdem-arena blueprint", 1
 
-_MOST_NODES = 8_000_000
+_MOST_NODES = 4_000_000
 _ADVICE = "use fewer bet sizes, buckets, raises or players, or a shorter stack"
 # Bytes: the interpreter and its libraries; a node while the tree is built and indexed; and an
 # action of an information set, with its regret, its summed strategy and its final share.
@@ -83,8 +83,7 @@ class AbstractGame:
                 settings.players, stack, settings.max_raises, menu.limps, menu.raise_totals, limit
             )
         except OverflowError:
-            least = limit * (_NODE_BYTES + 2 * _ENTRY_BYTES * settings.buckets)
+            room = "the trainer's limit" if limit == _MOST_NODES else "more than fit in memory"
             raise InputError(
-                f"this game is too large: it has over {limit:,} betting states, which would need "
-                f"over {format_size(least)} of memory; {_ADVICE}"
+                f"this game is too large: it has over {limit:,} betting states, {room}; {_ADVICE}"
             ) from None
