@@ -209,6 +209,9 @@ def test_an_invalid_hand_names_the_cause(cause):
         ('"rake": 0', '"rake": 1', "pot 0 holds 5, but its wins and rake come to 6"),
         ('"seat": 5', '"seat": 2', "same seat"),
         ('"cards": ""', '"cards": ["As"]', "Preflop adds 0 card"),
+        ('"amount": 2.0', '"amount": 2.0, "is_allin": true', "Post BB 2.*chips are left"),
+        ('"action": "Fold"', '"action": "Mucks Cards", "amount": 1', "of Bob has an amount"),
+        ('"dealer_seat": 2', '"dealer_seat": 99', "no seat 99"),
         ('"dealer_seat": 2,', "", "dealer_seat is missing"),
     ],
 )

@@ -183,6 +183,9 @@ def _note_action(outline: Outline, street: Round, act: Act) -> None:
     elif isinstance(kind, Unplayable):
         raise UnsupportedHand(kind.reason)
     elif kind is not Aside.NOTE:
-        _note_hand(outline, outline.seat(act.player_id), act.cards)
+        seat = outline.seat(act.player_id)
+        if act.amount:
+            raise InvalidHand(f"{street}: the {act.action} of {outline.names[seat]} has an amount")
+        _note_hand(outline, seat, act.cards)
         if kind is Aside.MUCK:
-            outline.mucked.add(outline.seat(act.player_id))
+            outline.mucked.add(seat)

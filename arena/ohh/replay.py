@@ -77,6 +77,8 @@ class _Table:
                 raise self.outline.blame(step, f"that is not due, with {button} on the button")
             if move and not self.scale.same(move.amount, step.amount):
                 raise self.outline.blame(step, f"the amount due is {amount_text(move.amount)}")
+            if move and step.act.is_allin and not move.all_in:
+                raise self.outline.blame(step, "it is marked all-in, but chips are left")
         for seat, kind in due:
             name = self.outline.names[seat]
             raise InvalidHand(f"Preflop: {name} does not post the {kind.replace('_', ' ')}")

@@ -4,6 +4,7 @@ import math
 from typing import NamedTuple
 
 from arena.game.records import Kind
+from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.ohh.heading import SITE, read_table_name
 from arena.ohh.outline import Outline
@@ -75,6 +76,8 @@ def _button(outline: Outline, seats: list[int]) -> int:
     """The last to act after the flop, also when the button lies on an empty seat."""
     if (number := outline.record.dealer_seat) is None:
         raise InvalidHand("ohh.dealer_seat is missing")
+    if not 0 <= number <= max(MAX_SEATS, outline.seat_numbers[-1]):
+        raise InvalidHand(f"ohh.dealer_seat: there is no seat {number}")
     return max((seat for seat in seats if outline.seat_numbers[seat] <= number), default=seats[-1])
 
 
