@@ -1,7 +1,6 @@
 """Turns a job into bytes for our own workers, with any class that they could not import."""
 
 import sys
-from collections.abc import Callable
 from importlib.machinery import PathFinder
 from typing import Any
 
@@ -16,8 +15,7 @@ def _off_the_path(module: str) -> bool:
     return PathFinder.find_spec(module.partition(".")[0]) is None
 
 
-def pack(job: Job[Any], must_travel: Callable[[str], bool] = _off_the_path) -> bytes:
-    """`must_travel` says by a module's name whether its agents' code has to be sent along."""
+def pack(job: Job[Any]) -> bytes:
     homes = {
         base.__module__
         for config in job.configs
@@ -27,7 +25,7 @@ def pack(job: Job[Any], must_travel: Callable[[str], bool] = _off_the_path) -> b
     by_value = [
         sys.modules[name]
         for name in (homes & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value()
-        if name.partition(".")[0] not in {"arena", *sys.stdlib_module_names} and must_travel(name)
+        if name.partition(".")[0] not in {"arena", *sys.stdlib_module_names} and _off_the_path(name)
     ]
     for module in by_value:
         cloudpickle.register_pickle_by_value(module)
