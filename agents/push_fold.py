@@ -20,6 +20,7 @@ from arena.solvers.pushfold.table import Floats
 POSTFLOP_LEAD = 0.5  # how far from an even share towards a sure win a hand must be to go all-in
 
 _equilibrium = lru_cache(maxsize=1024)(solve_pushfold)
+_learnt = lru_cache(maxsize=1024)(PushFoldNetwork.strategy)
 
 
 class PushFoldAgent(Agent):
@@ -27,8 +28,7 @@ class PushFoldAgent(Agent):
 
     def __init__(self, weights: str | PathLike[str] | None = None, name: str | None = None) -> None:
         super().__init__(name)
-        network = None if weights is None else PushFoldNetwork.load(weights)
-        self._trained = network and lru_cache(maxsize=256)(network.strategy)
+        self._network = None if weights is None else PushFoldNetwork.load(weights)
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         if state.board:
@@ -52,7 +52,7 @@ class PushFoldAgent(Agent):
 
     def _chart(self, state: GameState) -> Floats:
         game = _nearest_game(state)
-        strategy = self._trained(game.stack) if self._trained else _equilibrium(game)
+        strategy = _learnt(self._network, game.stack) if self._network else _equilibrium(game)
         return strategy.call if state.raises else strategy.push
 
 

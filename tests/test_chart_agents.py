@@ -4,9 +4,19 @@ from collections import Counter
 
 import anyio
 import pytest
-from support import CONFIGS, SAVED, shared_data, table
+from support import CONFIGS, FIVE_SIMPLE, SAVED, shared_data, table
 
-from arena import AllIn, Bet, Call, Fold, GameState, HoldemSimulation, InputError, load_agent
+from arena import (
+    AllIn,
+    Bet,
+    Call,
+    Fold,
+    GameState,
+    HoldemSimulation,
+    InputError,
+    compare,
+    load_agent,
+)
 from arena.agents.charts import PreflopConfig
 
 
@@ -64,6 +74,14 @@ def test_pot_control_only_calls_as_often_as_configured():
     config = {"type": "random_pot_control", "percent_call": [0.25, 1]}
     assert kinds(config, spot("KdKh", *LIMPED_FLOP))[Call] == pytest.approx(100, abs=30)
     assert kinds(config, spot("KdKh", *LIMPED_FLOP, Bet(2), Bet(6)), 20) == {Call: 20}
+
+
+def test_pot_control_beats_the_five_simple_configs():
+    best, *others = compare(
+        FIVE_SIMPLE, CONFIGS / "pot_control.json", num_games=150, players=3, seed=1, workers=1
+    ).agents
+    assert (best.name, best.corrections) == ("PotControl", 0)
+    assert best.ci95[0] > max(other.ci95[1] for other in others)
 
 
 def test_chart_frequencies_are_played():

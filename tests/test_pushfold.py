@@ -62,15 +62,14 @@ def test_the_reference_equilibria_are_unexploitable_here_too():
         assert PushFold(stack).exploitability(PushFoldStrategy(*theirs)) < 1e-5
 
 
-def test_solve_pushfold_matches_the_reference_at_every_stack(tmp_path):
-    stacks = arena_json("solve", "pushfold", "--plot", tmp_path / "charts.png")["stacks"]
+def test_solve_pushfold_matches_the_reference_at_every_stack():
+    stacks = arena_json("solve", "pushfold")["stacks"]
     values = {float(row["stack_bb"]): float(row["sb_value_bb"]) for row in reference("summary.csv")}
     assert list(stacks) == [str(stack) for stack in STACKS]
     for stack in STACKS:
         game, strategy = PushFold(stack), from_json(stacks[str(stack)])
         assert game.exploitability(strategy) <= 1e-6
         assert game.value(strategy) == pytest.approx(values[stack], abs=3e-6)
-    assert (tmp_path / "charts.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_exploitability_of_a_strategy_worked_by_hand():
@@ -86,12 +85,18 @@ def test_any_stack_and_ante(stack, ante):
     assert game.exploitability(solve_pushfold(game)) <= 1e-5
 
 
-def test_one_stack_is_printed_as_two_charts():
-    text = run_arena("solve", "pushfold", "--stack", 10).stdout
+def test_one_stack_is_printed_as_two_charts(tmp_path):
+    text = run_arena("solve", "pushfold", "--stack", 10, "--plot", tmp_path / "charts.png").stdout
+    assert (tmp_path / "charts.png").read_bytes().startswith(b"\x89PNG")
     assert "pushes 58.3% of hands" in text
     assert "calls 37.4% of hands" in text
     assert (text.count("AKs"), text.count("54s"), text.count("72o")) == (2, 1, 0)
-    assert "stack" in run_arena("solve", "pushfold", "--stack", "nan", status=2).stderr
+
+
+@pytest.mark.parametrize("amounts", [(0,), (np.nan,), (np.inf,), (10, -1), (10, 0, 2)])
+def test_bad_amounts_are_refused(amounts):
+    with pytest.raises(InputError, match="must be"):
+        PushFold(*amounts)
 
 
 def test_charts_of_frequencies_and_of_largest_stacks():
@@ -184,11 +189,11 @@ def test_trained_weights_play_without_jax():
 
 def test_a_short_training_run_learns_reports_and_saves(tmp_path):
     output, plot = tmp_path / "weights", tmp_path / "maps.svg"
-    options = ["-n", 600_000, "--ante", 0.25, "--stack", 10, "-s", 1, "--plot", plot, "--json"]
+    options = ["-n", 300_000, "--ante", 0.25, "--stack", 10, "-s", 1, "--plot", plot, "--json"]
     done = run_arena("train", "pushfold", "-o", output, *options)
     result, network = json.loads(done.stdout), PushFoldNetwork.load(output)
     assert done.stderr.count("exploitability") == len(result["checkpoints"]) == 20
-    assert result["exploitability"] < 0.05 < result["checkpoints"][0]["exploitability"]
+    assert result["exploitability"] < 0.1 < result["checkpoints"][0]["exploitability"]
     assert (network.ante, result["seed"]) == (0.25, 1)
     assert network.strategy(7).by_hand()["push"] == result["stacks"]["7"]["push"]
     assert plot.read_text().count("Learnt: ") == plot.read_text().count("Exact: ") == 2

@@ -164,8 +164,17 @@ def test_several_algorithms_are_printed_and_drawn_together(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [(["-a", "vanila"], '"vanilla"'), (["--target", 0], "target"), (["--plot", "x.doc"], ".png")],
+    ("options", "cause"),
+    [
+        ({"algorithm": "vanila"}, '"vanilla"'),
+        ({"target": 0}, "target"),
+        ({"iterations": 0}, "at least"),
+    ],
 )
-def test_bad_options(arguments, cause):
-    assert cause in run_arena("solve", "leduc", *arguments, status=2).stderr
+def test_bad_options(options, cause):
+    with pytest.raises(InputError, match=cause):
+        solve(kuhn, **options)
+
+
+def test_a_bad_picture_is_refused_before_the_work():
+    assert ".png" in run_arena("solve", "leduc", "-i", 10**9, "--plot", "x.doc", status=2).stderr
