@@ -10,7 +10,6 @@ from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data
 from arena import AllIn, Bet, Call, Fold, compare, equity
 from arena.report.recorded import RecordedReport
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
 HOSTILE = [
     "<script>",
     "</script><img src=x onerror=alert(1)>",
@@ -22,40 +21,47 @@ HOSTILE = [
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tab(reports):
+    """After `reports`: once started, the browser's driver occupies this thread's event loop."""
     playwright = pytest.importorskip("playwright.sync_api")
     program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
     if program is None:
         pytest.skip("there is no chromium on the PATH")
     with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=program)
+        browser = driver.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        page = browser.new_page(offline=True)
+        page.set_default_timeout(60_000)
+        yield page
 
 
 @pytest.fixture
-def visit(browser):
+def visit(tab):
     """Opens a report offline. Any error, alert or request for another file fails the test."""
-    pages, trouble = [], []
+    opened, trouble = [], []
+    listeners = {
+        "pageerror": lambda error: trouble.append(error),
+        "console": lambda message: trouble.append(message),
+        "dialog": lambda dialog: (trouble.append(dialog), dialog.dismiss()),
+        "request": lambda sent: sent.url in opened or trouble.append(sent),
+    }
+    for event, listener in listeners.items():
+        tab.on(event, listener)
 
-    def visit(path, **options):
-        page = browser.new_page(offline=True, **options)
-        pages.append(page)
-        page.set_default_timeout(60_000)
-        page.on("pageerror", trouble.append)
-        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-        page.on("console", trouble.append)
-        page.on("request", lambda sent: sent.url == path.as_uri() or trouble.append(sent))
-        page.goto(path.as_uri())
-        return page
+    def visit(path, width=1100, color_scheme="light"):
+        opened.append(path.as_uri())
+        tab.set_viewport_size({"width": width, "height": 740})
+        tab.emulate_media(color_scheme=color_scheme)
+        tab.goto(path.as_uri())
+        return tab
 
     yield visit
-    for page in pages:
-        page.close()
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
     assert not trouble
 
 
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
-    """Written before the browser starts, which occupies this thread's event loop."""
     folder = tmp_path_factory.mktemp("reports")
     options = {"seed": 1, "workers": 0}
     ledger = compare(*FIVE_SIMPLE, num_games=150, output_dir=folder / "five", **options)
@@ -184,10 +190,9 @@ def test_dark_mode_follows_the_system_and_the_switch(reports, visit):
     page = visit(reports[0] / "five" / "report.html", color_scheme="dark")
 
     def brightness():
-        style = page.evaluate(
-            "(({color, backgroundColor}) => [color, backgroundColor])(getComputedStyle(document.body))"
-        )
-        return [int(colour[4:].split(",")[1]) for colour in style]
+        parts = ("color", "backgroundColor")
+        colours = [page.evaluate(f"getComputedStyle(document.body).{part}") for part in parts]
+        return [int(colour.split(",")[1]) for colour in colours]
 
     text, background = brightness()
     assert text > 200 and background < 50
@@ -197,16 +202,18 @@ def test_dark_mode_follows_the_system_and_the_switch(reports, visit):
 
 
 def test_a_phone_needs_no_sideways_scrolling_and_no_seat_hides_another(reports, visit):
-    page = visit(reports[0] / "crowd.html", **PHONE)
+    page = visit(reports[0] / "crowd.html", width=360)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     tables = page.evaluate(
-        """() => [...document.querySelectorAll(".hand-link")].map((link) => {
+        """() => [...new Map([...document.querySelectorAll(".hand-link")].map(
+            (link) => [DATA.hands[link.dataset.hand].seats.length, link]
+        )).values()].map((link) => {
             link.click();
             return [...document.querySelectorAll(".seat, .board")].map((seat) => {
                 const { left, right, top, bottom } = seat.getBoundingClientRect();
                 return [left, right, top, bottom];
             });
-        }).filter((boxes, at, all) => at === all.findIndex((each) => each.length === boxes.length))"""
+        })"""
     )
     assert len(tables) >= 12 and max(map(len, tables)) == 17
     for boxes in tables:

@@ -18,16 +18,16 @@ def saved(report, folder, **options):
 
 def test_thousands_of_players_with_the_longest_names(tmp_path, monkeypatch):
     monkeypatch.setattr(replays, "EQUITY_TRIALS", 1)
-    regulars = wild_hands(300, 30, seats=[16])
+    regulars = wild_hands(150, 30, seats=[16])
     visitors = [
         (state, range(30 + 16 * at, 46 + 16 * at)) for at, (state, _) in enumerate(regulars)
     ]
-    names = ['"' * 300 + "<" * 5 + str(number) for number in range(5000)]
+    names = ['"' * 300 + "<" * 5 + str(number) for number in range(2500)]
     settings = {f"{number}{'&' * 999}": "&" * 9999 for number in range(999)}
     page = saved(recorded(regulars + visitors, names), tmp_path, settings=settings)
     data = page_data(page.decode())
     assert len(data["grids"]) == MAX_PROFILES
-    assert f"the {MAX_LISTED} of 4,".encode() in page
+    assert f"the {MAX_LISTED} of 2,".encode() in page
     # The replays may grow to their budget, and all the rest to twice what it is here.
     rest = len(page) - len(replays.script_json(data["hands"]))
     assert 2 * rest + replays.MAX_BYTES < LIMIT

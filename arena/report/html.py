@@ -17,6 +17,7 @@ from arena.stats.collector import RIVAL
 from arena.stats.insights import Insights
 from arena.stats.ledger import Ledger, Standing
 from arena.stats.scorebook import Curves
+from arena.stats.spots import TIERS
 
 # A larger field is cut to the agents that played the most hands.
 MAX_LISTED = 100
@@ -39,7 +40,7 @@ def render_report(
     """The page. `names` gives the order of the agents in `curves` and `insights`."""
     numbers = {name: number for number, name in enumerate(names)}
     listed = _most_played(ledger.agents, MAX_LISTED)
-    followed = [line for line in listed if numbers[line.name] < insights.agents]
+    followed = [line for line in ledger.agents if numbers[line.name] < insights.agents]
     profiled = _most_played(followed, MAX_PROFILES)
     charted = _most_played(profiled, MAX_CHARTED)
     replays = Replays(insights, lambda agent: _short(names[agent], 40))
@@ -66,6 +67,7 @@ def render_report(
         profiled=profiled,
         charted=charted,
         profiles=profiles,
+        followed=insights.agents,
         adjusted=adjusted,
         duel=isinstance(ledger, Duel),
         games_are_hands=curves.games[-1] == ledger.hands,
@@ -75,6 +77,7 @@ def render_report(
         axis=_axis(listed),
         rivals=_rivals(insights, columns),
         positions=[at for at in POSITIONS if any(at in line.by_position for line in listed)],
+        tiers=TIERS,
         data=script_json(data),
     )
 

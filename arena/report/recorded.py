@@ -9,7 +9,7 @@ from arena.report.html import render_report
 from arena.stats.insights import Insights
 from arena.stats.statistics import Statistics
 
-MAX_FOLLOWED = 2000  # the first players to appear; later ones are only in the ledger
+MAX_FOLLOWED = 500  # the first players to appear; later ones are only in the ledger
 
 
 class RecordedReport:

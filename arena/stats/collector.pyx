@@ -59,10 +59,12 @@ cdef class Collector:
     cdef readonly int agents
     cdef readonly dict hands
     cdef dict rows
+    cdef int[1 << 14] recent  # one more than the row last found under each hash, to spare `rows`
     cdef int64_t[:, ::1] table
     cdef Py_ssize_t hands_limit
     # Of the hand being added:
     cdef int64_t[MAX_SEATS] who, rake
+    cdef int64_t[SLOTS] lots
     cdef int64_t mark, group
     cdef double scale
     cdef bint wanted, keepable
@@ -93,8 +95,11 @@ cdef class Collector:
             self.hands_limit = 2 * len(self.hands) + len(self.rows) + 10_000
 
     cdef int64_t* count(self, int kind, int seat, int64_t index, double chips) except NULL:
-        cdef Py_ssize_t row = self.row_of(self.who[seat] << 32 | index << 3 | kind)
-        cdef int64_t* cell = &self.table[row, 0]
+        cdef int64_t key = self.who[seat] << 32 | index << 3 | kind
+        cdef int* row = &self.recent[key * 0x9E3779B97F4A7C15ULL >> 50]
+        if not row[0] or self.table[row[0] - 1, <int>KEY] != key:
+            row[0] = self.row_of(key) + 1
+        cdef int64_t* cell = &self.table[row[0] - 1, 0]
         cell[<int>COUNT] += 1
         cell[SUMS + self.group] += self.units(chips)
         return cell
@@ -107,7 +112,7 @@ cdef class Collector:
         cdef int64_t rank
         cdef int slot
         for slot in range(SLOTS if self.keepable and size > 0 else 0):
-            rank = (child_seed(self.mark, slot) >> 14 if slot else size) * MAX_MOVES + move
+            rank = (self.lots[slot] if slot else size) * MAX_MOVES + move
             if rank > cell[RANKS + slot] or (
                 rank == cell[RANKS + slot] and self.mark > cell[HANDS + slot]
             ):
@@ -117,7 +122,7 @@ cdef class Collector:
             rake=None, bytes label not None=b""):
         cdef Hand* hand = &state.hand
         cdef uint64_t mark = hand_id, deal = 0
-        cdef int seat
+        cdef int seat, slot
         if hand.round != rules.COMPLETE or len(agents) != hand.seats:
             raise ValueError("only a finished hand, with an agent for each seat, can be counted")
         for seat in range(hand.seats):
@@ -130,6 +135,8 @@ cdef class Collector:
             if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
                 luck, deal = None, child_seed(deal, hand_id)
         self.mark, self.group = child_seed(mark, deal) >> 1 | 1, deal % GROUPS
+        for slot in range(1, SLOTS):
+            self.lots[slot] = child_seed(self.mark, slot) >> 14
         self.scale = <double>PER_BIG_BLIND / hand.big_blind
         self.wanted, self.keepable = False, state.logged < MAX_MOVES
         self.count_decisions(state, luck)

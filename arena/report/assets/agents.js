@@ -3,7 +3,7 @@
 {
   const tabs = [...document.querySelectorAll("[role=tab]")];
   const panels = [...document.querySelectorAll(".agent")];
-  const ENOUGH_HANDS = 10; // fewer say nothing about a starting hand, however alike they went
+  const ENOUGH_HANDS = 30; // fewer say nothing about a starting hand, however alike they went
 
   function describe(name, cell) {
     if (!cell) return `${name}: never seen`;
