@@ -67,7 +67,8 @@ def test_errors_are_counted_shown_once_and_replayable_and_prints_stay_out_of_jso
     assert command[-2:] == ["--replay", "7"]
     replayed = run_arena(*command)
     assert "KeyError: 'oops'" in replayed.stderr
-    assert "ante" in replayed.stdout
+    assert "Hand 7" in replayed.stdout
+    assert "ante 1" in replayed.stdout
 
 
 def test_strict_stops_at_the_first_error(tmp_path):

@@ -16,7 +16,6 @@ COMMANDS = {
     "compare": "arena.cli.compare:compare",
     "duel": "arena.cli.duel:duel",
     "generate": "arena.cli.generate:generate",
-    # "name" or "group name": "module:function"
     "chart": "arena.cli.chart:chart",
     "equity": "arena.cli.equity:equity",
     "hands verify": "arena.cli.hands:verify",

@@ -46,7 +46,9 @@ def hand_to_replay(context: typer.Context, options: dict[str, Any]) -> int | Non
 
 
 def replay(run: Run[Any], hand_id: int) -> None:
-    from arena.ohh.text import describe_hand
+    from arena.ohh.record import parse_record
+    from arena.ohh.text import hand_lines
+    from arena.ohh.writer import encode_hand
 
     setup = run.setup
     run.schedule.leading_to(hand_id)  # refuses a hand that the run does not have
@@ -55,7 +57,8 @@ def replay(run: Run[Any], hand_id: int) -> None:
         played = backend.submit(hand_id).result()
     for fault in played.faults:
         note(f"{fault.agent} failed in hand {fault.hand_id}:\n{fault.traceback}")
-    print(as_text(describe_hand(*played.result, hand_id), keep="\n"))
+    for line in hand_lines(parse_record(encode_hand(*played.result, hand_id))):
+        print(as_text(line))
 
 
 def carry_out(context: typer.Context, run: Run[Result], show: Callable[[Result], None]) -> Result:

@@ -50,6 +50,7 @@ class Narrator:
         self.hand_id = hand_id
         self.listeners = listeners
         self.strict = strict
+        self.tells_agents = any(listener.number is not None for listener in listeners)
         self.wanted_steps = 0
         for historian, _, _ in listeners:
             if not hasattr(historian, "record_action"):

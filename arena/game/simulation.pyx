@@ -192,6 +192,9 @@ cdef class HoldemSimulation:
         self.draw_cards(state, seed)
         narrator = self.seat_agents(seed)
         cdef int wanted = 0 if narrator is None else narrator.wanted_steps
+        # Whether an agent may have learnt of a card. Only runs, which start afresh, keep track.
+        cdef bint looked = self.referee is None or state.hand.round != rules.STARTING
+        looked = looked or (narrator is not None and narrator.tells_agents)
         if wanted >> OPEN & 1:
             await narrator.tell(state.copy(), narration.opening(state, self.agents))
         while True:
@@ -202,14 +205,17 @@ cdef class HoldemSimulation:
                 view.become(state)
                 if self.hide_cards:
                     view.hide_all_but(1 << seat)
+                if not looked:
+                    state.log.looked = False
                 try:
                     answer = self.ask(seat, view, &suspended)
                     action = await answer if suspended else answer
                     if not isinstance(action, Action):
                         raise TypeError(f"act returned {action!r:.200}, which is not an action")
+                    looked = looked or state.log.looked
                     step = state.take_action(<Action>action)
                 except (Exception, SystemExit) as error:
-                    failure = error
+                    failure, looked = error, True
                 if failure is not None:
                     self.note_error(seat, failure)
                     step = state.take_action(None)
@@ -227,6 +233,7 @@ cdef class HoldemSimulation:
                     step = DEAL_BOARD
                     rules.deal_board(hand, self.board[hand.board_size])
                 elif not rules.awaits_action(hand):
+                    state.unseen = not looked
                     return state
             if wanted >> step & 1:
                 await narrator.tell(state.copy(), events_of(step, state, seat))

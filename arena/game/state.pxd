@@ -12,6 +12,7 @@ from arena.game.table cimport Unit
 cdef class Log:
     cdef Move* moves
     cdef int size, capacity
+    cdef bint looked  # set by any read that could tell something about a card
 
 
 @cython.final
@@ -22,6 +23,7 @@ cdef class GameState:
     # Four bits a seat: how many hands it beat at showdown. It outlasts the hiding of cards.
     cdef uint64_t standings
     cdef bint ranked  # whether `standings` has been worked out
+    cdef bint unseen  # on a run's final state: no agent looked at any card
     cdef Hand hand
 
     cdef GameState copy(self)

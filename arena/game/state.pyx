@@ -28,6 +28,11 @@ cdef class Log:
         PyMem_Free(self.moves)
 
 
+cdef inline void note_look(GameState state) noexcept:
+    if state.log is not None:
+        state.log.looked = True
+
+
 cdef tuple seats_in(Seats seats):
     cdef int seat
     return tuple([seat for seat in range(MAX_SEATS) if seats >> seat & 1])
@@ -48,6 +53,7 @@ cdef class GameState:
 
     cdef GameState copy(self):
         cdef GameState twin = GameState.__new__(GameState)
+        note_look(self)  # a copy could be played on to its showdown
         twin.become(self)
         return twin
 
@@ -83,6 +89,7 @@ cdef class GameState:
         return seat
 
     cdef tuple cards_of(self, int seat):
+        note_look(self)
         if self.hand.hole[seat][0] == UNKNOWN_CARD:
             return ()
         return CARDS[self.hand.hole[seat][0]], CARDS[self.hand.hole[seat][1]]
@@ -136,7 +143,7 @@ cdef class GameState:
 
     cdef int take_cards(self, cards) except -1:
         cdef int due = rules.cards_due(&self.hand)
-        cdef tuple dealt = unseen(self, cards)
+        cdef tuple dealt = not_yet_dealt(self, cards)
         cdef bint to_seat = self.hand.round == rules.DEAL_PREFLOP
         if not due:
             raise InputError(f"no cards are due in the round {self.round}: {self._waiting_for()}")
@@ -182,7 +189,7 @@ cdef class GameState:
             changed |= 1 << seat
         cdef GameState after = self.showing(~changed)
         for seat, cards in given.items():
-            pair = unseen(after, cards)
+            pair = not_yet_dealt(after, cards)
             if len(pair) != 2:
                 raise InputError(f"seat {seat} needs two cards, not {len(pair)}")
             after.hand.hole[seat][0], after.hand.hole[seat][1] = pair
@@ -294,6 +301,7 @@ cdef class GameState:
 
     @property
     def board(self):
+        note_look(self)
         return tuple([CARDS[card] for card in self.hand.board[:self.hand.board_size]])
 
     @property
@@ -436,6 +444,8 @@ cdef class GameState:
         if not isinstance(other, GameState):
             return NotImplemented
         cdef GameState twin = other
+        note_look(self)
+        note_look(twin)
         return (
             memcmp(&self.hand, &twin.hand, size_of(&self.hand)) == 0
             and self.chip == twin.chip
@@ -443,6 +453,7 @@ cdef class GameState:
         )
 
     def __hash__(self):
+        note_look(self)
         return hash((<char*>&self.hand)[:size_of(&self.hand)])
 
     def __reduce__(self):
@@ -489,7 +500,7 @@ cdef void unpack(uint64_t standings, int* strengths) noexcept:
         strengths[seat] = standings >> 4 * seat & 15
 
 
-cdef tuple unseen(GameState state, cards):
+cdef tuple not_yet_dealt(GameState state, cards):
     cdef tuple parsed = parse_cards(cards) if cards is not None else ()
     for card in parsed:
         if state.known_cards() >> <int>card & 1:

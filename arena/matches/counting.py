@@ -58,7 +58,8 @@ class CountingJob(Job[Counted]):
 
     async def play(self, chunk: range, room: Room) -> Counted:
         games, seatings = self.schedule.games_of(chunk), self.schedule.seatings
-        tally, insights = Tally(len(self.configs), len(games), self.adjust), self.new_insights()
+        tally = Tally(len(self.configs), len(games), self.adjust, by_deal=self.for_report)
+        insights = self.new_insights()
         count, first_game = tally.add, games.start
 
         def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
@@ -92,7 +93,7 @@ def whole_games(
         return end if end - start < seatings else end - end % seatings
 
     most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.block), 1) * seatings
-    pacer = Pacer(job.conduct, backend.slots, most)
+    pacer = Pacer(job, backend.slots, most)
     chunks = pacer.cut(-(-games_done // schedule.block) * seatings, schedule.units, end_of)
     batch: Counted | None = None
     for played in in_order(backend, chunks):

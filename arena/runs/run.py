@@ -38,18 +38,17 @@ class Run(Generic[Result]):
     def play(self) -> Result:
         """The result; if the run stops early, the exception has it as `partial`."""
         try:
-            self.work()
-        except (KeyboardInterrupt, RunError) as stop:
-            if isinstance(stop, StrictError):
+            try:
+                self.work()
+            except StrictError as stop:
                 self._blamed.clear()
                 self._show(stop.fault)
-            try:
+                raise
+            finally:
                 self.wrap_up()
-            except RunError as error:
-                note(f"warning: {error}")
+        except (KeyboardInterrupt, RunError) as stop:
             vars(stop)["partial"] = self.result()
             raise
-        self.wrap_up()
         return self.result()
 
     @contextmanager

@@ -10,6 +10,8 @@ cdef struct Runouts:
     uint8_t board[5]
     uint64_t holds[MAX_SEATS][MAX_SEATS]  # where the first seat is not beaten by the second
 
+cdef double luck_unseen(const Hand* hand, int seat) noexcept
+
 
 @cython.final
 cdef class Luck:

@@ -2,6 +2,9 @@
 
 The pots are fixed before the cards fall, and equity before a deal is the mean of equity after it,
 so each term has mean zero whatever the agents do or see. Sampling the equities keeps that true.
+
+If no agent looked at any card, they might as well all have been dealt at the showdown. That is
+one deal, before which everybody in a pot had an even share of it.
 """
 
 cimport cython
@@ -85,6 +88,14 @@ cdef void share_pot(
             winners += best[seat] >> runout & 1
         for seat in range(seats):
             chips[seat] += amount * (best[seat] >> runout & 1) / winners
+
+
+cdef double luck_unseen(const Hand* hand, int seat) noexcept:
+    cdef Pot pot = Pot(0, 0, 0)
+    cdef double chips = hand.seat[seat].won
+    while rules.next_pot(hand, &pot):
+        chips -= <double>pot.amount * (pot.eligible >> seat & 1) / count_bits(pot.eligible)
+    return chips
 
 
 @cython.final

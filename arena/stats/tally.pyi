@@ -28,7 +28,8 @@ PER_AMOUNT: int
 
 @final
 class Tally:
-    def __init__(self, agents: int, games: int, adjust: bool) -> None: ...
+    def __init__(self, agents: int, games: int, adjust: bool, by_deal: bool = False) -> None:
+        """`by_deal` keeps `luck` up to date also for hands whose cards nobody looked at."""
     @property
     def counts(self) -> NDArray[np.float64]: ...
     @property

@@ -8,7 +8,7 @@ from arena.game cimport rules
 from arena.game.rules cimport Hand, Move, Seats
 from arena.game.state cimport GameState, position_name
 from arena.game.table cimport to_amount, to_chips
-from arena.stats.luck cimport Luck
+from arena.stats.luck cimport Luck, luck_unseen
 
 import numpy as np
 
@@ -65,8 +65,10 @@ cdef class Tally:
     cdef double[:, :, ::1] result_view
     cdef readonly object counts, results
     cdef readonly Luck luck
+    cdef bint by_deal
 
-    def __cinit__(self, int agents, int games, bint adjust):
+    def __cinit__(self, int agents, int games, bint adjust, bint by_deal=False):
+        self.by_deal = by_deal
         self.count_view = self.counts = np.zeros((agents, COLUMNS))
         self.result_view = self.results = np.zeros((games, agents, 3))
         self.luck = Luck() if adjust else None
@@ -83,7 +85,9 @@ cdef class Tally:
         cdef rules.Chips chips
         if hand.round != rules.COMPLETE or len(agents) != hand.seats:
             raise ValueError("only a finished hand, with an agent for each seat, can be counted")
-        cdef bint adjusted = self.luck is not None and self.luck.measure(state, seed)
+        cdef bint adjusted = self.luck is not None
+        if adjusted and (self.by_deal or not state.unseen):
+            adjusted = self.luck.measure(state, seed)
         for seat in range(hand.seats):
             rows[seat] = &self.count_view[<int>agents[seat], 0]
         for column in range(POSITION_HANDS):
@@ -105,8 +109,11 @@ cdef class Tally:
                 # It is negative for a seat that the site gave another's odd chip.
                 chips -= to_chips(state.unit, abs(rake[seat])) * (-1 if rake[seat] < 0 else 1)
             profit, luck = rint(chips * scale), 0
-            for column in range(4 if adjusted else 0):
-                luck += self.luck.by_deal[column][seat]
+            if adjusted and state.unseen:
+                luck = luck_unseen(hand, seat)
+            elif adjusted:
+                for column in range(4):
+                    luck += self.luck.by_deal[column][seat]
             column = position_name(hand, seat)
             rows[seat][HANDS] += 1
             rows[seat][UNADJUSTED] += not adjusted
