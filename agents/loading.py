@@ -170,7 +170,7 @@ def _tried(config: AgentConfig, stem: str | None) -> AgentConfig:
 
 
 def _explain(error: ValidationError) -> str:
-    problems = []
+    problems: list[str] = []
     for problem in error.errors()[:3]:
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in problem["loc"])
         cause = problem["msg"].removeprefix("Value error, ")

@@ -145,7 +145,7 @@ class ObjectConfig(AgentConfig):
         return self.source if inspect.isclass(self.source) else self.source.__class__
 
     def make(self) -> Agent:
-        factory = self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
+        factory: Any = self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
         return _construct(factory, {}, self.agent_class.__name__)
 
     def default_name(self, stem: str | None) -> str:

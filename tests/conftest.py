@@ -8,6 +8,7 @@ settings.load_profile("quick")
 
 
 def pytest_configure(config):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of interpreters
     # Set before xdist starts its workers, so that they all share one cache of built tables.
     if "ARENA_CACHE_DIR" not in os.environ:
         cache = tempfile.TemporaryDirectory(prefix="arena-cache-")

@@ -57,7 +57,8 @@ def replay(run: Run[Any], hand_id: int) -> None:
         played = backend.submit(hand_id).result()
     for fault in played.faults:
         note(f"{fault.agent} failed in hand {fault.hand_id}:\n{fault.traceback}")
-    for line in hand_lines(parse_record(encode_hand(*played.result, hand_id))):
+    final, names = played.result
+    for line in hand_lines(parse_record(encode_hand(final, names, hand_id))):
         print(as_text(line))
 
 

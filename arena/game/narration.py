@@ -15,8 +15,8 @@ from arena.game.state import GameState
 
 # The event types that each kind of step can give, in the order of rules.pxd and simulation.pyx.
 _STEP_EVENTS: tuple[set[type], ...] = (
-    *[{events.ForcedBet}] * 3,
-    *[{events.PlayedAction, events.FailedAction}] * 5,
+    *({events.ForcedBet} for _ in range(3)),
+    *({events.PlayedAction, events.FailedAction} for _ in range(5)),
     {events.ReturnedBet},
     {events.RoundAdvance},
     {events.Award},

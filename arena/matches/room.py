@@ -8,7 +8,6 @@ from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import arena
 from arena.errors import InputError, RunError
 from arena.game.agent import Agent
 from arena.game.events import Event, GameStart
@@ -41,7 +40,7 @@ def untimed(agent: int) -> int:
 def describe_error(error: BaseException) -> str:
     """A traceback that starts where the agent's own code does."""
     report = traceback.TracebackException.from_exception(error)
-    ours = ("arena/game/", str(Path(arena.__file__).parent / "matches"))
+    ours = ("arena/game/", *(str(Path(__file__).parents[1] / part) for part in ("game", "matches")))
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     return "".join(report.format())
 
