@@ -13,6 +13,7 @@ import anyio
 import psutil
 
 from arena.agents.acpc_protocol import Game
+from arena.game.patience import within
 
 HOST = "127.0.0.1"
 MAX_LINE_BYTES = 65_536
@@ -78,12 +79,11 @@ class BotProcess:
             # Also runs at exit, for an agent that nobody closes.
             self.kill = weakref.finalize(self, _release, self._family, connections)
             try:
-                with anyio.move_on_after(seconds):
-                    connections.append(await self._accept(listener))
-                    return await self._read_greeting()
-                raise BotError(f"it did not connect and send its VERSION within {seconds:g} s")
-            except BaseException:
+                await within(seconds, lambda: self._meet(listener, connections))
+            except BaseException as error:
                 self.kill()
+                if isinstance(error, TimeoutError):
+                    raise BotError(f"it did not connect and greet within {seconds:g} s") from None
                 raise
 
     async def _accept(self, listener: socket.socket) -> socket.socket:
@@ -102,7 +102,8 @@ class BotProcess:
         self._family.take_census()  # a launcher that dies later would leave its children unknown
         return self._socket
 
-    async def _read_greeting(self) -> None:
+    async def _meet(self, listener: socket.socket, connections: list[socket.socket]) -> None:
+        connections.append(await self._accept(listener))
         greeting = await self._receive()
         if not greeting.startswith("VERSION:2.0."):
             raise BotError(f"it opened with {greeting[:80]!r}, not VERSION:2.0.0")

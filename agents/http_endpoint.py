@@ -2,8 +2,9 @@
 
 import ssl
 import time
+import urllib.request
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 
@@ -11,13 +12,15 @@ import anyio
 import httpx
 
 from arena.errors import RunError
+from arena.game.patience import within
 
 FIRST_BACKOFF = 0.1  # seconds, doubled for each retry
 MAX_BACKOFF = 5.0
 MAX_RETRY_AFTER = 300.0
-MAX_UNANSWERED = 50  # decisions in a row, after which the server counts as gone
+MAX_UNANSWERED = 30  # decisions, one after another, after which the server counts as gone
 _BUSY = {408, 429, 500, 502, 503, 504}
 _NOT_THE_BOT = {*range(300, 400), 401, 403, 404, 405, 407, 501, 502, 503, 504}
+_HEADERS = {"Content-Type": "application/json", "User-Agent": "holdem-arena"}
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
@@ -32,6 +35,12 @@ class ReplyError(Exception):
 @cache
 def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
+
+
+def _new_transport(url: httpx.URL) -> httpx.AsyncHTTPTransport:
+    direct = url.host in _LOOPBACK or urllib.request.proxy_bypass(url.host)
+    proxy = None if direct else urllib.request.getproxies().get(url.scheme)
+    return httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy)
 
 
 def _retry_after(header: str) -> float:
@@ -56,13 +65,13 @@ class Endpoint:
         max_reply_bytes: int,
     ) -> None:
         self._url = httpx.URL(url)
-        self._headers = httpx.Headers({"Content-Type": "application/json"})
+        self._headers = httpx.Headers(_HEADERS)
         self._headers.update(headers)
         self._headers["Accept-Encoding"] = "identity"  # so that the cap is on the real size
         self._has_secrets, self._timeout = has_secrets, timeout
         self._retries, self._max_reply_bytes = retries, max_reply_bytes
-        # One client a connection: httpx scans all of a client's connections on every request.
-        self._idle: list[httpx.AsyncClient] = []
+        # One transport a connection: httpx scans all of a transport's on every request.
+        self._idle: list[httpx.AsyncHTTPTransport] = []
         self._pooling = self._has_answered = False
         self._unanswered = 0
         self._quiet_until = 0.0
@@ -82,14 +91,15 @@ class Endpoint:
 
     async def post(self, body: bytes, name: str) -> bytes:
         """The body of a 2xx reply. ReplyError loses the decision; RunError ends the run."""
-        if self._unanswered >= MAX_UNANSWERED:
-            raise self._stop(name, f"gave no usable answer to {MAX_UNANSWERED} decisions in a row")
+        if (unanswered := self._unanswered) >= MAX_UNANSWERED:
+            raise self._stop(name, f"has not answered {MAX_UNANSWERED} decisions in a row")
         try:
             reply = await self._post_with_retries(body, name)
         except BaseException as error:  # the run's own time-out arrives as a cancellation
-            self._unanswered += 1
             if isinstance(error, ReplyError) and error.down and not self._has_answered:
                 raise self._stop(name, f"is not serving ({error})") from None
+            # Decisions that fail side by side count once, so a short outage is not fatal.
+            self._unanswered = max(self._unanswered, min(unanswered, self._unanswered) + 1)
             raise
         self._has_answered, self._unanswered = True, 0
         return reply
@@ -113,42 +123,41 @@ class Endpoint:
             retries, backoff = retries - 1, min(2 * backoff, MAX_BACKOFF)
 
     async def _attempt(self, body: bytes) -> bytes:
-        client = self._idle.pop() if self._idle else self._new_client()
+        transport = self._idle.pop() if self._idle else _new_transport(self._url)
         try:
-            with anyio.fail_after(self._timeout):
-                return await self._exchange(client, body)
+            return await within(self._timeout, lambda: self._exchange(transport, body))
         except TimeoutError:
             failure = ReplyError(f"no reply within {self._timeout:g} s")
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
-            failure = ReplyError(f"cannot connect: {error or 'timed out'}", retry=True, down=True)
+            failure = ReplyError(
+                f"cannot connect: {str(error) or 'timed out'}", retry=True, down=True
+            )
         except (httpx.TransportError, ssl.SSLError) as error:
             cause = f"{type(error).__name__}{self.quote(str(error))}"
             failure = ReplyError(cause, retry=True, down=True)
         finally:
             if self._pooling:
-                self._idle.append(client)
+                self._idle.append(transport)
             else:
                 with anyio.CancelScope(shield=True):
-                    await client.aclose()
+                    await transport.aclose()
         raise failure  # out here, it carries no earlier error that quotes the server
 
-    def _new_client(self) -> httpx.AsyncClient:
-        return httpx.AsyncClient(
-            headers=self._headers,
-            timeout=httpx.Timeout(None, connect=0.9 * self._timeout),  # to tell down from slow
-            verify=_tls(),
-            trust_env=self._url.host not in _LOOPBACK,  # a proxy could not reach it
+    async def _exchange(self, transport: httpx.AsyncHTTPTransport, body: bytes) -> bytes:
+        limits = {"timeout": {"connect": 0.9 * self._timeout}}  # to tell down from slow
+        request = httpx.Request(
+            "POST", self._url, headers=self._headers, content=body, extensions=limits
         )
-
-    async def _exchange(self, client: httpx.AsyncClient, body: bytes) -> bytes:
         reply = b""
-        async with client.stream("POST", self._url, content=body) as response:
+        async with aclosing(await transport.handle_async_request(request)) as response:
             async for part in response.aiter_raw():
                 reply += part
                 if len(reply) > self._max_reply_bytes:
                     break
+        status = response.status_code
+        if status not in (*_NOT_THE_BOT, 408, 429):
+            self._unanswered = 0  # however bad the answer, the bot is there
         if not response.is_success:
-            status = response.status_code
             if status in _BUSY:  # the pause holds for every table of this worker
                 pause = _retry_after(response.headers.get("Retry-After", ""))
                 self._quiet_until = max(self._quiet_until, time.monotonic() + pause)

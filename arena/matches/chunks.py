@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import Any
 
 from arena.matches.backends import Backend, open_backend
-from arena.matches.job import Conduct, Job, Played, Result
+from arena.matches.job import Job, Played, Result
 
 CHUNK_CPU_SECONDS = 0.2
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
@@ -50,9 +50,13 @@ def run_chunks(
 class Pacer:
     """Sizes chunks by what earlier ones cost. Results never depend on where the cuts fall."""
 
-    def __init__(self, conduct: Conduct, slots: int, most: int) -> None:
-        self._tables, self._slots, self._most = conduct.tables, max(slots, 1), most
-        self._size = ROUNDS_OF_TABLES * conduct.concurrency if conduct.concurrency else 1
+    def __init__(self, job: Job[Any], slots: int, most: int) -> None:
+        asked, tables = job.conduct.concurrency, job.conduct.tables
+        self._tables = min(
+            min(config.max_tables(asked) or tables, tables) for config in job.configs
+        )
+        self._slots, self._most = max(slots, 1), most
+        self._size = ROUNDS_OF_TABLES * self._tables if asked else 1
         self._units = self._cpu_seconds = self._seconds = 0.0
 
     def observe(self, played: Played[Any]) -> None:

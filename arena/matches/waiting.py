@@ -1,9 +1,11 @@
 """Finishes a decision that has suspended, within its time-out."""
 
 import asyncio
+import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
+from arena.game.patience import slice_of
 from arena.game.referee import Referee
 from arena.game.resuming import resume
 
@@ -19,10 +21,16 @@ class _Deadline:
         assert task is not None
         self.task, self.loop = task, task.get_loop()
         self.cancellations = 0
-        self._timer = None if seconds is None else self.loop.call_later(seconds, self._last_call)
+        self.left = seconds or 0.0
+        self._slice = slice_of(self.left)
+        self._timer = None if seconds is None else self.loop.call_later(self._slice, self._tick)
+        self.own_seconds = 0.0  # that the agent's code has run since the last tick
 
-    def _last_call(self) -> None:
-        self._timer = self.loop.call_later(_LAST_CALL, self._cancel)
+    def _tick(self) -> None:
+        self.left -= max(self._slice, self.own_seconds)
+        self.own_seconds = 0.0
+        wait, then = (self._slice, self._tick) if self.left > 0 else (_LAST_CALL, self._cancel)
+        self._timer = self.loop.call_later(wait, then)
 
     def _cancel(self) -> None:
         self.cancellations += 1
@@ -55,9 +63,11 @@ class _Watched:
             _abandoned.append(self.decision)
             raise StopIteration
         self.referee.enter(self.agent)
+        began = time.monotonic()
         try:
             return step(value)
         finally:
+            self.deadline.own_seconds += time.monotonic() - began
             self.referee.leave()
 
 

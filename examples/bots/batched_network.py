@@ -31,7 +31,8 @@ class BatchedNetwork(Agent):
             values = np.stack(rows)
             for layer in weights[:-1]:
                 values = np.maximum(values @ layer, 0)
-            return values @ weights[-1]
+            scores: Floats = values @ weights[-1]
+            return scores
 
         return Batcher(forward, max_size=self.max_batch)
 

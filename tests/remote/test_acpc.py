@@ -183,7 +183,7 @@ def test_the_example_plays_with_the_plain_commands(tmp_path):
 
 def test_two_capped_bots_share_many_tables_without_deadlock(scripted, tmp_path):
     field = scripted(name="A", processes=2), scripted(name="B"), RANDOM
-    options = {"players": 2, "num_games": 10, "seed": 1, "workers": 0}
+    options = {"players": 2, "num_games": 10, "seed": 1, "adjust": False, "workers": 0}
     result = compare(*field, concurrency=50, strict=True, **options)
     assert len(pids(tmp_path)) == 3
     calling = [{"type": "calling", "name": name} for name in "AB"]

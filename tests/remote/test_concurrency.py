@@ -1,11 +1,12 @@
 import asyncio
+import time
 from collections import Counter
 
 import anyio
 import pytest
 from support import CONFIGS, ROOT
 
-from arena import Agent, Batcher, Bet, Call, Fold, compare, duel, generate
+from arena import Agent, Batcher, Bet, Call, Fold, RunError, compare, duel, generate
 
 RANDOM, CALLING = CONFIGS / "random.json", CONFIGS / "calling.json"
 NETWORK = ROOT / "examples" / "bots" / "batched_network.py"
@@ -81,6 +82,20 @@ def test_two_seatings_fill_the_tables_and_open_once(bot, games, most):
     seen.clear()
     compare(Patient, CALLING, num_games=games, concurrency=200, workers=0, strict=True)
     assert (seen["most"], seen["opened"], seen["closed"]) == (most, 1, 1)
+
+
+def test_an_agents_own_work_between_awaits_counts_toward_its_time_out():
+    class Dawdler(Agent):
+        async def act(self, hand_id, state):
+            while True:
+                await asyncio.sleep(0)
+                seen["steps"] += 1
+                time.sleep(0.1)
+
+    seen.clear()
+    with pytest.raises(RunError, match="time-out"):
+        compare(Dawdler, CALLING, act_timeout=0.3, concurrency=1, workers=0, strict=True)
+    assert seen["steps"] <= 8
 
 
 def test_one_call_serves_many_tables():

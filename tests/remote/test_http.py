@@ -12,7 +12,17 @@ import anyio
 import pytest
 from support import CONFIGS, ROOT, SAVED, play, run_arena, table
 
-from arena import Bet, Deal, HoldemSimulation, InputError, RunError, compare, load_agent
+from arena import (
+    Agent,
+    AllIn,
+    Bet,
+    Deal,
+    HoldemSimulation,
+    InputError,
+    RunError,
+    compare,
+    load_agent,
+)
 from arena.agents import CallingAgent, ReplayAgent
 from arena.agents import http_endpoint as endpoint
 
@@ -187,8 +197,13 @@ def test_so_does_a_wrong_address_or_key(serve, status):
 
 def test_a_server_that_goes_away_stops_the_run(serve):
     server = serve(lambda _: CALL if len(server.seen) < 20 else None)
-    with pytest.raises(RunError, match="50 decisions in a row"):
+    with pytest.raises(RunError, match="30 decisions in a row"):
         compare(server.config | {"retries": 0}, CALLING, workers=0)
+
+
+def test_a_server_that_only_fails_is_still_there(serve):
+    config = serve(lambda _: (500, b"", {})).config | {"retries": 0}
+    assert row(compare(config, CALLING, num_games=20, concurrency=1, workers=0))["errors"] == 100
 
 
 def test_requests_are_capped_and_pooled_and_queueing_is_off_the_clock(serve):
@@ -200,10 +215,22 @@ def test_requests_are_capped_and_pooled_and_queueing_is_off_the_clock(serve):
     assert len({address for _, address, _ in server.seen}) == 2
 
 
+def test_time_that_other_tables_hold_the_loop_is_not_the_servers(serve):
+    class Thinker(Agent):
+        async def act(self, hand_id, state):
+            if hand_id >= 4:  # the hands without the Bot, which are dealt last
+                time.sleep(0.45)
+            return AllIn()
+
+    config = serve(lambda _: {"action": "all_in"}).config | {"timeout": 0.5}
+    options = {"players": 2, "num_games": 1, "concurrency": 8, "act_timeout": 0.5, "workers": 0}
+    assert row(compare(config, Thinker, CALLING, **options))["errors"] == 0
+
+
 def test_a_single_threaded_server_plays_as_the_same_bot_does_in_process(serve):
     server = serve(lambda _: CALL, simple=True)
     local = {"type": "calling", "name": "Bot"}
-    options = {"num_games": 30, "seed": 3, "workers": 0}
+    options = {"num_games": 30, "seed": 3, "adjust": False, "workers": 0}
     assert compare(server.config, RANDOM, **options) == compare(local, RANDOM, **options)
 
 
