@@ -105,12 +105,12 @@ def _blind_player(weight: float, *answers: float) -> Style:
 
 
 STYLES = (
-    _card_player(0.22, noise=0.05, folds=1.5, raises=0.8),  # tight and honest
-    _card_player(0.18, noise=0.35, folds=0.9, raises=1.1),  # balanced
-    _card_player(0.12, noise=0.15, folds=0.4, raises=0.3),  # loose and passive
-    _card_player(0.06, noise=0.55, folds=0.4, raises=2.0),  # loose and aggressive
-    _blind_player(0.06, 0.97, 0.02, 0.1, 0.1),  # gives up
-    _blind_player(0.11, 0.02, 0.02, 0.1, 0.1),  # calls
-    _blind_player(0.17, 0.25, 0.5, 0.1, 0.45),  # erratic
-    _blind_player(0.08, 0.02, 0.97, 0.95, 0.5),  # shoves
+    _card_player(0.3, noise=0.05, folds=1.5, raises=0.8),  # tight and honest
+    _card_player(0.26, noise=0.35, folds=0.9, raises=1.1),  # balanced
+    _card_player(0.14, noise=0.15, folds=0.4, raises=0.3),  # loose and passive
+    _card_player(0.08, noise=0.55, folds=0.4, raises=2.0),  # loose and aggressive
+    _blind_player(0.03, 0.97, 0.02, 0.1, 0.1),  # gives up
+    _blind_player(0.05, 0.02, 0.02, 0.1, 0.1),  # calls
+    _blind_player(0.09, 0.25, 0.5, 0.1, 0.45),  # erratic
+    _blind_player(0.05, 0.02, 0.97, 0.95, 0.5),  # shoves
 )

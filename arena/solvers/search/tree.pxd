@@ -39,6 +39,7 @@ cdef struct Line:
     Vector* styled[MAX_SEATS]  # the fixed part of each range, by style
     float free[MAX_SEATS]  # about what share of each range is free
     float weight  # about how often the line is played
+    float callers  # how many more calls were due on this line than pruning has left
     int depth
     bint on_river
 

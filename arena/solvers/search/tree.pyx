@@ -6,7 +6,7 @@ that matter little (rare, with little at stake) are cut, as many as the node lim
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.math cimport INFINITY, pow, sqrt
+from libc.math cimport INFINITY, sqrt
 
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
@@ -15,7 +15,7 @@ from arena.solvers.search.habits cimport (
 )
 from arena.solvers.search.replay cimport action_of, deal_on
 from arena.solvers.search.vectors cimport (
-    BUCKETS, filled, mixed, plus, times, total, vectors_in,
+    BUCKETS, filled, mixed, plus, scaled, times, total, vectors_in,
 )
 
 from arena.solvers.search.replay import before_raise
@@ -23,8 +23,6 @@ from arena.solvers.search.replay import before_raise
 cdef float FAINT = 0.01  # a style with less of a range is left out
 cdef float OWN_RAISE = 0.25  # the weight of a raise by a free player
 cdef float FIRST_CUTOFF = 3, LAST_CUTOFF = 1e4  # the first is for each node allowed
-TRIES = [0]
-cdef int MAX_NODES = 50_000
 
 
 cdef int said(Choice choice) noexcept:
@@ -80,15 +78,14 @@ cdef class Tree:
         self.to_river = vectors_in(self.view[1], BUCKETS)
         self.widths, self.river_widths = shape.widths, shape.river_widths
         self.node_limits = shape.node_limits
-        cdef int room = max(1, min(self.node_limits[0], MAX_NODES))
-        self.capacity = room + 8 * MAX_CHOICES
+        cdef int room = max(1, min(self.node_limits[0], 1_000_000))
+        self.capacity = room + (MAX_SEATS + 4) * MAX_CHOICES
         self.nodes = <Node*>PyMem_Malloc(self.capacity * sizeof(Node))
         self.ranges = <Range*>PyMem_Malloc(2 * self.capacity * sizeof(Range))
         if not self.nodes or not self.ranges:
             raise MemoryError
-        self.cutoff = FIRST_CUTOFF * pow(count_bits(state.hand.live) - 1, 1.5) / room
+        self.cutoff = FIRST_CUTOFF * (2 * count_bits(state.hand.live) - 3) / room
         while not self.plant():
-            TRIES[0] += 1
             if self.cutoff == INFINITY:
                 raise RuntimeError("the smallest tree does not fit")
             self.cutoff = 2 * self.cutoff if self.cutoff < LAST_CUTOFF else INFINITY
@@ -106,6 +103,7 @@ cdef class Tree:
         cdef Range* root
         cdef int seat
         line.hand, line.weight, line.depth, line.on_river = self.start, 1, 0, False
+        line.callers = 0
         self.node_count, self.range_count, self.node_limit = 1, line.hand.seats, self.capacity
         for seat in range(line.hand.seats):
             line.hand.hole[seat][0] = line.hand.hole[seat][1] = rules.UNKNOWN_CARD
@@ -154,6 +152,7 @@ cdef class Tree:
         cdef Choice[MAX_CHOICES] choices
         cdef Vector[DEEDS][STYLES] by_deed
         cdef int count
+        cdef bint narrows
         while rules.awaits_action(hand) and hand.live >> self.hero & 1:
             count = self.list_choices(line, choices)
             if self.first_raise and not index:
@@ -168,7 +167,8 @@ cdef class Tree:
                 self.actions = [
                     action_of(self.state, said(choice), choice.total) for choice in choices[:count]
                 ]
-            if count > 1 or index == self.decision:
+            narrows = choices[0].deed == CALLS and rules.to_call(hand)
+            if count > 1 or narrows or index == self.decision:
                 return self.branch(index, line, choices, count, &by_deed[0][0])
             play(hand, choices[0])
         node.actor, node.children = LEAF, 0
@@ -248,10 +248,17 @@ cdef class Tree:
                     continue
             choices[kept], kept = choices[index], kept + 1
         if kept == 2 and choices[0].deed == FOLDS and hand.to_act != self.hero:
-            # Leaving out a rare call would let a bluff through, so all of the stake counts.
-            worth = min(choices[0].chance, choices[1].chance) * hand.pot / self.state.hand.pot
+            # Leaving out the first call would let a bluff through. A further one changes less.
+            pot = <double>hand.pot / self.state.hand.pot
+            worth = min(choices[0].chance, choices[1].chance)
+            worth *= sqrt(pot) / 2 if rules.several(hand.live & ~hand.due) else pot
             if count_bits(hand.live) > 2 and line.weight * worth <= self.cutoff:
-                choices[0] = choices[choices[1].chance > choices[0].chance]
+                # One answer stands for both. Carrying over what that rounds off gives the line
+                # about as many callers as it would really have.
+                line.callers += choices[1].chance / (choices[0].chance + choices[1].chance)
+                if line.callers >= 0.5:
+                    line.callers -= 1
+                    choices[0] = Choice(0, CALLS, 1)
                 return 1
         return kept
 
@@ -275,6 +282,10 @@ cdef class Tree:
                 share = share_of(deed, child, choices, count)
                 for style in range(STYLES if share else 0):
                     styled[style] = plus(styled[style], by_deed[deed * STYLES + style], share)
+            if count == 1 and line.free[seat] < 1:  # the callers stand in for the folders too
+                share = total(all_styles(line.styled[seat])) / (total(all_styles(styled)) + 1e-30)
+                for style in range(STYLES):
+                    styled[style] = scaled(styled[style], share)
             new = self.add_range(node.ranges[seat], first + child, all_styles(styled))
             self.nodes[first + child].ranges[seat] = new
             after = line[0]
@@ -282,7 +293,8 @@ cdef class Tree:
             if index == self.decision:
                 after.depth = 1
             elif first + child != self.decision:
-                after.weight *= choices[child].chance
+                # What a raiser passed up matters only to the part of its range that is free.
+                after.weight *= choices[child].chance if index else line.free[seat] / 2
                 after.depth = min(max(line.depth + (choices[child].total > 0), 1), DEPTHS - 1)
             play(&after.hand, choices[child])
             if not new or not self.grow(first + child, &after):
