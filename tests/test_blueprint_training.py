@@ -111,7 +111,7 @@ def test_each_option_changes_the_training(tmp_path):
 
 
 def test_storage_grows_with_what_is_visited(tmp_path):
-    few = train_blueprint(tmp_path / "few", 5, seed=1).blueprint
+    few = train_blueprint(tmp_path / "few", 1, seed=1).blueprint
     more = train_blueprint(tmp_path / "more", 300, seed=1).blueprint
     assert 0 < 10 * few.infosets < more.infosets
     assert 3 * (tmp_path / "few").stat().st_size < (tmp_path / "more").stat().st_size

@@ -1,13 +1,15 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
 """External-sampling Monte Carlo CFR over a betting tree.
 
-A node gets a block of `pool` when it is first visited: for each bucket, the actions' regrets and
-then their summed strategy. Threads share the pool without locks; a lost update is only noise.
+A row is one information set: its actions' regrets, then their summed strategy. Neighbouring nodes
+of one seat and street form a group, which gets a block of `pool` when it is first visited. A block
+runs bucket by bucket, so the rows that one deal touches share cache lines. Threads use the pool
+without locks; a lost update is only noise.
 """
 
 import numpy as np
 
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from arena.cards.evaluator cimport CardSet, count_bits, no_cards, strength, with_card
 from arena.cards.stream cimport child_seed, draw_card, next_bits, next_unit, seed_bits
@@ -28,6 +30,7 @@ cdef enum:
     RIVER = 3
     UNVISITED = -1
     CLAIMED = -2
+    HEADS_UP_GROUP = 32  # nodes; multi-way visits are too scattered to gain from groups
     BATCH = 64  # iterations that a thread takes at a time
     PRUNE_STACKS = 16  # prune once this many stacks would have to be won back
     FULL_EVERY = 20  # one iteration in this many prunes nothing, so that actions can recover
@@ -37,10 +40,15 @@ for high in range(52):
     for low in range(52):
         class_table[high][low] = class_of(high, low)
 
+cdef struct Slot:
+    int32_t group
+    uint16_t offset, width  # of the node's row, and of all the group's rows, within one bucket
+
 # What one thread needs for one traversal.
 cdef struct Walk:
     const Node* nodes
     const int32_t* children
+    const Slot* slots
     int64_t* blocks
     int64_t* used
     float* pool
@@ -55,12 +63,12 @@ cdef struct Walk:
 
 cdef inline float* row_at(Walk* walk, int index) noexcept nogil:
     cdef const Node* node = &walk.nodes[index]
-    cdef int64_t* block = &walk.blocks[index]
-    cdef int width = 2 * node.actions
+    cdef Slot slot = walk.slots[index]
+    cdef int64_t* block = &walk.blocks[slot.group]
     while load(block, RELAXED) < 0:
         if swap_if(block, UNVISITED, CLAIMED):
-            swap_if(block, CLAIMED, fetch_add(walk.used, width * walk.rows[node.street]))
-    return walk.pool + block[0] + width * walk.bucket[node.seat][node.street]
+            swap_if(block, CLAIMED, fetch_add(walk.used, slot.width * walk.rows[node.street]))
+    return walk.pool + block[0] + slot.width * walk.bucket[node.seat][node.street] + slot.offset
 
 
 cdef inline void match_regrets(const float* regrets, int actions, float* strategy) noexcept nogil:
@@ -133,6 +141,7 @@ cdef class Regrets:
     cdef uint64_t seed
     cdef bint linear, prune
     cdef int64_t used, taken, stopped
+    cdef Slot[::1] slots
     cdef object sizes, blocks, pool
 
     def __cinit__(self, BettingTree tree not None, buckets, settings):
@@ -140,23 +149,45 @@ cdef class Regrets:
         self.linear, self.prune, self.start.floor = settings.linear, settings.prune, settings.floor
         count = settings.buckets
         self.start.rows = [CLASSES, count, count, count]
-        streets, actions = np.frombuffer(tree.shapes(), np.uint8).reshape(-1, 2).T
         if buckets is not None:
             self.tables, self.of_cluster = buckets.tables, buckets.of_cluster
             if buckets.of_cluster.shape != (3, 256) or buckets.of_cluster.max() >= count:
                 raise ValueError("these are not the buckets of these settings")
-        if self.tables is None and streets.any():
+        if self.tables is None and any(tree.shapes()[::2]):
             raise ValueError("this game needs buckets")
-        self.sizes = 2 * actions.astype(np.int64) * np.where(streets, count, CLASSES)
-        self.blocks = np.full(tree.node_count, UNVISITED, np.int64)
+        self.sizes = self.group_nodes(HEADS_UP_GROUP if tree.players == 2 else 1)
+        self.blocks = np.full(len(self.sizes), UNVISITED, np.int64)
         self.pool = np.zeros(self.sizes.sum(), np.float32)  # pages cost nothing until written
         cdef int64_t[::1] blocks = self.blocks
         cdef float[::1] pool = self.pool
         self.start.nodes, self.start.children = tree.nodes, tree.children
+        self.start.slots = &self.slots[0]
         self.start.blocks, self.start.pool, self.start.used = &blocks[0], &pool[0], &self.used
 
+    cdef object group_nodes(self, int most):
+        """Fill in `slots`, and return the size of each group's block."""
+        cdef int[4 * MAX_PLAYERS] counts = [0] * 24, groups
+        cdef const Node* node
+        cdef int index, kind
+        self.slots = np.zeros(self.tree.node_count, "i4,u2,u2")
+        widths, rows = [], []
+        for index in range(self.tree.node_count):
+            node = &self.tree.nodes[index]
+            if node.actions:
+                kind = 4 * node.seat + node.street
+                if counts[kind] % most == 0:
+                    groups[kind] = len(widths)
+                    widths.append(0)
+                    rows.append(self.start.rows[node.street])
+                counts[kind] += 1
+                self.slots[index] = Slot(groups[kind], widths[groups[kind]], 0)
+                widths[groups[kind]] += 2 * node.actions
+        for index in range(self.tree.node_count):
+            self.slots[index].width = widths[self.slots[index].group]
+        return np.multiply(widths, rows, dtype=np.int64)
+
     def arrays(self):
-        """Each node's place in the pool (-1 for none yet), and the part of the pool in use."""
+        """Each group's place in the pool (-1 for none yet), and the part of the pool in use."""
         return self.blocks.copy(), self.pool[: self.used]
 
     def restore(self, blocks, pool_pieces, iterations):
@@ -240,15 +271,21 @@ cdef class Regrets:
         cdef float[MAX_ACTIONS] strategy
         cdef const Node* node
         cdef const float* row
+        cdef Slot slot
+        cdef bint visited
         cdef int index, bucket, action
         cdef int64_t block, place = 0, reached = 0
         shares = np.empty(len(self.pool) // 2, np.uint8)
         cdef uint8_t[::1] entries = shares
         for index in range(self.tree.node_count):
-            node, block = &self.start.nodes[index], self.start.blocks[index]
+            node, slot = &self.start.nodes[index], self.slots[index]
+            block, visited = self.start.blocks[slot.group], False
+            for bucket in range(self.start.rows[node.street] if block >= 0 else 0):
+                row = self.start.pool + block + slot.width * bucket + slot.offset
+                visited = visited or any_set(row, 2 * node.actions)
             for bucket in range(self.start.rows[node.street] if node.actions else 0):
-                row = self.start.pool + max(0, block) + 2 * node.actions * bucket
-                if block >= 0 and any_set(row, 2 * node.actions):
+                row = self.start.pool + max(0, block) + slot.width * bucket + slot.offset
+                if visited and any_set(row, 2 * node.actions):
                     reached += 1
                     if any_set(row + node.actions, node.actions):
                         row += node.actions  # until there is an average, the regrets stand in
@@ -256,7 +293,7 @@ cdef class Regrets:
                 elif not bucket or not node.street:
                     for action in range(node.actions):
                         strategy[action] = 0
-                    strategy[node.owed > 0 and (block < 0 or not node.street)] = 1
+                    strategy[node.owed > 0 and not (visited and node.street)] = 1
                 for action in range(node.actions):
                     entries[place + action] = <int>(255 * strategy[action] + 0.5)
                 place += node.actions
