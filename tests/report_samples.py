@@ -60,7 +60,7 @@ def wild_hands(count, agents, seats=(2, 3, 6), seed=0):
 
 
 def collected(numbered_hands, agents, adjust=True):
-    tally, insights = Tally(agents, 1, adjust), Insights(agents)
+    tally, insights = Tally(agents, 1, adjust, by_deal=True), Insights(agents)
     for number, (state, seating) in numbered_hands:
         tally.add(state, seating, 0, number)
         insights.add(state, seating, number, tally.luck)
