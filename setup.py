@@ -16,6 +16,8 @@ FOLDERS = {
 # Without fused multiply-add, a seed gives the same floating-point results on every CPU.
 COMPILER_FLAGS = ["-O2", "-g0", "-ffp-contract=off"]
 CORES = os.cpu_count() or 1
+# Cython's support code for memoryviews, compiled once instead of into every module.
+SHARED = "arena._cython"
 
 packages = list(FOLDERS) + [
     f"{package}.{child}" for package, folder in FOLDERS.items() for child in find_packages(folder)
@@ -32,7 +34,11 @@ if __name__ == "__main__":
         packages=packages,
         package_dir=FOLDERS,
         ext_modules=cythonize(
-            extensions,
+            [
+                Extension(SHARED, ["build/cython/shared.c"], extra_compile_args=COMPILER_FLAGS),
+                *extensions,
+            ],
+            shared_utility_qualified_name=SHARED,
             build_dir="build/cython",
             nthreads=CORES,
             compiler_directives={"language_level": 3, "cdivision": True, "auto_pickle": False},
