@@ -18,7 +18,7 @@ LEAST_FREE_SHARE = 0.03
 _NO_RANGE = np.zeros(BUCKETS, np.float32)
 _NO_STYLES = np.zeros((len(STYLES), BUCKETS), np.float32)
 _NO_HABITS = Habits()
-_LOOKS_AT_CARDS = np.array([style.noise < 1 for style in STYLES], np.float32)
+_LOOKS_AT_CARDS = np.array([style.noise < 1 for style in STYLES])
 
 
 class Player(NamedTuple):
@@ -55,7 +55,8 @@ class HabitReader(Reader):
     """Narrows each opponent's range by what it does, under the habits it has shown."""
 
     def __init__(self, caution: float) -> None:
-        self._free_shares = caution * _LOOKS_AT_CARDS
+        # Only great caution doubts that a player who seems to ignore its cards will go on so.
+        self._free_shares = np.where(_LOOKS_AT_CARDS, caution, caution**4).astype(np.float32)
         self._styled_shares = (1 - self._free_shares)[:, None]
         self._habits: dict[tuple[int, int], Habits] = {}
 
