@@ -85,6 +85,8 @@ def _configs(field: Field) -> Iterator[AgentConfig]:
     elif isinstance(field, str) and field.lstrip("\ufeff \t\r\n").startswith(("{", "[")):
         with _blaming("inline JSON"):
             yield from _listed(parse_json(field), Path(), None)
+    elif isinstance(field, str) and field.startswith("@") and not os.path.lexists(field):
+        yield from _at_path(str(_example(field)))
     elif isinstance(field, str | os.PathLike):
         yield from _at_path(os.fspath(field))
     elif isinstance(field, Iterable) and not isinstance(field, bytes):
@@ -92,6 +94,16 @@ def _configs(field: Field) -> Iterator[AgentConfig]:
             yield from _configs(part)
     else:
         raise InputError(f"{field!r} is not a config, a path or an Agent")
+
+
+def _example(name: str) -> Path:
+    """The shipped agents go by "@" names, which also work outside a checkout."""
+    examples = [*SHIPPED.glob("*.json"), *SHIPPED.parent.glob("*.json")]
+    examples += SHIPPED.parent.glob("bots/[!_]*.py")
+    known = {f"@{path.stem}": path for path in examples} | {"@shipped": SHIPPED}
+    if name.lower() not in known:
+        raise InputError(f"{name}: no such shipped agent; {did_you_mean(name, known)}")
+    return known[name.lower()]
 
 
 def _at_path(text: str) -> Iterator[AgentConfig]:

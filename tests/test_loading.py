@@ -31,6 +31,13 @@ def test_the_shipped_field_has_eight_names_of_its_own():
     assert len(names) == 8
 
 
+def test_shipped_agents_have_names_that_need_no_checkout():
+    assert len(load_field("@shipped", "@tight_aggressive")) == 9
+    assert load_agent("@pot_control").name == "PotControl"
+    with pytest.raises(InputError, match='did you mean "@calling"'):
+        load_agent("@caling")
+
+
 def test_rs_pokers_configs_load():
     assert len(load_field(shared_data("rs-poker-configs"))) == 8
 

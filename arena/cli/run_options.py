@@ -11,7 +11,10 @@ import typer
 from arena.cli.options import Seed
 from arena.errors import InputError
 
-FIELD_HELP = "Directories, JSON files, inline JSON, or .py files that define an Agent."
+FIELD_HELP = (
+    "Directories, JSON files, inline JSON, .py files that define an Agent, or shipped agents: "
+    "@shipped for all eight, or one such as @cfr."
+)
 
 OutputDir = Annotated[
     Path | None,
