@@ -1,0 +1,74 @@
+"""Time and memory at ten times the usual size, two workers against one, and start-up."""
+
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+
+import psutil
+from hands import CONFIGS, FIVE
+
+ARENA = [sys.executable, "-m", "arena"]
+
+
+def watch(*arguments):
+    """Run a command; return its hands, its seconds, and the peak MB of the parent and a worker."""
+    command = [*ARENA, *map(str, arguments), "--json", "-s", "1"]
+    with tempfile.TemporaryFile() as output:
+        started, parent, worker = time.monotonic(), 0, 0
+        run = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
+        while run.poll() is None:
+            with suppress(psutil.Error):
+                parent = max(parent, run.memory_info().rss)
+                worker = max([worker, *(child.memory_info().rss for child in run.children())])
+            time.sleep(0.05)
+        seconds = time.monotonic() - started
+        output.seek(0)
+        return json.load(output)["hands"], seconds, parent / 1e6, worker / 1e6
+
+
+def row(label, *arguments):
+    hands, seconds, parent, worker = watch(*arguments)
+    memory = f"parent {parent:4.0f} MB, worker {worker:4.0f} MB"
+    print(f"{label:<34} {hands:>10,} hands {seconds:6.1f} s  {memory}", flush=True)
+
+
+def sizes():
+    def randoms(count):
+        return json.dumps([{"type": "random"}] * count)
+
+    for games in (5000, 50_000):
+        row(f"five simple, -n {games}", "compare", *FIVE, "-n", games)
+    for games in (50, 500):
+        row(f"eight shipped, -n {games}", "compare", CONFIGS, "-n", games)
+    row("8 random agents, -n 1000", "compare", randoms(8))
+    row("80 random agents, -n 2", "compare", randoms(80), "-n", 2)
+    row("16 seats, --seatings 160", "compare", randoms(16), "-p", 16, "--seatings", 160)
+    with tempfile.TemporaryDirectory() as folder:
+        for hands in (100_000, 1_000_000):
+            row("generate", "generate", *FIVE, "-n", hands, "-o", f"{folder}/{hands}.ohh")
+
+
+def workers():
+    for label, field, games in (("five simple", FIVE, 60_000), ("eight shipped", [CONFIGS], 250)):
+        one, two = (watch("compare", *field, "-n", games, "--workers", n)[1] for n in (1, 2))
+        print(f"{label}: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} (at least 1.8)")
+
+
+def start_up():
+    def seconds():
+        started = time.monotonic()
+        subprocess.run([*ARENA, "--help"], capture_output=True, check=True)
+        return time.monotonic() - started
+
+    print(f"arena --help: {statistics.median(seconds() for _ in range(9)):.2f} s (under 0.3)")
+
+
+ROWS = {part.__name__: part for part in (start_up, workers, sizes)}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or ROWS:
+        ROWS[name]()

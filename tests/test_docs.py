@@ -1,0 +1,61 @@
+"""The manual's examples run, and its links lead somewhere. A ```py block is only a fragment."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial.md"
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def run(command, folder):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page != TUTORIAL and blocks(page, "python")],
+    ids=lambda page: page.name,
+)
+def test_python_examples_run(page, tmp_path):
+    (tmp_path / "examples_of_the_page.py").write_text("\n".join(blocks(page, "python")))
+    run([sys.executable, "examples_of_the_page.py"], tmp_path)
+
+
+def test_the_tutorial_goes_as_it_says(tmp_path):
+    for source in blocks(TUTORIAL, "python"):
+        (tmp_path / source.split()[1]).write_text(source)
+    printed = run(["bash", "-e", "-c", "".join(blocks(TUTORIAL, "sh"))], tmp_path)
+    assert "WaryBot is better than MyBot" in printed
+    report = (tmp_path / "results" / "report.html").read_text()
+    worst_leak = re.search(r"Calls with [\w ]+", report.partition("Where MyBot leaks")[2])
+    assert worst_leak[0].startswith("Calls with no pair")
+    assert (tmp_path / "decisions.parquet").read_bytes().startswith(b"PAR1")
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+    assert page.name == "README.md" or f"(docs/{page.name})" in PAGES[0].read_text()
