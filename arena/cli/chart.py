@@ -57,6 +57,7 @@ def chart(
     from arena.cards.ranges import CLASSES
     from arena.cards.rng import fresh_seed
     from arena.matches.chart import draw_charts
+    from arena.matches.fixed_table import table_for
     from arena.report.console import print_json
     from arena.report.grid import save_heat_maps
     from arena.report.plots import check_plot
@@ -69,7 +70,7 @@ def chart(
         usual_players, usual_stack = trained_table(config) or (6, 100)
         players = usual_players if players is None else players
         stack = usual_stack if stack is None else stack
-        spots = _spots(players, stack, position, after, board)
+        spots = _spots(table_for(config, players, stack), position, after, board)
         charts = anyio.run(draw_charts, config.build(), spots, hand or "random", samples, seed)
     title = f"{config.name}: {players} players, {stack:g} bb, seed {seed}"
     if plot is not None:
@@ -88,17 +89,11 @@ def chart(
 
 
 def _spots(
-    players: int, stack: float, position: str | None, after: str | None, board: str
+    table: "GameState", position: str | None, after: str | None, board: str
 ) -> list["GameState"]:
     from arena.cards.card import parse_cards
-    from arena.cards.rng import Rng
-    from arena.game.stakes import Stakes
     from arena.matches.chart import first_in_spots, spot_after
 
-    stakes = Stakes(
-        min_players=players, max_players=players, min_stack_bb=stack, max_stack_bb=stack
-    )
-    table = stakes.draw(Rng())
     if after is None and board:
         raise InputError("--board needs --after, with the actions that lead to the spot")
     spots = (
@@ -106,7 +101,7 @@ def _spots(
     )
     if position is None:
         return spots
-    wanted = "SB" if players == 2 and position.upper() == "BTN" else position.upper()
+    wanted = "SB" if table.seats == 2 and position.upper() == "BTN" else position.upper()
     if chosen := [spot for spot in spots if spot.position() == wanted]:
         return chosen
     names = {spot.position().lower() for spot in spots}
