@@ -99,6 +99,7 @@ def train_blueprint(
         "prune": prune,
         "seed": seed,
     }
+    overwrite |= dry_run and not resume  # a dry run writes nothing
     trainer = Trainer(output, choices, resume, overwrite, max_memory and max_memory * 10**6)
     summary = asdict(trainer.game.settings) | {
         "possible_infosets": trainer.game.infosets,
