@@ -94,19 +94,22 @@ class AcpcConfig(AgentConfig):
         return os.path.isfile(self._base / word)  # noqa: PTH113 (Path's raises on a long word)
 
     def files(self) -> list[Path]:
-        named = [self._base / word for at, word in enumerate(self.command) if self._is_own_file(at)]
-        return [*named, *files_under(self._base, self.needs)]
+        base = self._base.resolve()
+        named = [base / word for at, word in enumerate(self.command) if self._is_own_file(at)]
+        return [*named, *files_under(base, self.needs)]
 
     def moved(self, move: Callable[[Path], Path]) -> Self:
+        base = self._base.resolve()
+
         def from_base(word: str) -> str:
-            return os.path.relpath(word, self._base) if Path(word).is_absolute() else word
+            return os.path.relpath(Path(word).resolve(), base) if Path(word).is_absolute() else word
 
         command = tuple(
             from_base(word) if self._is_own_file(at) else word
             for at, word in enumerate(self.command)
         )
         config = self.model_copy(update={"command": command, "needs": ()})
-        config._base = move(self._base)
+        config._base = move(base)
         return config
 
 

@@ -87,7 +87,7 @@ class PythonConfig(AgentConfig):
         own = [Path(file)] if (file := getattr(self._module(), "__file__", None)) else []
         folder = own[0].parent if ".py:" in self.target.lower() else self._base
         named = [Path(text) for text in texts_in(self.params) if _names_a_file(text)]
-        listed = files_under(self._base, self.needs)
+        listed = files_under(self._base.resolve(), self.needs)
         return list(dict.fromkeys([*own, *bot_files.neighbour_files(folder), *named, *listed]))
 
     def moved(self, move: Callable[[Path], Path]) -> Self:
@@ -145,7 +145,9 @@ class ObjectConfig(AgentConfig):
         return self.source if inspect.isclass(self.source) else self.source.__class__
 
     def make(self) -> Agent:
-        factory: Any = self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
+        factory: Any = (
+            self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
+        )
         return _construct(factory, {}, self.agent_class.__name__)
 
     def default_name(self, stem: str | None) -> str:

@@ -20,7 +20,7 @@ from arena.matches import chunks, cluster
 CONFIGS = Path(__file__).resolve().parent.parent / "examples" / "configs"
 FIELD = [CONFIGS / f"{name}.json" for name in ("all_in", "calling", "folding", "random")]
 FIELD.append(CONFIGS / "random_aggressive.json")
-SEATINGS, WARM_UP, CHUNKS = 60, 200, 2000
+SEATINGS, WARM_UP, CHUNKS = 60, 1200, 1000
 
 
 def start(stack, folder, role, *arguments):
@@ -70,8 +70,9 @@ def main():
         costs, growth = measure(json.loads(announcement.read_text())["address"], processes)
     for name, seconds in costs.items():
         print(f"{name + ', CPU a chunk':<44} {1000 * seconds:7.2f} ms")
-    cores = chunks.CHUNK_CPU_SECONDS / max(costs["scheduler"], costs["client"])
-    print(f"{f'cores fed, at {chunks.CHUNK_CPU_SECONDS} s a chunk':<44} {cores:7.0f}")
+    for seconds in (chunks.CHUNK_CPU_SECONDS, chunks.CHUNK_SECONDS):
+        cores = seconds / max(costs["scheduler"], costs["client"])
+        print(f"{f'cores that could be fed, at {seconds:g} s a chunk':<44} {cores:7.0f}")
     print(f"{f'client memory, growth over {CHUNKS:,} chunks':<44} {growth / 1e6:7.1f} MB")
 
 

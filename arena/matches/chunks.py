@@ -11,6 +11,7 @@ from arena.matches.backends import Backend, open_backend
 from arena.matches.job import Job, Played, Result
 
 CHUNK_CPU_SECONDS = 0.2
+CHUNKS_A_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
 ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand idles few tables
 BACKLOG = 8  # finished chunks a slot that may wait for an earlier one
@@ -63,7 +64,8 @@ class Pacer:
         self._units += len(played.chunk)
         self._cpu_seconds += played.cpu_seconds
         self._seconds += played.seconds
-        by_cpu = CHUNK_CPU_SECONDS / max(self._cpu_seconds, 1e-6)
+        wished = max(CHUNK_CPU_SECONDS, self._slots / CHUNKS_A_SECOND)
+        by_cpu = wished / max(self._cpu_seconds, 1e-6)
         by_clock = CHUNK_SECONDS / max(self._seconds, 1e-6)
         self._size = int(self._units * min(by_cpu, by_clock, 4))
         if played.overlapped:

@@ -1,6 +1,7 @@
 """Plays chunks on a Dask cluster. Each of its threads drives one ordinary worker process."""
 
 import asyncio
+import logging
 import pickle
 import time
 import uuid
@@ -67,7 +68,8 @@ class Cluster:
         )
 
     def _lost(self, error: BaseException) -> RunError:
-        return RunError(f"lost the cluster at {self._address} ({type(error).__name__}: {error})")
+        cause = getattr(error, "reason", None) or f"{type(error).__name__}: {error}"
+        return RunError(f"lost the cluster at {self._address} ({cause})")
 
     async def _keep_count(self) -> None:
         """Follow workers as they come and go. Dask itself would wait for ever once all had gone."""
@@ -119,10 +121,15 @@ class Cluster:
                 future.cancel()
         # Whatever fails here, the scheduler's Janitor does once this client has gone.
         with suppress(Exception):
-            leave = self._client.scheduler.unregister_worker_plugin
-            self._client.sync(leave, name=self._run, callback_timeout=CLOSE_SECONDS)
+            if self._client.status == "running":
+                leave = self._client.scheduler.unregister_worker_plugin
+                self._client.sync(leave, name=self._run, callback_timeout=CLOSE_SECONDS)
+        # Dask logs a traceback when its attempt to reconnect is cut short.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
         with suppress(Exception):
             self._client.close(timeout=CLOSE_SECONDS)
+        log.disabled = was_disabled
 
 
 def _connect(distributed: Any, address: str) -> Any:

@@ -12,7 +12,10 @@ import pytest
 from support import ARENA, CONFIGS, ROOT, arena_json
 
 from arena import Agent, Call, InputError, RunError, compare, duel, generate
+from arena.agents.loading import load_configs
 from arena.matches import cluster as backend
+from arena.matches.chunks import Pacer
+from arena.matches.job import Job, Played
 
 distributed = pytest.importorskip("distributed")
 RANDOM, CALLING = CONFIGS / "random.json", CONFIGS / "calling.json"
@@ -110,11 +113,12 @@ def test_files_travel_and_the_result_is_the_local_one(machines, tmp_path):
     for name, text in files.items():
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(text)
-    shutil.copytree(ROOT / "examples" / "remote", home / "acpc")
+    shutil.copytree(ROOT / "examples" / "remote", tmp_path / "acpc")
+    (home / "link").symlink_to(tmp_path / "acpc")
     arguments = [
         "compare",
         "bots/mine.json",
-        "acpc/acpc.json",
+        "link/acpc.json",
         RANDOM,
         "-n",
         20,
@@ -248,3 +252,12 @@ def test_a_bad_address_is_named(monkeypatch):
     for address in ("", "nonsense://127.0.0.1"):
         with pytest.raises(InputError, match="scheduler's address"):
             compare(RANDOM, CALLING, cluster=address)
+
+
+def test_chunks_grow_with_the_cluster():
+    def size(cores):
+        pacer = Pacer(Job(load_configs(CALLING)), cores, 10**9)
+        pacer.observe(Played(range(100_000), None, [], 10.0, 10.0, False))
+        return len(next(pacer.cut(0, None)))
+
+    assert [size(cores) for cores in (2, 20, 200, 2000)] == [2000, 2000, 20_000, 50_000]

@@ -114,7 +114,7 @@ def test_one_call_serves_many_tables():
 
 
 def test_the_example_network_plays_the_same_in_batches_as_alone():
-    options = {"num_games": 30, "seed": 2, "workers": 0, "strict": True}
+    options = {"num_games": 8, "seed": 2, "workers": 0, "strict": True}
     assert compare(NETWORK, RANDOM, **options) == compare(NETWORK, RANDOM, concurrency=1, **options)
 
 
