@@ -62,7 +62,7 @@ def exploitability() -> None:
 
 def deep() -> None:
     best_response(DEEP, 2000, bets=True)
-    head_to_head(DEEP, CFR, 3000)
+    head_to_head(DEEP, CFR, 1500)
 
 
 async def decision_time(config: Path, hands: int) -> None:

@@ -27,7 +27,7 @@ PREFLOP_DECKS = 400  # each is dealt out as ten boards
 FLOP_LAPS = 4  # each lap turns every card once and rivers it once
 
 _STAYS = np.eye(BUCKETS, dtype=np.float32)
-_RIVER_LOSES = np.triu(np.ones_like(_STAYS)) - _STAYS / 2
+_RIVER_LOSES = (np.triu(np.ones_like(_STAYS)) - _STAYS / 2).astype(np.float32)
 
 
 class BoardView(NamedTuple):
@@ -107,7 +107,8 @@ def _part_draws(strength: Doubles, variance: Doubles, sizes: Doubles) -> NDArray
     buckets = limits.searchsorted(strength, side="right")
     pairs = buckets >> 1
     typical = np.bincount(pairs, variance * sizes) / np.maximum(np.bincount(pairs, sizes), 1)
-    return np.where(buckets < PAIRED, 2 * pairs + (variance > typical[pairs]), buckets)
+    draws: NDArray[np.intp] = 2 * pairs + (variance > typical[pairs])
+    return np.where(buckets < PAIRED, draws, buckets)
 
 
 # A view takes 10 kB. The first cache has room for all 1,755 flops.

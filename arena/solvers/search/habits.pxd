@@ -34,4 +34,4 @@ cdef class Habits:
     cdef void count(self, Situation* at, int question, bint answer) noexcept
 
 cdef Situation situation_of(const Hand* hand) noexcept
-cdef int size_class(const Hand* hand, Chips total) noexcept
+cdef int size_class(const Hand* hand, Chips raise_to) noexcept

@@ -35,11 +35,11 @@ cdef float[STYLES] GROUP_FIRMNESS = [style.group_firmness for style in styles.ST
 cdef float[STYLES] SPOT_FIRMNESS = [style.spot_firmness for style in styles.STYLES]
 
 
-cdef int size_class(const Hand* hand, Chips total) noexcept:
-    """The deed that a raise to `total` counts as."""
-    if total - hand.current_bet <= OVERBET * (hand.pot + rules.to_call(hand)):
+cdef int size_class(const Hand* hand, Chips raise_to) noexcept:
+    """The deed that a raise counts as."""
+    if raise_to - hand.current_bet <= OVERBET * (hand.pot + rules.to_call(hand)):
         return RAISES
-    return SHOVES if total == rules.most_total(hand, hand.to_act) else OVERBETS
+    return SHOVES if raise_to == rules.most_total(hand, hand.to_act) else OVERBETS
 
 
 cdef Situation situation_of(const Hand* hand) noexcept:

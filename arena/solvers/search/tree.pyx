@@ -212,16 +212,23 @@ cdef class Tree:
         cdef int index, style, deed, seat = line.hand.to_act
         cdef float free = line.free[seat], whole = total(all_styles(line.styled[seat]))
         cdef float[DEEDS] chances = [0, 0, 0, 0, 0]
+        cdef float[STYLES] sizes
+        cdef float kept = 0
+        cdef Vector held
         cdef Vector[DEEDS] policy
         cdef Vector* reach = line.styled[seat]
         cdef Situation at
         if free < 1:
             at = situation_of(&line.hand)
             for style in range(STYLES):
-                if total(reach[style]) > FAINT * whole:
+                sizes[style] = total(reach[style])
+                kept += sizes[style] if sizes[style] > FAINT * whole else 0
+            for style in range(STYLES):
+                if sizes[style] > FAINT * whole:
                     (<Habits>self.players[seat][2]).policy(style, &at, reach[style], policy)
+                    held = scaled(reach[style], whole / kept)
                     for deed in range(DEEDS):
-                        by_deed[deed * STYLES + style] = times(reach[style], policy[deed])
+                        by_deed[deed * STYLES + style] = times(held, policy[deed])
                         chances[deed] += total(by_deed[deed * STYLES + style]) / whole
                 else:
                     for deed in range(DEEDS):
