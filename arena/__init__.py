@@ -7,50 +7,51 @@ from arena.lazy import lazy_exports
 __version__ = "1.0.0"
 
 _HOMES = {
-    "compare": "arena.runs.compare",
-    "duel": "arena.runs.duel",
-    "generate": "arena.runs.generate",
-    "Comparison": "arena.matches.results",
-    "Duel": "arena.matches.results",
-    "Generated": "arena.matches.results",
-    "Ledger": "arena.stats.ledger",
-    "Standing": "arena.stats.ledger",
     "Action": "arena.game.actions",
     "Agent": "arena.game.agent",
     "AllIn": "arena.game.actions",
     "Batcher": "arena.game.batching",
     "Bet": "arena.game.actions",
     "Blueprint": "arena.solvers.blueprint",
-    "ExploitResult": "arena.matches.exploit",
-    "exploit": "arena.matches.exploit",
-    "train_blueprint": "arena.solvers.blueprint",
     "Call": "arena.game.actions",
     "Card": "arena.cards.card",
+    "Comparison": "arena.matches.results",
     "Correction": "arena.game.records",
     "Deal": "arena.game.deal",
+    "Duel": "arena.matches.results",
+    "ExploitResult": "arena.matches.exploit",
     "Fold": "arena.game.actions",
     "GameState": "arena.game.state",
+    "Generated": "arena.matches.results",
     "Historian": "arena.game.historian",
     "HoldemSimulation": "arena.game.simulation",
     "InputError": "arena.errors",
     "InvariantError": "arena.game.invariants",
     "Kind": "arena.game.records",
+    "Ledger": "arena.stats.ledger",
     "Move": "arena.game.records",
     "Pot": "arena.game.records",
     "Round": "arena.game.records",
     "RunError": "arena.errors",
+    "Standing": "arena.stats.ledger",
     "assert_valid_game_state": "arena.game.invariants",
     "assert_valid_hand_history": "arena.ohh.invariants",
+    "compare": "arena.runs.compare",
+    "duel": "arena.runs.duel",
     "equity": "arena.cards.equity",
     "equity_vs_unknown": "arena.cards.unknown",
     "evaluate": "arena.cards.evaluator",
-    "events": "arena.game.narration",
+    "events": "arena.events",
+    "exploit": "arena.matches.exploit",
+    "generate": "arena.runs.generate",
     "load_agent": "arena.agents.loading",
     "load_field": "arena.agents.loading",
     "parse_cards": "arena.cards.card",
+    "train_blueprint": "arena.solvers.blueprint",
 }
 
 if TYPE_CHECKING:
+    from arena import events as events
     from arena.agents.loading import load_agent as load_agent
     from arena.agents.loading import load_field as load_field
     from arena.cards.card import Card as Card
@@ -60,7 +61,6 @@ if TYPE_CHECKING:
     from arena.cards.unknown import equity_vs_unknown as equity_vs_unknown
     from arena.errors import InputError as InputError
     from arena.errors import RunError as RunError
-    from arena.game import events as events
     from arena.game.actions import Action as Action
     from arena.game.actions import AllIn as AllIn
     from arena.game.actions import Bet as Bet

@@ -74,7 +74,7 @@ def test_a_stateful_agent_plays_long_stretches_in_order_and_no_deal_twice():
 
     compare(Learner, CALLING, num_games=600, seed=1, workers=0)
     played = [learner.hands for learner in learners if learner.hands]
-    assert sorted(map(len, played)) == [100, 100, 500, 500]
+    assert sorted(map(len, played)) == [100, 100, 100, 100, 400, 400]
     for hands in played:
         assert list(hands) == sorted(hands)
         assert len(set(hands.values())) == len(hands)

@@ -92,9 +92,9 @@ def whole_games(
             end = min(end, next_stop(block) * seatings)
         return end if end - start < seatings else end - end % seatings
 
-    most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.block), 1) * seatings
+    most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.longest_block), 1) * seatings
     pacer = Pacer(job, backend.slots, most)
-    chunks = pacer.cut(-(-games_done // schedule.block) * seatings, schedule.units, end_of)
+    chunks = pacer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
     batch: Counted | None = None
     for played in in_order(backend, chunks):
         pacer.observe(played)

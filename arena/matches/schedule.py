@@ -14,6 +14,7 @@ from arena.game.state import GameState
 from arena.matches.room import Hand, Seating
 
 STRETCH = 500  # games that one instance of a stateful agent plays
+FIRST_STRETCH = 100  # the first is cut in two here, so that standings come early
 MAX_SEATINGS = 500_000
 MAX_HANDS = 10**12
 _TABLES, _DEALS, _LINE_UPS = range(3)  # coordinates under the run's seed
@@ -35,7 +36,8 @@ class Schedule:
     ) -> None:
         self.agents, self.stakes, self.games, self.seed = agents, stakes, games, seed
         self.players = stakes.max_players
-        self.block = STRETCH if stateful else 1
+        self.longest_block = STRETCH if stateful else 1
+        self.stateful = stateful
 
     def line_up(self, game: int, index: int, players: int) -> Seating:
         raise NotImplementedError
@@ -50,17 +52,26 @@ class Schedule:
 
     @property
     def units(self) -> int | None:
-        return None if self.games is None else math.ceil(self.games / self.block) * self.seatings
+        return None if self.games is None else self.blocks_covering(self.games) * self.seatings
+
+    def block_of(self, game: int) -> int:
+        return game // STRETCH + (game >= FIRST_STRETCH) if self.stateful else game
+
+    def blocks_covering(self, games: int) -> int:
+        return self.block_of(games - 1) + 1 if games else 0
 
     def games_before(self, block: int) -> int:
-        return block * self.block if self.games is None else min(block * self.block, self.games)
+        games = block
+        if self.stateful:
+            games = FIRST_STRETCH * block if block < 2 else STRETCH * (block - 1)
+        return games if self.games is None else min(games, self.games)
 
     def games_of(self, units: range) -> range:
         first, last = units[0] // self.seatings, units[-1] // self.seatings
         return range(self.games_before(first), self.games_before(last + 1))
 
     def sessions(self, units: range, tables: int) -> Iterable[Iterator[Hand]]:
-        if self.block == 1:  # every table takes its next hand from the same queue
+        if not self.stateful:  # every table takes its next hand from the same queue
             return repeat(self._hands(units.start, units.stop), tables)
         return map(self._stretch, units)
 
@@ -69,7 +80,7 @@ class Schedule:
         game, seating = divmod(hand_id, self.seatings)
         if hand_id < 0 or (self.games is not None and game >= self.games):
             raise InputError(f"this run has no hand {hand_id}")
-        unit = game // self.block * self.seatings + seating
+        unit = self.block_of(game) * self.seatings + seating
         return (hand for hand in self._stretch(unit) if hand[0] <= hand_id)
 
     def _stretch(self, unit: int) -> Iterator[Hand]:
@@ -90,10 +101,13 @@ class Schedule:
                 yield hand_id, state, seed, seating
                 hand_id += 1
 
-    def _shuffled(self, count: int, *coordinates: int) -> list[int]:
-        agents = list(range(count))
-        Rng(derive_seed(self.seed, _LINE_UPS, *coordinates)).shuffle(agents)
-        return agents
+    def _in_turn(self, agents: range, count: int, game: int, index: int) -> Seating:
+        """Going round one shuffle of `agents` seats everybody before anybody sits twice."""
+        draws = self.block_of(game) * self.line_ups + index
+        shuffle, turn = divmod(draws, math.ceil(len(agents) / count))
+        order = list(agents)
+        Rng(derive_seed(self.seed, _LINE_UPS, shuffle)).shuffle(order)
+        return tuple((2 * order)[turn * count : (turn + 1) * count])
 
 
 @lru_cache(maxsize=2 * STRETCH)
@@ -144,25 +158,25 @@ class SampledSeatings(Schedule):
             raise InputError(f"{self.seatings * games:,} hands are too many to finish")
 
     def line_up(self, game: int, index: int, players: int) -> Seating:
-        # Going round one shuffle of the field seats everybody before anybody sits twice.
-        draw, turn = divmod(game // self.block * self.line_ups + index, -(-self.agents // players))
-        agents = self._shuffled(self.agents, draw)
-        return tuple((2 * agents)[turn * players : (turn + 1) * players])
+        return self._in_turn(range(self.agents), players, game, index)
 
     def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
         return [_rotated(line_up, turn) for turn in range(start, stop)]
 
 
 class SameOpponents(Schedule):
-    """Agents 0 and 1 in turn take each seat, among the same opponents from the rest."""
+    """Agents 0 and 1 in turn take each seat, among the same opponents from the rest.
+
+    Every game meets all of the opponents, so that an early verdict is about the whole field.
+    """
 
     def __init__(self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool) -> None:
         super().__init__(agents, stakes, games, seed, stateful)
+        self.line_ups = math.ceil((agents - 2) / (self.players - 1))
         self.orderings = 2 * self.players
 
     def line_up(self, game: int, index: int, players: int) -> Seating:
-        opponents = self._shuffled(self.agents - 2, game // self.block)[: players - 1]
-        return tuple(2 + opponent for opponent in opponents)
+        return self._in_turn(range(2, self.agents), players - 1, game, index)
 
     def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
         return [_rotated((turn % 2, *line_up), turn // 2) for turn in range(start, stop)]

@@ -58,17 +58,16 @@ class DuelRun(ScoredRun[Duel]):
                 "name more opponents with --against"
             )
         setup = Setup(configs, (players, players), options)
-        seatings = 2 * players if field else 2
-        games = at_least(seatings, "--max-hands", max_hands) // seatings
         kind = SameOpponents if field else EverySeating
-        schedule = kind(len(configs), setup.stakes, games, setup.seed, setup.stateful)
+        schedule = kind(len(configs), setup.stakes, 1, setup.seed, setup.stateful)
+        schedule.games = at_least(schedule.seatings, "--max-hands", max_hands) // schedule.seatings
         super().__init__(setup, schedule, directory, adjust)
         self.settings = {"max_hands": max_hands, "adjust": adjust} | setup.settings()
-        self.sequence = ConfidenceSequence(setup.stakes.max_stack_bb / players)
+        self.sequence = ConfidenceSequence(setup.stakes.max_stack_bb / (schedule.seatings / 2))
         self.verdict: Literal["a", "b", "undecided"] = "undecided"
 
     def _next_stop(self, block: int) -> int:
-        return -(-next_look(block * self.schedule.block) // self.schedule.block)
+        return self.schedule.blocks_covering(next_look(self.schedule.games_before(block)))
 
     def work(self) -> None:
         look = self._next_stop(0)

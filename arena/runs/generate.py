@@ -60,7 +60,7 @@ class GenerateRun(Run[Generated]):
     def work(self) -> None:
         schedule = self.schedule
         with self.file, self._playing(self.job, schedule.games) as backend:
-            pacer = Pacer(self.job, backend.slots, MAX_CHUNK_HANDS // schedule.block)
+            pacer = Pacer(self.job, backend.slots, MAX_CHUNK_HANDS // schedule.longest_block)
             for played in in_order(backend, pacer.cut(0, schedule.units)):
                 pacer.observe(played)
                 self.file.write(played.result)

@@ -76,6 +76,8 @@ class ScoredRun(Run[Result]):
     def wrap_up(self) -> None:
         if self.directory is None or self.insights is None:
             return
+        if not self.book.games and (self.directory / FILES[0]).exists():
+            return  # an earlier run's results are worth more than none
         from arena.report.html import render_report
 
         result = self.result()
