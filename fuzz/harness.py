@@ -8,7 +8,7 @@ import atheris
 
 target = sys.argv.pop(1)
 # The block stays open while fuzzing, because the package imports many modules on first use.
-with atheris.instrument_imports(include=["arena"]):
+with atheris.instrument_imports(include=["arena"], exclude=["arena.game.invariants"]):
     import arena
 
     assert arena.__file__.startswith(os.environ["PYTHONPATH"]), "this is not the instrumented copy"

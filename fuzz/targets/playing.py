@@ -12,10 +12,12 @@ from arena.ohh.writer import encode_hand
 
 class Inspector(Historian):
     def __init__(self, start):
-        self.start = start
+        self.start, self.last = start, None
 
     async def record_action(self, hand_id, state, event):
-        assert_valid_game_state(state, self.start)
+        if state is not self.last:  # several events may share one state
+            assert_valid_game_state(state, self.start)
+        self.last = state
 
 
 def play_checked(start, agents, **options) -> GameState:
