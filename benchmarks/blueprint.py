@@ -26,14 +26,14 @@ def ours(path, iterations=300_000, **settings):
     """The whole call is timed: the tree, the checkpoints and the average strategy too."""
 
     def work():
-        train_blueprint(path, iterations, overwrite=True, workers=1, bets="fcpa", **settings)
+        train_blueprint(path, iterations, force=True, workers=1, bets="fcpa", **settings)
         return iterations
 
     return work
 
 
 def default_game(path, *options):
-    command = [sys.executable, "-P", "-m", "arena", "train", "blueprint", "-o", path, "--overwrite"]
+    command = [sys.executable, "-P", "-m", "arena", "train", "blueprint", "-o", path, "--force"]
     started, cpu = time.perf_counter(), cpu_seconds()
     done = subprocess.run([*command, "--json", *options], capture_output=True, check=True)
     seconds, result = time.perf_counter() - started, json.loads(done.stdout)

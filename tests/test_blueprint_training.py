@@ -104,7 +104,7 @@ def test_bad_settings_are_refused_before_any_work(tmp_path, options, cause):
 def test_each_option_changes_the_training(tmp_path):
     pools = set()
     for options in ({}, {}, {"linear": False}, {"prune": False}, {"floor": True}, {"seed": 6}):
-        train_blueprint(tmp_path / "file", 20_000, overwrite=True, **SMALL | options)
+        train_blueprint(tmp_path / "file", 20_000, force=True, **SMALL | options)
         with zipfile.ZipFile(tmp_path / "file") as archive:
             pools.add(archive.read("pool.npy"))
     assert len(pools) == 5

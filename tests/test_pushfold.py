@@ -197,7 +197,7 @@ def test_a_short_training_run_learns_reports_and_saves(tmp_path):
     assert (network.ante, result["seed"]) == (0.25, 1)
     assert network.strategy(7).by_hand()["push"] == result["stacks"]["7"]["push"]
     assert plot.read_text().count("Learnt: ") == plot.read_text().count("Exact: ") == 2
-    assert "--overwrite" in run_arena("train", "pushfold", "-o", output, status=2).stderr
+    assert "--force" in run_arena("train", "pushfold", "-o", output, status=2).stderr
 
 
 class Trap:

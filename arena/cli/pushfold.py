@@ -59,9 +59,7 @@ def train_pushfold(
             "-n", "--deals", metavar="N", help="Hands dealt to each seat. Default: 10,000,000."
         ),
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace an existing file.")
-    ] = False,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     stack: Stack = None,
     ante: Ante = 0,
     plot: Plot = None,
@@ -76,7 +74,7 @@ def train_pushfold(
     from arena.solvers.pushfold import training
 
     games, every_game = _games(stack, ante), _games(None, ante)
-    _check_outputs(output, overwrite, plot)
+    _check_outputs(output, force, plot)
     seed = fresh_seed() if seed is None else seed
     deals = training.DEFAULT_DEALS if deals is None else deals
     reports: list[training.TrainingReport] = []
@@ -130,13 +128,13 @@ def _equilibria(games: list["PushFold"]) -> "Strategies":
     return solved
 
 
-def _check_outputs(output: Path, overwrite: bool, plot: Path | None) -> None:
+def _check_outputs(output: Path, force: bool, plot: Path | None) -> None:
     from arena.files import check_writable
     from arena.report.plots import check_plot
 
     check_writable(output)
-    if output.exists() and output.stat().st_size and not overwrite:
-        raise InputError(f"{output}: it exists; name another file, or add --overwrite")
+    if output.exists() and output.stat().st_size and not force:
+        raise InputError(f"{output}: it exists; name another file, or add --force")
     if plot:
         check_plot(plot)
         if plot.resolve() == output.resolve():

@@ -31,7 +31,7 @@ def train_blueprint(
     resume: Annotated[
         bool, _option("--resume", help="Go on from the file, with the settings in it.")
     ] = False,
-    overwrite: Annotated[bool, _option("--overwrite", help="Replace an existing file.")] = False,
+    force: Annotated[bool, _option("--force", help="Replace an existing file.")] = False,
     players: Annotated[
         int | None, _option("-p", "--players", meta="N", help="2 (the default) to 6.")
     ] = None,
@@ -99,8 +99,8 @@ def train_blueprint(
         "prune": prune,
         "seed": seed,
     }
-    overwrite |= dry_run and not resume  # a dry run writes nothing
-    trainer = Trainer(output, choices, resume, overwrite, max_memory and max_memory * 10**6)
+    force |= dry_run and not resume  # a dry run writes nothing
+    trainer = Trainer(output, choices, resume, force, max_memory and max_memory * 10**6)
     summary = asdict(trainer.game.settings) | {
         "possible_infosets": trainer.game.infosets,
         "estimated_memory_mb": round(trainer.game.training_bytes / 1e6),

@@ -1,11 +1,11 @@
 """Where chunks are played: in this process, on local worker processes, or on a cluster."""
 
 import asyncio
-import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Any, Protocol
 
+from arena.cores import available_cores
 from arena.errors import InputError
 from arena.matches.job import Job, Played
 from arena.matches.packing import pack
@@ -22,10 +22,6 @@ class Backend(Protocol):
 
     def close(self) -> None:
         """Abandon what is unfinished, and leave nothing running."""
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def check_placement(workers: int | None, cluster: str | None) -> None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
+from arena.cores import available_cores
 from arena.errors import InputError
 from arena.files import check_writable
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
@@ -41,7 +42,7 @@ def train_blueprint(
     *,
     checkpoint_every: int = 100_000,
     resume: bool = False,
-    overwrite: bool = False,
+    force: bool = False,
     workers: int | None = None,
     max_memory: int | None = None,
     progress: Progress | None = None,
@@ -51,7 +52,7 @@ def train_blueprint(
 
     `max_memory` is in bytes. On KeyboardInterrupt the work so far is saved first.
     """
-    trainer = Trainer(Path(path), settings, resume, overwrite, max_memory)
+    trainer = Trainer(Path(path), settings, resume, force, max_memory)
     return trainer.run(iterations, checkpoint_every, workers, progress)
 
 
@@ -59,14 +60,14 @@ class Trainer:
     """Checks the file and sizes the game when it is made, so that a caller can say the cost."""
 
     def __init__(
-        self, path: Path, choices: Choices, resume: bool, overwrite: bool, max_memory: int | None
+        self, path: Path, choices: Choices, resume: bool, force: bool, max_memory: int | None
     ) -> None:
         check_writable(path)
         self._path, self._resume = path, resume
         self.saved = 0
         """How many iterations the file holds."""
-        if resume and overwrite:
-            raise InputError("either resume or overwrite, not both")
+        if resume and force:
+            raise InputError("--resume goes on with a file and --force replaces it: choose one")
         if resume:
             with open_archive(path, FORMAT, VERSION) as archive:
                 if "pool" not in archive.names:
@@ -74,8 +75,8 @@ class Trainer:
                 settings = Settings(**archive.header["settings"])
                 settings.check_same(choices)
                 self.saved = int(archive.header["iterations"])
-        elif path.exists() and path.stat().st_size and not overwrite:
-            raise InputError(f"{path}: exists; --resume goes on with it, --overwrite replaces it")
+        elif path.exists() and path.stat().st_size and not force:
+            raise InputError(f"{path}: exists; --resume goes on with it, --force replaces it")
         else:
             settings = Settings.choose(choices)
         self.game = AbstractGame(settings, max_memory)
@@ -84,7 +85,7 @@ class Trainer:
     def run(
         self, iterations: int, checkpoint_every: int, workers: int | None, progress: Progress | None
     ) -> TrainingResult:
-        workers = _usable_cores() if workers is None else workers
+        workers = available_cores() if workers is None else workers
         if not (0 < iterations < 2**62 and checkpoint_every > 0 and workers > 0):
             raise InputError("iterations, the checkpoint interval and workers must be positive")
         if iterations < self.saved:
@@ -143,9 +144,3 @@ def _train(
         except BaseException:
             regrets.stop()
             raise
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
