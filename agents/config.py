@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -90,7 +91,8 @@ class AgentConfig(ConfigModel):
     def build(self) -> Agent:
         agent = self.make()
         if self.name is not None:
-            vars(agent)["name"] = self.name  # also for a frozen dataclass
+            with suppress(AttributeError):  # a read-only name; runs go by the config's
+                object.__setattr__(agent, "name", self.name)  # also for a frozen dataclass
         return agent
 
     def default_name(self, stem: str | None) -> str:
