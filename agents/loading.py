@@ -171,6 +171,8 @@ def _validated(data: Any, base: Path, stem: str | None) -> AgentConfig:
         config = config_class(kind).model_validate(data | {"type": kind}, context={"base": base})
     except ValidationError as error:
         raise InputError(_explain(error)) from None
+    except UnicodeEncodeError as error:  # pydantic cannot carry half of a surrogate pair
+        raise InputError(error.object.encode(errors="backslashreplace").decode()) from None
     return _tried(config, stem)
 
 
