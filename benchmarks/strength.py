@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from timing import cpu_seconds, rate, yardstick
+from timing import cpu_seconds
 
 from arena import GameState, HoldemSimulation, compare, exploit, load_agent
 
@@ -27,11 +27,9 @@ def result(standing) -> str:
 
 def field() -> None:
     for players, games in (2, 500), (3, 500), (6, 3):
-        started = cpu_seconds()
         ledger = compare(FIELD, num_games=games, players=players, seed=SEED, hide_cards=True)
-        speed = ledger.hands / (cpu_seconds() - started) / rate(yardstick)
         first, second = ledger.agents[:2]
-        print(f"-p {players} -n {games}: {result(first)}, then {result(second)}; {speed:.3f} S")
+        print(f"-p {players} -n {games}: {result(first)}, then {result(second)}")
 
 
 def head_to_head(one: Path, other: Path, games: int) -> None:

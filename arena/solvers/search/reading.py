@@ -18,7 +18,7 @@ LEAST_FREE_SHARE = 0.03
 _NO_RANGE = np.zeros(BUCKETS, np.float32)
 _NO_STYLES = np.zeros((len(STYLES), BUCKETS), np.float32)
 _NO_HABITS = Habits()
-_LOOKS_AT_CARDS = np.array([style.noise < 1 for style in STYLES])
+_LOOKS_AT_CARDS = np.array([[style.noise < 1] for style in STYLES])
 
 
 class Player(NamedTuple):
@@ -57,7 +57,7 @@ class HabitReader(Reader):
     def __init__(self, caution: float) -> None:
         # Only great caution doubts that a player who seems to ignore its cards will go on so.
         self._free_shares = np.where(_LOOKS_AT_CARDS, caution, caution**4).astype(np.float32)
-        self._styled_shares = (1 - self._free_shares)[:, None]
+        self._styled_shares = 1 - self._free_shares
         self._habits: dict[tuple[int, int], Habits] = {}
 
     def habits_of(self, state: GameState, own_seat: int, seat: int) -> Habits:
@@ -76,8 +76,8 @@ class HabitReader(Reader):
             styled = habits.holdings(state, seat, buckets)
             players[seat] = Player(_NO_RANGE, styled, habits)
             if places and seat in active:
-                free = (self._free_shares[:, None] * styled).sum(axis=0)
-                if free.sum() >= LEAST_FREE_SHARE:
+                free = np.add.reduce(self._free_shares * styled)
+                if np.add.reduce(free) >= LEAST_FREE_SHARE:
                     players[seat] = Player(free, styled * self._styled_shares, habits)
                     places -= 1
         return players

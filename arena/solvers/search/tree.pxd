@@ -37,6 +37,7 @@ cdef struct Node:
 cdef struct Line:
     Hand hand
     Vector* styled[MAX_SEATS]  # the fixed part of each range, by style
+    int styles[MAX_SEATS]  # a bit for each style that is left; the others' vectors are unset
     float free[MAX_SEATS]  # about what share of each range is free
     float weight  # about how often the line is played
     float callers  # how many more calls were due on this line than pruning has left
@@ -78,4 +79,4 @@ cdef class Tree:
     cdef bint deal_river(self, int index, Line* line) except -1
     cdef int list_choices(self, Line* line, Choice* choices) noexcept
     cdef int prune(self, Line* line, Choice* choices, int count) noexcept
-    cdef void predict(self, Line* line, Choice* choices, int count, Vector* by_deed) noexcept
+    cdef void predict(self, Node* node, Line* line, Choice* choices, int count, Vector*) noexcept

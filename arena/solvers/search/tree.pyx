@@ -49,11 +49,12 @@ cdef void note_pots(Node* node, const Hand* hand) noexcept:
         node.pot_count += 1
 
 
-cdef Vector all_styles(const Vector* styled) noexcept:
-    cdef Vector summed = styled[0]
+cdef Vector all_styles(const Vector* styled, int styles) noexcept:
+    cdef Vector summed = filled(0)
     cdef int style
-    for style in range(1, STYLES):
-        summed = plus(summed, styled[style], 1)
+    for style in range(STYLES):
+        if styles >> style & 1:
+            summed = plus(summed, styled[style], 1)
     return summed
 
 
@@ -101,7 +102,7 @@ cdef class Tree:
         """Grow the whole tree at the present cutoff, and say whether it fitted."""
         cdef Line line
         cdef Range* root
-        cdef int seat
+        cdef int seat, style
         line.hand, line.weight, line.depth, line.on_river = self.start, 1, 0, False
         line.callers = 0
         self.node_count, self.range_count, self.node_limit = 1, line.hand.seats, self.capacity
@@ -115,7 +116,11 @@ cdef class Tree:
                 if not isinstance(habits, Habits):
                     raise TypeError("expected each live seat's Habits")
                 line.styled[seat] = vectors_in(styled, STYLES)
-                root.free, root.fixed = vectors_in(free, 1)[0], all_styles(line.styled[seat])
+                line.styles[seat] = 0
+                for style in range(STYLES):
+                    line.styles[seat] |= (total(line.styled[seat][style]) > 0) << style
+                root.free = vectors_in(free, 1)[0]
+                root.fixed = all_styles(line.styled[seat], line.styles[seat])
                 root.mass = total(root.free) + total(root.fixed)
                 line.free[seat] = total(root.free) / root.mass
                 self.free_seats |= (line.free[seat] > 0) << seat
@@ -160,7 +165,7 @@ cdef class Tree:
                 choices[count] = Choice(self.first_raise, size_class(hand, self.first_raise), 0)
                 count += 1
                 self.decision = count
-            self.predict(line, choices, count, &by_deed[0][0])
+            self.predict(node, line, choices, count, &by_deed[0][0])
             if index and index != self.decision:
                 count = self.prune(line, choices, count)
             elif index == self.decision:
@@ -207,32 +212,33 @@ cdef class Tree:
             choices[0], count = Choice(0, CALLS, 0), 1
         return count
 
-    cdef void predict(self, Line* line, Choice* choices, int count, Vector* by_deed) noexcept:
+    cdef void predict(
+        self, Node* node, Line* line, Choice* choices, int count, Vector* by_deed
+    ) noexcept:
         """Split the actor's fixed range by deed and style, and guess each choice's chance."""
         cdef int index, style, deed, seat = line.hand.to_act
-        cdef float free = line.free[seat], whole = total(all_styles(line.styled[seat]))
+        cdef float free = line.free[seat], size, kept = 0
+        cdef float whole = total(self.ranges[node.ranges[seat]].fixed)
         cdef float[DEEDS] chances = [0, 0, 0, 0, 0]
-        cdef float[STYLES] sizes
-        cdef float kept = 0
-        cdef Vector held
         cdef Vector[DEEDS] policy
+        cdef Vector held
         cdef Vector* reach = line.styled[seat]
         cdef Situation at
-        if free < 1:
+        for style in range(STYLES):
+            size = total(reach[style]) if line.styles[seat] >> style & 1 else 0
+            if size > FAINT * whole:
+                kept += size
+            else:
+                line.styles[seat] &= ~(1 << style)
+        if kept:
             at = situation_of(&line.hand)
-            for style in range(STYLES):
-                sizes[style] = total(reach[style])
-                kept += sizes[style] if sizes[style] > FAINT * whole else 0
-            for style in range(STYLES):
-                if sizes[style] > FAINT * whole:
-                    (<Habits>self.players[seat][2]).policy(style, &at, reach[style], policy)
-                    held = scaled(reach[style], whole / kept)
-                    for deed in range(DEEDS):
-                        by_deed[deed * STYLES + style] = times(held, policy[deed])
-                        chances[deed] += total(by_deed[deed * STYLES + style]) / whole
-                else:
-                    for deed in range(DEEDS):
-                        by_deed[deed * STYLES + style] = filled(0)
+        for style in range(STYLES):
+            if line.styles[seat] >> style & 1:
+                (<Habits>self.players[seat][2]).policy(style, &at, reach[style], policy)
+                held = scaled(reach[style], whole / kept)
+                for deed in range(DEEDS):
+                    by_deed[deed * STYLES + style] = times(held, policy[deed])
+                    chances[deed] += total(by_deed[deed * STYLES + style]) / whole
         for index in range(count):
             choices[index].chance = free * (OWN_RAISE if choices[index].total else 0.5)
             for deed in range(DEEDS):
@@ -274,7 +280,9 @@ cdef class Tree:
     ) except -1:
         cdef Node* node = &self.nodes[index]
         cdef int seat = line.hand.to_act, first = self.add_nodes(index, count, line.depth)
-        cdef int child, style, deed, new
+        cdef int child, style, deed, new, styles = line.styles[seat]
+        cdef float[DEEDS] shares
+        cdef Vector fixed
         cdef Vector[STYLES] styled
         cdef Line after
         cdef float share
@@ -283,17 +291,23 @@ cdef class Tree:
         node.actor, node.depth = seat, line.depth
         note_pots(node, &line.hand)
         for child in range(count):
+            for deed in range(DEEDS if styles else 0):
+                shares[deed] = share_of(deed, child, choices, count)
             for style in range(STYLES):
-                styled[style] = filled(0)
-            for deed in range(DEEDS if line.free[seat] < 1 else 0):
-                share = share_of(deed, child, choices, count)
-                for style in range(STYLES if share else 0):
-                    styled[style] = plus(styled[style], by_deed[deed * STYLES + style], share)
-            if count == 1 and line.free[seat] < 1:  # the callers stand in for the folders too
-                share = total(all_styles(line.styled[seat])) / (total(all_styles(styled)) + 1e-30)
+                if styles >> style & 1:
+                    fixed = filled(0)
+                    for deed in range(DEEDS):
+                        if shares[deed]:
+                            fixed = plus(fixed, by_deed[deed * STYLES + style], shares[deed])
+                    styled[style] = fixed
+            fixed = all_styles(styled, styles)
+            if count == 1:  # the callers stand in for the folders too
+                share = total(self.ranges[node.ranges[seat]].fixed) / (total(fixed) + 1e-30)
+                fixed = scaled(fixed, share)
                 for style in range(STYLES):
-                    styled[style] = scaled(styled[style], share)
-            new = self.add_range(node.ranges[seat], first + child, all_styles(styled))
+                    if styles >> style & 1:
+                        styled[style] = scaled(styled[style], share)
+            new = self.add_range(node.ranges[seat], first + child, fixed)
             self.nodes[first + child].ranges[seat] = new
             after = line[0]
             after.styled[seat] = styled
@@ -318,12 +332,11 @@ cdef class Tree:
         for seat in range(line.hand.seats):
             if line.hand.live >> seat & 1:
                 for style in range(STYLES):
-                    styled[seat][style] = line.styled[seat][style]
-                    if total(styled[seat][style]):
+                    if line.styles[seat] >> style & 1:
                         styled[seat][style] = mixed(self.to_river, &line.styled[seat][style])
                 line.styled[seat] = styled[seat]
                 new = self.nodes[index].ranges[seat]
-                new = self.add_range(new, RIVER_DEAL, all_styles(styled[seat]))
+                new = self.add_range(new, RIVER_DEAL, all_styles(styled[seat], line.styles[seat]))
                 if not new:
                     return False
                 self.nodes[child].ranges[seat] = new
