@@ -1,6 +1,8 @@
 """What many tests share."""
 
 import json
+import os
+import resource
 import subprocess
 import sys
 from pathlib import Path
@@ -47,3 +49,11 @@ def table(stacks=(100, 100, 100), **options):
 
 def play(state, agents, **options):
     return anyio.run(HoldemSimulation(state, agents, **options).run)
+
+
+def full_disk(size):
+    """Options for a process that can write no file beyond `size` bytes."""
+    return {
+        "preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+        "env": os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},  # or Python would keep a cut .pyc
+    }

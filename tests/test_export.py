@@ -1,9 +1,7 @@
-import resource
-
 import pyarrow.parquet as pq
 import pytest
 from hand_samples import encoded, random_hands
-from support import ROOT, SAVED, arena_json, play, run_arena, table
+from support import ROOT, SAVED, arena_json, full_disk, play, run_arena, table
 
 from arena import Deal
 from arena.agents import ReplayAgent
@@ -113,7 +111,7 @@ def test_the_command_never_loses_a_file(history):
     full = run_arena(
         *("hands", "export", history, "--force"),
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000)),
+        **full_disk(5000),
     )
     assert full.stderr == f"error: cannot write {output}: File too large\n"
     assert output.read_bytes() == before

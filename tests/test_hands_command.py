@@ -3,7 +3,6 @@
 import gzip
 import io
 import json
-import resource
 import signal
 import subprocess
 import time
@@ -11,7 +10,7 @@ import tracemalloc
 
 import pytest
 from hand_samples import NAMES, as_ohh, encoded, game_numbers, random_hands
-from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, run_arena
+from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, full_disk, run_arena
 
 from arena import InputError
 from arena.ohh.reader import Census, entries, history_files
@@ -162,7 +161,7 @@ def test_generate_survives_a_full_disk_and_then_appends(tmp_path):
         generate(path),
         capture_output=True,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (9000, 9000)),
+        **full_disk(9000),
     )
     kept = len(game_numbers(path.read_bytes()))
     assert full.returncode == 1
