@@ -6,6 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from hands import FIVE
 from timing import versus, yardstick
 
 from arena.ohh.decisions import export_decisions
@@ -13,8 +14,6 @@ from arena.ohh.reader import Census, entries
 from arena.report.histories import ledger_of, usable_hands
 
 ARENA = [sys.executable, "-P", "-m", "arena"]
-CONFIGS = Path(__file__).resolve().parent.parent / "examples" / "configs"
-FIVE_SIMPLE = ("all_in", "calling", "folding", "random", "random_aggressive")
 HANDS = 10_000
 # A child's peak memory starts from its parent's, so a small process stands in between.
 PEAK = """
@@ -25,9 +24,8 @@ print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 
 
 def generate(path: Path, hands: int) -> str:
-    field = [CONFIGS / f"{name}.json" for name in FIVE_SIMPLE]
     options = ["-o", path, "-n", str(hands), "-s", "1", "--min-players", "3"]
-    subprocess.run([*ARENA, "generate", *field, *options], check=True, capture_output=True)
+    subprocess.run([*ARENA, "generate", *FIVE, *options], check=True, capture_output=True)
     return os.fspath(path)
 
 
