@@ -1,17 +1,28 @@
 """Imports users' bot files, keeping apart the neighbours of bots in different folders."""
 
+import ast
+import builtins
 import hashlib
 import importlib
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
+from typing import Any, NamedTuple
 
-from arena.errors import InputError
+from arena.errors import InputError, RunError
 
-_loaded: dict[Path, tuple[bytes, ModuleType]] = {}
+
+class Version(NamedTuple):
+    """A bot file as it was when it was loaded, so that editing it cannot change a run."""
+
+    source: bytes
+    neighbours: dict[str, str]  # a digest of each file that it imports from its folder
+
+
+_loaded: dict[Path, tuple[Version, ModuleType]] = {}
 _neighbours: dict[Path, dict[str, ModuleType]] = {}  # by folder: what its bots imported from it
 
 
@@ -25,7 +36,7 @@ def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
 
 
 @contextmanager
-def _importing_from(folder: Path, what: str) -> Iterator[None]:
+def _importing_from(folder: Path) -> Iterator[None]:
     # Two versions of a bot often have a helper of the same name: each must get its own.
     for other, modules in _neighbours.items():
         for name in modules if other != folder else ():
@@ -33,13 +44,14 @@ def _importing_from(folder: Path, what: str) -> Iterator[None]:
             if top.is_dir() or top.with_suffix(".py").is_file():
                 sys.modules.pop(name, None)
     sys.modules.update(_neighbours.setdefault(folder, {}))
-    sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
+    sys.path.insert(0, str(folder))
     importlib.invalidate_caches()
     try:
         yield
-    except (Exception, SystemExit) as error:
-        raise InputError(f"cannot import {what}: {describe_failure(error)}") from error
     finally:
+        sys.path.remove(str(folder))
+        if str(folder) not in sys.path:  # last, where its files cannot shadow the standard library
+            sys.path.append(str(folder))
         for name, module in list(sys.modules.items()):
             if _lives_in(folder, name, module):
                 _neighbours[folder][name] = module
@@ -57,24 +69,87 @@ def describe_failure(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{place}"
 
 
-def import_file(path: Path) -> ModuleType:
-    """Run a bot file, once for each version of its text."""
+@contextmanager
+def _explained(what: str) -> Iterator[None]:
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot import {what}: {describe_failure(error)}") from error
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
+
+
+def _imported_files(source: bytes, folder: Path, found: set[Path]) -> set[Path]:
+    """The files in `folder` that a source imports, directly or not, and wherever it does so."""
+    names = []
+    with suppress(SyntaxError, ValueError):  # running it will say so
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                names.append(node.module or "")
+    for top in {name.partition(".")[0] for name in names} - {"arena", *sys.stdlib_module_names}:
+        package = (folder / top).rglob("*.py") if (folder / top / "__init__.py").exists() else ()
+        for file in (folder / f"{top}.py", *package):
+            if file.is_file() and file not in found:
+                found.add(file)
+                _imported_files(file.read_bytes(), folder, found)
+    return found
+
+
+def current_version(path: Path) -> Version:
     try:
         source = path.read_bytes()
+        files = sorted(_imported_files(source, path.parent, set()))
+        return Version(
+            source, {str(file.relative_to(path.parent)): _digest(file) for file in files}
+        )
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
-    if path not in _loaded or _loaded[path][0] != source:
-        module = ModuleType(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-        module.__file__ = str(path)
-        sys.modules[module.__name__] = module
-        with _importing_from(path.parent, path.name):
-            exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
-        _loaded[path] = source, module
-    return _loaded[path][1]
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def _builtins_for(folder: Path, version: Version) -> dict[str, Any]:
+    """With these, an import inside a method also finds the neighbour in the bot's own folder."""
+    local = {Path(file).parts[0].removesuffix(".py") for file in version.neighbours}
+
+    def import_nearby(name: str, *details: Any, **more: Any) -> ModuleType:
+        if name.partition(".")[0] not in local:
+            return __import__(name, *details, **more)
+        module = _neighbours[folder].get(name)
+        if module and "." not in name and not hasattr(module, "__path__"):
+            return module
+        with _importing_from(folder):
+            return __import__(name, *details, **more)
+
+    return vars(builtins) | {"__import__": import_nearby}
+
+
+def import_file(path: Path, version: Version) -> ModuleType:
+    """Run a bot file, once for each version."""
+    if path in _loaded and _loaded[path][0] == version:
+        return _loaded[path][1]
+    folder = path.parent
+    for file, digest in version.neighbours.items():
+        if _digest(folder / file) != digest:
+            raise RunError(f"{folder / file} has changed since {path.name} was loaded")
+    if path in _loaded and _loaded[path][0].neighbours != version.neighbours:
+        for name in _neighbours.pop(folder):
+            sys.modules.pop(name, None)
+    module = ModuleType(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    if version.neighbours:
+        vars(module)["__builtins__"] = _builtins_for(folder, version)
+    sys.modules[module.__name__] = module
+    with _explained(path.name), _importing_from(folder):
+        exec(compile(version.source, str(path), "exec", dont_inherit=True), vars(module))
+    _loaded[path] = version, module
+    return module
 
 
 def import_module(name: str, folder: Path) -> ModuleType:
-    with _importing_from(folder, name):
+    with _explained(name), _importing_from(folder):
         return importlib.import_module(name)
 
 

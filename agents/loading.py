@@ -1,6 +1,7 @@
 """From what a user names (directories, files, JSON, classes) to configs and agents."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
@@ -128,12 +129,12 @@ def _path_hint(text: str) -> str:
 
 
 def _directory(path: Path) -> list[Path]:
-    """Its JSON files or, if it has none, its Python files that mention an Agent."""
+    """Its JSON files or, if it has none, its Python bots."""
     try:
         visible = sorted(file for file in path.iterdir() if not file.name.startswith("."))
         found = [file for file in visible if file.suffix.lower() == ".json" and not file.is_dir()]
         scripts = (file for file in visible if file.suffix.lower() == ".py" and file.is_file())
-        found = found or [file for file in scripts if b"async def act" in file.read_bytes()]
+        found = found or _bots_among({file: file.read_bytes() for file in scripts})
     except OSError as error:
         raise InputError(f"{error.filename}: cannot read it: {error.strerror}") from None
     if not found:
@@ -141,8 +142,28 @@ def _directory(path: Path) -> list[Path]:
     return found
 
 
+def _bots_among(scripts: dict[Path, bytes]) -> list[Path]:
+    """Those with a class that derives from an agent. It goes by their text, to run no others."""
+    classes = [
+        (file, name, set(re.findall(rb"\w+", bases)))
+        for file, text in scripts.items()
+        for name, bases in re.findall(rb"^class (\w+)\((.*?)\)", text, re.MULTILINE | re.DOTALL)
+    ]
+    agents = {base for _, _, bases in classes for base in bases if base.endswith(b"Agent")}
+    for _ in classes:
+        agents |= {name for _, name, bases in classes if bases & agents}
+    return sorted(
+        {
+            file
+            for file, _, bases in classes
+            if bases & (agents if b"def act" in scripts[file] else agents - {b"Agent"})
+        }
+    )
+
+
 def _python_file(path: Path) -> Iterator[AgentConfig]:
-    names = agents_defined_in(bot_files.import_file(path.resolve()))
+    file = path.resolve()
+    names = agents_defined_in(bot_files.import_file(file, bot_files.current_version(file)))
     if not names:
         raise InputError("it defines no subclass of arena.Agent with an `async def act`")
     for name in names:
@@ -187,7 +208,7 @@ def _explain(error: ValidationError) -> str:
     problems: list[str] = []
     for problem in error.errors()[:3]:
         place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in problem["loc"])
-        cause = problem["msg"].removeprefix("Value error, ")
+        cause = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
         if isinstance(problem["input"], str | int | float) and problem["type"] != "value_error":
             cause += f", not {problem['input']!r:.60}"
         if problem["type"] != "too_short" or not problems:

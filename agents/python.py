@@ -13,8 +13,11 @@ from pydantic import Field, PrivateAttr
 
 from arena.agents import bot_files
 from arena.agents.config import AgentConfig, base_directory, files_under
+from arena.cards.rng import Rng
 from arena.errors import InputError, did_you_mean
 from arena.game.agent import Agent
+
+MAX_SEARCHED_ITEMS = 64  # a larger container holds data, not agents
 
 
 def agents_defined_in(module: ModuleType) -> dict[str, type[Agent]]:
@@ -42,7 +45,19 @@ def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str
         raise InputError(f"{label} must define `async def act(self, hand_id, state)`")
     if not inspect.iscoroutinefunction(inspect.unwrap(agent.act)):
         raise InputError(f"{label}.act must be defined with `async def`")
+    for inner in _agents_within(vars(agent)):
+        if type(inner.rng) is Rng:  # only a seated agent's is seeded, so those it wraps share it
+            object.__setattr__(inner, "rng", agent.rng)
     return agent
+
+
+def _agents_within(value: object, depth: int = 4) -> Iterator[Agent]:
+    if isinstance(value, Agent):
+        yield value
+        value = vars(value)
+    if depth and isinstance(value, dict | list | tuple) and len(value) <= MAX_SEARCHED_ITEMS:
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _agents_within(item, depth - 1)
 
 
 @cache
@@ -56,6 +71,7 @@ class PythonConfig(AgentConfig):
     params: dict[str, Any] = Field(default_factory=dict)
     needs: tuple[str, ...] = Field(default=(), alias="files")
     _base: Path = PrivateAttr()
+    _version: bot_files.Version | None = PrivateAttr(None)
 
     def model_post_init(self, context: Any) -> None:
         self._base = base_directory(context)
@@ -66,7 +82,9 @@ class PythonConfig(AgentConfig):
         if not source:
             raise InputError(f'class: expected "file.py:Class" or "module:Class": "{self.target}"')
         if source.lower().endswith(".py"):
-            return bot_files.import_file((self._base / Path(source).expanduser()).resolve())
+            path = (self._base / Path(source).expanduser()).resolve()
+            self._version = self._version or bot_files.current_version(path)
+            return bot_files.import_file(path, self._version)
         return _import_once(source, self._base)
 
     def make(self) -> Agent:
@@ -80,7 +98,7 @@ class PythonConfig(AgentConfig):
         return _construct(found, self.params, name)
 
     def default_name(self, stem: str | None) -> str:
-        return stem or str(self.make().name)
+        return stem or str(self.make().name or self.target.rpartition(":")[2])
 
     def files(self) -> list[Path]:
         """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
@@ -88,6 +106,7 @@ class PythonConfig(AgentConfig):
         folder = own[0].parent if ".py:" in self.target.lower() else self._base
         named = [Path(text) for text in texts_in(self.params) if _names_a_file(text)]
         listed = files_under(self._base.resolve(), self.needs)
+        own += [folder / file for file in self._version.neighbours] if self._version else []
         return list(dict.fromkeys([*own, *bot_files.neighbour_files(folder), *named, *listed]))
 
     def moved(self, move: Callable[[Path], Path]) -> Self:
@@ -151,4 +170,4 @@ class ObjectConfig(AgentConfig):
         return _construct(factory, {}, self.agent_class.__name__)
 
     def default_name(self, stem: str | None) -> str:
-        return str(self.make().name)
+        return str(self.make().name or self.agent_class.__name__)

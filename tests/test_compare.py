@@ -146,6 +146,7 @@ def test_an_agent_that_sees_all_cards_is_marked_or_refused():
         ({"small_blind": 20}, "above the big blind"),
         ({"min_stack_bb": 50, "max_stack_bb": 20}, "--min-stack-bb .* above"),
         ({"min_stack_bb": float("nan")}, "--min-stack-bb"),
+        ({"big_blind": 10.4, "chip": 1}, "no multiple of --chip"),
         ({"act_timeout": 0}, "--act-timeout"),
         ({"concurrency": 0}, "--concurrency"),
         ({"workers": -1}, "--workers"),

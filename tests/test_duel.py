@@ -18,7 +18,9 @@ def test_the_verdict_names_the_better_bot_either_way_round():
     assert won.hands == 400
 
 
-@pytest.mark.parametrize(("against", "seatings"), [((), 2), (FIVE_SIMPLE[3], 4), (FIVE_SIMPLE[1:], 12)])
+@pytest.mark.parametrize(
+    ("against", "seatings"), [((), 2), (FIVE_SIMPLE[3], 4), (FIVE_SIMPLE[1:], 12)]
+)
 def test_twins_share_cards_and_every_random_stream_so_they_differ_by_nothing(against, seatings):
     result = duel(RANDOM, RANDOM, against=against, max_hands=1201, workers=0)
     assert (result.verdict, result.difference, result.hands) == ("undecided", 0, 1200)

@@ -1,5 +1,6 @@
 """Each fault is real: bots that raise, hang and exit, and runs that are signalled and killed."""
 
+import asyncio
 import json
 import re
 import resource
@@ -13,7 +14,8 @@ import time
 import pytest
 from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, run_arena
 
-from arena import InputError, RunError, compare, load_agent
+from arena import Historian, InputError, RunError, compare, events, load_agent
+from arena.agents import CallingAgent
 from arena.matches.checkpoint import load_checkpoint
 
 CALLING = '{"type": "calling"}'
@@ -74,7 +76,7 @@ def test_errors_are_counted_shown_once_and_replayable_and_prints_stay_out_of_jso
 def test_strict_stops_at_the_first_error(tmp_path):
     bot = write_bot(tmp_path, "if hand_id == 9: return 'junk'")
     done = run_arena("compare", bot, CALLING, "-n", 10**9, "--strict", "--workers", 0, status=1)
-    assert "Faulty failed in hand 9" in done.stderr
+    assert "Faulty first failed in hand 9" in done.stderr
     assert "--replay 9" in done.stderr
 
 
@@ -84,7 +86,7 @@ def test_strict_stops_at_the_first_error(tmp_path):
         "await asyncio.sleep(60)",
         "time.sleep(0.3)",
         "await asyncio.wait([asyncio.ensure_future(asyncio.sleep(0))]); await asyncio.Future()",
-        "\n    while True:\n        try: await asyncio.sleep(60)\n        except BaseException: pass",
+        "\n  while True:\n    try: await asyncio.sleep(60)\n    except BaseException: pass",
         "await asyncio.sleep(0); raise asyncio.CancelledError",
         "raise asyncio.CancelledError",
     ],
@@ -93,6 +95,24 @@ def test_a_late_or_cancelled_decision_is_lost_and_the_run_goes_on(tmp_path, late
     bot = write_bot(tmp_path, f"if hand_id == 1 and len(state.board) == 5: {lateness}")
     result = compare(bot, CALLING, num_games=3, act_timeout=0.2, workers=1)
     assert (result.hands, result["Faulty"].errors, result["calling"].errors) == (6, 1, 0)
+
+
+@pytest.mark.parametrize("deed", ["sleep", "raise", "exit"])
+def test_a_failing_historian_is_shown_once_and_the_run_goes_on(deed, capfd):
+    class Diary(Historian):
+        listens_to = [events.Award]  # noqa: RUF012
+
+        async def record_action(self, hand_id, state, event):
+            await asyncio.sleep(60 if deed == "sleep" else 0)
+            raise KeyError(hand_id) if deed == "raise" else SystemExit
+
+    class Keeper(CallingAgent):
+        def historian(self):
+            return Diary()
+
+    assert compare(Keeper, CALLING, num_games=3, act_timeout=0.1, workers=0).hands == 6
+    printed = capfd.readouterr().err
+    assert printed.count("Keeper first failed in hand 0") == printed.count("historian, which") == 1
 
 
 def test_a_killed_workers_chunk_is_played_again(tmp_path):
@@ -145,7 +165,7 @@ def test_a_signal_gives_a_fair_partial_ledger(tmp_path, stop):
 
 def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
     body = """
-    if hand_id == 300 and (HERE / "slow").exists() and not state.board:
+    if hand_id == 300 and (HERE / "slow").exists() and state.round < 5:
         await asyncio.sleep(1.1)
     if hand_id == 5000 and (HERE / "slow").exists():
         await asyncio.sleep(600)

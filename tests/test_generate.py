@@ -55,3 +55,10 @@ def test_an_endless_run_stops_on_whole_hands(tmp_path):
         result = json.loads(run.communicate()[0])
     assert run.returncode == 130
     assert result["hands"] == len(hands_in(output)) > 0
+
+
+def test_replay_takes_the_number_in_the_file(tmp_path):
+    command = "generate", FIVE_SIMPLE[3], "-s", 5, "-n", 3, "--workers", 0
+    run_arena(*command, "-o", tmp_path / "hands.ohh")
+    shown = run_arena("hands", "show", tmp_path / "hands.ohh", "--hand", 3).stdout
+    assert run_arena(*command, "--replay", 3).stdout == shown.partition("Profit")[0]

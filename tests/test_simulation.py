@@ -136,7 +136,7 @@ def test_every_event_in_order_after_the_state_has_moved():
     corrected_all_in(memory := MemoryHistorian())
     rounds = [event.round for event in memory.events if isinstance(event, events.RoundAdvance)]
     assert rounds == list(Round)[1:]
-    told = [type(event).__name__ for event in memory.events if type(event) != events.RoundAdvance]
+    told = [name for event in memory.events if (name := type(event).__name__) != "RoundAdvance"]
     assert " ".join(told) == (
         "GameStart PlayerSit PlayerSit ForcedBet ForcedBet HoleCards HoleCards ForcedBet ForcedBet "
         f"FailedAction PlayedAction PlayedAction ReturnedBet {'BoardCard ' * 5}Award"

@@ -79,6 +79,8 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin as NumPy loads
+    if sys.stdout is None:
+        sys.exit("error: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -86,6 +88,7 @@ def main() -> None:
             build_app()(prog_name="arena")
         finally:
             sys.stdout.flush()
+            os.dup2(2, 1)  # what a bot prints at exit must not follow the result
     except (InputError, RunError, OSError) as error:
         from arena.report.console import note
 

@@ -15,8 +15,8 @@ from arena.report.console import as_text, note
 from arena.runs.run import Run
 
 Result = TypeVar("Result")
-_FOR_WHOLE_RUNS = {"output_dir", "output", "resume", "force", "append", "as_json", "gate"}
-_LEFT_OUT_OF_REPLAYS = _FOR_WHOLE_RUNS | {"seed", "strict", "workers", "concurrency", "cluster"}
+_FOR_WHOLE_RUNS = {"strict", "output_dir", "output", "resume", "force", "append", "as_json", "gate"}
+_LEFT_OUT_OF_REPLAYS = _FOR_WHOLE_RUNS | {"seed", "workers", "concurrency", "cluster"}
 
 
 def replay_command(context: typer.Context, seed: int, hand_id: int) -> str:
@@ -45,20 +45,21 @@ def hand_to_replay(context: typer.Context, options: dict[str, Any]) -> int | Non
     return hand_id
 
 
-def replay(run: Run[Any], hand_id: int) -> None:
+def replay(run: Run[Any], number: int) -> None:
     from arena.ohh.record import parse_record
     from arena.ohh.text import hand_lines
     from arena.ohh.writer import encode_hand
 
-    setup = run.setup
-    run.schedule.leading_to(hand_id)  # refuses a hand that the run does not have
+    setup, hand_id = run.setup, number - run.first_number
+    if not run.schedule.has_hand(hand_id):
+        raise InputError(f"this run has no hand {number}")
     job = ReplayingJob(setup.configs, setup.conduct, run.schedule)
     with prints_to_stderr(), closing(open_backend(job, setup.workers, setup.cluster)) as backend:
         played = backend.submit(hand_id).result()
     for fault in played.faults:
-        note(f"{fault.agent} failed in hand {fault.hand_id}:\n{fault.traceback}")
+        note(f"{fault.agent} failed in hand {number}:\n{fault.traceback}")
     final, names = played.result
-    for line in hand_lines(parse_record(encode_hand(final, names, hand_id))):
+    for line in hand_lines(parse_record(encode_hand(final, names, number))):
         print(as_text(line))
 
 

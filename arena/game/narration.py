@@ -1,9 +1,9 @@
 """Turns the steps of a hand into events, and tells them to its historians."""
 
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Coroutine, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from arena.game import events
 from arena.game.agent import Agent
@@ -14,9 +14,11 @@ from arena.game.referee import Referee
 from arena.game.state import GameState
 
 # The event types that each kind of step can give, in the order of rules.pxd and simulation.pyx.
+_FORCED: set[type] = {events.ForcedBet}
+_CHOSEN: set[type] = {events.PlayedAction, events.FailedAction}
 _STEP_EVENTS: tuple[set[type], ...] = (
-    *({events.ForcedBet} for _ in range(3)),
-    *({events.PlayedAction, events.FailedAction} for _ in range(5)),
+    *[_FORCED] * 3,
+    *[_CHOSEN] * 5,
     {events.ReturnedBet},
     {events.RoundAdvance},
     {events.Award},
@@ -38,56 +40,94 @@ def _steps_for(listens_to: tuple[type, ...] | None) -> int:
 
 class Listener(NamedTuple):
     historian: Historian
-    seat: int | None  # the only seat whose cards it may see, or None for all
-    number: int | None = None  # what the referee calls the agent that owns it
+    owner: int | None  # the seat of the agent whose own it is
 
 
 class Narrator:
+    """In a run, `referee` times agents' own historians, and their errors join `errors`."""
+
     def __init__(
-        self, hand_id: int, listeners: list[Listener], strict: bool, referee: Referee | None
+        self,
+        hand_id: int,
+        historians: tuple[Historian, ...],
+        hide_cards: bool,
+        strict: bool,
+        errors: list[tuple[int, BaseException]],
+        referee: Referee | None,
+        numbers: tuple[int, ...],
     ) -> None:
-        self.referee = referee
-        self.hand_id = hand_id
-        self.listeners = listeners
-        self.strict = strict
-        self.tells_agents = any(listener.number is not None for listener in listeners)
+        self.hand_id, self.hide_cards, self.strict = hand_id, hide_cards, strict
+        self.errors, self.referee, self.numbers = errors, referee, numbers
+        self.listeners: list[Listener] = []
         self.wanted_steps = 0
-        for historian, _, _ in listeners:
-            if not hasattr(historian, "record_action"):
-                raise TypeError(f"{historian!r} is not a Historian")
-            self.wanted_steps |= _steps_for(getattr(historian, "listens_to", None))
+        self.tells_agents = False
+        for historian in historians:
+            self._add(historian, None)
+
+    def _add(self, historian: Historian, owner: int | None) -> None:
+        if isinstance(historian, type) or not hasattr(historian, "record_action"):
+            raise TypeError(f"{historian!r} is not an instance of Historian")
+        wanted = getattr(historian, "listens_to", None)
+        self.wanted_steps |= _steps_for(None if wanted is None else tuple(wanted))
+        self.listeners.append(Listener(historian, owner))
+
+    def ask_for_historian(self, agent: Agent, seat: int) -> None:
+        if self.referee:
+            self.referee.enter(self.numbers[seat])
+        try:
+            if (historian := agent.historian()) is not None:
+                self.tells_agents = True
+                if hasattr(historian, "take_seat"):
+                    historian.take_seat(seat)
+                self._add(historian, seat)
+        except (Exception, SystemExit) as error:
+            self._failed(f"of {agent.name}", seat, error)
+        if self.referee:
+            self.referee.leave()
 
     async def tell(self, state: GameState, happened: Iterable[Event]) -> None:
         for event in happened:
             for listener in self.listeners:
-                historian, seat, number = listener
+                historian, seat = listener
                 wanted = getattr(historian, "listens_to", None)
                 if wanted is not None and type(event) not in wanted:
                     continue
                 view, told = state, event
-                if seat is not None:
+                if self.hide_cards and seat is not None:
                     view = state.seen_by(seat, showdown=getattr(historian, "sees_showdown", False))
                     if type(event) is events.HoleCards and event.seat != seat:
                         told = events.HoleCards(event.seat, ())
-                if self.referee and number is not None:
-                    self.referee.enter(number)
                 try:
-                    await historian.record_action(self.hand_id, view, told)
-                except Exception as error:
-                    self.drop(listener, error)
-                if self.referee:
-                    self.referee.leave()
+                    recording = historian.record_action(self.hand_id, view, told)
+                    if self.referee and seat is not None:
+                        await _refereed(recording, self.referee, self.numbers[seat])
+                    else:
+                        await recording
+                except (Exception, SystemExit) as error:
+                    self.listeners = [other for other in self.listeners if other is not listener]
+                    self._failed(type(historian).__name__, seat, error)
 
-    def drop(self, listener: Listener, error: Exception) -> None:
+    def _failed(self, name: str, owner: int | None, error: BaseException) -> None:
+        if self.referee and owner is not None:
+            error.add_note("This was in the agent's historian, which was dropped from the hand.")
+            self.errors.append((owner, error))
+        elif not self.strict:
+            cause = f"{type(error).__name__}: {error}"
+            message = f"the historian {name} was dropped from a hand: {cause}"
+            warnings.warn(message, RuntimeWarning, stacklevel=1)
         if self.strict:
             raise error
-        self.listeners = [other for other in self.listeners if other is not listener]
-        warn_dropped(type(listener.historian).__name__, error)
 
 
-def warn_dropped(name: str, error: Exception) -> None:
-    message = f"the historian {name} was dropped from a hand: {type(error).__name__}: {error}"
-    warnings.warn(message, RuntimeWarning, stacklevel=1)
+async def _refereed(recording: Coroutine[Any, Any, None], referee: Referee, agent: int) -> None:
+    referee.begin(agent)
+    try:
+        pending = recording.send(None)
+    except StopIteration:
+        return
+    finally:
+        referee.leave()
+    await referee.finish(agent, recording, pending)
 
 
 def opening(state: GameState, agents: Sequence[Agent]) -> list[Event]:

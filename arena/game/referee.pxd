@@ -10,6 +10,6 @@ cdef class Referee:
 
     cpdef void enter(self, int agent) noexcept
     cpdef void leave(self) noexcept
-    cdef void begin(self, int agent) noexcept
+    cpdef void begin(self, int agent) noexcept
     cdef int check_time(self) except -1
-    cdef object finish(self, int agent, decision, pending)
+    cpdef object finish(self, int agent, decision, pending)

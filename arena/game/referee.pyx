@@ -43,7 +43,7 @@ cdef class Referee:
     cpdef void leave(self) noexcept:
         self.heartbeat[0] = -1
 
-    cdef void begin(self, int agent) noexcept:
+    cpdef void begin(self, int agent) noexcept:
         self.began = coarse_nanoseconds()
         self.enter(agent)
 
@@ -53,6 +53,6 @@ cdef class Referee:
             raise TimeoutError(f"no decision within the time-out of {self.timeout:g} s")
         return 0
 
-    cdef object finish(self, int agent, decision, pending):
+    cpdef object finish(self, int agent, decision, pending):
         left = (self.limit - coarse_nanoseconds() + self.began) / 1e9 if self.limit else None
         return self.wait_for(self, agent, decision, pending, left)

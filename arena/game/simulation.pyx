@@ -110,7 +110,7 @@ cdef class HoldemSimulation:
     cdef object seat_agents(self, uint64_t seed):
         """Seed each agent's stream, and return a Narrator if anybody listens."""
         cdef int seat
-        cdef list listeners = [narration.Listener(each, None) for each in self.historians]
+        narrator = new_narrator(self) if self.historians else None
         for seat in range(len(self.agents)):
             agent = self.agents[seat]
             rng = agent.rng
@@ -119,22 +119,9 @@ cdef class HoldemSimulation:
             method = agent.historian
             if PyMethod_Check(method) and PyMethod_GET_FUNCTION(method) == <PyObject*>NO_HISTORIAN:
                 continue
-            try:
-                historian = method()
-                if hasattr(historian, "take_seat"):
-                    historian.take_seat(seat)
-            except Exception as error:
-                if self.strict:
-                    raise
-                narration.warn_dropped(f"of {agent.name}", error)
-                continue
-            if historian is not None:
-                listeners.append(narration.Listener(
-                    historian, seat if self.hide_cards else None,
-                    None if self.referee is None else self.numbers[seat],
-                ))
-        if listeners:
-            return narration.Narrator(self.hand_id, listeners, self.strict, self.referee)
+            narrator = narrator or new_narrator(self)
+            narrator.ask_for_historian(agent, seat)
+        return narrator
 
     cdef int note_error(self, int seat, error) except -1:
         self.errors.append((seat, error))
@@ -245,6 +232,13 @@ def referee_hand(GameState state not None, tuple agents not None, tuple historia
     simulation.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
     simulation.referee, simulation.numbers = referee, numbers
     return simulation
+
+
+cdef object new_narrator(HoldemSimulation hand):
+    return narration.Narrator(
+        hand.hand_id, hand.historians, hand.hide_cards, hand.strict, hand.errors, hand.referee,
+        hand.numbers,
+    )
 
 
 cdef inline bint has_been_dealt(const Hand* hand, int seat) noexcept:

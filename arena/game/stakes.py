@@ -33,7 +33,11 @@ class Stakes:
                 f"--min-players ({self.min_players}) is above --max-players ({self.max_players})"
             )
         depths = {"--min-stack-bb": self.min_stack_bb, "--max-stack-bb": self.max_stack_bb}
-        self._table([self.chip] * 2, 0)  # the engine judges the blinds
+        table = self._table([self.chip] * 2, 0)  # the engine judges the blinds
+        for name in ("small_blind", "big_blind", "ante"):
+            if not math.isclose(amount := getattr(self, name), getattr(table, name)):
+                flag = name.replace("_", "-")
+                raise InputError(f"--{flag} ({amount:g}) is no multiple of --chip ({self.chip:g})")
         for flag, depth in depths.items():
             if not 0 < depth < math.inf:
                 raise InputError(f"{flag} must be a number above 0, not {depth!r}")

@@ -25,8 +25,8 @@ class Backend(Protocol):
 
 
 def check_placement(workers: int | None, cluster: str | None) -> None:
-    if workers is not None and workers < 0:
-        raise InputError(f"--workers must be 0 or more, not {workers}")
+    if workers is not None and not (isinstance(workers, int) and workers >= 0):
+        raise InputError(f"--workers must be a whole number from 0, not {workers!r}")
     if workers is not None and cluster is not None:
         raise InputError("--workers does not go with --cluster, whose own workers are used")
 

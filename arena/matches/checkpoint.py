@@ -65,4 +65,5 @@ def load_checkpoint(path: Path) -> Checkpoint:
     except InputError:
         raise
     except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
-        raise InputError(f"{path}: damaged, or not a checkpoint of `arena compare`") from None
+        cause = "damaged, or not a checkpoint of `arena compare`; --force starts over"
+        raise InputError(f"{path}: {cause}") from None

@@ -26,8 +26,9 @@ class Conduct:
     concurrency: int | None = None
 
     def __post_init__(self) -> None:
-        if self.act_timeout is not None and not 0 < self.act_timeout < math.inf:
-            raise InputError(f"--act-timeout must be above 0 seconds, not {self.act_timeout}")
+        timeout = self.act_timeout
+        if not (timeout is None or (isinstance(timeout, int | float) and 0 < timeout < math.inf)):
+            raise InputError(f"--act-timeout must be above 0 seconds, not {timeout!r}")
         if self.concurrency is not None and self.concurrency < 1:
             raise InputError(f"--concurrency must be at least 1, not {self.concurrency}")
 
@@ -71,7 +72,7 @@ class StrictError(RunError):
 
     def __str__(self) -> str:
         cause = self.fault.traceback.rstrip().rpartition("\n")[2]
-        return f"{self.fault.agent} failed in hand {self.fault.hand_id} of a strict run: {cause}"
+        return f"{self.fault.agent} failed in a strict run: {cause}"
 
 
 @dataclass

@@ -233,4 +233,4 @@ class _Table:
         for seat, failure in simulation.errors:
             if failure is error:
                 return StrictError(self.room._note_fault(simulation.hand_id, seating[seat], error))
-        return StrictError(Fault(simulation.hand_id, "a historian", describe_error(error)))
+        return RunError(f"hand {simulation.hand_id} could not be played:\n{describe_error(error)}")

@@ -38,6 +38,7 @@ class Schedule:
         self.players = stakes.max_players
         self.longest_block = STRETCH if stateful else 1
         self.stateful = stateful
+        self.first_stretch = FIRST_STRETCH
 
     def line_up(self, game: int, index: int, players: int) -> Seating:
         raise NotImplementedError
@@ -55,7 +56,9 @@ class Schedule:
         return None if self.games is None else self.blocks_covering(self.games) * self.seatings
 
     def block_of(self, game: int) -> int:
-        return game // STRETCH + (game >= FIRST_STRETCH) if self.stateful else game
+        if not self.stateful:
+            return game
+        return game // STRETCH + (game >= self.first_stretch < STRETCH)
 
     def blocks_covering(self, games: int) -> int:
         return self.block_of(games - 1) + 1 if games else 0
@@ -63,7 +66,8 @@ class Schedule:
     def games_before(self, block: int) -> int:
         games = block
         if self.stateful:
-            games = FIRST_STRETCH * block if block < 2 else STRETCH * (block - 1)
+            whole = block - (self.first_stretch < STRETCH)
+            games = self.first_stretch * block if block < 2 else STRETCH * whole
         return games if self.games is None else min(games, self.games)
 
     def games_of(self, units: range) -> range:
@@ -75,11 +79,12 @@ class Schedule:
             return repeat(self._hands(units.start, units.stop), tables)
         return map(self._stretch, units)
 
+    def has_hand(self, hand_id: int) -> bool:
+        return 0 <= hand_id < (MAX_HANDS if self.games is None else self.games * self.seatings)
+
     def leading_to(self, hand_id: int) -> Iterator[Hand]:
         """A hand, after those that its stateful agents played before it."""
         game, seating = divmod(hand_id, self.seatings)
-        if hand_id < 0 or (self.games is not None and game >= self.games):
-            raise InputError(f"this run has no hand {hand_id}")
         unit = self.block_of(game) * self.seatings + seating
         return (hand for hand in self._stretch(unit) if hand[0] <= hand_id)
 

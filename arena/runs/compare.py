@@ -67,6 +67,7 @@ class CompareRun(ScoredRun[Comparison]):
             )
         setup = Setup(configs, (players, players), options)
         games = at_least(1, "--num-games", games)
+        seatings = None if seatings is None else at_least(1, "--seatings", seatings)
         super().__init__(setup, _schedule(setup, games, seatings), directory, adjust)
         self.settings = {"num_games": games, "seatings": seatings, "adjust": adjust}
         self.settings |= setup.settings()
@@ -118,7 +119,7 @@ def _schedule(setup: Setup, games: int, seatings: int | None) -> Schedule:
     shape = len(setup.configs), setup.stakes, games, setup.seed, setup.stateful
     if seatings is None:
         return EverySeating(*shape)
-    schedule = SampledSeatings(*shape, at_least(1, "--seatings", seatings))
+    schedule = SampledSeatings(*shape, seatings)
     if schedule.seatings != seatings:
         note(f"playing {schedule.seatings} seatings, so that each line-up goes round every seat")
     return schedule

@@ -9,7 +9,7 @@ from arena.errors import InputError
 from arena.matches.counting import whole_games
 from arena.matches.interrupts import uninterrupted
 from arena.matches.results import Duel
-from arena.matches.schedule import EverySeating, SameOpponents
+from arena.matches.schedule import STRETCH, EverySeating, SameOpponents
 from arena.runs.compare import CHECKPOINT
 from arena.runs.scored import ScoredRun
 from arena.runs.setup import RunOptions, Setup, at_least
@@ -60,7 +60,9 @@ class DuelRun(ScoredRun[Duel]):
         setup = Setup(configs, (players, players), options)
         kind = SameOpponents if field else EverySeating
         schedule = kind(len(configs), setup.stakes, 1, setup.seed, setup.stateful)
-        schedule.games = at_least(schedule.seatings, "--max-hands", max_hands) // schedule.seatings
+        max_hands = at_least(schedule.seatings, "--max-hands", max_hands)
+        schedule.games = max_hands // schedule.seatings
+        schedule.first_stretch = STRETCH  # or the first look would judge a learner by its warm-up
         super().__init__(setup, schedule, directory, adjust)
         self.settings = {"max_hands": max_hands, "adjust": adjust} | setup.settings()
         self.sequence = ConfidenceSequence(setup.stakes.max_stack_bb / (schedule.seatings / 2))

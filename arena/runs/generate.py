@@ -31,6 +31,8 @@ def generate(
 
 
 class GenerateRun(Run[Generated]):
+    first_number = 1  # as in a new file
+
     def __init__(
         self,
         field: Field,

@@ -18,6 +18,7 @@ class Run(Generic[Result]):
     """Built from checked options. `play` then does the work, and `result` tells how far it got."""
 
     schedule: Schedule
+    first_number = 0  # what users call the hand whose id is 0
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -71,5 +72,6 @@ class Run(Generic[Result]):
     def _show(self, fault: Fault) -> None:
         if fault.agent not in self._blamed:
             self._blamed.add(fault.agent)
-            note(f"{fault.agent} first failed in hand {fault.hand_id}:")
-            note(fault.traceback + self.replay_hint(fault.hand_id))
+            number = fault.hand_id + self.first_number
+            note(f"{fault.agent} first failed in hand {number}:")
+            note(fault.traceback + self.replay_hint(number))

@@ -1,12 +1,11 @@
 """What `compare` and `duel` share: a scorebook, and the files in their output directory."""
 
+import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
-
-import orjson
 
 import arena
 from arena.errors import InputError
@@ -82,12 +81,12 @@ class ScoredRun(Run[Result]):
 
         result = self.result()
         settings = self.settings | {"act_timeout": self.setup.conduct.act_timeout}
-        field = [config.model_dump(mode="json", by_alias=True) for config in self.setup.configs]
+        configs = self.setup.configs
+        field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
         saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result.to_dict()
         saved["settings"] = settings | {"field": field}
-        options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
         data, markdown, html = (self.directory / name for name in FILES)
-        write_atomically(data, orjson.dumps(saved, option=options))
+        write_atomically(data, f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
         write_atomically(markdown, render_markdown(self.title, result, settings).encode())
         summary = f"{tables.heading(result)}." if result.partial else ""
         report = render_report(

@@ -5,9 +5,11 @@ from dataclasses import asdict, fields
 from operator import index
 from typing import Any, TypedDict
 
+import numpy as np
+
 from arena.agents.config import AgentConfig
 from arena.cards.rng import fresh_seed
-from arena.errors import InputError, did_you_mean
+from arena.errors import InputError
 from arena.game.stakes import Stakes
 from arena.matches.backends import check_placement
 from arena.matches.job import Conduct
@@ -40,6 +42,10 @@ def at_least(least: int, flag: str, value: int) -> int:
     return index(value)
 
 
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value
+
+
 class Setup:
     def __init__(
         self,
@@ -48,10 +54,9 @@ class Setup:
         options: Mapping[str, Any],
         depths: tuple[float, float] = (100, 100),
     ) -> None:
+        options = {key: _plain(value) for key, value in options.items()}
         for key in options.keys() - RunOptions.__annotations__:
-            raise TypeError(
-                f'unknown option "{key}": {did_you_mean(key, RunOptions.__annotations__)}'
-            )
+            raise TypeError(f"got an unexpected keyword argument {key!r}")
 
         def chosen(kind: Any) -> dict[str, Any]:
             return {

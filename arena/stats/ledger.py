@@ -1,5 +1,6 @@
 """The ledger: every agent's winnings, how sure they are, and its style of play."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -53,6 +54,10 @@ class Ledger:
 
     def __getitem__(self, name: str) -> Standing:
         return {standing.name: standing for standing in self.agents}[name]
+
+    def __iter__(self) -> Iterator[str]:
+        """The agents' names, best first."""
+        return (standing.name for standing in self.agents)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

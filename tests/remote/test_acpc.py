@@ -258,7 +258,7 @@ def test_a_bot_that_cannot_speak_the_protocol_stops_the_run(scripted, mode, caus
         ({"ante": 1}, "no antes"),
         ({"min_stack_bb": 50, "max_stack_bb": 100}, "to the same number"),
         ({"chip": 0.01}, "set the chip to 1"),
-        ({"small_blind": 0.5, "big_blind": 1}, "whole numbers"),
+        ({"small_blind": 0.5, "big_blind": 1, "chip": 0.5}, "whole numbers"),
         ({"max_stack_bb": 1}, "above the big blind"),
         ({"max_stack_bb": 1e9}, "below 1,073,741,824"),
     ],

@@ -1,0 +1,105 @@
+"""What programs may rely on is pinned in public-api.txt. Run this file to add what is new."""
+
+import dataclasses
+import enum
+import importlib
+import inspect
+import typing
+from pathlib import Path
+
+import typer.main
+from pydantic import BaseModel
+
+from arena.agents.registry import CONFIGS, config_class
+from arena.cli.app import build_app
+from arena.runs.setup import RunOptions
+
+PINNED = Path(__file__).with_name("public-api.txt")
+PACKAGES = [
+    "",
+    ".agents",
+    ".events",
+    ".historians",
+    ".solvers.blueprint",
+    ".solvers.pushfold",
+    ".solvers.small",
+]
+
+
+def parameters(name, function):
+    """One line for each, so that adding an optional parameter removes no line."""
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except ValueError:  # compiled constructors; the rest of the tests call them by keyword
+        return
+    for place, each in enumerate(each for each in listed if each.name not in ("self", "cls")):
+        where = place if each.kind is each.POSITIONAL_OR_KEYWORD else each.kind.name.lower()
+        plain = isinstance(each.default, int | float | str | tuple | None)
+        default = "" if each.default is each.empty else f"={each.default!r}" if plain else "=..."
+        yield f"{name}({where}: {each.name}{default})"
+
+
+def members(name, owner):
+    if issubclass(owner, enum.Enum):
+        yield from (f"{name}.{member.name} = {member.value!r}" for member in owner)
+        return
+    if not issubclass(owner, BaseException):
+        yield from parameters(name, owner.__init__ if "__init__" in vars(owner) else owner)
+    if dataclasses.is_dataclass(owner):
+        yield from (f"{name}.{field.name}" for field in dataclasses.fields(owner))
+    for member, value in vars(owner).items():
+        if not member.startswith("_") and member not in ("model_config", "model_post_init"):
+            yield f"{name}.{member}"
+            if inspect.isroutine(value) and callable(value):
+                yield from parameters(f"{name}.{member}", value)
+
+
+def python_names():
+    exported = {}
+    for package in (importlib.import_module(f"arena{suffix}") for suffix in PACKAGES):
+        exported |= {f"{package.__name__}.{key}": getattr(package, key) for key in package.__all__}
+    for name, value in exported.items():
+        yield name
+        if inspect.isclass(value):
+            yield from members(name, value)
+        elif callable(value):
+            yield from parameters(name, value)
+    yield from (f"run option {name}" for name in RunOptions.__annotations__)
+
+
+def flags(words, command):
+    yield words
+    for parameter in command.params:
+        yield from (f"{words} {flag}" for flag in parameter.opts + parameter.secondary_opts)
+    for name, child in getattr(command, "commands", {}).items():
+        yield from flags(f"{words} {name}", child)
+
+
+def config_keys(annotation, seen):
+    if inspect.isclass(annotation) and issubclass(annotation, BaseModel):
+        if annotation not in seen:
+            seen.add(annotation)
+            for name, field in annotation.model_fields.items():
+                yield field.alias or name
+                yield from (f"{name}.{key}" for key in config_keys(field.annotation, seen))
+    else:
+        for part in typing.get_args(annotation):
+            yield from config_keys(part, seen)
+
+
+def public_api():
+    keys = [
+        f"config {kind} {key}" for kind in CONFIGS for key in config_keys(config_class(kind), set())
+    ]
+    return {*python_names(), *flags("$ arena", typer.main.get_command(build_app())), *keys}
+
+
+def test_nothing_public_is_removed_or_added_by_accident():
+    pinned, now = set(PINNED.read_text().splitlines()), public_api()
+    assert not pinned - now, "released names must keep working"
+    assert not now - pinned, "make these private, or promise them by running this file"
+
+
+if __name__ == "__main__":
+    lines = public_api() | set(PINNED.read_text().splitlines())
+    PINNED.write_text("".join(f"{line}\n" for line in sorted(lines)))
