@@ -42,8 +42,8 @@ def test_the_tutorial_goes_as_it_says(tmp_path):
     printed = run(["bash", "-e", "-c", "".join(blocks(TUTORIAL, "sh"))], tmp_path)
     assert "WaryBot is better than MyBot" in printed
     report = (tmp_path / "results" / "report.html").read_text()
-    worst_leak = re.search(r"Calls with [\w ]+", report.partition("Where MyBot leaks")[2])
-    assert worst_leak[0].startswith("Calls with no pair")
+    worst_leak = re.search(r"<b>(.*?)</b>", report.partition("<bdi>MyBot</bdi> leaks")[2])
+    assert worst_leak[1] == "Calls with no pair"
     assert (tmp_path / "decisions.parquet").read_bytes().startswith(b"PAR1")
 
 

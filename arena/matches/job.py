@@ -75,7 +75,7 @@ class StrictError(RunError):
         return f"{self.fault.agent} failed in a strict run: {cause}"
 
 
-@dataclass
+@dataclass(repr=False)  # asyncio.Runner takes the repr of every result, which would be slow
 class Played(Generic[Result]):
     """What comes back for a chunk."""
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations, permutations, repeat
 from operator import itemgetter
 
@@ -10,7 +10,6 @@ from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
 from arena.errors import InputError
 from arena.game.stakes import Stakes
-from arena.game.state import GameState
 from arena.matches.room import Hand, Seating
 
 STRETCH = 500  # games that one instance of a stateful agent plays
@@ -39,6 +38,7 @@ class Schedule:
         self.longest_block = STRETCH if stateful else 1
         self.stateful = stateful
         self.first_stretch = FIRST_STRETCH
+        self._rng = Rng()  # seeded before each use
 
     def line_up(self, game: int, index: int, players: int) -> Seating:
         raise NotImplementedError
@@ -99,25 +99,24 @@ class Schedule:
             group, first = divmod(hand_id, orderings)
             game, index = divmod(group, self.line_ups)
             if game != last_game:
-                state, last_game = _table(self.stakes, self.seed, game), game
+                state, last_game = self.stakes.draw(self._seeded(_TABLES, game)), game
             seed = derive_seed(self.seed, _DEALS, game, index)
             line_up = self.line_up(game, index, state.seats)
             for seating in self.ordered(line_up, first, min(orderings, first + stop - hand_id)):
                 yield hand_id, state, seed, seating
                 hand_id += 1
 
+    def _seeded(self, purpose: int, coordinate: int) -> Rng:
+        self._rng.seed(derive_seed(self.seed, purpose, coordinate))
+        return self._rng
+
     def _in_turn(self, agents: range, count: int, game: int, index: int) -> Seating:
         """Going round one shuffle of `agents` seats everybody before anybody sits twice."""
         draws = self.block_of(game) * self.line_ups + index
         shuffle, turn = divmod(draws, math.ceil(len(agents) / count))
         order = list(agents)
-        Rng(derive_seed(self.seed, _LINE_UPS, shuffle)).shuffle(order)
+        self._seeded(_LINE_UPS, shuffle).shuffle(order)
         return tuple((2 * order)[turn * count : (turn + 1) * count])
-
-
-@lru_cache(maxsize=2 * STRETCH)
-def _table(stakes: Stakes, seed: int, game: int) -> GameState:
-    return stakes.draw(Rng(derive_seed(seed, _TABLES, game)))
 
 
 def _rotated(line_up: Seating, turn: int) -> Seating:
@@ -190,7 +189,12 @@ class SameOpponents(Schedule):
 class RandomTables(Schedule):
     """One hand a game, among agents drawn afresh. None sits twice unless the field runs out."""
 
-    def line_up(self, game: int, index: int, players: int) -> Seating:
-        random = Rng(derive_seed(self.seed, _LINE_UPS, game)).random
-        agents = [*range(self.agents)] * -(-players // self.agents)
-        return tuple([agents.pop(int(random() * len(agents))) for _ in range(players)])
+    def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
+        field, draw = [*range(self.agents)], self.stakes.draw
+        for game in range(hand_id, stop):
+            rng = self._seeded(_TABLES, game)
+            state = draw(rng)
+            agents, seating = field * -(-state.seats // len(field)), []
+            for _ in range(state.seats):
+                seating.append(agents.pop(int(rng.random() * len(agents))))
+            yield game, state, derive_seed(self.seed, _DEALS, game), tuple(seating)

@@ -9,7 +9,8 @@ from arena.matches.room import Room, Seating
 from arena.matches.schedule import Schedule
 from arena.ohh.writer import encode_hand
 
-MAX_CHUNK_HANDS = 2000  # of some 2 kB each
+# A hand is some 2 kB. Small chunks reuse warm memory, but a cluster pays for each one.
+CHUNK_HANDS, CLUSTER_CHUNK_HANDS = 300, 5000
 
 
 class WritingJob(Job[bytes]):

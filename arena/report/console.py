@@ -38,7 +38,8 @@ def console(*, stderr: bool = False) -> Console:
 
 
 def note(message: str) -> None:
-    print(as_text(message, keep="\n"), file=sys.stderr, flush=True)
+    # In one write, so that a bot's prints cannot land before the line's end.
+    print(as_text(f"{message}\n", keep="\n"), end="", file=sys.stderr, flush=True)
 
 
 def print_json(result: Any) -> None:

@@ -5,10 +5,10 @@ from typing import Unpack
 
 from arena.agents.loading import SHIPPED, Field, load_configs
 from arena.errors import InputError
-from arena.matches.chunks import Pacer, in_order
+from arena.matches.chunks import ROUNDS_OF_TABLES, Pacer, in_order
 from arena.matches.results import Generated
 from arena.matches.schedule import RandomTables
-from arena.matches.writing import MAX_CHUNK_HANDS, WritingJob
+from arena.matches.writing import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, WritingJob
 from arena.ohh.sink import HandFile
 from arena.runs.run import Run
 from arena.runs.setup import RunOptions, Setup, at_least
@@ -62,7 +62,9 @@ class GenerateRun(Run[Generated]):
     def work(self) -> None:
         schedule = self.schedule
         with self.file, self._playing(self.job, schedule.games) as backend:
-            pacer = Pacer(self.job, backend.slots, MAX_CHUNK_HANDS // schedule.longest_block)
+            most = CLUSTER_CHUNK_HANDS if self.setup.cluster else CHUNK_HANDS
+            most = max(most, ROUNDS_OF_TABLES * self.setup.conduct.tables)
+            pacer = Pacer(self.job, backend.slots, most // schedule.longest_block)
             for played in in_order(backend, pacer.cut(0, schedule.units)):
                 pacer.observe(played)
                 self.file.write(played.result)

@@ -204,7 +204,7 @@ def test_restarts_are_bounded(scripted, tmp_path):
 
 def test_a_bot_that_hangs_is_killed_with_its_children(scripted, tmp_path):
     with pytest.raises(RunError, match="did not answer in time"):
-        compare(scripted("hang", max_restarts=1), CALLING, act_timeout=0.3, workers=0)
+        compare(scripted("hang", max_restarts=1), CALLING, act_timeout=1, workers=0)
     assert len(pids(tmp_path)) == 4
 
 
