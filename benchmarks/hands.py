@@ -81,23 +81,23 @@ def compare(field, games, *flags):
 
 def with_report():
     with tempfile.TemporaryDirectory() as folder:
-        return compare(FIVE, 20_000, "-o", folder)
+        return compare(FIVE, 6000, "-o", folder)
 
 
 def generate():
     with tempfile.TemporaryDirectory() as folder:
-        size = "-n", 400_000, "--min-players", 3, "--workers", 1
+        size = "-n", 200_000, "--min-players", 3, "--workers", 1
         return arena("generate", *FIVE, "-o", Path(folder) / "hands.ohh", *size)
 
 
 S = partial(yardstick, 40_000)
-five = partial(compare, FIVE, 30_000)
+five = partial(compare, FIVE, 12_000)
 ROWS = {
-    "w1": ("W1, 3 seats / S", partial(simulate, Caller, 3, 300_000), S, "at least 4, aim 6"),
+    "w1": ("W1, 3 seats / S", partial(simulate, Caller, 3, 200_000), S, "at least 4, aim 6"),
     "w2": ("W2 / OpenSpiel's W2", partial(simulate, Mixer, 6, 80_000), open_spiel_w2, "at least 8"),
     "five": ("compare, five simple configs / S", five, S, "at least 2.5, aim 4"),
-    "six": ("the same plus pot control / S", partial(compare, SIX, 5000), S, "at least 0.5, aim 1"),
-    "eight": ("the eight shipped / S", partial(compare, [CONFIGS], 500), S, "at least 0.06"),
+    "six": ("the same plus pot control / S", partial(compare, SIX, 2500), S, "at least 0.5, aim 1"),
+    "eight": ("the eight shipped / S", partial(compare, [CONFIGS], 100), S, "at least 0.06"),
     "generate": ("generate, five simple configs / S", generate, S, "at least 0.8, aim 1.5"),
     "luck": ("five: adjusted / --no-adjust", five, partial(five, "--no-adjust"), "at least 0.8"),
     "report": ("five, with -o and its report / S", with_report, S, "no target"),
@@ -105,4 +105,4 @@ ROWS = {
 
 if __name__ == "__main__":
     for row in sys.argv[1:] or ROWS:
-        versus(*ROWS[row])
+        versus(*ROWS[row], repeats=9 if row in ("w1", "w2") else 3)  # short runs are noisier

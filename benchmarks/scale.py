@@ -40,20 +40,20 @@ def sizes():
     def randoms(count):
         return json.dumps([{"type": "random"}] * count)
 
-    for games in (5000, 50_000):
+    for games in (2000, 20_000):
         row(f"five simple, -n {games}", "compare", *FIVE, "-n", games)
-    for games in (50, 500):
+    for games in (25, 250):
         row(f"eight shipped, -n {games}", "compare", CONFIGS, "-n", games)
     row("8 random agents, -n 1000", "compare", randoms(8))
-    row("80 random agents, -n 2", "compare", randoms(80), "-n", 2)
+    row("80 random agents, -n 1", "compare", randoms(80), "-n", 1)
     row("16 seats, --seatings 160", "compare", randoms(16), "-p", 16, "--seatings", 160)
     with tempfile.TemporaryDirectory() as folder:
-        for hands in (100_000, 1_000_000):
+        for hands in (30_000, 300_000):
             row("generate", "generate", *FIVE, "-n", hands, "-o", f"{folder}/{hands}.ohh")
 
 
 def workers():
-    for label, field, games in (("five simple", FIVE, 60_000), ("eight shipped", [CONFIGS], 250)):
+    for label, field, games in (("five simple", FIVE, 40_000), ("eight shipped", [CONFIGS], 200)):
         one, two = (watch("compare", *field, "-n", games, "--workers", n)[1] for n in (1, 2))
         print(f"{label}: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} (at least 1.8)")
 

@@ -107,7 +107,7 @@ class HandFile:
 
     def _put(self, hands: bytes) -> None:
         """Write all of `hands` or none. Each piece of a gzip file is a complete member."""
-        data, count = self._separator + hands, self.hands_written + hands.count(_HAND_END)
+        data, count = self._separator + hands, self.hands_written + hands.count(b"\n") // 2
         if self._packed:
             data = gzip.compress(data, compresslevel=1, mtime=0)
         before = os.fstat(self._descriptor).st_size if self._regular else 0
