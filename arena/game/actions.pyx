@@ -1,6 +1,7 @@
 """What an agent can say. Compiled, because one is built for every decision."""
 
 cimport cython
+from cpython.object cimport PyObject
 from libc.math cimport INFINITY, NAN
 
 from arena.game.rules cimport SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, SAY_NOTHING
@@ -8,6 +9,8 @@ from arena.game.rules cimport SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, SAY_NOTHI
 
 cdef double as_number(object value) except? -1:
     """Any real number as a double, and NaN for anything else."""
+    if type(value) is float:
+        return value
     try:
         return value
     except OverflowError:
@@ -78,3 +81,24 @@ cdef class Bet(Action):
 
     def __reduce__(self):
         return type(self), (self.total,)
+
+
+cdef extern from *:
+    """
+    #define set_constructor(type, make) (((PyTypeObject*)(type))->tp_vectorcall = (make))
+    """
+    void set_constructor(type, object (*)(object, PyObject* const*, size_t, PyObject*))
+    Py_ssize_t PyVectorcall_NARGS(size_t)
+
+cdef Action THE_FOLD = Fold(), THE_CALL = Call(), THE_ALL_IN = AllIn()
+
+
+cdef object the_one(object kind, PyObject* const* arguments, size_t count, PyObject* keywords):
+    """An action without an amount is always the same, so there is no need to build another."""
+    if PyVectorcall_NARGS(count) or keywords:
+        raise TypeError(f"{kind.__name__}() takes no arguments")
+    return THE_CALL if kind is Call else THE_FOLD if kind is Fold else THE_ALL_IN
+
+
+for _kind in (Fold, Call, AllIn):
+    set_constructor(_kind, the_one)

@@ -30,6 +30,9 @@ cdef extern from "Python.h":
 cdef enum:  # steps beyond those of the rules
     DEAL_HOLE = rules.WAIT + 1, DEAL_BOARD, OPEN
 
+cdef enum:  # a bit for each step that is a decision
+    DECISIONS = (2 << rules.RAISE) - (1 << rules.FOLD)
+
 cdef enum:  # coordinates under a hand's seed; seats come first
     CARDS = rules.MAX_SEATS, HAND_ID
 
@@ -168,7 +171,7 @@ cdef class HoldemSimulation:
         """Play the hand out and return its final state."""
         if self.state is None:
             raise TypeError("this HoldemSimulation was never set up")
-        cdef GameState state = self.state.copy()  # changed in place; others get copies
+        cdef GameState state = self.state.copy()  # changed in place while nobody else has it
         cdef GameState view = None
         cdef bint suspended = False
         cdef Hand* hand = &state.hand
@@ -187,11 +190,7 @@ cdef class HoldemSimulation:
         while True:
             if rules.awaits_action(hand):
                 seat, failure, action = hand.to_act, None, None
-                if view is None or Py_REFCNT(view) > 1:  # otherwise no agent kept the last one
-                    view = GameState.__new__(GameState)
-                view.become(state)
-                if self.hide_cards:
-                    view.hide_all_but(1 << seat)
+                view = state.showing(1 << seat) if self.hide_cards else state
                 if not looked:
                     state.log.looked = False
                 try:
@@ -200,12 +199,17 @@ cdef class HoldemSimulation:
                     if not isinstance(action, Action):
                         raise TypeError(f"act returned {action!r:.200}, which is not an action")
                     looked = looked or state.log.looked
+                    # Copied only if somebody besides `state` and `view` could see it change.
+                    if Py_REFCNT(state) > 1 + (view is state) or wanted & DECISIONS:
+                        state = state.copy()
                     step = state.take_action(<Action>action)
                 except (Exception, SystemExit) as error:
                     failure, looked = error, True
                 if failure is not None:
                     self.note_error(seat, failure)
+                    state = state.copy()
                     step = state.take_action(None)
+                hand = &state.hand
                 if wanted >> step & 1:
                     await narrator.tell(
                         state.copy(), narration.decision(view, state, action, failure)
