@@ -14,3 +14,7 @@ def pytest_configure(config):
         cache = tempfile.TemporaryDirectory(prefix="arena-cache-")
         config.add_cleanup(cache.cleanup)
         os.environ["ARENA_CACHE_DIR"] = cache.name
+
+
+def pytest_xdist_auto_num_workers(config):
+    return min((os.cpu_count() or 1) + 1, 8)  # one extra, as many tests wait on other processes
