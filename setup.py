@@ -35,7 +35,7 @@ if __name__ == "__main__":
         package_dir=FOLDERS,
         ext_modules=cythonize(
             [
-                Extension(SHARED, ["build/cython/shared.c"], extra_compile_args=COMPILER_FLAGS),
+                Extension(SHARED, ["build/cython/_cython.c"], extra_compile_args=COMPILER_FLAGS),
                 *extensions,
             ],
             shared_utility_qualified_name=SHARED,
