@@ -62,7 +62,7 @@ def python_names():
         yield name
         if inspect.isclass(value):
             yield from members(name, value)
-        elif callable(value):
+        elif callable(value) and not typing.get_origin(value):  # a type alias has no signature
             yield from parameters(name, value)
     yield from (f"run option {name}" for name in RunOptions.__annotations__)
 
