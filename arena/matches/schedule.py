@@ -40,12 +40,12 @@ class Schedule:
         self.first_stretch = FIRST_STRETCH
         self._rng = Rng()  # seeded before each use
 
-    def line_up(self, game: int, index: int, players: int) -> Seating:
+    def line_up(self, game: int, index: int) -> Seating:
         raise NotImplementedError
 
     def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
         """The line-up's orderings from `start` to before `stop`."""
-        return [line_up]
+        raise NotImplementedError
 
     @property
     def seatings(self) -> int:
@@ -101,7 +101,7 @@ class Schedule:
             if game != last_game:
                 state, last_game = self.stakes.draw(self._seeded(_TABLES, game)), game
             seed = derive_seed(self.seed, _DEALS, game, index)
-            line_up = self.line_up(game, index, state.seats)
+            line_up = self.line_up(game, index)
             for seating in self.ordered(line_up, first, min(orderings, first + stop - hand_id)):
                 yield hand_id, state, seed, seating
                 hand_id += 1
@@ -143,7 +143,7 @@ class EverySeating(Schedule):
     def _orders(self) -> list[Callable[[Seating], Seating]]:
         return [itemgetter(*order) for order in permutations(range(self.players))]
 
-    def line_up(self, game: int, index: int, players: int) -> Seating:
+    def line_up(self, game: int, index: int) -> Seating:
         return self._line_ups[index]
 
     def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
@@ -161,8 +161,8 @@ class SampledSeatings(Schedule):
         if self.seatings * games > MAX_HANDS:
             raise InputError(f"{self.seatings * games:,} hands are too many to finish")
 
-    def line_up(self, game: int, index: int, players: int) -> Seating:
-        return self._in_turn(range(self.agents), players, game, index)
+    def line_up(self, game: int, index: int) -> Seating:
+        return self._in_turn(range(self.agents), self.players, game, index)
 
     def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
         return [_rotated(line_up, turn) for turn in range(start, stop)]
@@ -179,8 +179,8 @@ class SameOpponents(Schedule):
         self.line_ups = math.ceil((agents - 2) / (self.players - 1))
         self.orderings = 2 * self.players
 
-    def line_up(self, game: int, index: int, players: int) -> Seating:
-        return self._in_turn(range(2, self.agents), players - 1, game, index)
+    def line_up(self, game: int, index: int) -> Seating:
+        return self._in_turn(range(2, self.agents), self.players - 1, game, index)
 
     def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
         return [_rotated((turn % 2, *line_up), turn // 2) for turn in range(start, stop)]

@@ -65,10 +65,6 @@ class Progress:
             self._next_line = time.monotonic() + min(max(PLAIN_LINE_SECONDS, waited / 4), 300)
             note(self._line())
 
-    def restart_from(self, done: int) -> None:
-        """Leave `done`, which an earlier run did, out of the rate."""
-        self._first, self.done, self._started = done, done, time.monotonic()
-
     def _line(self) -> str:
         rate = (self.done - self._first) / max(time.monotonic() - self._started, 1e-9)
         parts = [f"{self.done:,}{f' of {self.total:,}' if self.total else ''} {self.unit}"]
