@@ -165,10 +165,8 @@ def test_a_signal_gives_a_fair_partial_ledger(tmp_path, stop):
 
 def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
     body = """
-    if hand_id == 300 and (HERE / "slow").exists() and state.round < 5:
-        await asyncio.sleep(1.1)
-    if hand_id == 5000 and (HERE / "slow").exists():
-        await asyncio.sleep(600)
+    if (HERE / "slow").exists() and state.round < 5:
+        await asyncio.sleep(0.3)  # slow enough to be killed midway, however late it first saves
     """
     bot, cut, whole = write_bot(tmp_path, body), tmp_path / "cut", tmp_path / "whole"
     field = bot, FIVE_SIMPLE[3]
