@@ -163,7 +163,7 @@ def test_duel_and_generate_equal_local_runs(machines, tmp_path):
 def saboteur(action):
     class Saboteur(Agent):
         async def act(self, hand_id, state):
-            if hand_id == 100:
+            if hand_id >= 100:  # in any one hand, the other seat may fold first
                 action()
             return Call()
 
@@ -191,7 +191,7 @@ def test_a_worker_lost_midway_changes_nothing(machines, tmp_path, how):
 
 def test_a_bot_that_kills_its_process_is_named_and_the_cluster_lives(machines):
     with pytest.raises(RunError, match="Saboteur killed its worker"):
-        compare(saboteur(lambda: os._exit(9)), RANDOM, cluster=machines.address)
+        compare(saboteur(lambda: os._exit(9)), RANDOM, seed=1, cluster=machines.address)
     assert len(machines.client.nthreads()) == 1
 
 
