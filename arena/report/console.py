@@ -4,15 +4,16 @@ import sys
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from datetime import timedelta
 from typing import Any
 
 import orjson
 from rich.console import Console, Group, RenderableType
-from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
+
+from arena.report.live import REFRESH_SECONDS, live_display
 
 PLAIN_LINE_SECONDS = 5
 _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
@@ -32,9 +33,13 @@ def as_text(text: str, keep: str = "") -> str:
     )
 
 
-def console(*, stderr: bool = False) -> Console:
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def console() -> Console:
     """A console that reads no markup or emoji codes in strings, so names stay as written."""
-    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    return Console(markup=False, emoji=False, highlight=False)
 
 
 def note(message: str) -> None:
@@ -52,17 +57,21 @@ def print_json(result: Any) -> None:
 class Progress:
     """Work done, its rate and the time left."""
 
-    def __init__(self, unit: str, total: int | None, done: int) -> None:
+    def __init__(self, unit: str, total: int | None, done: int, live: bool) -> None:
         self.unit, self.total, self.done, self.detail = unit, total, done, ""
-        self.above: Callable[[], RenderableType] | None = None  # shown over the bar in a terminal
-        self._first, self._started = done, time.monotonic()
-        self._next_line: float | None = self._started + PLAIN_LINE_SECONDS
+        self.above: Callable[[], RenderableType] = Group  # shown over the bar in a terminal
+        self._above: RenderableType = Group()  # built here, as the display has its own thread
+        self._live, self._first, self._started = live, done, time.monotonic()
+        self._due = self._started + (0 if live else PLAIN_LINE_SECONDS)
 
     def update(self, done: int, detail: str = "") -> None:
         self.done, self.detail = done, detail
-        if self._next_line is not None and time.monotonic() >= self._next_line:
-            waited = time.monotonic() - self._started
-            self._next_line = time.monotonic() + min(max(PLAIN_LINE_SECONDS, waited / 4), 300)
+        if (now := time.monotonic()) < self._due:
+            return
+        if self._live:
+            self._due, self._above = now + REFRESH_SECONDS, self.above()
+        else:
+            self._due = now + min(max(PLAIN_LINE_SECONDS, (now - self._started) / 4), 300)
             note(self._line())
 
     def _line(self) -> str:
@@ -75,19 +84,16 @@ class Progress:
         return ", ".join([*parts, self.detail] if self.detail else parts)
 
     def __rich__(self) -> RenderableType:
-        above = [self.above()] if self.above else []
         bar = ProgressBar(self.total, self.done, width=60)
-        return Group(*above, bar, Text(), Text(as_text(self._line())))
+        return Group(self._above, bar, Text(), Text(as_text(self._line())))
 
 
 @contextmanager
-def progress(unit: str, total: int | None, done: int = 0) -> Iterator[Progress]:
-    """Show progress on stderr: live in a terminal, and as a plain line now and then if piped."""
-    shown = Progress(unit, total, done)
-    if not sys.stderr.isatty():
-        yield shown
-        return
-    shown._next_line = None
-    screen = console(stderr=True)
-    with Live(shown, console=screen, transient=True, refresh_per_second=4, redirect_stdout=False):
+def progress(
+    unit: str, total: int | None, done: int = 0, *, plain: bool = False
+) -> Iterator[Progress]:
+    """Show progress on stderr: live in a terminal, and otherwise as a plain line now and then."""
+    live = sys.stderr.isatty() and not plain
+    shown = Progress(unit, total, done, live)
+    with live_display(shown) if live else nullcontext():
         yield shown

@@ -6,7 +6,7 @@ from pathlib import Path
 from arena.errors import InputError
 from arena.ohh.reader import Census, Entry, entries
 from arena.ohh.replay import Replay
-from arena.report.console import as_text, note, progress
+from arena.report.console import as_text, counted, note, progress
 from arena.stats.ledger import Ledger
 
 _PROBLEMS_IN_A_NOTE = 3
@@ -60,7 +60,7 @@ def census_lines(census: Census, most_problems: int | None = None) -> Iterator[s
     if census.invalid > len(problems):
         yield f"... and {census.invalid - len(problems):,} more invalid"
     yield (
-        f"{census.hands:,} hand{'s' * (census.hands != 1)}: {census.valid:,} valid, "
+        f"{counted(census.hands, 'hand')}: {census.valid:,} valid, "
         f"{census.invalid:,} invalid, {census.skipped:,} skipped"
     )
     for reason, count in census.skipped_by_reason.most_common():

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from arena.errors import InputError, import_extra
-from arena.files import atomic_writer, check_writable
+from arena.files import atomic_writer, prepare_output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -18,7 +18,7 @@ def check_plot(path: Path) -> None:
     """Refuse a picture that could not be written, before any work is spent on it."""
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{path}: a picture's name must end in one of {', '.join(FORMATS)}")
-    check_writable(path)
+    prepare_output(path)
     import_extra("matplotlib", "plot")
 
 

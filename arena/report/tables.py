@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.game.records import POSITIONS
 from arena.matches.results import Comparison, Duel
+from arena.report.console import counted
 from arena.stats.ledger import Interval, Ledger, Standing
 
 
@@ -81,8 +82,9 @@ def positions(ledger: Ledger) -> Table:
 
 def heading(ledger: Ledger) -> str:
     if not isinstance(ledger, Comparison):
-        return f"{ledger.hands:,} hands"
-    size = f"{ledger.hands:,} hands: {ledger.games:,} games in {ledger.seatings:,} seatings"
+        return counted(ledger.hands, "hand")
+    games = counted(ledger.games, "game")
+    size = f"{ledger.hands:,} hands: {games} in {ledger.seatings:,} seatings"
     return f"{'PARTIAL, stopped after ' if ledger.partial else ''}{size}, seed {ledger.seed}"
 
 

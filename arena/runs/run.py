@@ -56,11 +56,11 @@ class Run(Generic[Result]):
     def _playing(self, job: Job[Any], total: int | None, done: int = 0) -> Iterator[Backend]:
         self._hands_played = done
         with ExitStack() as stack:
+            if self.setup.progress:  # first, so that it lasts while the workers can print
+                plain = self.setup.workers == 0  # a debugger may want the terminal
+                self._progress = stack.enter_context(progress("hands", total, done, plain=plain))
             backend = open_backend(job, self.setup.workers, self.setup.cluster)
-            stack.enter_context(closing(backend))
-            if self.setup.progress:
-                self._progress = stack.enter_context(progress("hands", total, done))
-            yield backend
+            yield stack.enter_context(closing(backend))
 
     def _on_chunk(self, played: Played[Any], hands: int) -> None:
         for fault in played.faults:
