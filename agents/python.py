@@ -43,12 +43,22 @@ def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str
         raise InputError(f"cannot build {label}: {bot_files.describe_failure(error)}") from error
     if type(agent).act is Agent.act:
         raise InputError(f"{label} must define `async def act(self, hand_id, state)`")
-    if not inspect.iscoroutinefunction(inspect.unwrap(agent.act)):
+    if not _is_async(agent.act):
         raise InputError(f"{label}.act must be defined with `async def`")
+    for hook in ("open", "close"):  # "open" is also a poker word
+        if not _is_async(getattr(agent, hook)):
+            raise InputError(
+                f"{label}.{hook} must be `async def {hook}(self)`, which a run calls once a "
+                "worker; if you mean something else by it, give that another name"
+            )
     for inner in _agents_within(vars(agent)):
         if type(inner.rng) is Rng:  # only a seated agent's is seeded, so those it wraps share it
             object.__setattr__(inner, "rng", agent.rng)
     return agent
+
+
+def _is_async(method: Any) -> bool:
+    return callable(method) and inspect.iscoroutinefunction(inspect.unwrap(method))
 
 
 def _agents_within(value: object, depth: int = 4) -> Iterator[Agent]:

@@ -1,9 +1,10 @@
 """Reading text as people save it, and writing files whole or not at all."""
 
 import codecs
+import glob
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -38,14 +39,29 @@ def decode_text(data: bytes) -> str:
         raise InputError(f"not readable as text at byte {error.start}; save it as UTF-8") from None
 
 
-def check_writable(path: Path) -> None:
-    """Refuse an output file that cannot be written, before any work is spent on it."""
+def prepare_output(path: Path) -> None:
+    """Refuse an output file that cannot be written, before any work is spent on it.
+
+    Also removes the drafts of it that killed runs have left.
+    """
     if path.is_dir():
         raise InputError(f"{path}: is a directory; name a file")
     if not path.parent.is_dir():
         raise InputError(f"{path}: the directory {path.parent} does not exist")
     if not os.access(path.parent, os.W_OK):
         raise InputError(f"{path}: no permission to write in {path.parent}")
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.tmp"):
+        with suppress(ValueError, OverflowError, OSError):
+            if not _is_running(int(draft.suffixes[-2][1:])):
+                draft.unlink()
+
+
+def _is_running(pid: int) -> bool:
+    try:
+        os.kill(pid, 0)  # sends nothing
+    except ProcessLookupError:
+        return False
+    return True
 
 
 @contextmanager

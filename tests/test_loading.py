@@ -92,6 +92,7 @@ def test_a_bad_config_is_refused_by_file_field_and_cause(tmp_path, text, cause):
         ("\nimport no_such_module", r"ModuleNotFoundError.*bot\.py, line 2"),
         ("def (", "SyntaxError"),
         (BOT.replace("async ", ""), "async def"),
+        (BOT + "\n    def open(self, state): pass", r"open must be .* another name"),
     ],
 )
 def test_a_bad_bot_file_is_refused(tmp_path, source, cause):

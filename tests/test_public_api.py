@@ -4,6 +4,7 @@ import dataclasses
 import enum
 import importlib
 import inspect
+import sys
 import typing
 from pathlib import Path
 
@@ -30,7 +31,7 @@ def parameters(name, function):
     """One line for each, so that adding an optional parameter removes no line."""
     try:
         listed = inspect.signature(function).parameters.values()
-    except ValueError:  # compiled constructors; the rest of the tests call them by keyword
+    except ValueError:  # a method of a built-in base class
         return
     for place, each in enumerate(each for each in listed if each.name not in ("self", "cls")):
         where = place if each.kind is each.POSITIONAL_OR_KEYWORD else each.kind.name.lower()
@@ -39,12 +40,22 @@ def parameters(name, function):
         yield f"{name}({where}: {each.name}{default})"
 
 
+def constructor(owner):
+    """A compiled class has no signature to inspect, so its stub speaks for it."""
+    stub = Path(inspect.getfile(sys.modules[owner.__module__]))
+    if stub.suffix == ".so":
+        source = stub.with_name(f"{stub.name.partition('.')[0]}.pyi").read_text()
+        exec(f"from __future__ import annotations\n{source}", declared := {})
+        owner = declared[owner.__name__]
+    return owner.__init__ if "__init__" in vars(owner) else owner
+
+
 def members(name, owner):
     if issubclass(owner, enum.Enum):
         yield from (f"{name}.{member.name} = {member.value!r}" for member in owner)
         return
     if not issubclass(owner, BaseException):
-        yield from parameters(name, owner.__init__ if "__init__" in vars(owner) else owner)
+        yield from parameters(name, constructor(owner))
     if dataclasses.is_dataclass(owner):
         yield from (f"{name}.{field.name}" for field in dataclasses.fields(owner))
     for member, value in vars(owner).items():

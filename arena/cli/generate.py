@@ -16,9 +16,9 @@ STDOUT = ("-", "/dev/stdout")
 
 
 def _show(result: "Generated", as_json: bool) -> None:
-    from arena.report.console import as_text, note, print_json
+    from arena.report.console import as_text, counted, note, print_json
 
-    said = f"Wrote {result.hands:,} hands to {result.output}, seed {result.seed}"
+    said = f"Wrote {counted(result.hands, 'hand')} to {result.output}, seed {result.seed}"
     if as_json:
         print_json(asdict(result))
     elif result.output in STDOUT:

@@ -168,9 +168,9 @@ def _named_after(inputs: list[str]) -> Path:
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:
-    from arena.files import check_writable
+    from arena.files import prepare_output
 
-    check_writable(output)
+    prepare_output(output)
     if not output.exists():
         return
     if not output.is_file():

@@ -4,9 +4,13 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
+
+from arena.errors import InputError
+
+Number = TypeVar("Number", int, float)
 
 Seed = Annotated[
     int | None,
@@ -24,6 +28,14 @@ Workers = Annotated[
     int | None,
     typer.Option(min=1, max=4096, metavar="N", help="How many cores to use. Default: all."),
 ]
+
+
+def number_or_none(flag: str, text: str, kind: type[Number]) -> Number | None:
+    try:
+        return None if text.strip().lower() == "none" else kind(text)
+    except ValueError:
+        wanted = "a whole number" if kind is int else "a number"
+        raise InputError(f'{flag} must be {wanted} or "none", not "{text}"') from None
 
 
 @contextmanager

@@ -129,10 +129,10 @@ def _equilibria(games: list["PushFold"]) -> "Strategies":
 
 
 def _check_outputs(output: Path, force: bool, plot: Path | None) -> None:
-    from arena.files import check_writable
+    from arena.files import prepare_output
     from arena.report.plots import check_plot
 
-    check_writable(output)
+    prepare_output(output)
     if output.exists() and output.stat().st_size and not force:
         raise InputError(f"{output}: it exists; name another file, or add --force")
     if plot:

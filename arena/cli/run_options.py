@@ -8,8 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import Seed
-from arena.errors import InputError
+from arena.cli.options import Seed, number_or_none
 
 FIELD_HELP = (
     "Directories, JSON files, inline JSON, .py files that define an Agent, or shipped agents: "
@@ -56,14 +55,6 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
     }
 
 
-def _number_or_none(flag: str, text: str, kind: type[int] | type[float]) -> float | None:
-    try:
-        return None if text.strip().lower() == "none" else kind(text)
-    except ValueError:
-        wanted = "a whole number" if kind is int else "a number"
-        raise InputError(f'{flag} must be {wanted} or "none", not "{text}"') from None
-
-
 def with_run_flags(max_stack: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command the shared flags. Those that were passed reach it in its `options`."""
     flags = _shared_flags(max_stack)
@@ -75,7 +66,7 @@ def with_run_flags(max_stack: int) -> Callable[[Callable[..., None]], Callable[.
             for name, kind in (("max_raises", int), ("act_timeout", float)):
                 if name in options:
                     flag = "--" + name.replace("_", "-")
-                    options[name] = _number_or_none(flag, options[name], kind)
+                    options[name] = number_or_none(flag, options[name], kind)
             command(**given, options=options | {"progress": True})
 
         own = inspect.signature(command).parameters

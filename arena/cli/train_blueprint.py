@@ -80,12 +80,12 @@ def train_blueprint(
 
     Ctrl-C saves. With --workers 1, a seed always gives the same file.
     """
-    from arena.files import check_writable
+    from arena.files import prepare_output
     from arena.report.console import note, print_json
     from arena.solvers.blueprint.trainer import Trainer
 
     if export is not None:
-        check_writable(export)
+        prepare_output(export)
         if export.resolve() == output.resolve():
             raise InputError(f"{export}: the export would replace the training file")
     choices: Choices = {

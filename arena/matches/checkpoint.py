@@ -1,20 +1,12 @@
-"""The file from which `compare --resume` goes on: NumPy arrays and one JSON header."""
+"""The file from which `compare --resume` goes on."""
 
-import json
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
+from arena.archive import Arrays, open_archive, write_archive
 from arena.errors import InputError
-from arena.files import atomic_writer
 
-FORMAT = "holdem-arena compare checkpoint"
-VERSION = 1
-Arrays = dict[str, NDArray[Any]]
+FORMAT, VERSION = "holdem-arena compare checkpoint", 1
 
 
 class Checkpoint(NamedTuple):
@@ -26,12 +18,10 @@ class Checkpoint(NamedTuple):
 
     def save(self, path: Path) -> None:
         header = {"format": FORMAT, "version": VERSION, "finished": self.finished}
-        text = json.dumps(header | {"settings": self.settings, "agents": self.agents})
-        arrays: dict[str, Any] = {"header": np.frombuffer(text.encode(), np.uint8)}
-        for part, group in (("book", self.book), ("insights", self.insights)):
-            arrays |= {f"{part}.{name}": array for name, array in group.items()}
-        with atomic_writer(path) as file:
-            np.savez_compressed(file, **arrays)
+        header |= {"settings": self.settings, "agents": self.agents}
+        parts = {"book": self.book, "insights": self.insights}
+        arrays = {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
+        write_archive(path, header, arrays, compress=True)
 
     def changes_in(self, settings: dict[str, Any], agents: dict[str, dict[str, str]]) -> list[str]:
         """In words, how a run that would resume differs from the one that was saved."""
@@ -51,19 +41,12 @@ class Checkpoint(NamedTuple):
 
 def load_checkpoint(path: Path) -> Checkpoint:
     try:
-        with np.load(path, allow_pickle=False) as file:
-            header = json.loads(file["header"].tobytes())
-            if header["format"] != FORMAT:
-                raise KeyError("format")
-            if header["version"] > VERSION:
-                raise InputError(f"{path}: saved by a later release of holdem-arena; upgrade")
-            book, insights = (
-                {name.removeprefix(part): file[name] for name in file if name.startswith(part)}
-                for part in ("book.", "insights.")
-            )
-        return Checkpoint(header["settings"], header["agents"], header["finished"], book, insights)
-    except InputError:
-        raise
-    except (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error):
-        cause = "damaged, or not a checkpoint of `arena compare`; --force starts over"
-        raise InputError(f"{path}: {cause}") from None
+        with open_archive(path, FORMAT, VERSION) as archive:
+            parts: dict[str, dict[str, Any]] = {"book": {}, "insights": {}}
+            for member in archive.names:
+                part, name = member.split(".")
+                parts[part][name] = archive.array(member)
+            header = archive.header
+            return Checkpoint(header["settings"], header["agents"], header["finished"], **parts)
+    except InputError as error:
+        raise InputError(f"{error}; --force starts over") from None

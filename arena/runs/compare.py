@@ -14,12 +14,11 @@ from arena.matches.interrupts import uninterrupted
 from arena.matches.results import Comparison
 from arena.matches.schedule import EverySeating, SampledSeatings, Schedule
 from arena.report.console import note
-from arena.runs.scored import ScoredRun
+from arena.runs.scored import CHECKPOINT, ScoredRun
 from arena.runs.setup import RunOptions, Setup, at_least
 
-CHECKPOINT = "checkpoint.npz"
 CHECKPOINT_SECONDS = 1.0
-CHECKPOINT_SHARE = 0.01  # of the time, at most, goes into saving
+CHECKPOINT_SHARE = 0.02  # of the time goes into saving
 
 
 def compare(
@@ -73,7 +72,7 @@ class CompareRun(ScoredRun[Comparison]):
         self.settings |= setup.settings()
         prints = map(fingerprint, configs) if self.directory else ()
         self._fingerprints = dict(zip(setup.names, prints, strict=False))
-        self._save_at = 0.0
+        self._save_at = self._save_took = 0.0
         if saved:
             self._resume(saved)
 
@@ -94,8 +93,10 @@ class CompareRun(ScoredRun[Comparison]):
             finished = self.book.games == self.schedule.games
             saved = Checkpoint(self.settings, self._fingerprints, finished, *arrays)
             saved.save(self.directory / CHECKPOINT)
-            took = time.monotonic() - started
-            self._save_at = started + max(CHECKPOINT_SECONDS, took / CHECKPOINT_SHARE)
+            # By the quicker of two saves, so that one stall of the disk does not delay the next.
+            before, self._save_took = self._save_took, time.monotonic() - started
+            usual = min(before, self._save_took)
+            self._save_at = started + max(CHECKPOINT_SECONDS, usual / CHECKPOINT_SHARE)
 
     def work(self) -> None:
         self._save()

@@ -10,8 +10,7 @@ from arena.matches.counting import whole_games
 from arena.matches.interrupts import uninterrupted
 from arena.matches.results import Duel
 from arena.matches.schedule import STRETCH, EverySeating, SameOpponents
-from arena.runs.compare import CHECKPOINT
-from arena.runs.scored import ScoredRun
+from arena.runs.scored import CHECKPOINT, ScoredRun
 from arena.runs.setup import RunOptions, Setup, at_least
 from arena.stats.sequential import FIRST_LOOK, ConfidenceSequence, next_look
 from arena.stats.tally import PER_BIG_BLIND

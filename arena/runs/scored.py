@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import arena
 from arena.errors import InputError
-from arena.files import check_writable, write_atomically
+from arena.files import prepare_output, write_atomically
 from arena.matches.backends import Backend
 from arena.matches.counting import Counted, CountingJob
 from arena.matches.results import Comparison, Duel
@@ -25,6 +25,7 @@ from arena.stats.scorebook import Scorebook
 Result = TypeVar("Result", bound=Comparison)
 RESULTS_VERSION = 1
 FILES = ("results.json", "results.md", "report.html")
+CHECKPOINT = "checkpoint.npz"
 
 
 class ScoredRun(Run[Result]):
@@ -106,5 +107,5 @@ def _prepare(directory: Path) -> None:
         directory.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"{directory}: cannot be the output directory: {error.strerror}") from None
-    for name in FILES:
-        check_writable(directory / name)
+    for name in (*FILES, CHECKPOINT):
+        prepare_output(directory / name)

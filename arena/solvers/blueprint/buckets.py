@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.archive import Arrays, open_archive, write_archive
 from arena.cards.ranges import COMBO_CLASSES, class_of
 from arena.errors import InputError, RunError
-from arena.solvers.blueprint.archive import Arrays, open_archive, write_archive
 from arena.solvers.blueprint.card_tables import CardTables
 from arena.solvers.blueprint.clustering import CLUSTERS, STREETS, Progress, build_tables
 

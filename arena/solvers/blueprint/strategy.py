@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.archive import Archive, open_archive, write_archive
 from arena.cards.ranges import COMBO_CLASSES, COMBOS, class_of
 from arena.errors import InputError
 from arena.game.actions import Action, Call
 from arena.game.state import GameState
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
-from arena.solvers.blueprint.archive import Archive, open_archive, write_archive
 from arena.solvers.blueprint.mccfr import Regrets
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.blueprint.translation import Translator

@@ -1,19 +1,17 @@
 """A training run: threads, checkpoints, interruption and resuming."""
 
-import glob
 import os
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
+from arena.archive import open_archive, write_archive
 from arena.cores import available_cores
 from arena.errors import InputError
-from arena.files import check_writable
+from arena.files import prepare_output
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
-from arena.solvers.blueprint.archive import open_archive, write_archive
 from arena.solvers.blueprint.clustering import Progress
 from arena.solvers.blueprint.mccfr import Regrets
 from arena.solvers.blueprint.memory import peak_memory
@@ -62,7 +60,7 @@ class Trainer:
     def __init__(
         self, path: Path, choices: Choices, resume: bool, force: bool, max_memory: int | None
     ) -> None:
-        check_writable(path)
+        prepare_output(path)
         self._path, self._resume = path, resume
         self.saved = 0
         """How many iterations the file holds."""
@@ -93,7 +91,6 @@ class Trainer:
                 f"{self._path}: already has {self.saved:,} iterations, more than the "
                 f"{iterations:,} asked for in all"
             )
-        self._remove_abandoned_drafts()
         regrets = self._regrets()
         resumed_from, started = self.saved, time.perf_counter()
         try:
@@ -119,15 +116,6 @@ class Trainer:
         header = self.game.header(regrets.iterations)
         write_archive(self._path, header, {"blocks": blocks, "pool": pool})
         self.saved = regrets.iterations
-
-    def _remove_abandoned_drafts(self) -> None:
-        """A process killed in the middle of a checkpoint leaves a large temporary file."""
-        for draft in self._path.parent.glob(f".{glob.escape(self._path.name)}.*.tmp"):
-            with suppress(ValueError, OverflowError, OSError):
-                try:
-                    os.kill(int(draft.suffixes[-2][1:]), 0)  # only asks whether its writer lives
-                except ProcessLookupError:
-                    draft.unlink()
 
 
 def _train(

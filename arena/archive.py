@@ -1,5 +1,6 @@
 """Versioned NumPy archives: a JSON header and plain arrays, each under the ZIP checksum."""
 
+import json
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
@@ -8,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
-import orjson
 from numpy.typing import NDArray
 
 from arena.errors import InputError
@@ -38,7 +38,7 @@ def write_archive(
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with atomic_writer(path) as file, zipfile.ZipFile(file, "w", method) as archive:
         with archive.open(_HEADER, "w") as member:
-            member.write(orjson.dumps(header))
+            member.write(json.dumps(header, separators=(",", ":")).encode())
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.save(member, array, allow_pickle=False)
@@ -47,7 +47,7 @@ def write_archive(
 class Archive:
     def __init__(self, file: zipfile.ZipFile) -> None:
         self._file = file
-        self.header = orjson.loads(file.read(_HEADER))
+        self.header = json.loads(file.read(_HEADER))
         self.names = [name.removesuffix(".npy") for name in file.namelist() if name != _HEADER]
 
     def array(self, name: str) -> NDArray[Any]:
