@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     class Rng(Random):
         def __init__(self, seed: int = 0) -> None: ...
 
+        def _pick(self, items: list[int], count: int) -> tuple[int, ...]:
+            """Like `sample`, at a fraction of its cost."""
+
 else:
 
     class Rng(Stream):

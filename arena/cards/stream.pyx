@@ -29,6 +29,7 @@ cdef class Stream:
     def setstate(self, uint64_t state):
         self.state = state
 
+    @cython.always_allow_keywords(False)
     def random(self):
         return next_unit(&self.state)
 
@@ -52,3 +53,7 @@ cdef class Stream:
         while (bits := self.getrandbits(bound.bit_length())) >= bound:
             pass
         return bits
+
+    def _pick(self, items, int count):
+        cdef list left = list(items)
+        return tuple([left.pop(<int>(next_unit(&self.state) * len(left))) for _ in range(count)])

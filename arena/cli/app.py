@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand imports what it needs only once it runs."""
 
+import gc
 import io
 import os
 import signal
@@ -78,6 +79,7 @@ def build_app() -> typer.Typer:
 def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
+    gc.set_threshold(20_000)  # by default, collections are a fifth of the time that imports take
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin as NumPy loads
     if sys.stdout is None:
         sys.exit("error: standard output is closed")

@@ -1,5 +1,6 @@
 """Carries out a run for the command line: plays it or replays one hand, and prints the result."""
 
+import gc
 import shlex
 from collections.abc import Callable
 from contextlib import closing
@@ -68,6 +69,7 @@ def carry_out(context: typer.Context, run: Run[Result], show: Callable[[Result],
     seed = run.setup.seed
     run.replay_hint = lambda hand_id: f"To replay it: {replay_command(context, seed, hand_id)}"
     note(f"seed {seed}")
+    gc.freeze()  # what is loaded by now stays to the end
     try:
         with prints_to_stderr():
             result = run.play()

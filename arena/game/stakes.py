@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 from arena.cards.rng import Rng
 from arena.errors import InputError
@@ -33,7 +34,7 @@ class Stakes:
                 f"--min-players ({self.min_players}) is above --max-players ({self.max_players})"
             )
         depths = {"--min-stack-bb": self.min_stack_bb, "--max-stack-bb": self.max_stack_bb}
-        table = self._table([self.chip] * 2, 0)  # the engine judges the blinds
+        table = self._like  # the engine judges the blinds
         for name in ("small_blind", "big_blind", "ante"):
             if not math.isclose(amount := getattr(self, name), getattr(table, name)):
                 flag = name.replace("_", "-")
@@ -41,7 +42,7 @@ class Stakes:
         for flag, depth in depths.items():
             if not 0 < depth < math.inf:
                 raise InputError(f"{flag} must be a number above 0, not {depth!r}")
-            self._table([depth * self.big_blind] * 2, 0)
+            self._table(depth * self.big_blind)
         if self.min_stack_bb > self.max_stack_bb:
             raise InputError(
                 f"--min-stack-bb ({self.min_stack_bb:g}) is above "
@@ -50,18 +51,22 @@ class Stakes:
 
     def draw(self, rng: Rng) -> GameState:
         """The first state of one game: its size, stacks and button."""
-        players = self.min_players + int(rng.random() * (self.max_players - self.min_players + 1))
-        low, high = self.min_stack_bb * self.big_blind, self.max_stack_bb * self.big_blind
-        stacks = [rng.uniform(low, high) for _ in range(players)]
-        return self._table(stacks, int(rng.random() * players))
+        return self._like._redrawn(rng, self.min_players, self.max_players, *self._stack_range)
 
-    def _table(self, stacks: list[float], dealer: int) -> GameState:
+    @cached_property
+    def _like(self) -> GameState:
+        return self._table(self.chip)
+
+    @cached_property
+    def _stack_range(self) -> tuple[float, float]:
+        return self.min_stack_bb * self.big_blind, self.max_stack_bb * self.big_blind
+
+    def _table(self, stack: float) -> GameState:
         return GameState(
-            stacks,
+            [stack] * 2,
             small_blind=self.small_blind,
             big_blind=self.big_blind,
             ante=self.ante,
-            dealer=dealer,
             max_raises=self.max_raises,
             chip=self.chip,
         )

@@ -2,6 +2,7 @@ from collections.abc import Iterable, Mapping
 from typing import final
 
 from arena.cards.card import Card, Cards
+from arena.cards.rng import Rng
 from arena.game.actions import Action
 from arena.game.records import Move, Pot, Round
 
@@ -34,6 +35,8 @@ class GameState:
         """Settle a showdown that waits for unknown cards: they lose to any that are known."""
     def _nudge(self, what: Action | Cards | int | None = None) -> GameState:
         """One smallest step, with the action, cards or showdown standings that it needs."""
+    def _redrawn(self, rng: Rng, fewest: int, most: int, low: float, high: float) -> GameState:
+        """A new hand at these stakes, with its seats, stacks and button drawn."""
     def _with_dead_small_blind(self) -> GameState:
         """The new hand with its big blind directly after the button, as on a real site."""
     @property

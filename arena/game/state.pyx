@@ -4,6 +4,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.string cimport memcmp, memcpy
 
+from arena.cards.stream cimport Stream, next_unit
 from arena.game cimport rules
 from arena.game.actions cimport Bet, as_number
 from arena.game.rules cimport (
@@ -214,6 +215,17 @@ cdef class GameState:
         else:
             after.take_step()
         return after
+
+    def _redrawn(self, Stream rng not None, int fewest, int most, double low, double high):
+        cdef GameState new = GameState.__new__(GameState)
+        cdef int seats = fewest + <int>(next_unit(&rng.state) * (most - fewest + 1))
+        stacks = [low + (high - low) * next_unit(&rng.state) for _ in range(seats)]
+        new.unit = self.unit
+        set_table(
+            &new.hand, new.unit, stacks, self.small_blind, self.big_blind, self.ante,
+            <int>(next_unit(&rng.state) * seats), self.max_raises,
+        )
+        return new
 
     def _with_dead_small_blind(self):
         if self.hand.round != rules.STARTING or self.hand.small_blind:

@@ -13,3 +13,8 @@ cdef int set_table(
 
 cdef inline double to_amount(Unit unit, Chips chips) noexcept nogil:
     return chips * unit.numerator / unit.denominator
+
+
+cdef inline Chips signed_chips(Unit unit, double amount) noexcept nogil:
+    """For rake, which is negative for a seat that the site gave another's odd chip."""
+    return -to_chips(unit, -amount) if amount < 0 else to_chips(unit, amount)

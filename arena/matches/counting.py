@@ -58,16 +58,16 @@ class CountingJob(Job[Counted]):
 
     async def play(self, chunk: range, room: Room) -> Counted:
         games, seatings = self.schedule.games_of(chunk), self.schedule.seatings
-        tally = Tally(len(self.configs), len(games), self.adjust, by_deal=self.for_report)
-        insights = self.new_insights()
-        count, first_game = tally.add, games.start
+        agents, insights = len(self.configs), self.new_insights()
+        tally = Tally(agents, len(games), self.adjust, self.for_report, games.start, seatings)
 
-        def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
-            count(final, seating, hand_id // seatings - first_game, seed)
-            if insights is not None:
-                insights.add(final, seating, hand_id, tally.luck)
+        def with_insights(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
+            assert insights is not None
+            tally.add(final, seating, hand_id, seed)
+            insights.add(final, seating, hand_id, tally.luck)
 
-        await room.play(self.schedule.sessions(chunk, self.conduct.tables), record)
+        sessions = self.schedule.sessions(chunk, self.conduct.tables)
+        await room.play(sessions, tally.add if insights is None else with_insights)
         return Counted(tally.counts, tally.results, insights)
 
 

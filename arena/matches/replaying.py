@@ -21,7 +21,7 @@ class ReplayingJob(Job[tuple[GameState, list[str]]]):
     async def play(self, chunk: int, room: Room) -> tuple[GameState, list[str]]:
         played = []
 
-        def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
+        def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
             played.append((final, [self.names[number] for number in seating]))
 
         await room.play([self.schedule.leading_to(chunk)], record)

@@ -22,10 +22,10 @@ from arena.matches.waiting import finish_decision
 Seating: TypeAlias = tuple[int, ...]
 """Each seat's agent, as an index into the job's configs."""
 
-Hand: TypeAlias = tuple[int, GameState, int, Seating]
-"""A hand's id, first state, seed and seating."""
+Hand: TypeAlias = tuple[GameState, Seating, int, int]
+"""A hand's first state, seating, id and seed."""
 
-Record: TypeAlias = Callable[[int, GameState, int, Seating], object]
+Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
 """Takes a Hand's four parts, with the final state in place of the first."""
 
 HEARTBEAT_BYTES = 16  # the two words that a Referee writes
@@ -209,7 +209,7 @@ class _Table:
         in_turn = self.room._run_in_turn if self.room._gates else None
         checker = _Checker() if conduct.check else None
         watchers = (*historians, checker) if checker else tuple(historians)
-        for hand_id, state, seed, seating in session:
+        for state, seating, hand_id, seed in session:
             agents = seated.get(seating) or self.seat(seating)
             simulation = referee_hand(
                 state, agents, watchers, seed, hide_cards, strict, hand_id, referee, seating
@@ -223,7 +223,7 @@ class _Table:
                     self.room._note_fault(hand_id, seating[seat], failure)
             if checker and checker.failure:
                 raise RunError(checker.failure)
-            record(hand_id, final, seed, seating)
+            record(final, seating, hand_id, seed)
 
     def explain(
         self, simulation: HoldemSimulation, seating: Seating, error: BaseException

@@ -1,10 +1,9 @@
 """Who sits where in each hand of a run, and which hands share a deal."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import combinations, permutations, repeat
-from operator import itemgetter
 
 from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
@@ -40,11 +39,8 @@ class Schedule:
         self.first_stretch = FIRST_STRETCH
         self._rng = Rng()  # seeded before each use
 
-    def line_up(self, game: int, index: int) -> Seating:
-        raise NotImplementedError
-
-    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
-        """The line-up's orderings from `start` to before `stop`."""
+    def group(self, game: int, index: int) -> list[Seating]:
+        """The orderings of one of a game's line-ups."""
         raise NotImplementedError
 
     @property
@@ -86,7 +82,7 @@ class Schedule:
         """A hand, after those that its stateful agents played before it."""
         game, seating = divmod(hand_id, self.seatings)
         unit = self.block_of(game) * self.seatings + seating
-        return (hand for hand in self._stretch(unit) if hand[0] <= hand_id)
+        return (hand for hand in self._stretch(unit) if hand[2] <= hand_id)
 
     def _stretch(self, unit: int) -> Iterator[Hand]:
         for game in self.games_of(range(unit, unit + 1)):
@@ -101,9 +97,8 @@ class Schedule:
             if game != last_game:
                 state, last_game = self.stakes.draw(self._seeded(_TABLES, game)), game
             seed = derive_seed(self.seed, _DEALS, game, index)
-            line_up = self.line_up(game, index)
-            for seating in self.ordered(line_up, first, min(orderings, first + stop - hand_id)):
-                yield hand_id, state, seed, seating
+            for seating in self.group(game, index)[first : first + stop - hand_id]:
+                yield state, seating, hand_id, seed
                 hand_id += 1
 
     def _seeded(self, purpose: int, coordinate: int) -> Rng:
@@ -136,18 +131,12 @@ class EverySeating(Schedule):
             )
 
     @cached_property
-    def _line_ups(self) -> list[Seating]:
-        return list(combinations(range(self.agents), self.players))
+    def _groups(self) -> list[list[Seating]]:
+        line_ups = combinations(range(self.agents), self.players)
+        return [list(permutations(line_up)) for line_up in line_ups]
 
-    @cached_property
-    def _orders(self) -> list[Callable[[Seating], Seating]]:
-        return [itemgetter(*order) for order in permutations(range(self.players))]
-
-    def line_up(self, game: int, index: int) -> Seating:
-        return self._line_ups[index]
-
-    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
-        return [order(line_up) for order in self._orders[start:stop]]
+    def group(self, game: int, index: int) -> list[Seating]:
+        return self._groups[index]
 
 
 class SampledSeatings(Schedule):
@@ -161,11 +150,9 @@ class SampledSeatings(Schedule):
         if self.seatings * games > MAX_HANDS:
             raise InputError(f"{self.seatings * games:,} hands are too many to finish")
 
-    def line_up(self, game: int, index: int) -> Seating:
-        return self._in_turn(range(self.agents), self.players, game, index)
-
-    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
-        return [_rotated(line_up, turn) for turn in range(start, stop)]
+    def group(self, game: int, index: int) -> list[Seating]:
+        line_up = self._in_turn(range(self.agents), self.players, game, index)
+        return [_rotated(line_up, turn) for turn in range(self.orderings)]
 
 
 class SameOpponents(Schedule):
@@ -179,22 +166,20 @@ class SameOpponents(Schedule):
         self.line_ups = math.ceil((agents - 2) / (self.players - 1))
         self.orderings = 2 * self.players
 
-    def line_up(self, game: int, index: int) -> Seating:
-        return self._in_turn(range(2, self.agents), self.players - 1, game, index)
-
-    def ordered(self, line_up: Seating, start: int, stop: int) -> Iterable[Seating]:
-        return [_rotated((turn % 2, *line_up), turn // 2) for turn in range(start, stop)]
+    def group(self, game: int, index: int) -> list[Seating]:
+        others = self._in_turn(range(2, self.agents), self.players - 1, game, index)
+        return [_rotated((turn % 2, *others), turn // 2) for turn in range(self.orderings)]
 
 
 class RandomTables(Schedule):
     """One hand a game, among agents drawn afresh. None sits twice unless the field runs out."""
 
     def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
-        field, draw = [*range(self.agents)], self.stakes.draw
+        rng, draw, seed = Rng(), self.stakes.draw, self.seed
+        field = list(range(self.agents))
+        pools = [field * math.ceil(seats / self.agents) for seats in range(self.players + 1)]
         for game in range(hand_id, stop):
-            rng = self._seeded(_TABLES, game)
+            rng.seed(derive_seed(seed, _TABLES, game))
             state = draw(rng)
-            agents, seating = field * -(-state.seats // len(field)), []
-            for _ in range(state.seats):
-                seating.append(agents.pop(int(rng.random() * len(agents))))
-            yield game, state, derive_seed(self.seed, _DEALS, game), tuple(seating)
+            seating = rng._pick(pools[state.seats], state.seats)
+            yield state, seating, game, derive_seed(seed, _DEALS, game)

@@ -2,6 +2,7 @@
 
 import asyncio
 import fcntl
+import gc
 import mmap
 import os
 import pickle
@@ -13,7 +14,6 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from arena.errors import InputError, RunError
-from arena.matches.room import HEARTBEAT_BYTES, Room
 
 
 def _die_with_parent(lifeline: int) -> None:
@@ -31,8 +31,13 @@ def _die_with_parent(lifeline: int) -> None:
 
 
 def _serve(parent: Connection, heartbeat: memoryview, runner: asyncio.Runner) -> None:
+    gc.disable()  # imports make little garbage, and looking for it is a fifth of their time
+    from arena.matches.room import Room
+
     sys.path[:] = parent.recv()
     job = pickle.loads(parent.recv_bytes())
+    gc.freeze()
+    gc.enable()
     room = Room(job, heartbeat)
     try:
         runner.run(room.open())
@@ -55,7 +60,7 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     sys.stdout = sys.stderr
     parent = Connection(channel)
-    heartbeat = memoryview(mmap.mmap(heartbeat_file, HEARTBEAT_BYTES)).cast("q")
+    heartbeat = memoryview(mmap.mmap(heartbeat_file, 0)).cast("q")
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
             _serve(parent, heartbeat, asyncio.Runner())

@@ -1,6 +1,7 @@
 """The job of `generate`: play hands and encode them as Open Hand History."""
 
 from collections.abc import Sequence
+from operator import itemgetter
 
 from arena.agents.config import AgentConfig
 from arena.game.state import GameState
@@ -27,9 +28,8 @@ class WritingJob(Job[bytes]):
         if check:
             from arena.ohh.invariants import assert_valid_hand_history
 
-        def record(hand_id: int, final: GameState, seed: int, seating: Seating) -> None:
-            seated = [names[number] for number in seating]
-            line = encode_hand(final, seated, self.first_game_number + hand_id)
+        def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
+            line = encode_hand(final, itemgetter(*seating)(names), self.first_game_number + hand_id)
             if check:
                 assert_valid_hand_history(line, final)
             lines[hand_id - games.start] = line

@@ -13,6 +13,7 @@ from typing import Self
 
 from arena.errors import InputError, RunError
 from arena.ohh.mending import mend
+from arena.ohh.writer import count_hands
 
 _HAND_END = b"\n\n"
 _FILE_PIECE_BYTES = 1 << 20
@@ -107,7 +108,7 @@ class HandFile:
 
     def _put(self, hands: bytes) -> None:
         """Write all of `hands` or none. Each piece of a gzip file is a complete member."""
-        data, count = self._separator + hands, self.hands_written + hands.count(b"\n") // 2
+        data, count = self._separator + hands, self.hands_written + count_hands(hands)
         if self._packed:
             data = gzip.compress(data, compresslevel=1, mtime=0)
         before = os.fstat(self._descriptor).st_size if self._regular else 0

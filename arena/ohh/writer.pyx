@@ -2,8 +2,8 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memcpy, strlen
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memchr, memcpy, strlen
 
 from arena.game cimport rules
 from arena.game.rules cimport UNKNOWN_CARD, Chips, Hand, Move, Pot, Seats
@@ -33,13 +33,15 @@ cdef class Line:
     def __dealloc__(self):
         PyMem_Free(self.text)
 
+    cdef int grow(self, size_t size) except -1:
+        cdef char* grown = <char*>PyMem_Realloc(self.text, 2 * size + 4096)
+        if not grown:
+            raise MemoryError
+        self.text, self.capacity = grown, 2 * size + 4096
+
     cdef inline int add(self, const char* text, size_t size) except -1:
-        cdef char* grown
         if self.size + size >= self.capacity:
-            grown = <char*>PyMem_Realloc(self.text, 2 * (self.size + size) + 4096)
-            if not grown:
-                raise MemoryError
-            self.text, self.capacity = grown, 2 * (self.size + size) + 4096
+            self.grow(self.size + size)
         memcpy(self.text + self.size, text, size)
         self.size += size
 
@@ -50,24 +52,30 @@ cdef class Line:
         self.size -= self.text[self.size - 1] == c","
         self.put(text)
 
-    cdef inline int number(self, const char* before, int64_t number) except -1:
-        cdef char[20] digits
-        cdef int first = 20
-        while number or first == 20:
-            first -= 1
-            digits[first], number = c"0" + number % 10, number // 10
+    cdef int digits(self, uint64_t number) except -1:
+        cdef char digit = c"0" + number % 10
+        if number > 9:
+            self.digits(number // 10)
+        self.add(&digit, 1)
+
+    cdef int decimal(self, Chips chips) except -1:
+        cdef double amount = to_amount(self.unit, chips)
+        cdef uint64_t cents = <uint64_t>(min(amount, 1e13) * 100 + 0.5)
+        if cents / 100.0 != amount:
+            return self.put(repr(amount).encode())
+        self.digits(cents // 100)
+        if cents % 100:
+            self.add(b".0", 1 + (cents % 100 < 10))
+            self.digits(cents % 100)
+
+    # These two are small enough to be inlined, so that a literal is copied without a call.
+    cdef inline int number(self, const char* before, uint64_t number) except -1:
         self.put(before)
-        self.add(digits + first, 20 - first)
+        self.digits(number)
 
     cdef inline int amount(self, const char* before, Chips chips) except -1:
-        cdef double amount = to_amount(self.unit, chips)
-        cdef int64_t cents = <int64_t>(min(amount, 1e13) * 100 + 0.5)
-        if cents / 100.0 != amount:
-            self.put(before)
-            return self.put(repr(amount).encode())
-        self.number(before, cents // 100)
-        if cents % 100:
-            self.number(b".0" if cents % 100 < 10 else b".", cents % 100)
+        self.put(before)
+        self.decimal(chips)
 
     cdef int cards(self, const uint8_t* cards, int count) except -1:
         cdef char[5] name = [c'"', 0, 0, c'"', c","]
@@ -186,3 +194,12 @@ def encode_hand(GameState state not None, names, game_number, str date not None=
     line.pots(state)
     line.close(b"]}}\n\n")
     return line.text[:line.size]
+
+
+def count_hands(bytes encoded not None):
+    cdef const char* at = encoded
+    cdef const char* end = at + len(encoded)
+    cdef size_t lines = 0
+    while (at := <const char*>memchr(at, c"\n", end - at)) != NULL:
+        at, lines = at + 1, lines + 1
+    return lines // 2

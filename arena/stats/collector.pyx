@@ -8,7 +8,7 @@ from arena.cards.stream cimport child_seed
 from arena.game cimport rules
 from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, size_of
 from arena.game.state cimport GameState, position_name, starting_stack
-from arena.game.table cimport to_chips
+from arena.game.table cimport signed_chips, to_chips
 from arena.stats.holdings cimport TOP_PAIR, holding
 from arena.stats.luck cimport Luck
 
@@ -127,9 +127,7 @@ cdef class Collector:
             raise ValueError("only a finished hand, with an agent for each seat, can be counted")
         for seat in range(hand.seats):
             self.who[seat] = <unsigned int>agents[seat]
-            self.rake[seat] = 0
-            if rake is not None:
-                self.rake[seat] = to_chips(state.unit, abs(rake[seat])) * (1 - 2 * (rake[seat] < 0))
+            self.rake[seat] = 0 if rake is None else signed_chips(state.unit, rake[seat])
             mark = child_seed(mark, self.who[seat])
             deal = child_seed(deal, hand.hole[seat][0] << 8 | hand.hole[seat][1])
             if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:

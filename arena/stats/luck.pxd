@@ -10,7 +10,7 @@ cdef struct Runouts:
     uint8_t board[5]
     uint64_t holds[MAX_SEATS][MAX_SEATS]  # where the first seat is not beaten by the second
 
-cdef double luck_unseen(const Hand* hand, int seat) noexcept
+cdef void measure_unseen(const Hand* hand, double* luck) noexcept
 
 
 @cython.final

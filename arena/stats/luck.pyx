@@ -90,12 +90,16 @@ cdef void share_pot(
             chips[seat] += amount * (best[seat] >> runout & 1) / winners
 
 
-cdef double luck_unseen(const Hand* hand, int seat) noexcept:
+cdef void measure_unseen(const Hand* hand, double* luck) noexcept:
     cdef Pot pot = Pot(0, 0, 0)
-    cdef double chips = hand.seat[seat].won
-    while rules.next_pot(hand, &pot):
-        chips -= <double>pot.amount * (pot.eligible >> seat & 1) / count_bits(pot.eligible)
-    return chips
+    cdef double share
+    cdef int seat
+    for seat in range(hand.seats):
+        luck[seat] = hand.seat[seat].won if rules.several(hand.live) else 0
+    while rules.several(hand.live) and rules.next_pot(hand, &pot):
+        share = <double>pot.amount / count_bits(pot.eligible)
+        for seat in range(hand.seats):
+            luck[seat] -= share * (pot.eligible >> seat & 1)
 
 
 @cython.final

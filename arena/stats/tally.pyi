@@ -28,7 +28,15 @@ PER_AMOUNT: int
 
 @final
 class Tally:
-    def __init__(self, agents: int, games: int, adjust: bool, by_deal: bool = False) -> None:
+    def __init__(
+        self,
+        agents: int,
+        games: int,
+        adjust: bool,
+        by_deal: bool = False,
+        first_game: int = 0,
+        seatings: int = 1,
+    ) -> None:
         """`by_deal` keeps `luck` up to date also for hands whose cards nobody looked at."""
     @property
     def counts(self) -> NDArray[np.float64]: ...
@@ -41,8 +49,8 @@ class Tally:
         self,
         state: GameState,
         agents: tuple[int, ...],
-        game: int,
+        hand_id: int,
         seed: int,
         rake: Sequence[float] | None = None,
     ) -> None:
-        """Count a finished hand, given each seat's agent. `seed` draws the luck's runouts."""
+        """Count a finished hand of game `hand_id // seatings`. `seed` draws the luck's runouts."""

@@ -7,8 +7,8 @@ from libc.stdint cimport uint64_t
 from arena.game cimport rules
 from arena.game.rules cimport Hand, Move, Seats
 from arena.game.state cimport GameState, position_name
-from arena.game.table cimport to_amount, to_chips
-from arena.stats.luck cimport Luck, luck_unseen
+from arena.game.table cimport signed_chips, to_amount
+from arena.stats.luck cimport Luck, measure_unseen
 
 import numpy as np
 
@@ -66,20 +66,24 @@ cdef class Tally:
     cdef readonly object counts, results
     cdef readonly Luck luck
     cdef bint by_deal
+    cdef long long first_game, seatings
 
-    def __cinit__(self, int agents, int games, bint adjust, bint by_deal=False):
-        self.by_deal = by_deal
+    def __cinit__(self, int agents, int games, bint adjust, bint by_deal=False, first_game=0,
+                  seatings=1):
+        self.by_deal, self.first_game, self.seatings = by_deal, first_game, max(seatings, 1)
         self.count_view = self.counts = np.zeros((agents, COLUMNS))
         self.result_view = self.results = np.zeros((games, agents, 3))
         self.luck = Luck() if adjust else None
 
     @cython.wraparound(False)
-    def add(self, GameState state not None, tuple agents not None, int game, uint64_t seed,
+    def add(self, GameState state not None, tuple agents not None, long long hand_id, uint64_t seed,
             rake=None):
         cdef Hand* hand = &state.hand
         cdef double* rows[rules.MAX_SEATS]
         cdef Seats[POSITION_HANDS] did
-        cdef double profit, luck, scale = <double>PER_BIG_BLIND / hand.big_blind
+        cdef double[rules.MAX_SEATS] luck
+        cdef double profit, scale = <double>PER_BIG_BLIND / hand.big_blind
+        cdef long long game = hand_id // self.seatings - self.first_game
         cdef double* result
         cdef int seat, column
         cdef rules.Chips chips
@@ -89,7 +93,11 @@ cdef class Tally:
         if adjusted and (self.by_deal or not state.unseen):
             adjusted = self.luck.measure(state, seed)
         for seat in range(hand.seats):
-            rows[seat] = &self.count_view[<int>agents[seat], 0]
+            rows[seat], luck[seat] = &self.count_view[<int>agents[seat], 0], 0
+            for column in range(4 if adjusted and not state.unseen else 0):
+                luck[seat] += self.luck.by_deal[column][seat]
+        if adjusted and state.unseen:
+            measure_unseen(hand, luck)
         for column in range(POSITION_HANDS):
             did[column] = 0
         did[FLOPS_SEEN] = hand.dealt_in if hand.board_size else 0
@@ -106,14 +114,8 @@ cdef class Tally:
                 rows[seat][column] += did[column] >> seat & 1
             chips = hand.seat[seat].won - hand.seat[seat].paid
             if rake is not None:
-                # It is negative for a seat that the site gave another's odd chip.
-                chips -= to_chips(state.unit, abs(rake[seat])) * (-1 if rake[seat] < 0 else 1)
-            profit, luck = rint(chips * scale), 0
-            if adjusted and state.unseen:
-                luck = luck_unseen(hand, seat)
-            elif adjusted:
-                for column in range(4):
-                    luck += self.luck.by_deal[column][seat]
+                chips -= signed_chips(state.unit, rake[seat])
+            profit = rint(chips * scale)
             column = position_name(hand, seat)
             rows[seat][HANDS] += 1
             rows[seat][UNADJUSTED] += not adjusted
@@ -123,4 +125,4 @@ cdef class Tally:
             result = &self.result_view[game, <int>agents[seat], 0]
             result[0] += 1
             result[1] += profit
-            result[2] += profit - rint(luck * scale)
+            result[2] += profit - rint(luck[seat] * scale)
