@@ -1,7 +1,6 @@
-"""Imports users' bot files, keeping apart the neighbours of bots in different folders."""
+"""Imports users' bot files, each as it was when it was first loaded."""
 
 import ast
-import builtins
 import hashlib
 import importlib
 import sys
@@ -10,9 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from arena.agents.bot_folders import bot_folder
 from arena.errors import InputError, RunError
+
+_PACKAGE_HINT = '; name a bot in a package as {"type": "python", "class": "package.module:Class"}'
 
 
 class Version(NamedTuple):
@@ -23,38 +25,6 @@ class Version(NamedTuple):
 
 
 _loaded: dict[Path, tuple[Version, ModuleType]] = {}
-_neighbours: dict[Path, dict[str, ModuleType]] = {}  # by folder: what its bots imported from it
-
-
-def _lives_in(folder: Path, name: str, module: ModuleType) -> bool:
-    top = name.partition(".")[0]
-    found = getattr(module, "__dict__", {})
-    place = found.get("__file__") or next(iter(found.get("__path__") or ()), None)
-    if not isinstance(place, str) or top == "arena":
-        return False
-    return Path(place) == folder / f"{top}.py" or Path(place).is_relative_to(folder / top)
-
-
-@contextmanager
-def _importing_from(folder: Path) -> Iterator[None]:
-    # Two versions of a bot often have a helper of the same name: each must get its own.
-    for other, modules in _neighbours.items():
-        for name in modules if other != folder else ():
-            top = folder / name.partition(".")[0]
-            if top.is_dir() or top.with_suffix(".py").is_file():
-                sys.modules.pop(name, None)
-    sys.modules.update(_neighbours.setdefault(folder, {}))
-    sys.path.insert(0, str(folder))
-    importlib.invalidate_caches()
-    try:
-        yield
-    finally:
-        sys.path.remove(str(folder))
-        if str(folder) not in sys.path:  # last, where its files cannot shadow the standard library
-            sys.path.append(str(folder))
-        for name, module in list(sys.modules.items()):
-            if _lives_in(folder, name, module):
-                _neighbours[folder][name] = module
 
 
 def describe_failure(error: BaseException) -> str:
@@ -70,11 +40,14 @@ def describe_failure(error: BaseException) -> str:
 
 
 @contextmanager
-def _explained(what: str) -> Iterator[None]:
+def _importing(what: str, folder: Path) -> Iterator[None]:
+    importlib.invalidate_caches()
     try:
-        yield
+        with bot_folder(folder).entered():
+            yield
     except (Exception, SystemExit) as error:
-        raise InputError(f"cannot import {what}: {describe_failure(error)}") from error
+        hint = _PACKAGE_HINT if "no known parent package" in str(error) else ""
+        raise InputError(f"cannot import {what}: {describe_failure(error)}{hint}") from error
 
 
 def _digest(file: Path) -> str:
@@ -110,22 +83,6 @@ def current_version(path: Path) -> Version:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
 
 
-def _builtins_for(folder: Path, version: Version) -> dict[str, Any]:
-    """With these, an import inside a method also finds the neighbour in the bot's own folder."""
-    local = {Path(file).parts[0].removesuffix(".py") for file in version.neighbours}
-
-    def import_nearby(name: str, *details: Any, **more: Any) -> ModuleType:
-        if name.partition(".")[0] not in local:
-            return __import__(name, *details, **more)
-        module = _neighbours[folder].get(name)
-        if module and "." not in name and not hasattr(module, "__path__"):
-            return module
-        with _importing_from(folder):
-            return __import__(name, *details, **more)
-
-    return vars(builtins) | {"__import__": import_nearby}
-
-
 def import_file(path: Path, version: Version) -> ModuleType:
     """Run a bot file, once for each version."""
     if path in _loaded and _loaded[path][0] == version:
@@ -135,25 +92,16 @@ def import_file(path: Path, version: Version) -> ModuleType:
         if _digest(folder / file) != digest:
             raise RunError(f"{folder / file} has changed since {path.name} was loaded")
     if path in _loaded and _loaded[path][0].neighbours != version.neighbours:
-        for name in _neighbours.pop(folder):
-            sys.modules.pop(name, None)
+        bot_folder(folder).forget()
     module = ModuleType(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
-    module.__file__ = str(path)
-    if version.neighbours:
-        vars(module)["__builtins__"] = _builtins_for(folder, version)
+    vars(module).update(__file__=str(path), __builtins__=bot_folder(folder).builtins)
     sys.modules[module.__name__] = module
-    with _explained(path.name), _importing_from(folder):
+    with _importing(path.name, folder):
         exec(compile(version.source, str(path), "exec", dont_inherit=True), vars(module))
     _loaded[path] = version, module
     return module
 
 
 def import_module(name: str, folder: Path) -> ModuleType:
-    with _explained(name), _importing_from(folder):
+    with _importing(name, folder):
         return importlib.import_module(name)
-
-
-def neighbour_files(folder: Path) -> list[Path]:
-    """The files that bots in `folder` have imported from it."""
-    files = (vars(module).get("__file__") for module in _neighbours.get(folder, {}).values())
-    return sorted(Path(file) for file in files if file)

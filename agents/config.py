@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -11,6 +12,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    PrivateAttr,
     StringConstraints,
     ValidationInfo,
     model_validator,
@@ -81,6 +83,8 @@ class AgentConfig(ConfigModel):
     type: str
     name: Name | None = None
 
+    _changes: dict[str, Any] = PrivateAttr(default_factory=dict)
+
     fixed_table: ClassVar[bool] = False
     """Whether its runs should default to whole chips, one stack depth and one table size."""
 
@@ -90,13 +94,25 @@ class AgentConfig(ConfigModel):
 
     def build(self) -> Agent:
         agent = self.make()
+        if self._changes:
+            vars(agent).update(deepcopy(self._changes))
         if self.name is not None:
             with suppress(AttributeError):  # a read-only name; runs go by the config's
                 object.__setattr__(agent, "name", self.name)  # also for a frozen dataclass
         return agent
 
-    def default_name(self, stem: str | None) -> str:
-        """The name to go by without one, given the stem of the config's file."""
+    @property
+    def changes(self) -> dict[str, Any]:
+        """Attributes that are set on each instance once it is made."""
+        return self._changes
+
+    def with_changes(self, attributes: dict[str, Any]) -> Self:
+        config = self.model_copy()
+        config._changes = self._changes | attributes
+        return config
+
+    def default_name(self, stem: str | None, agent: Agent) -> str:
+        """The name to go by without one, given the stem of the config's file and an instance."""
         return stem or self.type
 
     @property

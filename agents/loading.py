@@ -1,9 +1,11 @@
 """From what a user names (directories, files, JSON, classes) to configs and agents."""
 
+import logging
 import os
 import re
+import zipfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -13,6 +15,7 @@ from pydantic import ValidationError
 from arena.agents import bot_files
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.config_text import check_depth, parse_json, read_json
+from arena.agents.origin import config_behind, note_origin
 from arena.agents.python import ObjectConfig, agents_defined_in
 from arena.agents.registry import CONFIGS, config_class
 from arena.errors import InputError, did_you_mean
@@ -23,7 +26,6 @@ Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | AgentConfig | A
 Field: TypeAlias = "Source | Iterable[Field]"
 
 SHIPPED = Path(str(files("arena.examples"))) / "configs"
-_ORIGIN = "_built_from"  # on a loaded agent: its config, from which a run builds more like it
 
 
 def load_agent(source: Source) -> Agent:
@@ -60,7 +62,7 @@ def _named(config: AgentConfig, name: str) -> AgentConfig:
 
 def _build(config: AgentConfig) -> Agent:
     agent = config.build()
-    vars(agent)[_ORIGIN] = config
+    note_origin(agent, config)
     return agent
 
 
@@ -75,8 +77,8 @@ def _blaming(origin: object) -> Iterator[None]:
 def _configs(field: Field) -> Iterator[AgentConfig]:
     if isinstance(field, AgentConfig):
         yield _tried(field, None)
-    elif isinstance(field, Agent) and _ORIGIN in vars(field):
-        yield _named(vars(field)[_ORIGIN], field.name)
+    elif isinstance(field, Agent) and (config := config_behind(field)):
+        yield _named(config, field.name)
     elif isinstance(field, Agent) or (isinstance(field, type) and issubclass(field, Agent)):
         yield _tried(ObjectConfig(source=field), None)
     elif isinstance(field, Mapping):
@@ -110,8 +112,7 @@ def _example(name: str) -> Path:
 def _at_path(text: str) -> Iterator[AgentConfig]:
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)
     if os.path.isdir(path) and text:  # noqa: PTH112 (Path's raises on a name too long)
-        for file in _directory(path):
-            yield from _at_path(str(file))
+        yield from _directory(path)
         return
     with _blaming(text):
         if not os.path.exists(path) or not text:  # noqa: PTH110
@@ -120,26 +121,48 @@ def _at_path(text: str) -> Iterator[AgentConfig]:
             yield _validated({"type": "python", "class": text}, Path(), None)
         elif path.suffix.lower() == ".py":
             yield from _python_file(path)
+        elif trained := _trained_config(path):
+            yield _validated(trained, Path(), path.stem)
         else:
             yield from _listed(read_json(path), path.parent, path.stem)
+
+
+def _trained_config(path: Path) -> dict[str, str] | None:
+    """The config that seats a file from `arena train`, if this is one."""
+    if path.suffix.lower() != ".npz" and not (path.is_file() and zipfile.is_zipfile(path)):
+        return None
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if "weights0.npy" in archive.namelist():
+            return {"type": "push_fold", "weights": str(path)}
+    return {"type": "blueprint", "file": str(path)}
 
 
 def _path_hint(text: str) -> str:
     return f"""; for that kind of agent, write '{{"type": "{text}"}}'""" if text in CONFIGS else ""
 
 
-def _directory(path: Path) -> list[Path]:
+def _directory(path: Path) -> list[AgentConfig]:
     """Its JSON files or, if it has none, its Python bots."""
     try:
         visible = sorted(file for file in path.iterdir() if not file.name.startswith("."))
-        found = [file for file in visible if file.suffix.lower() == ".json" and not file.is_dir()]
         scripts = (file for file in visible if file.suffix.lower() == ".py" and file.is_file())
-        found = found or _bots_among({file: file.read_bytes() for file in scripts})
+        bots = _bots_among({file: file.read_bytes() for file in scripts})
     except OSError as error:
         raise InputError(f"{error.filename}: cannot read it: {error.strerror}") from None
+    found = [file for file in visible if _is_config(file)] or bots
     if not found:
         raise InputError(f"{path}: no .json configs or .py bots in this directory")
-    return found
+    configs = [config for file in found for config in _at_path(str(file))]
+    used = {file.resolve() for config in configs for file in config.files()} if bots else set()
+    for bot in (bot for bot in bots if bot.resolve() not in used):
+        message = "%r is not seated, as its directory has JSON configs; name it too"
+        logging.getLogger("arena").warning(message, str(bot))
+    return configs
+
+
+def _is_config(file: Path) -> bool:
+    is_output = file.name == "results.json" and file.with_suffix(".md").exists()
+    return file.suffix.lower() == ".json" and not (file.is_dir() or is_output)
 
 
 def _bots_among(scripts: dict[Path, bytes]) -> list[Path]:
@@ -199,8 +222,8 @@ def _validated(data: Any, base: Path, stem: str | None) -> AgentConfig:
 
 def _tried(config: AgentConfig, stem: str | None) -> AgentConfig:
     """Name the config, and build it once so that a bad one stops a run before its first hand."""
-    config.build()
-    name = config.name or config.default_name(stem)[:MAX_NAME_LENGTH]
+    agent = config.build()
+    name = config.name or config.default_name(stem, agent)[:MAX_NAME_LENGTH]
     return _named(config, name.encode(errors="replace").decode())
 
 

@@ -12,6 +12,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, PrivateAttr
 
 from arena.agents import bot_files
+from arena.agents.bot_folders import bot_folder
 from arena.agents.config import AgentConfig, base_directory, files_under
 from arena.cards.rng import Rng
 from arena.errors import InputError, did_you_mean
@@ -105,19 +106,26 @@ class PythonConfig(AgentConfig):
             raise InputError(f'class: there is no "{self.target}": {hint}')
         if not (inspect.isclass(found) and issubclass(found, Agent)):
             raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
-        return _construct(found, self.params, name)
+        with bot_folder(self._folder()).entered():  # a constructor may import, or unpickle
+            return _construct(found, self.params, name)
 
-    def default_name(self, stem: str | None) -> str:
-        return stem or str(self.make().name or self.target.rpartition(":")[2])
+    def _folder(self) -> Path:
+        is_file = self._version is not None
+        return Path(str(self._module().__file__)).parent if is_file else self._base
+
+    def default_name(self, stem: str | None, agent: Agent) -> str:
+        return stem or str(agent.name or self.target.rpartition(":")[2])
 
     def files(self) -> list[Path]:
         """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
         own = [Path(file)] if (file := getattr(self._module(), "__file__", None)) else []
-        folder = own[0].parent if ".py:" in self.target.lower() else self._base
-        named = [Path(text) for text in texts_in(self.params) if _names_a_file(text)]
+        folder = self._folder()
+        places = dict.fromkeys([Path.cwd(), self._base, folder])  # a bot may read from any of them
+        named = [at / text for text in texts_in(self.params) for at in places]
         listed = files_under(self._base.resolve(), self.needs)
         own += [folder / file for file in self._version.neighbours] if self._version else []
-        return list(dict.fromkeys([*own, *bot_files.neighbour_files(folder), *named, *listed]))
+        found = [*own, *bot_folder(folder).files(), *filter(os.path.isfile, named), *listed]
+        return list(dict.fromkeys(found))
 
     def moved(self, move: Callable[[Path], Path]) -> Self:
         sent = {file.resolve() for file in self.files()}
@@ -156,13 +164,6 @@ def texts_in(value: object) -> Iterator[str]:
             yield from texts_in(item)
 
 
-def _names_a_file(value: object) -> bool:
-    try:
-        return isinstance(value, str) and Path(value).is_file()
-    except OSError:
-        return False
-
-
 class ObjectConfig(AgentConfig):
     """A class to call, or an instance to copy. It reaches the workers by cloudpickle."""
 
@@ -179,5 +180,5 @@ class ObjectConfig(AgentConfig):
         )
         return _construct(factory, {}, self.agent_class.__name__)
 
-    def default_name(self, stem: str | None) -> str:
-        return str(self.make().name or self.agent_class.__name__)
+    def default_name(self, stem: str | None, agent: Agent) -> str:
+        return str(agent.name or self.agent_class.__name__)

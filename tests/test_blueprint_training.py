@@ -11,6 +11,7 @@ from support import ARENA, arena_json, run_arena, table
 
 from arena import AllIn, Bet, Blueprint, Call, Fold, InputError, train_blueprint
 from arena.cards.ranges import CLASS_COMBOS
+from arena.cli import train_blueprint as command
 from arena.solvers.blueprint.abstract_game import AbstractGame
 from arena.solvers.blueprint.bet_menu import BetMenu
 from arena.solvers.blueprint.settings import Settings
@@ -192,6 +193,17 @@ def test_a_file_is_not_lost_or_continued_as_something_else(trained):
             train_blueprint(path, **options)
     assert train_blueprint(trained, 1000, resume=True, **SMALL).resumed_from == 1000
     assert trained.read_bytes() == before
+
+
+def test_an_export_replaces_only_an_earlier_export(trained):
+    before, other = trained.read_bytes(), trained.with_name("other.npz")
+    Blueprint.load(trained).save(other)
+    for resume in (False, True):
+        with pytest.raises(InputError, match=r"mine\.npz: exists"):
+            command.train_blueprint(other, export=trained, resume=resume)
+    assert trained.read_bytes() == before
+    command.train_blueprint(trained, 1100, export=other, resume=True, workers=1)
+    assert Blueprint.load(other).iterations == 1100
 
 
 def rewrite(path, name, change):

@@ -16,6 +16,7 @@ from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, run_arena
 
 from arena import Historian, InputError, RunError, compare, events, load_agent
 from arena.agents import CallingAgent
+from arena.matches import process
 from arena.matches.checkpoint import load_checkpoint
 
 CALLING = '{"type": "calling"}'
@@ -148,6 +149,38 @@ def test_no_worker_outlives_a_killed_run(tmp_path):
         eventually(lambda: list(tmp_path.glob("*.pid")))
         run.kill()
     eventually(lambda: not any(is_running(file.stem) for file in tmp_path.glob("*.pid")))
+
+
+def test_threads_and_processes_that_a_bot_starts_do_not_outlive_the_command(tmp_path):
+    bot = write_bot(tmp_path, "pass")
+    bot.write_text(f"""{bot.read_text()}
+    def __init__(self):
+        import subprocess, threading
+        threading.Thread(target=threading.Event().wait).start()
+        child = subprocess.Popen(["sleep", "600"], stdout=subprocess.DEVNULL)
+        (HERE / f"{{child.pid}}.pid").touch()
+""")
+    # The shell's own child, which reads the result, must be left alone.
+    command = shlex.join([*ARENA, "compare", str(bot), CALLING, "-n", "2", "--workers", "1"])
+    script = f"{command} > >(text=$(cat); sleep 1.2; echo $text)"
+    assert b"4 hands" in subprocess.check_output(["bash", "-c", script])
+    children = list(tmp_path.glob("*.pid"))
+    assert len(children) > 1
+    eventually(lambda: not any(is_running(file.stem) for file in children))
+
+
+def test_a_bot_that_never_opens_ends_the_run_with_its_name(tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "LEAST_LOAD_SECONDS", 0.3)
+    bot = write_bot(tmp_path, "pass")
+    bot.write_text(f"{bot.read_text()}    async def open(self): await asyncio.Future()")
+    with pytest.raises(RunError, match=r"Faulty did not load and open within 0\.3 s"):
+        compare(bot, CALLING, act_timeout=0.01, workers=1)
+
+
+@pytest.mark.parametrize(("source", "notes"), [("__import__('random')", 1), ("self.rng", 0)])
+def test_unseeded_chance_is_pointed_out_once(tmp_path, capfd, source, notes):
+    compare(write_bot(tmp_path, f"{source}.random()"), CALLING, num_games=50, workers=0)
+    assert capfd.readouterr().err.count("the seed will not repeat") == notes
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])

@@ -57,8 +57,11 @@ def test_an_endless_run_stops_on_whole_hands(tmp_path):
     assert result["hands"] == len(hands_in(output)) > 0
 
 
-def test_replay_takes_the_number_in_the_file(tmp_path):
-    command = "generate", FIVE_SIMPLE[3], "-s", 5, "-n", 3, "--workers", 0
-    run_arena(*command, "-o", tmp_path / "hands.ohh")
-    shown = run_arena("hands", "show", tmp_path / "hands.ohh", "--hand", 3).stdout
-    assert run_arena(*command, "--replay", 3).stdout == shown.partition("Profit")[0]
+def test_appending_goes_on_with_new_hands_that_replay_by_their_number_in_the_file(tmp_path):
+    parts, whole = tmp_path / "parts.ohh", tmp_path / "whole.ohh"
+    for output, games in ((parts, 3), (parts, 3), (whole, 6)):
+        generate(FIVE_SIMPLE[3], output=output, num_games=games, append=True, seed=5, workers=0)
+    assert parts.read_bytes() == whole.read_bytes()
+    shown = run_arena("hands", "show", parts, "--hand", 5).stdout
+    command = "generate", FIVE_SIMPLE[3], "-s", 5, "-n", 3, "--workers", 0, "--replay", 5
+    assert run_arena(*command).stdout == shown.partition("Profit")[0]

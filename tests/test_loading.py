@@ -2,7 +2,7 @@ import json
 from dataclasses import dataclass
 
 import pytest
-from support import CONFIGS, play, shared_data, table
+from support import CONFIGS, SAVED, play, shared_data, table
 
 from arena import Agent, Call, InputError, load_agent, load_field
 from arena.agents import RandomAgent
@@ -137,3 +137,11 @@ def test_a_frozen_dataclass_can_be_an_agent():
             return Call()
 
     assert play(table(), load_field(Frozen, Frozen(2), Frozen(3)), strict=True).went_to_showdown
+
+
+def test_a_trained_file_takes_a_seat_by_itself():
+    agents = load_field(SAVED / "blueprint-export.npz", SAVED / "pushfold.npz")
+    assert [(type(agent).__name__, agent.name) for agent in agents] == [
+        ("BlueprintAgent", "blueprint-export"),
+        ("PushFoldAgent", "pushfold"),
+    ]

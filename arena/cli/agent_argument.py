@@ -1,4 +1,4 @@
-"""The AGENT of `arena chart` and `arena exploit`, which may also be a blueprint's own file."""
+"""The AGENT of `arena chart` and `arena exploit`."""
 
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,19 +9,8 @@ if TYPE_CHECKING:
 
 OneAgent = Annotated[
     str,
-    typer.Argument(metavar="AGENT", help="A JSON file, inline JSON, a .py bot or a blueprint."),
+    typer.Argument(metavar="AGENT", help="A JSON file, inline JSON, a .py bot or a trained file."),
 ]
-
-
-def read_agent(source: str) -> "AgentConfig":
-    import zipfile
-    from pathlib import Path
-
-    from arena.agents.loading import load_config
-
-    if source.lower().endswith(".npz") or zipfile.is_zipfile(source):
-        return load_config({"type": "blueprint", "name": Path(source).stem, "file": source})
-    return load_config(source)
 
 
 def trained_table(config: "AgentConfig") -> tuple[int, float] | None:

@@ -1,5 +1,6 @@
 """The `arena` command. Each subcommand imports what it needs only once it runs."""
 
+import errno
 import gc
 import io
 import os
@@ -12,6 +13,7 @@ import typer
 
 import arena
 from arena.errors import InputError, RunError
+from arena.leftovers import Leftovers
 
 COMMANDS = {
     "compare": "arena.cli.compare:compare",
@@ -85,17 +87,30 @@ def main() -> None:
         sys.exit("error: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    leftovers, status = Leftovers(), 1
+    try:
+        status = _run()
+    finally:
+        leftovers.exit_soon(status)
+    sys.exit(status)
+
+
+def _run() -> int:
     try:
         try:
             build_app()(prog_name="arena")
         finally:
             sys.stdout.flush()
             os.dup2(2, 1)  # what a bot prints at exit must not follow the result
+    except SystemExit as end:  # how typer always ends
+        return int(end.code or 0)
     except (InputError, RunError, OSError) as error:
         from arena.report.console import note
 
-        note(f"error: {error}")
+        no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
+        note(f"error: {'cannot write the result: ' * no_room}{error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or a failed stdout fails again at exit
-        sys.exit(2 if isinstance(error, InputError) else 1)
+        return 2 if isinstance(error, InputError) else 1
     except KeyboardInterrupt:
-        sys.exit(INTERRUPTED)
+        return INTERRUPTED
+    return 0

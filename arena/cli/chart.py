@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.agent_argument import OneAgent, read_agent, trained_table
+from arena.cli.agent_argument import OneAgent, trained_table
 from arena.cli.options import Json, Seed, prints_to_stderr
 from arena.errors import InputError, did_you_mean
 
@@ -54,6 +54,7 @@ def chart(
     """Show how an agent plays each starting hand, by position or in any one spot."""
     import anyio
 
+    from arena.agents.loading import load_config
     from arena.cards.ranges import CLASSES
     from arena.cards.rng import fresh_seed
     from arena.matches.chart import draw_charts
@@ -66,7 +67,7 @@ def chart(
         check_plot(plot)
     seed = fresh_seed() if seed is None else seed
     with prints_to_stderr():
-        config = read_agent(agent)
+        config = load_config(agent)
         usual_players, usual_stack = trained_table(config) or (6, 100)
         players = usual_players if players is None else players
         stack = usual_stack if stack is None else stack

@@ -21,7 +21,7 @@ PASSING_VERDICTS = {Gate.BETTER: ("a",), Gate.NOT_WORSE: ("a", "undecided")}
 @with_run_flags(max_stack=100)
 def duel(
     context: typer.Context,
-    a: Annotated[str, typer.Argument(metavar="A", help="A JSON or .py file, or inline JSON.")],
+    a: Annotated[str, typer.Argument(metavar="A", help="One agent, named as in compare.")],
     b: Annotated[str, typer.Argument(metavar="B", help="The agent to measure it against.")],
     against: Annotated[
         list[str] | None,

@@ -61,7 +61,8 @@ def generate(
     if as_json and output in STDOUT:
         raise InputError("--json and the hands cannot both go to stdout")
     with prints_to_stderr():
-        run = GenerateRun(field or (), num_games, min_players, max_players, options)
+        games = num_games if hand_id is None else 0  # an appended hand's number lies beyond -n
+        run = GenerateRun(field or (), games, min_players, max_players, options)
     if output is not None:
         run.open(output, append, force)
         running.carry_out(context, run, lambda result: _show(result, as_json))

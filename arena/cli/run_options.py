@@ -11,8 +11,8 @@ import typer
 from arena.cli.options import Seed, number_or_none
 
 FIELD_HELP = (
-    "Directories, JSON files, inline JSON, .py files that define an Agent, or shipped agents: "
-    "@shipped for all eight, or one such as @cfr."
+    "Directories, JSON files, inline JSON, .py files that define an Agent, trained files, or "
+    "shipped agents: @shipped for all eight, or one such as @cfr."
 )
 
 OutputDir = Annotated[

@@ -1,5 +1,6 @@
 """`arena train blueprint`."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -80,14 +81,11 @@ def train_blueprint(
 
     Ctrl-C saves. With --workers 1, a seed always gives the same file.
     """
-    from arena.files import prepare_output
     from arena.report.console import note, print_json
     from arena.solvers.blueprint.trainer import Trainer
 
     if export is not None:
-        prepare_output(export)
-        if export.resolve() == output.resolve():
-            raise InputError(f"{export}: the export would replace the training file")
+        _check_export(export, output, force, resume)
     choices: Choices = {
         "players": players,
         "stack": stack,
@@ -122,6 +120,23 @@ def train_blueprint(
             _print_outcome(result, [output, export] if export else [output])
     if json:
         print_json(summary)
+
+
+def _check_export(export: Path, output: Path, force: bool, resume: bool) -> None:
+    from arena.archive import open_archive
+    from arena.files import prepare_output
+    from arena.solvers.blueprint.abstract_game import FORMAT, VERSION
+
+    prepare_output(export)
+    if export.resolve() == output.resolve():
+        raise InputError(f"{export}: the export would replace the training file")
+    if force or not (export.exists() and export.stat().st_size):
+        return
+    with suppress(InputError), open_archive(export, FORMAT, VERSION) as old:
+        if resume and "pool" not in old.names:  # --force cannot go with --resume
+            return
+    advice = "--resume replaces only an earlier export" if resume else "--force replaces it"
+    raise InputError(f"{export}: exists; {advice}")
 
 
 def _plan(trainer: "Trainer") -> str:

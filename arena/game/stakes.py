@@ -33,6 +33,11 @@ class Stakes:
             raise InputError(
                 f"--min-players ({self.min_players}) is above --max-players ({self.max_players})"
             )
+        if self.small_blind > self.big_blind > 0:
+            raise InputError(
+                f"the small blind ({self.small_blind:g}) is above the big blind "
+                f"({self.big_blind:g}); set both --small-blind and --big-blind"
+            )
         depths = {"--min-stack-bb": self.min_stack_bb, "--max-stack-bb": self.max_stack_bb}
         table = self._like  # the engine judges the blinds
         for name in ("small_blind", "big_blind", "ante"):

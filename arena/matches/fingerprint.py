@@ -77,6 +77,8 @@ def fingerprint(config: AgentConfig) -> dict[str, str]:
         exclude_defaults=True, exclude=paths, fallback=_summary
     )
     parts = {"config": _digest(written.encode())}
+    if config.changes:
+        parts["set of attributes"] = _summary(config.changes)
     for file in config.files():
         with file.open("rb") as opened:
             digest = hashlib.file_digest(opened, "sha256").hexdigest()

@@ -85,3 +85,4 @@ class Played(Generic[Result]):
     cpu_seconds: float
     seconds: float
     overlapped: bool  # whether any agent suspended
+    unseeded: bool = False  # whether anything drew from the global `random`

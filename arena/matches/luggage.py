@@ -18,6 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from arena.agents.bot_folders import path_without_bots
 from arena.agents.python import ObjectConfig, PythonConfig, texts_in
 from arena.errors import InputError
 from arena.matches.job import Conduct, Job
@@ -83,7 +84,7 @@ def pack_luggage(job: Job[Any]) -> Luggage:
 
     travelling = copy.copy(job)
     travelling.configs = [config.moved(move) for config in job.configs]
-    import_path = [Path(entry).resolve() for entry in sys.path]
+    import_path = [Path(entry).resolve() for entry in path_without_bots()]
     import_path = [entry for entry in dict.fromkeys(import_path) if not _is_installed(entry)]
     files = _read(_needed_files(job, import_path))
     folders |= {path.parent for path in files}

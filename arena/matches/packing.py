@@ -6,13 +6,14 @@ from typing import Any
 
 import cloudpickle
 
+from arena.agents.bot_folders import path_without_bots
 from arena.agents.python import ObjectConfig
 from arena.errors import InputError
 from arena.matches.job import Job
 
 
 def _off_the_path(module: str) -> bool:
-    return PathFinder.find_spec(module.partition(".")[0]) is None
+    return PathFinder.find_spec(module.partition(".")[0], path_without_bots()) is None
 
 
 def pack(job: Job[Any]) -> bytes:

@@ -11,14 +11,16 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from typing import Any
 
+from arena.agents.bot_folders import path_without_bots
 from arena.errors import RunError
 from arena.matches.job import Job, Played
 from arena.matches.packing import pack
-from arena.matches.room import HEARTBEAT_BYTES, untimed
+from arena.matches.room import HEARTBEAT_BYTES, loading
 
 ATTEMPTS = 3
 POLL_SECONDS = 0.1
 SPIN_GRACE_SECONDS = 1.0
+LOAD_TIMEOUTS, LEAST_LOAD_SECONDS = 20, 30.0  # for an agent's import, constructor and `open`
 CLOSE_SECONDS = 10.0
 ABORT_SECONDS = 2.0
 # One worker has one core; numerical libraries would each start a thread for every core.
@@ -54,6 +56,17 @@ class _Child:
         return self.process.wait()
 
 
+def _overrun(mark: int, seconds: float, timeout: float) -> str | None:
+    """What is wrong with an agent that has held the heartbeat for so long, if anything."""
+    if mark >= 0 and seconds > timeout + SPIN_GRACE_SECONDS:
+        return (
+            f"ran past the time-out of {timeout:g} s without awaiting, so it could not be stopped"
+        )
+    if mark < -1 and seconds > (limit := max(LOAD_TIMEOUTS * timeout, LEAST_LOAD_SECONDS)):
+        return f"did not load and open within {limit:g} s; a longer --act-timeout allows more"
+    return None
+
+
 class WorkerProcess:
     """Plays a job's chunks, one at a time. `close` may come from any thread."""
 
@@ -72,7 +85,7 @@ class WorkerProcess:
                 child = self._child
                 try:
                     if fresh:
-                        child.channel.send(sys.path)
+                        child.channel.send(path_without_bots())
                         child.channel.send_bytes(self._packed)
                     child.channel.send(chunk)
                     return self._receive(child)
@@ -85,7 +98,7 @@ class WorkerProcess:
 
     def _culprit(self, child: _Child) -> str | None:
         mark = child.heartbeat[0]
-        return None if mark == -1 else self._job.names[max(mark, untimed(mark))]
+        return None if mark == -1 else self._job.names[max(mark, loading(mark))]
 
     def _receive(self, child: _Child) -> Played[Any]:
         timeout = self._job.conduct.act_timeout
@@ -98,14 +111,11 @@ class WorkerProcess:
                 self._end(ABORT_SECONDS)
                 raise RunError("the run has stopped")
             # Counted in polls, not by the clock, so that a suspended machine blames nobody.
-            inside = child.heartbeat[0] >= 0 and child.heartbeat[1] == entries
+            inside = child.heartbeat[0] != -1 and child.heartbeat[1] == entries
             entries, stuck = child.heartbeat[1], stuck + POLL_SECONDS if inside else 0
-            if timeout is not None and stuck > timeout + SPIN_GRACE_SECONDS:
+            if timeout is not None and (offence := _overrun(child.heartbeat[0], stuck, timeout)):
                 self._end(0)
-                raise RunError(
-                    f"{self._culprit(child)} ran past the time-out of {timeout:g} s without "
-                    "awaiting, so it could not be stopped"
-                )
+                raise RunError(f"{self._culprit(child)} {offence}")
         reply: Played[Any] | Exception = child.channel.recv()
         if isinstance(reply, Exception):
             self._end(ABORT_SECONDS)

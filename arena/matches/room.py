@@ -1,6 +1,7 @@
 """One worker's card room: its agents, and as many tables as they keep waiting."""
 
 import asyncio
+import random
 import time
 import traceback
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
@@ -8,6 +9,7 @@ from contextlib import AsyncExitStack, contextmanager
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import arena.agents
 from arena.errors import InputError, RunError
 from arena.game.agent import Agent
 from arena.game.events import Event, GameStart
@@ -32,7 +34,7 @@ HEARTBEAT_BYTES = 16  # the two words that a Referee writes
 MAX_SEATINGS_KEPT = 2000
 
 
-def untimed(agent: int) -> int:
+def loading(agent: int) -> int:
     """The heartbeat's mark for an agent that is loading, which may take long. Its own inverse."""
     return -2 - agent
 
@@ -41,6 +43,7 @@ def describe_error(error: BaseException) -> str:
     """A traceback that starts where the agent's own code does."""
     report = traceback.TracebackException.from_exception(error)
     ours = ("arena/game/", *(str(Path(__file__).parents[1] / part) for part in ("game", "matches")))
+    ours += tuple(str(Path(arena.agents.__file__).with_name(kind)) for kind in ("http", "acpc"))
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     return "".join(report.format())
 
@@ -75,7 +78,7 @@ class Room:
 
     @contextmanager
     def _loading(self, number: int) -> Iterator[None]:
-        self._referee.enter(untimed(number))
+        self._referee.enter(loading(number))
         try:
             yield
         except (InputError, RunError):
@@ -114,9 +117,11 @@ class Room:
     async def play_chunk(self, job: Job[Result], chunk: Any) -> Played[Result]:
         self._faults, self._overlapped = {}, False
         cpu, clock = time.process_time(), time.monotonic()
+        global_stream = random.getstate()
         result = await job.play(chunk, self)
         spent = time.process_time() - cpu, time.monotonic() - clock
-        return Played(chunk, result, sorted(self._faults.values()), *spent, self._overlapped)
+        faults, unseeded = sorted(self._faults.values()), random.getstate() != global_stream
+        return Played(chunk, result, faults, *spent, self._overlapped, unseeded)
 
     async def play(
         self,

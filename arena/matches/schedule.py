@@ -174,11 +174,13 @@ class SameOpponents(Schedule):
 class RandomTables(Schedule):
     """One hand a game, among agents drawn afresh. None sits twice unless the field runs out."""
 
+    skipped = 0  # a file's earlier hands, which the same seed must not deal again
+
     def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
         rng, draw, seed = Rng(), self.stakes.draw, self.seed
         field = list(range(self.agents))
         pools = [field * math.ceil(seats / self.agents) for seats in range(self.players + 1)]
-        for game in range(hand_id, stop):
+        for game in range(self.skipped + hand_id, self.skipped + stop):
             rng.seed(derive_seed(seed, _TABLES, game))
             state = draw(rng)
             seating = rng._pick(pools[state.seats], state.seats)

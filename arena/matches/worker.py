@@ -14,6 +14,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 
 from arena.errors import InputError, RunError
+from arena.leftovers import Leftovers
 
 
 def _die_with_parent(lifeline: int) -> None:
@@ -55,6 +56,7 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
     for descriptor in (channel, lifeline, heartbeat_file):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
+    leftovers = Leftovers()
     # The parent ends a chunk early with SIGTERM; asyncio winds its tasks down on SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
@@ -68,6 +70,7 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
             parent.send(error)
         except Exception:
             parent.send(RunError(f"a worker failed:\n{traceback.format_exc()}"))
+    leftovers.exit_soon(0)
 
 
 if __name__ == "__main__":

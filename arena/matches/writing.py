@@ -7,7 +7,7 @@ from arena.agents.config import AgentConfig
 from arena.game.state import GameState
 from arena.matches.job import Conduct, Job
 from arena.matches.room import Room, Seating
-from arena.matches.schedule import Schedule
+from arena.matches.schedule import RandomTables
 from arena.ohh.writer import encode_hand
 
 # A hand is some 2 kB. Small chunks reuse warm memory, but a cluster pays for each one.
@@ -16,23 +16,22 @@ CHUNK_HANDS, CLUSTER_CHUNK_HANDS = 300, 5000
 
 class WritingJob(Job[bytes]):
     def __init__(
-        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: Schedule
+        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: RandomTables
     ) -> None:
         super().__init__(configs, conduct)
         self.schedule = schedule
-        self.first_game_number = 1
 
     async def play(self, chunk: range, room: Room) -> bytes:
         games, names, check = self.schedule.games_of(chunk), self.names, self.conduct.check
-        lines = [b""] * len(games)
+        lines, first = [b""] * len(games), self.schedule.skipped + games.start
         if check:
             from arena.ohh.invariants import assert_valid_hand_history
 
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
-            line = encode_hand(final, itemgetter(*seating)(names), self.first_game_number + hand_id)
+            line = encode_hand(final, itemgetter(*seating)(names), hand_id + 1)
             if check:
                 assert_valid_hand_history(line, final)
-            lines[hand_id - games.start] = line
+            lines[hand_id - first] = line
 
         await room.play(self.schedule.sessions(chunk, self.conduct.tables), record)
         return b"".join(lines)

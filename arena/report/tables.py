@@ -104,6 +104,11 @@ def remarks(ledger: Ledger) -> list[str]:
         said.append(f"Not yet separated (their intervals overlap): ranks {listed}.")
     elif lines[1:]:
         said.append("Every rank is separated from the next.")
+    said += [
+        f"{line.name} failed to act {counted(line.errors, 'time')}, and checked or folded."
+        for line in lines
+        if line.errors
+    ]
     return said + [f"* {line.name} sees all cards." for line in lines if line.sees_all_cards]
 
 
@@ -125,5 +130,6 @@ def verdict(duel: Duel) -> str:
     least, most = sorted((abs(low), abs(high)))
     return (
         f"{better} is better than {worse} by {abs(duel.difference):.3g} big blinds a hand "
-        f"(with 95% confidence, {least:.3g} to {most:.3g}), decided after {duel.hands:,} hands."
+        f"(the gap between their rates: {least:.3g} to {most:.3g} with 95% confidence), "
+        f"decided after {duel.hands:,} hands."
     )

@@ -31,7 +31,7 @@ def generate(
 
 
 class GenerateRun(Run[Generated]):
-    first_number = 1  # as in a new file
+    first_number = 1
 
     def __init__(
         self,
@@ -57,7 +57,7 @@ class GenerateRun(Run[Generated]):
         """Take the file, last of all, so that a run that is refused leaves it as it was."""
         self.output = os.fspath(output)
         self.file = HandFile(output, append=append, force=force)
-        self.job.first_game_number = self.file.next_game_number
+        self.job.schedule.skipped = self.file.next_game_number - 1
 
     def work(self) -> None:
         schedule = self.schedule

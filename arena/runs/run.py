@@ -26,6 +26,7 @@ class Run(Generic[Result]):
         self._blamed: set[str] = set()
         self._progress: Progress | None = None
         self._hands_played = 0
+        self._warned_of_seed = False
 
     def work(self) -> None:
         raise NotImplementedError
@@ -65,6 +66,9 @@ class Run(Generic[Result]):
     def _on_chunk(self, played: Played[Any], hands: int) -> None:
         for fault in played.faults:
             self._show(fault)
+        if played.unseeded and not self._warned_of_seed:
+            self._warned_of_seed = True
+            note("a bot draws from `random`, so the seed will not repeat this run; use `self.rng`")
         self._hands_played += hands
         if self._progress:
             self._progress.update(self._hands_played, self._progress.detail)

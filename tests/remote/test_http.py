@@ -25,6 +25,7 @@ from arena import (
 )
 from arena.agents import CallingAgent, ReplayAgent
 from arena.agents import http_endpoint as endpoint
+from arena.report.tables import remarks
 
 EXAMPLES = ROOT / "examples" / "remote"
 CALLING, RANDOM = CONFIGS / "calling.json", CONFIGS / "random.json"
@@ -145,9 +146,13 @@ def test_a_bad_reply_is_the_agents_error_and_is_not_retried(serve, reply, cause)
     assert len(server.seen) == 1
 
 
-def test_bad_replies_are_counted_in_the_ledger(serve):
+def test_bad_replies_are_counted_in_the_ledger_and_told_without_a_traceback(serve, capfd):
     server = serve(in_turn(CALL, b"?", b"?", (404, b"", {})))
-    assert row(compare(server.config, CALLING, num_games=5, workers=0))["errors"] == 3
+    result = compare(server.config, CALLING, num_games=5, concurrency=1, seed=1, workers=0)
+    assert row(result)["errors"] == 3
+    assert "Bot failed to act 3 times, and checked or folded." in remarks(result)
+    told = capfd.readouterr().err
+    assert "the reply is not JSON" in told and "Traceback" not in told
 
 
 def test_a_slow_reply_times_out(serve):

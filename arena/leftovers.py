@@ -1,0 +1,45 @@
+"""Keeps the threads and processes that bots start from outliving a command or a worker."""
+
+import atexit
+import os
+import threading
+from contextlib import suppress
+from typing import Any
+
+PATIENCE_SECONDS = 1.0
+
+
+def _descendants() -> set[Any]:
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return set()  # the usual case, which spares an import
+    import psutil
+
+    return set(psutil.Process().children(recursive=True))
+
+
+class Leftovers:
+    """Make one at the start: the children of that moment, such as a shell's `>(gzip)`, stay."""
+
+    def __init__(self) -> None:
+        self._inherited = _descendants()
+        atexit.register(self._end_processes)  # it runs after the bots' own
+
+    def _end_processes(self) -> None:
+        for process in _descendants() - self._inherited:
+            with suppress(Exception):  # it has just gone
+                if self._inherited.isdisjoint(process.parents()):
+                    process.kill()
+
+    def exit_soon(self, status: int) -> None:
+        """Python waits for every thread before it exits. Let it wait only briefly."""
+
+        def exit_now() -> None:
+            self._end_processes()
+            os._exit(status)
+
+        if sum(not thread.daemon for thread in threading.enumerate()) > 1:
+            timer = threading.Timer(PATIENCE_SECONDS, exit_now)
+            timer.daemon = True
+            timer.start()
