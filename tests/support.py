@@ -5,7 +5,9 @@ import os
 import resource
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
+from subprocess import PIPE
 
 import anyio
 import pytest
@@ -22,9 +24,34 @@ FIVE_SIMPLE = [
 ]
 
 
+_launchers = []
+
+
+def _launch(arguments, cwd=".", input=""):
+    if not _launchers:
+        command = [sys.executable, "-P", ROOT / "tests" / "launcher.py"]
+        _launchers.append(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True))
+    launcher = _launchers.pop()  # and not put back if a time-out leaves it busy
+    with tempfile.TemporaryDirectory() as folder:
+        streams = [Path(folder, name) for name in ("in", "out", "err")]
+        for stream, text in zip(streams, (input, "", ""), strict=True):
+            stream.write_text(text)
+        request = {"arguments": arguments, "cwd": Path(cwd).absolute(), "env": dict(os.environ)}
+        print(
+            json.dumps(request | {"streams": streams}, default=str), file=launcher.stdin, flush=True
+        )
+        status = int(launcher.stdout.readline())
+        _launchers.append(launcher)
+        return subprocess.CompletedProcess(arguments, status, *map(Path.read_text, streams[1:]))
+
+
 def run_arena(*arguments, status=0, **options):
     """Run the real command, and check its exit status and that it ended without a crash."""
-    done = subprocess.run([*ARENA, *map(str, arguments)], capture_output=True, text=True, **options)
+    arguments = list(map(str, arguments))
+    if options.keys() <= {"cwd", "input"}:
+        done = _launch(arguments, **options)
+    else:
+        done = subprocess.run([*ARENA, *arguments], capture_output=True, text=True, **options)
     assert done.returncode == status, done.stderr
     if status == 2:
         assert "Traceback" not in done.stderr

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from support import arena_json
+from support import run_arena
 
 from arena import Agent, AllIn, Call, RunError, compare, duel, load_agent, load_field
 from arena.agents.loading import load_config
@@ -58,7 +58,7 @@ def test_a_wrapped_agent_is_seeded_too():
         async def act(self, hand_id, state):
             return await self.inner[0].act(hand_id, state)
 
-    result = duel(Wrapper, {"type": "random"}, max_hands=200, workers=0)
+    result = duel(Wrapper, {"type": "random"}, max_hands=200, seed=1, workers=0)
     assert result.difference == 0
 
 
@@ -75,7 +75,9 @@ def test_a_duel_does_not_judge_a_learner_by_its_warm_up():
 def test_what_a_bot_prints_at_exit_stays_out_of_json(tmp_path):
     bot = write_bot(tmp_path, True)
     bot.write_text("import atexit; atexit.register(print, 'bye')" + BOT)
-    assert arena_json("compare", bot, "@folding", "-n", 2, "--workers", 0)["hands"] == 4
+    done = run_arena("compare", bot, "@folding", "-n", 2, "--workers", 0, "--json")
+    assert json.loads(done.stdout)["hands"] == 4
+    assert done.stderr.endswith("bye\n")
 
 
 def test_odd_values_are_saved_and_changed_ones_refused(tmp_path):
@@ -180,7 +182,7 @@ def test_resume_notices_a_changed_helper_or_weights(tmp_path, changed):
 
 def test_changes_to_a_loaded_agent_reach_the_run_and_its_checkpoint(tmp_path):
     agent = load_agent({"type": "random", "percent_fold": [0], "percent_call": [1]})
-    options = {"num_games": 5, "output_dir": tmp_path, "workers": 0, "resume": True}
+    options = {"seed": 1, "num_games": 5, "output_dir": tmp_path, "workers": 0, "resume": True}
     assert compare(agent, FOLDING, **options)["random"].vpip > 0
     agent.percent_fold = [1]
     assert compare(agent, FOLDING, num_games=5, workers=1)["random"].vpip == 0

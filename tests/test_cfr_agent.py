@@ -80,7 +80,7 @@ def test_never_corrected_at_any_table(config):
 
 def test_ledger_is_the_same_with_hidden_cards_and_on_two_workers():
     field = CFR, CONFIGS / "random.json", CONFIGS / "pot_control.json"
-    shown = compare(*field, num_games=30, seed=3, workers=1)
+    shown = compare(*field, num_games=30, seed=3, workers=0)
     hidden = compare(*field, num_games=30, seed=3, workers=2, hide_cards=True)
     assert shown.agents == hidden.agents
     assert shown["CFR"].errors == shown["CFR"].corrections == 0
@@ -88,7 +88,7 @@ def test_ledger_is_the_same_with_hidden_cards_and_on_two_workers():
 
 @pytest.mark.parametrize("corner", ["folding", "calling", "all_in", "random"])
 def test_beats_the_corners(corner):
-    ledger = compare(CFR, CONFIGS / f"{corner}.json", num_games=100, seed=1, workers=1)
+    ledger = compare(CFR, CONFIGS / f"{corner}.json", num_games=100, seed=1, workers=0)
     assert ledger["CFR"].interval[0] > 0
 
 
@@ -196,7 +196,7 @@ def test_every_menu_field_counts():
 @pytest.mark.parametrize("name", ["cfr_configurable", "preflop_6max_rfi"])
 def test_rs_poker_configs_play_unchanged(name):
     path = shared_data(f"rs-poker-configs/{name}.json")
-    ledger = compare(path, {"type": "calling"}, num_games=25, seed=1, workers=1)
+    ledger = compare(path, {"type": "calling"}, num_games=25, seed=1, workers=0)
     ours = ledger[load_config(path).name]
     assert ours.errors == ours.corrections == 0
     assert ours.sees_all_cards is (name == "cfr_configurable")
@@ -229,6 +229,6 @@ def test_bad_configs_are_refused_with_their_cause(config, cause):
 
 def test_the_example_bot_beats_random_play_legally():
     bot = ROOT / "examples" / "bots" / "tight_aggressive.py"
-    ours = compare(bot, RANDOM, num_games=400, seed=1, workers=1)["TightAggressive"]
+    ours = compare(bot, RANDOM, num_games=400, seed=1, workers=0)["TightAggressive"]
     assert ours.interval[0] > 0
     assert ours.errors == ours.corrections == 0

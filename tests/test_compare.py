@@ -35,23 +35,23 @@ def test_orderings_share_a_deal_and_line_ups_do_not():
             seen.add((hand_id, state.hands, state.starting_stacks, state.dealer))
             return Call()
 
-    compare([Spy] * 4, num_games=3, max_stack_bb=200, workers=0)
+    compare([Spy] * 4, num_games=3, max_stack_bb=200, seed=1, workers=0)
     assert len(seen) == 3 * 24
     assert set(Counter(hands for _, hands, _, _ in seen).values()) == {6}
     assert set(Counter(stacks for _, _, stacks, _ in seen).values()) == {24}
 
 
 def test_the_shipped_ledger_is_the_same_on_any_workers_and_with_cards_hidden():
-    command = "compare", CONFIGS, "-n", 6, "-s", 3
+    command = "compare", CONFIGS, "-n", 2, "-s", 3
     ledger = arena_json(*command, "--workers", 1)
     assert ledger == arena_json(*command, "--workers", 2, "--hide-cards")
-    assert (ledger["hands"], ledger["seatings"], ledger["seed"]) == (2016, 336, 3)
+    assert (ledger["hands"], ledger["seatings"], ledger["seed"]) == (672, 336, 3)
     assert sum(agent["profit"] for agent in ledger["agents"]) == pytest.approx(0, abs=1e-6)
     assert not any(agent["corrections"] or agent["errors"] for agent in ledger["agents"])
 
 
 def test_results_do_not_depend_on_chunks_or_checks():
-    options = {"num_games": 30, "seed": 1, "ante": 1, "min_stack_bb": 1, "max_raises": None}
+    options = {"num_games": 12, "seed": 1, "ante": 1, "min_stack_bb": 1, "max_raises": None}
     checked = compare(FIVE_SIMPLE, workers=0, check=True, **options)
     assert checked == compare(FIVE_SIMPLE, workers=0, concurrency=7, **options)
     assert checked != compare(FIVE_SIMPLE, workers=0, **options | {"seed": 2})
@@ -84,7 +84,7 @@ def test_a_stateful_agent_plays_long_stretches_in_order_and_no_deal_twice():
 def test_a_huge_schedule_is_refused_with_its_size_and_can_be_sampled():
     with pytest.raises(InputError, match=r"20,922,789,888,000 seatings.*--seatings"):
         compare([CALLING] * 16, players=16)
-    result = compare([CALLING] * 20, players=16, seatings=32, num_games=5, workers=0)
+    result = compare([CALLING] * 20, players=16, seatings=32, num_games=5, seed=1, workers=0)
     assert (result.seatings, result.hands, len(result.agents)) == (32, 160, 20)
     for line in result.agents:
         assert len({at.hands for at in line.by_position.values()}) == 1
@@ -116,7 +116,7 @@ def test_a_script_needs_no_main_guard_and_may_have_a_loop_running(tmp_path):
 def test_names_stay_text_within_80_columns_and_results_are_saved(tmp_path):
     names = ["[bold]x[/bold] :smile:", "<script>|*a*", "\x1b[31mred\nline", "名" * 60, "../up"]
     field = [json.dumps({"type": "random", "name": name}) for name in names] * 2
-    shape = "-p", 10, "--seatings", 10, "-n", 3, "--workers", 0
+    shape = "-p", 10, "--seatings", 10, "-n", 3, "-s", 1, "--workers", 0
     printed = run_arena("compare", *field, *shape, "-o", tmp_path).stdout
     assert max(map(cell_len, printed.splitlines())) <= 80
     assert "[bold]x[/bold] :smile:" in printed

@@ -22,7 +22,7 @@ def test_the_verdict_names_the_better_bot_either_way_round():
     ("against", "seatings"), [((), 2), (FIVE_SIMPLE[3], 4), (FIVE_SIMPLE[1:], 12)]
 )
 def test_twins_share_cards_and_every_random_stream_so_they_differ_by_nothing(against, seatings):
-    result = duel(RANDOM, RANDOM, against=against, max_hands=1201, workers=0)
+    result = duel(RANDOM, RANDOM, against=against, max_hands=1201, seed=1, workers=0)
     assert (result.verdict, result.difference, result.hands) == ("undecided", 0, 1200)
     assert (result.seatings, result.b, result.partial) == (seatings, "random (2)", False)
     assert result.ci95[0] < 0 < result.ci95[1]
@@ -51,7 +51,7 @@ def test_watching_the_interval_all_the_time_rarely_gives_a_false_verdict():
 
 def test_the_command_says_it_in_a_sentence_and_can_gate(tmp_path):
     folding, all_in = CONFIGS / "folding.json", CONFIGS / "all_in.json"
-    gate = "--workers", 0, "--gate"
+    gate = "-s", 1, "--workers", 0, "--gate"
     said = run_arena("duel", folding, all_in, *gate, "not-worse", "-o", tmp_path, status=1).stdout
     assert "AllIn is better than Folding by 1.5 big blinds a hand" in said
     assert json.loads((tmp_path / "results.json").read_text())["verdict"] == "b"

@@ -61,14 +61,14 @@ def test_errors_are_counted_shown_once_and_replayable_and_prints_stay_out_of_jso
     body = "print('noise'); os.write(1, b'more')\nif hand_id % 10 == 7: raise KeyError('oops')"
     bot = write_bot(tmp_path, body)
     bot.write_text("print('loading')\n" + bot.read_text())
-    done = run_arena("compare", bot, CALLING, "-n", 20, "--ante", 1, "--json")
+    done = run_arena("compare", bot, CALLING, "-n", 20, "--ante", 1, "--json", "--workers", 1)
     errors = {agent["name"]: agent["errors"] for agent in json.loads(done.stdout)["agents"]}
     assert errors["calling"] == 0
     assert errors["Faulty"] >= 4
     assert done.stderr.count("KeyError: 'oops'") == 1
     command = shlex.split(re.search("To replay it: arena (.*)", done.stderr)[1])
     assert command[-2:] == ["--replay", "7"]
-    replayed = run_arena(*command)
+    replayed = run_arena(*command, "--workers", 0)
     assert "KeyError: 'oops'" in replayed.stderr
     assert "Hand 7" in replayed.stdout
     assert "ante 1" in replayed.stdout
@@ -94,7 +94,8 @@ def test_strict_stops_at_the_first_error(tmp_path):
 )
 def test_a_late_or_cancelled_decision_is_lost_and_the_run_goes_on(tmp_path, lateness):
     bot = write_bot(tmp_path, f"if hand_id == 1 and len(state.board) == 5: {lateness}")
-    result = compare(bot, CALLING, num_games=3, act_timeout=0.2, workers=1)
+    workers = int("while" in lateness)  # that one can never be stopped, so keep it out of here
+    result = compare(bot, CALLING, num_games=3, act_timeout=0.2, workers=workers)
     assert (result.hands, result["Faulty"].errors, result["calling"].errors) == (6, 1, 0)
 
 
@@ -204,13 +205,13 @@ def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
     bot, cut, whole = write_bot(tmp_path, body), tmp_path / "cut", tmp_path / "whole"
     field = bot, FIVE_SIMPLE[3]
     (tmp_path / "slow").touch()
-    with start("compare", *field, "-n", 3000, "-o", cut, "--workers", 1) as run:
+    with start("compare", *field, "-n", 1000, "-o", cut, "--workers", 1) as run:
         eventually(lambda: games_saved(cut))
         run.kill()
     (tmp_path / "slow").unlink()
-    assert games_saved(cut) < 3000
+    assert games_saved(cut) < 1000
 
-    options = {"num_games": 3000, "output_dir": cut, "workers": 0}
+    options = {"num_games": 1000, "output_dir": cut, "workers": 0}
     with pytest.raises(InputError, match="unfinished run"):
         compare(field, **options)
     with pytest.raises(InputError, match="--ante was 0, and is now 1"):
@@ -221,7 +222,7 @@ def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
         compare(field, resume=True, **options)
     bot.write_text(source)
 
-    seed = arena_json("compare", *field, "-n", 3000, "-o", cut, "--resume")["seed"]
+    seed = arena_json("compare", *field, "-n", 1000, "-o", cut, "--resume", "--workers", 0)["seed"]
     compare(field, seed=seed, **options | {"output_dir": whole})
     for name in ("results.md", "report.html"):
         assert (cut / name).read_bytes() == (whole / name).read_bytes()

@@ -15,7 +15,8 @@ def hands_in(path):
 
 
 def test_the_defaults_use_the_shipped_field_from_any_folder(tmp_path):
-    assert arena_json("generate", "-o", "hands.ohh", "-n", 150, cwd=tmp_path)["hands"] == 150
+    flags = "-n", 150, "-s", 1, "--workers", 1
+    assert arena_json("generate", "-o", "hands.ohh", *flags, cwd=tmp_path)["hands"] == 150
     hands = hands_in(tmp_path / "hands.ohh")
     assert {len(hand["players"]) for hand in hands} == {2, 3}
     assert len({player["name"] for hand in hands for player in hand["players"]}) == 8
@@ -33,7 +34,15 @@ def test_a_seed_gives_the_same_bytes_on_any_workers(tmp_path):
 
 def test_one_agent_can_fill_a_checked_table(tmp_path):
     output = tmp_path / "hands.ohh"
-    generate({"type": "random"}, output=output, num_games=5, min_players=16, check=True, workers=0)
+    generate(
+        {"type": "random"},
+        output=output,
+        num_games=5,
+        min_players=16,
+        check=True,
+        seed=1,
+        workers=0,
+    )
     for hand in hands_in(output):
         assert len({player["name"] for player in hand["players"]}) == 16
 

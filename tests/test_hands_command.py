@@ -152,7 +152,7 @@ def test_show_tells_a_hand():
 
 
 def generate(path, *arguments):
-    return [*ARENA, "generate", *FIVE_SIMPLE, "--workers", "1", "-o", path, *arguments]
+    return [*ARENA, "generate", *FIVE_SIMPLE, "--workers", "0", "-s", "1", "-o", path, *arguments]
 
 
 def test_generate_survives_a_full_disk_and_then_appends(tmp_path):
@@ -184,7 +184,8 @@ def test_generate_stops_cleanly_at_a_closed_pipe():
 
 
 def test_generate_leaves_whole_hands_in_a_pipe_at_ctrl_c():
-    with subprocess.Popen(generate("-", "-n", "0"), stdout=subprocess.PIPE, bufsize=0) as process:
+    command = generate("-", "-n", "0", "--workers", "1")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, bufsize=0) as process:
         first = process.stdout.read(1)
         time.sleep(0.05)
         process.send_signal(signal.SIGINT)

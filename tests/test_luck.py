@@ -70,7 +70,7 @@ def test_all_in_pots_are_settled_by_equity_side_pots_too():
 
 def test_cards_that_nobody_looked_at_leave_no_luck():
     result = compare(
-        AllInAgent, CallingAgent, num_games=50, max_stack_bb=300, workers=0, check=True
+        AllInAgent, CallingAgent, num_games=50, max_stack_bb=300, seed=1, workers=0, check=True
     )
     assert result.agents[0].adjusted_ci95 == (0, 0)
 

@@ -15,7 +15,7 @@ CHATTY = """
 from arena import Agent, Call
 class Chatty(Agent):
     async def act(self, hand_id, state):
-        if hand_id % 10_000 == 0 and len(state.board) == 5:
+        if hand_id % 4000 == 0 and len(state.board) == 5:
             print("said", hand_id)
         return Call()
 """
@@ -46,4 +46,4 @@ def test_live_standings_make_way_for_prints_and_leave_no_trace(tmp_path):
     lines = [line.strip() for line in screen.display if line.strip()]
     before = lines[: next(at for at, line in enumerate(lines) if line.startswith("PARTIAL"))]
     assert len(before) > 2
-    assert before == ["seed 1", *(f"said {10_000 * n}" for n in range(len(before) - 1))]
+    assert before == ["seed 1", *(f"said {4000 * n}" for n in range(len(before) - 1))]

@@ -174,10 +174,12 @@ def test_the_competitions_own_rules_agree_with_every_line(reference_client, tmp_
 
 
 def test_the_example_plays_with_the_plain_commands(tmp_path):
-    result = arena_json("compare", EXAMPLE, RANDOM, CALLING, "-n", 10, "--workers", 1)
+    result = arena_json("compare", EXAMPLE, RANDOM, CALLING, "-n", 10, "-s", 1, "--workers", 1)
     example = next(agent for agent in result["agents"] if agent["name"] == "ACPC Example")
     assert (example["hands"], example["errors"], example["corrections"]) == (60, 0, 0)
-    made = generate(EXAMPLE, output=tmp_path / "h.ohh", num_games=20, workers=0, strict=True)
+    made = generate(
+        EXAMPLE, output=tmp_path / "h.ohh", num_games=20, seed=1, workers=0, strict=True
+    )
     assert made.hands == 20
 
 
@@ -198,13 +200,13 @@ def test_a_bot_that_dies_is_counted_and_restarted(scripted, tmp_path):
 
 def test_restarts_are_bounded(scripted, tmp_path):
     with pytest.raises(RunError, match=r"Bot failed more often than its 2 restarts"):
-        compare(scripted("die", max_restarts=2), CALLING, num_games=50, workers=0)
+        compare(scripted("die", max_restarts=2), CALLING, num_games=50, seed=1, workers=0)
     assert len(pids(tmp_path)) == 3
 
 
 def test_a_bot_that_hangs_is_killed_with_its_children(scripted, tmp_path):
     with pytest.raises(RunError, match="did not answer in time"):
-        compare(scripted("hang", max_restarts=1), CALLING, act_timeout=1, workers=0)
+        compare(scripted("hang", max_restarts=1), CALLING, act_timeout=1, seed=1, workers=0)
     assert len(pids(tmp_path)) == 4
 
 
@@ -278,7 +280,7 @@ def test_a_built_in_game_names_the_flags_that_it_needs(scripted):
     config = scripted(game={"stack": 20_000})
     message = run_arena("compare", config, CALLING, status=2).stderr
     flags = message[message.index("--small-blind") :].split()
-    assert arena_json("compare", config, CALLING, "-n", 1, "--workers", 1, *flags)["hands"] == 2
+    assert arena_json("compare", config, CALLING, "-n", 1, "--workers", 0, *flags)["hands"] == 2
 
 
 @pytest.mark.parametrize(

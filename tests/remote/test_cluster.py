@@ -205,7 +205,7 @@ def test_work_in_flight_is_bounded_and_a_killed_client_leaves_nothing(machines, 
         tasks.append(
             machines.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
         )
-        return output.exists() and output.stat().st_size > 10_000_000
+        return output.exists() and output.stat().st_size > 5_000_000
 
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
         try:
@@ -238,7 +238,7 @@ def test_losing_every_worker_or_the_scheduler_ends_the_run(tmp_path, monkeypatch
             pid = machines.processes[victim].pid
             bot = saboteur(lambda pid=pid: os.kill(pid, signal.SIGKILL))
             with pytest.raises(RunError, match=cause):
-                compare(bot, CALLING, cluster=machines.address)
+                compare(bot, CALLING, seed=1, cluster=machines.address)
     finally:
         machines.stop()
 

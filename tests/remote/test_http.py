@@ -188,7 +188,7 @@ def test_an_endless_retry_after_stops_the_run(serve):
 
 def test_a_server_that_is_down_from_the_start_stops_the_run(dead_url):
     config = json.dumps({"type": "http", "name": "Bot", "url": f"{dead_url}/?k=hush", "retries": 1})
-    done = run_arena("compare", config, CALLING, "--workers", 1, status=1)
+    done = run_arena("compare", config, CALLING, "--workers", 0, status=1)
     assert f"Bot: the server at {dead_url}/ is not serving (cannot connect" in done.stderr
     assert "Traceback" not in done.stderr
     assert "Calling" not in done.stdout
@@ -229,7 +229,7 @@ def test_time_that_other_tables_hold_the_loop_is_not_the_servers(serve):
 
     config = serve(lambda _: {"action": "all_in"}).config | {"timeout": 0.5}
     options = {"players": 2, "num_games": 1, "concurrency": 8, "act_timeout": 0.5, "workers": 0}
-    assert row(compare(config, Thinker, CALLING, **options))["errors"] == 0
+    assert row(compare(config, Thinker, CALLING, seed=1, **options))["errors"] == 0
 
 
 def test_a_single_threaded_server_plays_as_the_same_bot_does_in_process(serve):
