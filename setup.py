@@ -26,7 +26,8 @@ extensions = [
     Extension(
         ".".join(source.with_suffix("").parts), [str(source)], extra_compile_args=COMPILER_FLAGS
     )
-    for source in sorted(Path("arena").rglob("*.pyx"))
+    # The longest first, so that no core is left with one at the end.
+    for source in sorted(Path("arena").rglob("*.pyx"), key=lambda path: -path.stat().st_size)
 ]
 
 if __name__ == "__main__":

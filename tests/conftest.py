@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -9,6 +10,8 @@ settings.load_profile("quick")
 
 def pytest_configure(config):
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # the tests start hundreds of interpreters
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # in each of which idle threads would spin
+    gc.set_threshold(50_000)
     # Set before xdist starts its workers, so that they all share one cache of built tables.
     if "ARENA_CACHE_DIR" not in os.environ:
         cache = tempfile.TemporaryDirectory(prefix="arena-cache-")
