@@ -3,6 +3,7 @@ import pickle
 import random
 import signal
 import subprocess
+import threading
 import time
 import zipfile
 
@@ -163,6 +164,23 @@ def test_an_interrupt_saves_the_work_since_the_last_checkpoint(tmp_path):
             tmp_path / "file", 10**12, checkpoint_every=10**12, progress=interrupt, **SMALL
         )
     assert Blueprint.load(tmp_path / "file").iterations > 0
+
+
+def test_an_interrupt_as_a_thread_starts_still_waits_for_it_before_saving(tmp_path, monkeypatch):
+    started = []
+
+    def start_and_interrupt(thread, start=threading.Thread.start):
+        thread.run = lambda run=thread.run: (time.sleep(0.2), run())
+        start(thread)
+        started.append(thread)
+        signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr(threading.Thread, "start", start_and_interrupt)
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may ignore it
+    with pytest.raises(KeyboardInterrupt):
+        train_blueprint(tmp_path / "file", bets="pushfold", workers=1)
+    signal.signal(signal.SIGINT, inherited)
+    assert [thread.is_alive() for thread in started] == [False]
 
 
 def test_the_command_says_the_cost_first_and_the_outcome_last(tmp_path):

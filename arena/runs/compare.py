@@ -7,10 +7,10 @@ from typing import Unpack
 
 from arena.agents.loading import Field, load_configs
 from arena.errors import InputError
+from arena.interrupts import uninterrupted
 from arena.matches.checkpoint import Checkpoint, load_checkpoint
 from arena.matches.counting import whole_games
 from arena.matches.fingerprint import fingerprint
-from arena.matches.interrupts import uninterrupted
 from arena.matches.results import Comparison
 from arena.matches.schedule import EverySeating, SampledSeatings, Schedule
 from arena.report.console import note

@@ -6,8 +6,8 @@ from typing import Literal, Unpack
 
 from arena.agents.loading import Field, Source, load_config, load_configs, with_distinct_names
 from arena.errors import InputError
+from arena.interrupts import uninterrupted
 from arena.matches.counting import whole_games
-from arena.matches.interrupts import uninterrupted
 from arena.matches.results import Duel
 from arena.matches.schedule import STRETCH, EverySeating, SameOpponents
 from arena.runs.scored import CHECKPOINT, ScoredRun

@@ -11,6 +11,7 @@ from arena.archive import open_archive, write_archive
 from arena.cores import available_cores
 from arena.errors import InputError
 from arena.files import prepare_output
+from arena.interrupts import uninterrupted
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
 from arena.solvers.blueprint.clustering import Progress
 from arena.solvers.blueprint.mccfr import Regrets
@@ -124,11 +125,14 @@ def _train(
     """Run on other threads, which leaves this one free to report and to notice Ctrl-C."""
     with ThreadPoolExecutor(workers) as pool:
         try:
-            running = {pool.submit(regrets.run, until) for _ in range(workers)}
+            with uninterrupted():  # or the pool could lose track of a thread, and not wait for it
+                running = {pool.submit(regrets.run, until) for _ in range(workers)}
             while running:
                 running = wait(running, _REPORT_SECONDS).not_done
                 if progress:
                     progress(regrets.iterations, total)
         except BaseException:
-            regrets.stop()
+            with uninterrupted():
+                regrets.stop()
+                pool.shutdown()
             raise
