@@ -125,12 +125,15 @@ def test_asking_about_other_spots_changes_nothing():
     assert session(curious=True) == session(curious=False)
 
 
-@pytest.mark.parametrize(("learn", "calls"), [(True, 0), (False, 1)])
-def test_learns_that_a_careful_players_shove_is_strong(learn, calls):
+@pytest.mark.parametrize(
+    ("opponent", "learn", "calls"),
+    [("all_in", True, 1), ("all_in", False, 0), ("preflop_chart", True, 0)],
+)
+def test_learns_whose_shove_is_weak(opponent, learn, calls):
     config = json.loads(CFR.read_text()) | {"opponent_model": {"learn": learn}}
     agent = load_agent(config)
     assert agent.stateful is learn
-    agents = [load_agent(CONFIGS / "preflop_chart.json"), agent]
+    agents = [load_agent(CONFIGS / f"{opponent}.json"), agent]
     for seed in range(80):
         play(table([200, 200], dealer=seed % 2), agents, seed=seed)
     assert chances(agent, spot(AllIn()), "KTo")[Call()] == pytest.approx(calls, abs=0.01)

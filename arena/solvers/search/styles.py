@@ -47,7 +47,7 @@ def usual_range(spot: Spot) -> list[float]:
 
 
 class Style(NamedTuple):
-    weight: float
+    weight: float  # relative
     noise: float  # the share of its decisions that ignore its cards
     answers: Callable[[Spot], Answers]
     group: Callable[[Spot], int]  # what is seen in one spot also tells about the rest of its group
@@ -109,8 +109,9 @@ STYLES = (
     _card_player(0.26, noise=0.35, folds=0.9, raises=1.1),  # balanced
     _card_player(0.14, noise=0.15, folds=0.4, raises=0.3),  # loose and passive
     _card_player(0.08, noise=0.55, folds=0.4, raises=2.0),  # loose and aggressive
-    _blind_player(0.03, 0.97, 0.02, 0.1, 0.1),  # gives up
-    _blind_player(0.05, 0.02, 0.02, 0.1, 0.1),  # calls
-    _blind_player(0.09, 0.25, 0.5, 0.1, 0.45),  # erratic
-    _blind_player(0.05, 0.02, 0.97, 0.95, 0.5),  # shoves
+    # These give themselves away in a few hands. More weight makes the first hands reckless.
+    _blind_player(0.006, 0.97, 0.02, 0.1, 0.1),  # gives up
+    _blind_player(0.01, 0.02, 0.02, 0.1, 0.1),  # calls
+    _blind_player(0.018, 0.25, 0.5, 0.1, 0.45),  # erratic
+    _blind_player(0.01, 0.02, 0.97, 0.95, 0.5),  # shoves
 )
