@@ -1,6 +1,7 @@
 """What an agent can say. Compiled, because one is built for every decision."""
 
 cimport cython
+from cpython.long cimport PyLong_AsLongAndOverflow
 from cpython.object cimport PyObject
 from libc.math cimport INFINITY, NAN
 
@@ -9,8 +10,12 @@ from arena.game.rules cimport SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, SAY_NOTHI
 
 cdef double as_number(object value) except? -1:
     """Any real number as a double, and NaN for anything else."""
+    cdef int overflow
+    cdef long whole
     if type(value) is float:
         return value
+    if type(value) is int and (whole := PyLong_AsLongAndOverflow(value, &overflow)) >= 0:
+        return whole
     try:
         return value
     except OverflowError:
@@ -67,17 +72,16 @@ cdef class AllIn(Action):
         self.said = SAY_ALL_IN
 
 
+@cython.no_gc
 cdef class Bet(Action):
     """Bet or raise so that the seat's total for this street is `total`."""
 
     __match_args__ = ("total",)
 
-    def __cinit__(self, total):
-        self.said = SAY_BET
-        self.total = total
-
     def __init__(self, total):
-        pass
+        if self.said != SAY_NOTHING:
+            raise TypeError("a Bet is immutable")
+        self.said, self.total = SAY_BET, total
 
     def __reduce__(self):
         return type(self), (self.total,)

@@ -22,5 +22,6 @@ cdef class HoldemSimulation:
                     bint strict, hand_id) except -1
     cdef int draw_cards(self, GameState state, uint64_t seed) except -1
     cdef object seat_agents(self, uint64_t seed)
+    cdef object failure_of(self, error, bint suspended)
     cdef object ask(self, int seat, GameState view, bint* suspended)
     cdef int note_error(self, int seat, error) except -1

@@ -136,6 +136,19 @@ cdef class HoldemSimulation:
             )
         return 0
 
+    cdef object failure_of(self, error, bint suspended):
+        """What the agent is charged with, or None if `error` must end the hand."""
+        if self.referee is not None:
+            self.referee.leave()
+        if isinstance(error, (Exception, SystemExit)):
+            return error
+        if suspended or self.referee is None or isinstance(error, KeyboardInterrupt):
+            return None
+        # Not yet suspended, so this is no real cancellation, and must not end the table.
+        failure = RuntimeError(f"the agent raised {type(error).__name__}")
+        failure.__cause__ = error
+        return failure
+
     cdef object ask(self, int seat, GameState view, bint* suspended):
         """The agent's answer or, if it suspends, an awaitable for that.
 
@@ -145,19 +158,12 @@ cdef class HoldemSimulation:
         cdef Referee referee = self.referee
         if referee is not None:
             referee.begin(self.numbers[seat])
-        try:
-            decision = self.agents[seat].act(self.hand_id, view)
-            if not PyCoro_CheckExact(decision):
-                decision = _awaiting(decision)
-            suspended[0] = PyIter_Send(decision, None, &sent)
-        except BaseException as error:
-            if isinstance(error, (Exception, SystemExit, KeyboardInterrupt)) or referee is None:
-                raise
-            # Not yet suspended, so this is no real cancellation, and must not end the table.
-            raise RuntimeError(f"the agent raised {type(error).__name__}") from error
-        finally:
-            if referee is not None:
-                referee.leave()
+        decision = self.agents[seat].act(self.hand_id, view)
+        if not PyCoro_CheckExact(decision):
+            decision = _awaiting(decision)
+        suspended[0] = PyIter_Send(decision, None, &sent)
+        if referee is not None:
+            referee.leave()
         answer = <object>sent
         Py_DECREF(answer)
         if referee is None:
@@ -189,7 +195,7 @@ cdef class HoldemSimulation:
             await narrator.tell(state.copy(), narration.opening(state, self.agents))
         while True:
             if rules.awaits_action(hand):
-                seat, failure, action = hand.to_act, None, None
+                seat, failure, action, suspended = hand.to_act, None, None, False
                 view = state.showing(1 << seat) if self.hide_cards else state
                 if not looked:
                     state.log.looked = False
@@ -203,8 +209,10 @@ cdef class HoldemSimulation:
                     if Py_REFCNT(state) > 1 + (view is state) or wanted & DECISIONS:
                         state = state.copy()
                     step = state.take_action(<Action>action)
-                except (Exception, SystemExit) as error:
-                    failure, looked = error, True
+                except BaseException as error:
+                    failure, looked = self.failure_of(error, suspended), True
+                    if failure is None:
+                        raise
                 if failure is not None:
                     self.note_error(seat, failure)
                     state = state.copy()
