@@ -42,8 +42,8 @@ class Mixer(Agent):
 def simulate(agent_class, seats, hands):
     async def play():
         agents = [agent_class() for _ in range(seats)]
-        state = GameState([200] * seats, small_blind=1, big_blind=2)  # once, like OpenSpiel's game
         for seed in range(hands):
+            state = GameState([200] * seats, small_blind=1, big_blind=2)
             await HoldemSimulation(state, agents, seed=seed).run()
 
     anyio.run(play)
@@ -94,7 +94,7 @@ S = partial(yardstick, 40_000)
 five = partial(compare, FIVE, 12_000)
 ROWS = {
     "w1": ("W1, 3 seats / S", partial(simulate, Caller, 3, 200_000), S, "at least 4, aim 6"),
-    "w2": ("W2 / OpenSpiel's W2", partial(simulate, Mixer, 6, 80_000), open_spiel_w2, "at least 8"),
+    "w2": ("W2 / OpenSpiel's W2", partial(simulate, Mixer, 6, 40_000), open_spiel_w2, "at least 8"),
     "five": ("compare, five simple configs / S", five, S, "at least 2.5, aim 4"),
     "six": ("the same plus pot control / S", partial(compare, SIX, 2500), S, "at least 0.5, aim 1"),
     "generate": ("generate, five simple configs / S", generate, S, "at least 0.8, aim 1.5"),
@@ -104,4 +104,4 @@ ROWS = {
 
 if __name__ == "__main__":
     for row in sys.argv[1:] or ROWS:
-        versus(*ROWS[row], repeats=9 if row in ("w1", "w2") else 3)  # short runs are noisier
+        versus(*ROWS[row], repeats=15 if row in ("w1", "w2") else 5)  # short runs are noisier

@@ -26,7 +26,7 @@ def result(standing) -> str:
 
 
 def field() -> None:
-    for players, games in (2, 500), (3, 500), (6, 3):
+    for players, games in (2, 500), (6, 10):
         ledger = compare(FIELD, num_games=games, players=players, seed=SEED, hide_cards=True)
         first, second = ledger.agents[:2]
         print(f"-p {players} -n {games}: {result(first)}, then {result(second)}")
@@ -60,7 +60,7 @@ def exploitability() -> None:
 
 def deep() -> None:
     best_response(DEEP, 2000, bets=True)
-    head_to_head(DEEP, CFR, 1500)
+    head_to_head(DEEP, CFR, 8000)
 
 
 async def decision_time(config: Path, hands: int) -> None:

@@ -24,7 +24,11 @@ def rate(work: Work) -> float:
 
 def versus(label: str, ours: Work, peer: Work, target: str, repeats: int = 3) -> float:
     """Time both in turns, print a row, and return the median of our rate over the peer's."""
-    pairs = [(rate(ours), rate(peer)) for _ in range(repeats)]
+    pairs, before = [], rate(peer)
+    for _ in range(repeats):  # the peer runs on both sides, as the machine's speed drifts
+        mine, after = rate(ours), rate(peer)
+        pairs.append((mine, statistics.geometric_mean([before, after])))
+        before = after
     ratio = statistics.median(mine / theirs for mine, theirs in pairs)
     mine, theirs = (statistics.median(column) for column in zip(*pairs, strict=True))
     print(f"{label:<44} {mine:>13,.0f} / {theirs:>11,.0f} = {ratio:7.2f}  ({target})", flush=True)
