@@ -5,8 +5,6 @@ from dataclasses import asdict, fields
 from operator import index
 from typing import Any, TypedDict
 
-import numpy as np
-
 from arena.agents.config import AgentConfig
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError
@@ -43,7 +41,8 @@ def at_least(least: int, flag: str, value: int) -> int:
 
 
 def _plain(value: Any) -> Any:
-    return value.item() if isinstance(value, np.generic) else value
+    """Python's own number for one of NumPy's, which `generate` has no other need to import."""
+    return value.item() if type(value).__module__ == "numpy" else value
 
 
 class Setup:
