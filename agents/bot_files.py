@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from arena.agents.bot_folders import bot_folder
+from arena.agents.bot_folders import bot_folder, names_in
 from arena.errors import InputError, RunError
 
 _PACKAGE_HINT = '; name a bot in a package as {"type": "python", "class": "package.module:Class"}'
@@ -42,6 +42,7 @@ def describe_failure(error: BaseException) -> str:
 @contextmanager
 def _importing(what: str, folder: Path) -> Iterator[None]:
     importlib.invalidate_caches()
+    names_in.cache_clear()
     try:
         with bot_folder(folder).entered():
             yield
@@ -73,6 +74,11 @@ def _imported_files(source: bytes, folder: Path, found: set[Path]) -> set[Path]:
 
 
 def current_version(path: Path) -> Version:
+    """The file as it is now. If a helper has been edited, its folder will be imported afresh."""
+    if bot_folder(path.parent).has_changed():
+        bot_folder(path.parent).forget()
+        for sibling in [file for file in _loaded if file.parent == path.parent]:
+            del _loaded[sibling]
     try:
         source = path.read_bytes()
         files = sorted(_imported_files(source, path.parent, set()))
@@ -100,6 +106,10 @@ def import_file(path: Path, version: Version) -> ModuleType:
         exec(compile(version.source, str(path), "exec", dont_inherit=True), vars(module))
     _loaded[path] = version, module
     return module
+
+
+def loaded_files() -> Iterator[tuple[Path, Version, ModuleType]]:
+    return ((path, *found) for path, found in _loaded.items())
 
 
 def import_module(name: str, folder: Path) -> ModuleType:

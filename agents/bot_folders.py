@@ -1,14 +1,27 @@
 """Gives each bot's folder its own modules: two versions of a bot have helpers of the same names."""
 
 import builtins
+import os
 import sys
+import threading
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import contextmanager, suppress
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+LONGEST_WAIT_SECONDS = 10.0  # for a thread in another folder, which might be waiting for this one
+_NEVER_HIDDEN = {"arena", "__main__", *sys.stdlib_module_names}
+
+Family = dict[str, ModuleType]
+"""A top-level module and its submodules, by name."""
+
+_folders: dict[Path, "BotFolder"] = {}
+_visits: list[tuple[int, "BotFolder"]] = []  # which thread is in which folder
+_turns = threading.Condition()
 
 
 class _Lent(str):
@@ -23,66 +36,126 @@ class BotFolder:
     """The modules in a folder, and in any that its bots put on `sys.path` themselves."""
 
     def __init__(self, folder: Path) -> None:
-        self.modules: dict[str, ModuleType] = {}
+        self.path, self.roots = folder, [str(folder)]
         self.builtins = vars(builtins) | {"__import__": self._import}
         """With these, an import inside a function also finds this folder's module."""
-        self._roots = [str(folder)]
-        self._has_looked = False  # through sys.modules, which is slow
-        self._path_on_entry: list[str] | None = None
+        self._families: dict[str, Family] = {}
+        self._stamps: dict[str, tuple[int, int] | None] = {}
         self._imported: dict[tuple[Any, ...], ModuleType] = {}
+        self._hidden: dict[str, Family] = {}  # this and the next hold only during a visit
+        self._outer_path: list[str] = []
+
+    def modules(self) -> Family:
+        return {name: each for family in self._families.values() for name, each in family.items()}
 
     def files(self) -> list[Path]:
-        files = (vars(module).get("__file__") for module in self.modules.values())
-        return sorted(Path(file) for file in files if file)
+        return sorted(map(Path, self._stamps))
+
+    def has_changed(self) -> bool:
+        return any(_stamp(file) != stamp for file, stamp in self._stamps.items())
 
     def forget(self) -> None:
-        for name in self.modules:
-            sys.modules.pop(name, None)
-        self.modules.clear()
-        self._imported.clear()
+        for top in filter(self._owns, self._families):
+            _take_out(top)
+        self._families, self._stamps, self._imported = {}, {}, {}
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        """Within the block, imports work as if no other bot had been loaded."""
-        if self._path_on_entry is not None:
-            yield
-            return
-        hidden = {
-            name: sys.modules.pop(name)
-            for other in _folders.values()
-            for name, module in other.modules.items()
-            if sys.modules.get(name) is module and not self._holds(name, _place_of(module))
-        }
-        sys.modules.update(self.modules)
-        outer_path, known = sys.path[:], len(sys.modules) if self._has_looked else 0
-        self._path_on_entry = path_without_bots()
-        sys.path[:] = [*map(_Lent, self._roots), *self._path_on_entry]
-        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        """Within the block, imports work as if neither the caller nor another bot had made any."""
+        visit = thread, _ = threading.get_ident(), self
+        with _turns:
+            _turns.wait_for(
+                lambda: not _visits or _visits[-1][1] is self or thread in dict(_visits),
+                LONGEST_WAIT_SECONDS,
+            )
+            if not self._is_visited():
+                self._swap_in()
+            _visits.append(visit)
         try:
             yield
         finally:
-            sys.meta_path.remove(self)
-            self._roots, self._path_on_entry = self._roots_now(), None
-            # Last, where their files cannot shadow the standard library.
-            sys.path[:] = outer_path + [_Lent(at) for at in self._roots if at not in outer_path]
-            if len(sys.modules) != known:
-                loaded, self._has_looked = sys.modules.copy().items(), True
-                self.modules |= {n: each for n, each in loaded if self._holds(n, _place_of(each))}
-            for name, module in hidden.items():
-                sys.modules.setdefault(name, module)
+            with _turns:
+                _visits.remove(visit)
+                if not self._is_visited():
+                    self._swap_out()
+                _turns.notify_all()
 
-    def _roots_now(self) -> list[str]:
-        if self._path_on_entry is None:
-            return self._roots
-        added = Counter(map(str, path_without_bots())) - Counter(self._path_on_entry)
-        return list(dict.fromkeys([*added, *self._roots]))
+    def _is_visited(self) -> bool:
+        return any(folder is self for _, folder in _visits)
+
+    def _swap_in(self) -> None:
+        self._outer_path = sys.path[:]
+        sys.path[:] = [*map(_Lent, self.roots), *path_without_bots()]
+        sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
+        of_bots = {top for folder in _folders.values() for top in folder._families}
+        self._hide_strangers(of_bots | self._names())
+        sys.modules.update(self.modules())
+
+    def _hide_strangers(self, tops: Set[str]) -> None:
+        for top in (tops & sys.modules.keys()) - self._hidden.keys():
+            if not self._owns(top) and (top in self._families or self._is_stranger(top)):
+                self._hidden[top] = _take_out(top)
+
+    def _owns(self, top: str) -> bool:
+        return top in self._families and sys.modules.get(top) is self._families[top][top]
+
+    def _is_stranger(self, top: str) -> bool:
+        """Whether the module of this name is another bot's, or the caller's namesake of ours."""
+        is_a_bots = any(folder._owns(top) for folder in _folders.values())
+        file = _file_of(sys.modules[top])
+        if not is_a_bots and (top in _NEVER_HIDDEN or "site-packages" in (file or "")):
+            return False
+        place = _place_on(sys.path, top)
+        if not self._holds(top, place):
+            return is_a_bots
+        if file:
+            return file != place
+        files = _files_of(_family(top).values())
+        return not (files and all(each.startswith(f"{place}/") for each in files))
+
+    def _swap_out(self) -> None:
+        sys.meta_path.remove(self)
+        self._follow_path()
+        self._adopt()
+        outer, hidden, self._hidden = self._outer_path, self._hidden, {}
+        # Last, where their files cannot shadow the caller's or the standard library.
+        sys.path[:] = outer + [_Lent(root) for root in self.roots if root not in outer]
+        for top in self._families.keys() - hidden.keys():
+            if not self._holds(top, _place_on(sys.path, top)):
+                _take_out(top)
+        for top, family in hidden.items():
+            _take_out(top)
+            sys.modules.update(family)
+
+    def _follow_path(self) -> None:
+        """Take what a bot has added to `sys.path` as roots too, in the order that it chose."""
+        before = Counter(entry for entry in self._outer_path if not isinstance(entry, _Lent))
+        added = Counter(path_without_bots()) - before
+        if new := set(map(str, added)) - set(self.roots):
+            ours = (str(at) for at in sys.path if str(at) in {*new, *self.roots})
+            self.roots = list(dict.fromkeys([*ours, *self.roots]))
+            self._hide_strangers(set().union(*map(names_in, new)))
+
+    def _adopt(self) -> None:
+        for top in (self._names() | self._hidden.keys()) & sys.modules.keys():
+            module = sys.modules[top]
+            if top in self._hidden or self._holds(
+                top, _file_of(module) or _place_on(sys.path, top)
+            ):
+                is_package = "__path__" in getattr(module, "__dict__", {})
+                self._families[top] = _family(top) if is_package else {top: module}
+                for file in _files_of(self._families[top].values()) - self._stamps.keys():
+                    self._stamps[file] = _stamp(file)
+
+    def _names(self) -> set[str]:
+        return set().union(*map(names_in, self.roots))
 
     def _holds(self, name: str, place: str | None) -> bool:
         """Whether the module was found through one of the roots. `place` is its file or folder."""
         top = name.partition(".")[0]
-        if place is None or top == "arena" or "site-packages" in place:
+        if place is None or top in ("arena", "__main__") or "site-packages" in place:
             return False
-        stems = (Path(root, top).absolute() for root in self._roots_now())
+        stems = (Path(root, top).absolute() for root in self.roots)
         return f"{Path(place).absolute()}/".startswith(
             tuple(f"{stem}{end}" for stem in stems for end in "./")
         )
@@ -91,6 +164,7 @@ class BotFolder:
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
         """As a finder on `sys.meta_path`, it gives this folder's modules its `builtins`."""
+        self._follow_path()
         spec = PathFinder.find_spec(name, path, target)
         if spec and type(spec.loader) is SourceFileLoader and self._holds(name, spec.origin):
             spec.loader = _Loader(name, spec.loader.path, self.builtins)
@@ -105,7 +179,8 @@ class BotFolder:
         level: int = 0,
     ) -> ModuleType:
         arguments = name, globals, locals, fromlist, level
-        if self._path_on_entry is not None:
+        if (threading.get_ident(), self) in _visits:
+            self._follow_path()
             return __import__(*arguments)
         key = name, level, globals and globals.get("__package__"), *(fromlist or ())
         if key not in self._imported:
@@ -124,13 +199,51 @@ class _Loader(SourceFileLoader):
         super().exec_module(module)
 
 
-def _place_of(module: ModuleType) -> str | None:
-    found = getattr(module, "__dict__", {})
-    place = found.get("__file__") or next(iter(found.get("__path__") or ()), None)
-    return place if isinstance(place, str) else None
+@cache
+def names_in(root: str) -> frozenset[str]:
+    """Every top-level name that a folder might have a module for."""
+    with suppress(OSError):
+        return frozenset(entry.name.partition(".")[0] for entry in Path(root).iterdir())
+    return frozenset()
 
 
-_folders: dict[Path, BotFolder] = {}
+def _family(top: str) -> Family:
+    prefix = f"{top}."
+    return {n: each for n, each in sys.modules.copy().items() if n == top or n.startswith(prefix)}
+
+
+def _take_out(top: str) -> Family:
+    return {name: sys.modules.pop(name) for name in _family(top)}
+
+
+def _file_of(module: ModuleType) -> str | None:
+    file = getattr(module, "__dict__", {}).get("__file__")
+    return file if isinstance(file, str) else None
+
+
+def _files_of(modules: Iterable[ModuleType]) -> set[str]:
+    return set(filter(None, map(_file_of, modules)))
+
+
+def _place_on(path: list[str], top: str) -> str | None:
+    """The file that a fresh import would find, or the folder of a package without one."""
+    if spec := PathFinder.find_spec(top, path):
+        return spec.origin or next(iter(spec.submodule_search_locations or ()), None)
+    return None
+
+
+def _stamp(file: str) -> tuple[int, int] | None:
+    with suppress(OSError):
+        status = os.stat(file)  # noqa: PTH116
+        return status.st_mtime_ns, status.st_size
+    return None
+
+
+def helpers() -> Iterator[tuple[BotFolder, str, ModuleType]]:
+    """Every module that a bot has imported from its folder, with that folder and its name."""
+    for folder in _folders.values():
+        for name, module in folder.modules().items():
+            yield folder, name, module
 
 
 def bot_folder(folder: Path) -> BotFolder:

@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import deepcopy
+from enum import Enum
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self
 
@@ -77,6 +78,13 @@ class ConfigModel(BaseModel):
         return data
 
 
+class Own(Enum):
+    """Among an agent's changed attributes, stands for the instance that they will be set on."""
+
+    AGENT = "agent"
+    RNG = "rng"
+
+
 class AgentConfig(ConfigModel):
     """A recipe for an agent. A run builds as many instances from it as it needs."""
 
@@ -95,11 +103,16 @@ class AgentConfig(ConfigModel):
     def build(self) -> Agent:
         agent = self.make()
         if self._changes:
-            vars(agent).update(deepcopy(self._changes))
+            own = {id(Own.AGENT): agent, id(Own.RNG): agent.rng}
+            vars(agent).update(deepcopy(self._changes, own))
         if self.name is not None:
             with suppress(AttributeError):  # a read-only name; runs go by the config's
                 object.__setattr__(agent, "name", self.name)  # also for a frozen dataclass
         return agent
+
+    def own_imports(self) -> AbstractContextManager[None]:
+        """A block within which any import, also that of an unpickling, is the agent's own."""
+        return nullcontext()
 
     @property
     def changes(self) -> dict[str, Any]:

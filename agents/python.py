@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from copy import deepcopy
 from functools import cache
 from pathlib import Path
@@ -52,7 +53,7 @@ def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str
                 f"{label}.{hook} must be `async def {hook}(self)`, which a run calls once a "
                 "worker; if you mean something else by it, give that another name"
             )
-    for inner in _agents_within(vars(agent)):
+    for inner in agents_within(vars(agent)):
         if type(inner.rng) is Rng:  # only a seated agent's is seeded, so those it wraps share it
             object.__setattr__(inner, "rng", agent.rng)
     return agent
@@ -62,13 +63,13 @@ def _is_async(method: Any) -> bool:
     return callable(method) and inspect.iscoroutinefunction(inspect.unwrap(method))
 
 
-def _agents_within(value: object, depth: int = 4) -> Iterator[Agent]:
+def agents_within(value: object, depth: int = 4) -> Iterator[Agent]:
     if isinstance(value, Agent):
         yield value
         value = vars(value)
     if depth and isinstance(value, dict | list | tuple) and len(value) <= MAX_SEARCHED_ITEMS:
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _agents_within(item, depth - 1)
+            yield from agents_within(item, depth - 1)
 
 
 @cache
@@ -106,8 +107,11 @@ class PythonConfig(AgentConfig):
             raise InputError(f'class: there is no "{self.target}": {hint}')
         if not (inspect.isclass(found) and issubclass(found, Agent)):
             raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
-        with bot_folder(self._folder()).entered():  # a constructor may import, or unpickle
+        with self.own_imports():
             return _construct(found, self.params, name)
+
+    def own_imports(self) -> AbstractContextManager[None]:
+        return bot_folder(self._folder()).entered()
 
     def _folder(self) -> Path:
         is_file = self._version is not None

@@ -19,6 +19,10 @@ def _descendants() -> set[Any]:
     return set(psutil.Process().children(recursive=True))
 
 
+def _threads_to_wait_for() -> bool:
+    return any(not each.daemon for each in set(threading.enumerate()) - {threading.main_thread()})
+
+
 class Leftovers:
     """Make one at the start: the children of that moment, such as a shell's `>(gzip)`, stay."""
 
@@ -36,10 +40,11 @@ class Leftovers:
         """Python waits for every thread before it exits. Let it wait only briefly."""
 
         def exit_now() -> None:
-            self._end_processes()
-            os._exit(status)
+            if _threads_to_wait_for():  # or else the bots' exit handlers are running
+                self._end_processes()
+                os._exit(status)
 
-        if sum(not thread.daemon for thread in threading.enumerate()) > 1:
+        if _threads_to_wait_for():
             timer = threading.Timer(PATIENCE_SECONDS, exit_now)
             timer.daemon = True
             timer.start()

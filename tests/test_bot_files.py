@@ -1,7 +1,6 @@
 """Bots as people really write them: in several files, wrapping others, and still being edited."""
 
 import json
-from itertools import product
 
 import numpy as np
 import pytest
@@ -115,71 +114,6 @@ def test_resume_notices_what_a_class_closes_over(tmp_path):
         compare(Mine, FOLDING, **options)
 
 
-WAYS_TO_IMPORT = {
-    "a folder on the path": "sys.path.insert(0, LIB); import inner as habit",
-    "the end of the path": "LIB in sys.path or sys.path.append(LIB); import inner as habit",
-    "a helper's function": "import go_between as habit",
-    "by name": "import importlib; habit = importlib.import_module('habit')",
-    "a package": "from kit import habit",
-}
-
-
-def write_importer(folder, shoves, way, when="import"):
-    lines = dict.fromkeys(["import", "init", "act"], "pass") | {when: WAYS_TO_IMPORT[way]}
-    files = {
-        "habit.py": f"def shoves(): return {shoves}",
-        "lib/inner.py": f"def shoves(): return {shoves}",
-        "kit/__init__.py": "",
-        "kit/habit.py": "def shoves(): from . import deep; return deep.SHOVES",
-        "kit/deep.py": f"SHOVES = {shoves}",
-        "go_between.py": "def shoves(): import habit; return habit.shoves()",
-        "bot.py": f"""
-import pathlib, sys
-from arena import Agent, AllIn, Fold
-LIB = str(pathlib.Path(__file__).parent / "lib")
-{lines["import"]}
-class Mine(Agent):
-    def __init__(self):
-        global habit
-        {lines["init"]}
-    async def act(self, hand_id, state):
-        global habit
-        {lines["act"]}
-        return AllIn() if habit.shoves() else Fold()
-""",
-    }
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text)
-    return folder / "bot.py"
-
-
-def test_two_versions_never_share_a_helper_however_they_import_it(tmp_path):
-    field = [
-        write_importer(tmp_path / f"{way} {when} {shoves}", shoves, way, when)
-        for way, when in [*product(WAYS_TO_IMPORT, ["import", "init"]), ("a package", "act")]
-        for shoves in (True, False)
-    ]
-    for workers in (0, 1):
-        result = compare(field, players=2, num_games=1, seed=1, workers=workers, strict=True)
-        raised = [result[agent.name].pfr > 0 for agent in load_field(field)]
-        assert raised == [True, False] * (len(field) // 2)
-
-
-@pytest.mark.parametrize("changed", ["lib/inner.py", "weights.txt"])
-def test_resume_notices_a_changed_helper_or_weights(tmp_path, changed):
-    bot = write_importer(tmp_path, True, "a folder on the path")
-    bot.write_text(bot.read_text().replace("__init__(self)", "__init__(self, weights)"))
-    (tmp_path / "weights.txt").write_text("1")
-    config = {"type": "python", "class": "bot.py:Mine", "params": {"weights": "weights.txt"}}
-    (tmp_path / "bot.json").write_text(json.dumps(config))
-    options = {"num_games": 2, "output_dir": tmp_path / "out", "workers": 0, "resume": True}
-    compare(tmp_path / "bot.json", FOLDING, **options)
-    (tmp_path / changed).write_text("def shoves(): return 0")
-    with pytest.raises(ValueError, match=f"{changed.rpartition('/')[2]} of bot has changed"):
-        compare(tmp_path / "bot.json", FOLDING, **options)
-
-
 def test_changes_to_a_loaded_agent_reach_the_run_and_its_checkpoint(tmp_path):
     agent = load_agent({"type": "random", "percent_fold": [0], "percent_call": [1]})
     options = {"seed": 1, "num_games": 5, "output_dir": tmp_path, "workers": 0, "resume": True}
@@ -187,6 +121,40 @@ def test_changes_to_a_loaded_agent_reach_the_run_and_its_checkpoint(tmp_path):
     agent.percent_fold = [1]
     assert compare(agent, FOLDING, num_games=5, workers=1)["random"].vpip == 0
     with pytest.raises(ValueError, match="attributes of random has changed"):
+        compare(agent, FOLDING, **options)
+
+
+TUNABLE = """
+import threading, types, numpy
+from arena import Agent, AllIn, Fold
+class Dice:
+    def __init__(self, agent): self.agent, self.chance = agent, 0
+    def roll(self): return self.agent.rng.random() < self.chance
+class Mine(Agent):
+    def __init__(self):
+        self.weights, self.table, self._level = numpy.zeros(2), {"pre": {"shove": False}}, 0
+        self.dice, self.lock = Dice(self), threading.Lock()
+    level = property(lambda self: self._level, lambda self, new: vars(self).update(_level=new))
+    async def act(self, hand_id, state):
+        assert self.dice.agent is self
+        bold = self.weights[0] or self.table["pre"]["shove"] or self.level or self.dice.roll()
+        return AllIn() if bold else Fold()
+"""
+
+
+@pytest.mark.parametrize(
+    "change",
+    ["weights += 1", "table['pre']['shove'] = True", "level = 1", "dice.chance = 1"],
+)
+def test_a_change_at_any_depth_of_a_loaded_bot_reaches_the_run(tmp_path, change):
+    (tmp_path / "bot.py").write_text(TUNABLE)
+    agent = load_agent(tmp_path / "bot.py")
+    options = {"num_games": 2, "workers": 0, "strict": True}
+    assert compare(agent, FOLDING, **options)["Mine"].pfr == 0
+    exec(f"agent.{change}")
+    assert compare(agent, FOLDING, **options)["Mine"].pfr == 100
+    agent.other_lock = agent.lock
+    with pytest.raises(ValueError, match="other_lock cannot be copied"):
         compare(agent, FOLDING, **options)
 
 

@@ -170,6 +170,25 @@ def test_threads_and_processes_that_a_bot_starts_do_not_outlive_the_command(tmp_
     eventually(lambda: not any(is_running(file.stem) for file in children))
 
 
+def test_a_slow_exit_handler_finishes_though_the_bot_has_used_a_thread(tmp_path):
+    bot = write_bot(tmp_path, "await asyncio.to_thread(int)")
+    bot.write_text(f"""{bot.read_text()}
+    async def open(self):
+        import atexit
+        atexit.register(lambda: time.sleep(1.3) or (HERE / "saved").touch())
+""")
+    compare(bot, CALLING, num_games=1, workers=1)
+    assert (tmp_path / "saved").exists()
+
+
+def test_a_replay_shows_no_fault_of_the_hands_that_lead_up_to_it(tmp_path):
+    bot = write_bot(tmp_path, "assert hand_id not in (0, 4), f'in hand {hand_id}'")
+    bot.write_text(f"{bot.read_text()}    stateful = True")
+    arguments = "compare", bot, CALLING, "-s", 1, "--workers", 0, "--replay"
+    assert "failed" not in run_arena(*arguments, 2).stderr
+    assert "AssertionError: in hand 4" in run_arena(*arguments, 4).stderr
+
+
 def test_a_bot_that_never_opens_ends_the_run_with_its_name(tmp_path, monkeypatch):
     monkeypatch.setattr(process, "LEAST_LOAD_SECONDS", 0.3)
     bot = write_bot(tmp_path, "pass")

@@ -169,6 +169,8 @@ cdef class GameState:
         return advanced(after)
 
     def apply(self, Action action not None):
+        if action.said == SAY_NOTHING:
+            raise TypeError(f"{action!r} is not an action: its __init__ has not been called")
         cdef GameState after = self.copy()
         after.take_action(action)
         return advanced(after)

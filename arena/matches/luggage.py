@@ -22,7 +22,7 @@ from arena.agents.bot_folders import path_without_bots
 from arena.agents.python import ObjectConfig, PythonConfig, texts_in
 from arena.errors import InputError
 from arena.matches.job import Conduct, Job
-from arena.matches.packing import pack
+from arena.matches.packing import Packer
 
 MAX_BYTES = 2**30
 
@@ -86,9 +86,11 @@ def pack_luggage(job: Job[Any]) -> Luggage:
     travelling.configs = [config.moved(move) for config in job.configs]
     import_path = [Path(entry).resolve() for entry in path_without_bots()]
     import_path = [entry for entry in dict.fromkeys(import_path) if not _is_installed(entry)]
-    files = _read(_needed_files(job, import_path))
+    packer = Packer(move)
+    packed = packer.pack(travelling)
+    files = _read(_needed_files(job, import_path, packer.files))
     folders |= {path.parent for path in files}
-    return Luggage(pack(travelling), job.names, job.conduct, files, folders, here, import_path)
+    return Luggage(packed, job.names, job.conduct, files, folders, here, import_path)
 
 
 def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:
@@ -118,8 +120,8 @@ def _is_installed(path: Path) -> bool:
     return in_library and not path.is_relative_to(Path(__file__).resolve().parents[1])
 
 
-def _needed_files(job: Job[Any], import_path: list[Path]) -> set[Path]:
-    waiting: list[Path] = []
+def _needed_files(job: Job[Any], import_path: list[Path], known: set[Path]) -> set[Path]:
+    waiting = list(known)
     for config in job.configs:
         waiting += (own := config.files())
         if isinstance(config, PythonConfig):

@@ -23,6 +23,8 @@ class ReplayingJob(Job[tuple[GameState, list[str]]]):
 
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
             played.append((final, [self.names[number] for number in seating]))
+            if hand_id != chunk:
+                room.forget_faults()
 
         await room.play([self.schedule.leading_to(chunk)], record)
         return played[-1]

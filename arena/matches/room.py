@@ -91,7 +91,7 @@ class Room:
 
     async def open(self) -> None:
         for number, config in enumerate(self.job.configs):
-            with self._loading(number):
+            with self._loading(number), config.own_imports():
                 agent = config.build()
                 self._opened[number] = agent, await agent.open()
                 if self._opened[number][1] is not None:
@@ -101,7 +101,7 @@ class Room:
         if self._opened:
             number, (agent, _) = self._opened.popitem()
             try:
-                with self._loading(number):
+                with self._loading(number), self.job.configs[number].own_imports():
                     await agent.close()
             finally:
                 await self.close()
@@ -171,6 +171,9 @@ class Room:
         self._overlapped = True
         self._add_table()
         return finish_decision(*decision)
+
+    def forget_faults(self) -> None:
+        self._faults.clear()
 
     def _note_fault(self, hand_id: int, number: int, error: BaseException) -> Fault:
         if number not in self._faults or hand_id < self._faults[number].hand_id:
