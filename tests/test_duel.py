@@ -61,6 +61,12 @@ def test_the_command_says_it_in_a_sentence_and_can_gate(tmp_path):
     run_arena(*even, "not-worse")
 
 
+def test_a_duel_too_short_for_a_verdict_says_so_and_cannot_pass_a_gate():
+    short = "duel", "@folding", "@all_in", "--max-hands", 198, "--workers", 0
+    assert "a verdict needs at least 200" in " ".join(run_arena(*short).stdout.split())
+    assert "at least 200" in run_arena(*short, "--gate", "not-worse", status=2).stderr
+
+
 @pytest.mark.parametrize(
     ("a", "options", "cause"),
     [

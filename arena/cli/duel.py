@@ -8,6 +8,7 @@ import typer
 from arena.cli.compare import show_ledger
 from arena.cli.options import Json, prints_to_stderr
 from arena.cli.run_options import Adjust, OutputDir, with_run_flags
+from arena.errors import InputError
 
 
 class Gate(StrEnum):
@@ -61,6 +62,11 @@ def duel(
     if hand_id is not None:
         running.replay(run, hand_id)
         return
+    if gate and max_hands < run.hands_for_a_verdict:
+        raise InputError(
+            f"--gate needs --max-hands of at least {run.hands_for_a_verdict:,}: "
+            "no verdict is given before that"
+        )
     result = running.carry_out(context, run, lambda result: show_ledger(result, as_json))
     if gate and result.verdict not in PASSING_VERDICTS[gate]:
         raise typer.Exit(1)

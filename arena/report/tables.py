@@ -8,6 +8,7 @@ from arena.game.records import POSITIONS
 from arena.matches.results import Comparison, Duel
 from arena.report.console import counted
 from arena.stats.ledger import Interval, Ledger, Standing
+from arena.stats.sequential import FIRST_LOOK
 
 
 class Table(NamedTuple):
@@ -116,6 +117,12 @@ def verdict(duel: Duel) -> str:
     if duel.difference is None or duel.ci95 is None:
         return "Undecided: no game was finished."
     low, high = duel.ci95
+    if duel.games < FIRST_LOOK:
+        return (
+            f"Undecided after {duel.hands:,} hands: a verdict needs at least "
+            f"{FIRST_LOOK * duel.seatings:,}. So far the rate of {duel.a} less that of {duel.b} "
+            f"is {duel.difference:+.3g} big blinds a hand (roughly {low:+.3g} to {high:+.3g})."
+        )
     if duel.verdict == "undecided":
         gaps = [
             f"{name} could still be better by up to {gap:.3g}"

@@ -65,7 +65,11 @@ class DuelRun(ScoredRun[Duel]):
         super().__init__(setup, schedule, directory, adjust)
         self.settings = {"max_hands": max_hands, "adjust": adjust} | setup.settings()
         self.sequence = ConfidenceSequence(setup.stakes.max_stack_bb / (schedule.seatings / 2))
+        self.hands_for_a_verdict = FIRST_LOOK * schedule.seatings
         self.verdict: Literal["a", "b", "undecided"] = "undecided"
+
+    def _subjects(self) -> list[str]:
+        return self.setup.names[:2]
 
     def _next_stop(self, block: int) -> int:
         return self.schedule.blocks_covering(next_look(self.schedule.games_before(block)))
