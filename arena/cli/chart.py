@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.agent_argument import OneAgent, trained_table
+from arena.cli.agent_argument import OneAgent
 from arena.cli.options import Json, Seed, prints_to_stderr
 from arena.errors import InputError, did_you_mean
 
@@ -58,7 +58,7 @@ def chart(
     from arena.cards.ranges import CLASSES
     from arena.cards.rng import fresh_seed
     from arena.matches.chart import draw_charts
-    from arena.matches.fixed_table import table_for
+    from arena.matches.fixed_table import table_for, trained_table
     from arena.report.console import print_json
     from arena.report.grid import save_heat_maps
     from arena.report.plots import check_plot

@@ -24,10 +24,6 @@ Seed = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-Workers = Annotated[
-    int | None,
-    typer.Option(min=1, max=4096, metavar="N", help="How many cores to use. Default: all."),
-]
 
 
 def number_or_none(flag: str, text: str, kind: type[Number]) -> Number | None:

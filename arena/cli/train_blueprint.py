@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Json, Seed, Workers
+from arena.cli.options import Json, Seed
 from arena.errors import InputError
 
 if TYPE_CHECKING:
@@ -73,7 +73,10 @@ def train_blueprint(
         Path | None, _option(meta="FILE", help="Also write a small file that only plays.")
     ] = None,
     dry_run: Annotated[bool, _option("--dry-run", help="Only say how large the game is.")] = False,
-    workers: Workers = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(min=1, max=4096, metavar="N", help="How many cores to use. Default: all."),
+    ] = None,
     seed: Seed = None,
     json: Json = False,
 ) -> None:

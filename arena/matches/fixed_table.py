@@ -20,3 +20,14 @@ def table_for(config: AgentConfig, players: int, stack: float, **limits: Any) ->
     )
     config.check_stakes(stakes)
     return stakes.draw(Rng())
+
+
+def trained_table(config: AgentConfig) -> tuple[int, float] | None:
+    """The players and the stack that a blueprint was trained for."""
+    if config.type != "blueprint":
+        return None
+    from arena.agents.blueprint import BlueprintAgent
+
+    agent = config.build()
+    assert isinstance(agent, BlueprintAgent)
+    return agent.blueprint.settings.players, agent.blueprint.settings.stack
