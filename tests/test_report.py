@@ -7,7 +7,7 @@ import pytest
 from report_samples import leaky_field, recorded, scripted, wild_hands
 from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data
 
-from arena import AllIn, Bet, Call, Fold, compare, equity
+from arena import Agent, AllIn, Bet, Call, Fold, compare, equity
 from arena.report.recorded import RecordedReport
 
 HOSTILE = [
@@ -121,7 +121,7 @@ def test_the_figures_are_those_of_the_ledger(reports, visit):
 
 def test_a_name_leads_to_its_grids(reports, visit):
     page = visit(reports[0] / "five" / "report.html")
-    page.click(".ranking a:text-is('AllIn')")
+    page.click(".ranking a[title=AllIn]")
     panel = page.locator(".agent:has(h3:has-text('Where AllIn leaks'))")
     panel.locator(".earns div:has-text('72o')").hover()
     assert page.locator(".agent:visible .grid div").count() == 2 * 169
@@ -244,3 +244,20 @@ def test_any_hand_history_gets_a_report(visit, tmp_path, real):
 def test_no_hands_make_a_page_that_says_so(visit, tmp_path):
     RecordedReport().save(tmp_path / "empty.html", "Nothing")
     assert "no hands" in visit(tmp_path / "empty.html").inner_text("main")
+
+
+def test_a_large_field_keeps_the_users_bots_and_their_names_endings(visit, tmp_path):
+    class Wild(Agent):
+        async def act(self, hand_id, state):
+            return Bet(float("inf"))
+
+    mine = [Wild(f"my_experiment_with_a_long_name_and_checkpoint_v{at}") for at in (1, 2)]
+    others = [{"type": kind} for kind in ("folding", "calling") for _ in range(13)]
+    compare(others, mine, players=2, num_games=2, seed=1, workers=0, output_dir=tmp_path)
+    page = visit(tmp_path / "report.html", width=360)
+    assert texts(page, "[aria-selected=true]") == [mine[0].name]
+    assert {bot.name for bot in mine} <= {*texts(page, "#rivals .name")}
+    ending = page.locator("#rivals .name a > :last-child", has_text="t_v2")
+    end, cell = ending.bounding_box(), ending.locator("xpath=ancestor::th").bounding_box()
+    assert end["width"] > 20 and end["x"] + end["width"] <= cell["x"] + cell["width"]
+    assert "it said Bet to" not in page.content()

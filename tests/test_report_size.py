@@ -27,7 +27,7 @@ def test_thousands_of_players_with_the_longest_names(tmp_path, monkeypatch):
     page = saved(recorded(regulars + visitors, names), tmp_path, settings=settings)
     data = page_data(page.decode())
     assert len(data["grids"]) == MAX_PROFILES
-    assert f"the {MAX_LISTED} of 2,".encode() in page
+    assert f"Showing {MAX_LISTED} of 2,".encode() in page
     # The replays may grow to their budget, and all the rest to twice what it is here.
     rest = len(page) - len(replays.script_json(data["hands"]))
     assert 2 * rest + replays.MAX_BYTES < LIMIT

@@ -19,7 +19,6 @@ from arena.stats.ledger import Ledger, Standing
 from arena.stats.scorebook import Curves
 from arena.stats.spots import TIERS
 
-# A larger field is cut to the agents that played the most hands.
 MAX_LISTED = 100
 MAX_PROFILES = 24
 MAX_CHARTED = 12
@@ -35,14 +34,18 @@ def render_report(
     curves: Curves,
     insights: Insights,
     settings: Mapping[str, object],
+    subjects: Sequence[str] = (),
     summary: str = "",
 ) -> str:
-    """The page. `names` gives the order of the agents in `curves` and `insights`."""
+    """The page. `names` gives the order of the agents in `curves` and `insights`.
+
+    `subjects` are the last to be cut from a large field, and the first one's leaks open first.
+    """
     numbers = {name: number for number, name in enumerate(names)}
-    listed = _most_played(ledger.agents, MAX_LISTED)
+    listed = _cut(ledger.agents, MAX_LISTED, subjects)
     followed = [line for line in ledger.agents if numbers[line.name] < insights.agents]
-    profiled = _most_played(followed, MAX_PROFILES)
-    charted = _most_played(profiled, MAX_CHARTED)
+    profiled = _cut(followed, MAX_PROFILES, subjects)
+    charted = _cut(profiled, MAX_CHARTED, subjects)
     replays = Replays(insights, lambda agent: _short(names[agent], 40))
     profiles = {line.name: profile(insights, numbers[line.name], replays) for line in profiled}
     adjusted = any(line.adjusted_bb_per_hand is not None for line in listed)
@@ -51,6 +54,9 @@ def render_report(
         "classes": CLASSES,
         "grids": [each["grid"] for each in profiles.values()],
         "hands": replays.hands,
+        "firstPanel": next(
+            (list(profiles).index(name) for name in subjects if name in profiles), 0
+        ),
         "curves": {
             "names": [_short(line.name) for line in charted],
             "games": curves.games.tolist(),
@@ -82,8 +88,17 @@ def render_report(
     )
 
 
-def _most_played(lines: Sequence[Standing], limit: int) -> list[Standing]:
-    kept = {line.name for line in sorted(lines, key=lambda line: -line.hands)[:limit]}
+def _cut(lines: Sequence[Standing], limit: int, subjects: Sequence[str]) -> list[Standing]:
+    """Keep the subjects, then those with the most hands, then both ends of the ranking."""
+
+    def claim(rank: int) -> tuple[bool, int, int]:
+        return (
+            lines[rank].name not in subjects,
+            -lines[rank].hands,
+            min(rank, len(lines) - 1 - rank),
+        )
+
+    kept = {lines[rank].name for rank in sorted(range(len(lines)), key=claim)[:limit]}
     return [line for line in lines if line.name in kept]
 
 

@@ -26,6 +26,7 @@ Result = TypeVar("Result", bound=Comparison)
 RESULTS_VERSION = 1
 FILES = ("results.json", "results.md", "report.html")
 CHECKPOINT = "checkpoint.npz"
+_USERS_OWN = {"python", "object", "http", "acpc"}
 
 
 class ScoredRun(Run[Result]):
@@ -97,9 +98,14 @@ class ScoredRun(Run[Result]):
             curves=self.book.curves(),
             insights=self.insights,
             settings=settings,
+            subjects=self._subjects(),
             summary=tables.verdict(result) if isinstance(result, Duel) else summary,
         )
         write_atomically(html, report.encode())
+
+    def _subjects(self) -> list[str]:
+        """The agents that the report's reader will have come for."""
+        return [str(config.name) for config in self.setup.configs if config.type in _USERS_OWN]
 
 
 def _prepare(directory: Path) -> None:

@@ -1,6 +1,6 @@
 """Files each finished hand under the cells that a report reads. insights.py gives the layout."""
 
-from libc.math cimport rint
+from libc.math cimport INFINITY, rint
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -268,7 +268,8 @@ cdef class Collector:
             at = put(put(put(at, move.seat), move.round), move.kind)
             at = put(put(at, move.correction), move.added)
             if move.correction:
-                at = put(at, max(to_chips(state.unit, move.tried), 0))
+                tried = to_chips(state.unit, move.tried)
+                at = put(at, tried if 0 <= tried < to_chips(state.unit, INFINITY) else 0)
         return data[:at - data]
 
 

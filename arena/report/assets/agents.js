@@ -65,6 +65,6 @@
     });
   });
   addEventListener("hashchange", followLink);
-  if (tabs.length) select(0);
+  if (tabs.length) select(DATA.firstPanel);
   followLink();
 }

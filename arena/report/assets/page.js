@@ -12,6 +12,16 @@ function element(tag, className, ...children) {
   return made;
 }
 
+// A name that does not fit loses its middle, since two versions of a bot differ at the end.
+function keepEnd(holder) {
+  const letters = Array.from(new Intl.Segmenter().segment(holder.textContent), (each) => each.segment);
+  const cut = letters.length > 8 ? -4 : letters.length;
+  holder.replaceChildren(...[letters.slice(0, cut), letters.slice(cut)].map((part) => element("span", "", part.join(""))));
+  holder.classList.add("clipped");
+  holder.dir = "auto";
+  return holder;
+}
+
 function amount(value, digits = 2, signDisplay = "auto") {
   const rounded = Number(value.toFixed(digits)) || 0;
   return rounded.toLocaleString("en", { maximumFractionDigits: digits, signDisplay }).replace("-", "−");
@@ -26,6 +36,7 @@ function setTheme(dark) {
   dispatchEvent(new Event("themechange"));
 }
 
+document.querySelectorAll(".name > :last-child, .tabs button > span").forEach(keepEnd);
 setTheme(prefersDark.matches);
 prefersDark.addEventListener("change", () => setTheme(prefersDark.matches));
 document.getElementById("theme").addEventListener("click", () => {

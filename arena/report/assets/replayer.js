@@ -40,7 +40,7 @@
     const stack = seat.stack < EMPTY && seat.won === undefined ? "all-in" : amount(seat.stack);
     const plate = element(
       "div", "plate",
-      element("div", "who", seat.name),
+      keepEnd(element("div", "who", seat.name)),
       element("div", "holds", element("span", "muted", seat.position), element("b", "", stack)),
     );
     plate.title = seat.name;
