@@ -98,7 +98,9 @@ def test_an_agent_can_play_a_hand_out_from_inside_act():
     assert final.actions[0].kind == "fold"
 
 
-@pytest.mark.parametrize("deed", [lambda _: 1 / 0, lambda _: None, lambda _: "call", exit])
+@pytest.mark.parametrize(
+    "deed", [lambda _: 1 / 0, lambda _: None, lambda _: "call", lambda _: Bet.__new__(Bet), exit]
+)
 def test_a_failing_agent_checks_if_free_and_folds_otherwise(deed):
     simulation = HoldemSimulation(table([50, 50]), [ReplayAgent(["call", 4]), Doing(deed)])
     failed = [move for move in anyio.run(simulation.run).actions if move.seat == 1]
