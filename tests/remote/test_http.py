@@ -1,5 +1,8 @@
 import json
+import os
+import shutil
 import socket
+import ssl
 import subprocess
 import sys
 import threading
@@ -41,7 +44,7 @@ def short_backoff(monkeypatch):
 def serve():
     """Starts real servers. `answer(request)` returns a body, or (status, body, headers)."""
 
-    def start(answer, simple=False):
+    def start(answer, simple=False, tls=None):
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.0" if simple else "HTTP/1.1"
             disable_nagle_algorithm = True
@@ -66,7 +69,9 @@ def serve():
                 pass
 
         server = (HTTPServer if simple else ThreadingHTTPServer)(("127.0.0.1", 0), Handler)
-        server.seen, server.url = [], f"http://127.0.0.1:{server.server_port}"
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+        server.seen, server.url = [], f"http{'s' if tls else ''}://127.0.0.1:{server.server_port}"
         server.config = {"type": "http", "name": "Bot", "url": server.url}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         stack.callback(server.server_close)
@@ -320,3 +325,27 @@ def test_the_chat_bot_asks_a_chat_endpoint(serve, monkeypatch):
 def test_the_chat_bot_stops_the_run_without_its_endpoint(dead_url):
     with pytest.raises(RunError, match="cannot reach"):
         compare(chat_bot(dead_url), CALLING, workers=0)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+def test_https_needs_a_trusted_certificate(serve, tmp_path):
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=bot"
+    options = "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate
+    subprocess.run([*request.split(), *options], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    server = serve(in_turn(), tls=tls)
+    command = (
+        "compare",
+        json.dumps(server.config | {"retries": 0}),
+        CALLING,
+        "-n",
+        1,
+        "--workers",
+        0,
+    )
+    assert "certificate verify failed" in run_arena(*command, status=1).stderr
+    assert not server.seen
+    run_arena(*command, "--strict", env=os.environ | {"SSL_CERT_FILE": str(certificate)})
+    assert server.seen
