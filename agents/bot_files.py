@@ -3,6 +3,7 @@
 import ast
 import hashlib
 import importlib
+import os
 import sys
 import traceback
 from collections.abc import Iterator
@@ -10,9 +11,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from arena.agents.bot_folders import bot_folder, names_in
+from arena.agents.bot_folders import bot_folder, homes_of, names_in
 from arena.errors import InputError, RunError
+from arena.game.agent import Agent
 
 _PACKAGE_HINT = '; name a bot in a package as {"type": "python", "class": "package.module:Class"}'
 
@@ -25,6 +28,9 @@ class Version(NamedTuple):
 
 
 _loaded: dict[Path, tuple[Version, ModuleType]] = {}
+_named: dict[tuple[Path, str], ModuleType] = {}
+sources: WeakKeyDictionary[type, tuple[Path, Version]] = WeakKeyDictionary()
+"""Where each bot's class came from, also if its file has been loaded again since."""
 
 
 def describe_failure(error: BaseException) -> str:
@@ -73,18 +79,27 @@ def _imported_files(source: bytes, folder: Path, found: set[Path]) -> set[Path]:
     return found
 
 
+def files_behind(module: str, folder: Path) -> list[Path]:
+    return sorted(_imported_files(f"import {module}".encode(), folder, set()))
+
+
+def refresh(folder: Path) -> None:
+    """If a helper in the folder has been edited, have all of its bots imported afresh."""
+    if bot_folder(folder).has_changed():
+        bot_folder(folder).forget()
+        for path in [path for path in _loaded if path.parent == folder]:
+            del _loaded[path]
+        for key in [key for key in _named if key[0] == folder]:
+            del _named[key]
+
+
 def current_version(path: Path) -> Version:
-    """The file as it is now. If a helper has been edited, its folder will be imported afresh."""
-    if bot_folder(path.parent).has_changed():
-        bot_folder(path.parent).forget()
-        for sibling in [file for file in _loaded if file.parent == path.parent]:
-            del _loaded[sibling]
+    refresh(folder := path.parent)
     try:
         source = path.read_bytes()
-        files = sorted(_imported_files(source, path.parent, set()))
-        return Version(
-            source, {str(file.relative_to(path.parent)): _digest(file) for file in files}
-        )
+        found = (_imported_files(source, home, set()) for home in homes_of(folder))
+        files = sorted(set().union(*found) - {path})
+        return Version(source, {os.path.relpath(file, folder): _digest(file) for file in files})
     except OSError as error:
         raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
 
@@ -105,6 +120,10 @@ def import_file(path: Path, version: Version) -> ModuleType:
     with _importing(path.name, folder):
         exec(compile(version.source, str(path), "exec", dont_inherit=True), vars(module))
     _loaded[path] = version, module
+    for name, value in vars(module).items():
+        is_agent = isinstance(value, type) and issubclass(value, Agent)
+        if is_agent and (value.__module__, value.__name__) == (module.__name__, name):
+            sources[value] = path, version
     return module
 
 
@@ -113,5 +132,7 @@ def loaded_files() -> Iterator[tuple[Path, Version, ModuleType]]:
 
 
 def import_module(name: str, folder: Path) -> ModuleType:
-    with _importing(name, folder):
-        return importlib.import_module(name)
+    if (folder, name) not in _named:
+        with _importing(name, folder):
+            _named[folder, name] = importlib.import_module(name)
+    return _named[folder, name]

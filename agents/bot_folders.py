@@ -32,17 +32,26 @@ def path_without_bots() -> list[str]:
     return [entry for entry in sys.path if not isinstance(entry, _Lent)]
 
 
+def homes_of(folder: Path) -> list[Path]:
+    """Where a bot's imports start: its folder, and the one above the package that it is in."""
+    above = next(
+        (at for at in (folder, *folder.parents) if not (at / "__init__.py").exists()), folder
+    )
+    return [folder] if above == folder or above.name == "site-packages" else [folder, above]
+
+
 class BotFolder:
     """The modules in a folder, and in any that its bots put on `sys.path` themselves."""
 
     def __init__(self, folder: Path) -> None:
-        self.path, self.roots = folder, [str(folder)]
+        self.path, self.roots = folder, list(map(str, homes_of(folder)))
         self.builtins = vars(builtins) | {"__import__": self._import}
         """With these, an import inside a function also finds this folder's module."""
         self._families: dict[str, Family] = {}
         self._stamps: dict[str, tuple[int, int] | None] = {}
         self._imported: dict[tuple[Any, ...], ModuleType] = {}
-        self._hidden: dict[str, Family] = {}  # this and the next hold only during a visit
+        self._hidden: dict[str, Family] = {}  # this and the next two hold only during a visit
+        self._there_before: set[str] = set()
         self._outer_path: list[str] = []
 
     def modules(self) -> Family:
@@ -61,7 +70,7 @@ class BotFolder:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        """Within the block, imports work as if neither the caller nor another bot had made any."""
+        """Within the block, an import finds this folder's module, and no namesake of it."""
         visit = thread, _ = threading.get_ident(), self
         with _turns:
             _turns.wait_for(
@@ -84,7 +93,7 @@ class BotFolder:
         return any(folder is self for _, folder in _visits)
 
     def _swap_in(self) -> None:
-        self._outer_path = sys.path[:]
+        self._outer_path, self._there_before = sys.path[:], set(sys.modules)
         sys.path[:] = [*map(_Lent, self.roots), *path_without_bots()]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         of_bots = {top for folder in _folders.values() for top in folder._families}
@@ -92,7 +101,7 @@ class BotFolder:
         sys.modules.update(self.modules())
 
     def _hide_strangers(self, tops: Set[str]) -> None:
-        for top in (tops & sys.modules.keys()) - self._hidden.keys():
+        for top in (tops & self._there_before & sys.modules.keys()) - self._hidden.keys():
             if not self._owns(top) and (top in self._families or self._is_stranger(top)):
                 self._hidden[top] = _take_out(top)
 
@@ -101,8 +110,7 @@ class BotFolder:
 
     def _is_stranger(self, top: str) -> bool:
         """Whether the module of this name is another bot's, or the caller's namesake of ours."""
-        is_a_bots = any(folder._owns(top) for folder in _folders.values())
-        file = _file_of(sys.modules[top])
+        is_a_bots, file = _is_a_bots(top), _file_of(sys.modules[top])
         if not is_a_bots and (top in _NEVER_HIDDEN or "site-packages" in (file or "")):
             return False
         place = _place_on(sys.path, top)
@@ -139,6 +147,8 @@ class BotFolder:
     def _adopt(self) -> None:
         for top in (self._names() | self._hidden.keys()) & sys.modules.keys():
             module = sys.modules[top]
+            if top in self._there_before and not (top in self._hidden or _is_a_bots(top)):
+                continue  # the caller's, which a bot may share
             if top in self._hidden or self._holds(
                 top, _file_of(module) or _place_on(sys.path, top)
             ):
@@ -205,6 +215,10 @@ def names_in(root: str) -> frozenset[str]:
     with suppress(OSError):
         return frozenset(entry.name.partition(".")[0] for entry in Path(root).iterdir())
     return frozenset()
+
+
+def _is_a_bots(top: str) -> bool:
+    return any(folder._owns(top) for folder in _folders.values())
 
 
 def _family(top: str) -> Family:

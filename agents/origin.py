@@ -36,6 +36,8 @@ class _Digester(pickle.Pickler):
         self.hash.update(data.raw() if isinstance(data, pickle.PickleBuffer) else data)
 
     def reducer_override(self, value: Any) -> Any:
+        if type(value).__module__.startswith("torch.jit"):  # it refuses to be pickled
+            return list, (list(value.state_dict().items()),)
         is_ours = type(value).__module__.startswith("arena.") and not isinstance(value, Agent)
         is_code = isinstance(value, type | FunctionType | ModuleType) and value is not int
         return (int, (id(value),)) if is_ours or is_code or value is self.agent else NotImplemented
@@ -60,6 +62,11 @@ def _attributes(agent: Agent, config: AgentConfig) -> dict[str, _Attribute]:
 
 def note_origin(agent: Agent, config: AgentConfig) -> None:
     vars(agent)[_KEY] = _Origin(config, _attributes(agent, config))
+
+
+def first_config(agent: Agent) -> AgentConfig | None:
+    origin: _Origin | None = vars(agent).get(_KEY)
+    return origin.config if origin else None
 
 
 def _has_changed(key: str, before: _Attribute | None, now: _Attribute) -> bool:

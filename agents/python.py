@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from copy import deepcopy
-from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, Self
@@ -72,11 +71,6 @@ def agents_within(value: object, depth: int = 4) -> Iterator[Agent]:
             yield from agents_within(item, depth - 1)
 
 
-@cache
-def _import_once(name: str, folder: Path) -> ModuleType:
-    return bot_files.import_module(name, folder)
-
-
 class PythonConfig(AgentConfig):
     type: Literal["python"] = "python"
     target: str = Field(alias="class")
@@ -88,6 +82,7 @@ class PythonConfig(AgentConfig):
     def model_post_init(self, context: Any) -> None:
         self._base = base_directory(context)
         files_under(self._base, self.needs)
+        bot_files.refresh(self._base)
 
     def _module(self) -> ModuleType:
         source = self.target.rpartition(":")[0]
@@ -97,7 +92,7 @@ class PythonConfig(AgentConfig):
             path = (self._base / Path(source).expanduser()).resolve()
             self._version = self._version or bot_files.current_version(path)
             return bot_files.import_file(path, self._version)
-        return _import_once(source, self._base)
+        return bot_files.import_module(source, self._base)
 
     def make(self) -> Agent:
         module, name = self._module(), self.target.rpartition(":")[2]
@@ -127,7 +122,10 @@ class PythonConfig(AgentConfig):
         places = dict.fromkeys([Path.cwd(), self._base, folder])  # a bot may read from any of them
         named = [at / text for text in texts_in(self.params) for at in places]
         listed = files_under(self._base.resolve(), self.needs)
-        own += [folder / file for file in self._version.neighbours] if self._version else []
+        if self._version:
+            own += [Path(os.path.normpath(folder / file)) for file in self._version.neighbours]
+        else:
+            own += bot_files.files_behind(self._module().__name__, folder)
         found = [*own, *bot_folder(folder).files(), *filter(os.path.isfile, named), *listed]
         return list(dict.fromkeys(found))
 

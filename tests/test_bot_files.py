@@ -1,6 +1,7 @@
 """Bots as people really write them: in several files, wrapping others, and still being edited."""
 
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -59,6 +60,31 @@ def test_a_wrapped_agent_is_seeded_too():
 
     result = duel(Wrapper, {"type": "random"}, max_hands=200, seed=1, workers=0)
     assert result.difference == 0
+
+
+def test_a_wrapper_can_hold_a_loaded_cfr_agent():
+    class Wrapper(Agent):
+        stateful = True
+
+        def __init__(self, inner):
+            self.inner, self.historian = inner, inner.historian
+
+        async def act(self, hand_id, state):
+            return await self.inner.act(hand_id, state)
+
+    options = {"num_games": 5, "seed": 1, "workers": 1, "strict": True}
+    wrapped = compare(Wrapper(load_agent("@cfr")), "@random", **options)["Wrapper"]
+    assert wrapped.profit == compare("@cfr", "@random", **options)["CFR"].profit
+
+
+def test_resume_notices_the_weights_in_a_librarys_object(tmp_path):
+    agent = load_agent(FOLDING)
+    agent.model = SimpleNamespace(weights=np.ones(3))
+    options = {"num_games": 2, "output_dir": tmp_path, "workers": 0, "resume": True}
+    assert compare(agent, "@calling", **options) == compare(agent, "@calling", **options)
+    agent.model.weights[0] = 2
+    with pytest.raises(ValueError, match="has changed"):
+        compare(agent, "@calling", **options)
 
 
 def test_a_duel_does_not_judge_a_learner_by_its_warm_up():

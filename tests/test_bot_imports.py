@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from arena import Agent, InputError, compare, load_agent, load_field
+from arena import Agent, InputError, RunError, compare, load_agent, load_field
 
 FOLDING = {"type": "folding"}
 WAYS_TO_IMPORT = {
@@ -179,3 +179,47 @@ def test_what_a_loaded_bot_defines_reaches_the_workers(tmp_path):
     meek.spare = bold.act.__globals__["habit"].shoves
     result = compare(Wrapper(bold), meek, num_games=2, seed=1, workers=1, strict=True)
     assert (result["Mine"].pfr, result["Mine (2)"].pfr) == (100, 0)
+
+
+def test_a_replaced_version_never_plays_with_the_new_helper(tmp_path):
+    bot = write_importer(tmp_path, False, "a package")
+    old = type(load_agent(bot))
+    bot.write_text(bot.read_text().replace("AllIn() if", "AllIn() if not"))
+    assert raises(bot, workers=0) and not raises(old, workers=1)
+    (tmp_path / "kit/deep.py").write_text("SHOVES = 1")
+    assert not raises(bot, workers=0)
+    with pytest.raises(RunError, match=r"deep\.py has changed"):
+        raises(old, workers=1)
+
+
+def test_a_bot_in_a_package_gets_that_version_of_it(tmp_path, monkeypatch):
+    for name in "v1", "v2":
+        write_importer(tmp_path / name, name == "v1", "a package").rename(
+            tmp_path / name / "kit/bot.py"
+        )
+    monkeypatch.syspath_prepend(tmp_path / "v2")
+    for workers in 0, 1:
+        assert raises(tmp_path / "v1/kit/bot.py", workers=workers)
+        assert not raises(tmp_path / "v2/kit/bot.py", workers=workers)
+
+
+def test_a_bot_named_by_its_module_is_imported_afresh_once_edited(tmp_path):
+    config = tmp_path / "bot.json"
+    config.write_text('{"type": "python", "name": "Mine", "class": "bot:Mine"}')
+    for shoves in False, True:
+        write_importer(tmp_path, shoves, "a package")
+        assert raises(config, workers=0) == shoves
+
+
+def test_the_callers_other_modules_are_no_part_of_a_bot(tmp_path):
+    write_importer(tmp_path, True, "a package")
+    (tmp_path / "plots.py").write_text("")
+    (tmp_path / "run.py").write_text("""
+import importlib, pathlib, plots
+from arena import compare
+for text in "", "EDITED = True":
+    pathlib.Path("plots.py").write_text(text)
+    compare("bot.py", "@calling", num_games=1, output_dir="out", resume=True, workers=0)
+assert importlib.reload(plots).EDITED
+""")
+    subprocess.run([sys.executable, "run.py"], cwd=tmp_path, check=True)

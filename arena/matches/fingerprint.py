@@ -40,8 +40,8 @@ def _described(value: Any, seen: set[int], depth: int = 0) -> Any:
         return sorted(repr(_described(item, set(seen))) for item in value)
     if isinstance(value, CodeType):
         return value.co_code, value.co_names, _described(value.co_consts, seen)
-    if hasattr(value, "__array_interface__") and not inspect.isclass(value):
-        return _digest(value.tobytes())
+    if _is_array(value):
+        return _array_digest(value)
     if isinstance(value, property | staticmethod | classmethod):
         return _described(value.fget if isinstance(value, property) else value.__func__, seen)
     if id(value) in seen or inspect.ismodule(value):
@@ -49,7 +49,30 @@ def _described(value: Any, seen: set[int], depth: int = 0) -> Any:
     seen.add(id(value))
     if isinstance(value, Agent) or not _is_library(value):
         return _described(_parts(value), seen)
-    return getattr(value, "__qualname__", type(value).__name__)
+    name = getattr(value, "__qualname__", type(value).__name__)
+    return (name, weights) if (weights := _weights(value)) else name
+
+
+def _is_array(value: object) -> bool:
+    return hasattr(type(value), "__array__")
+
+
+def _array_digest(value: Any) -> str:
+    try:
+        array = (value.detach().cpu().double() if hasattr(value, "detach") else value).__array__()
+    except (TypeError, RuntimeError):  # such as a sparse tensor
+        return type(value).__name__
+    return _digest(repr(array.tolist()).encode() if array.dtype.hasobject else array.tobytes())
+
+
+def _weights(value: Any) -> list[str]:
+    """The arrays in a library's object, such as a model. The rest may well change by run."""
+    if inspect.isclass(value):
+        return []
+    parts = (
+        value.state_dict() if hasattr(type(value), "state_dict") else getattr(value, "__dict__", {})
+    )
+    return [_array_digest(part) for part in parts.values() if _is_array(part)]
 
 
 def _parts(value: Any) -> Any:

@@ -19,7 +19,8 @@ from pathlib import Path
 from typing import Any
 
 from arena.agents.bot_folders import path_without_bots
-from arena.agents.python import ObjectConfig, PythonConfig, texts_in
+from arena.agents.origin import first_config
+from arena.agents.python import ObjectConfig, PythonConfig, agents_within, texts_in
 from arena.errors import InputError
 from arena.matches.job import Conduct, Job
 from arena.matches.packing import Packer
@@ -111,6 +112,8 @@ def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:
 @cache
 def _library_folders() -> list[Path]:
     folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
+    # Those of `pip install --target` too.
+    folders += [at for at in path_without_bots() if at and any(Path(at).glob("*.dist-info"))]
     return [Path(folder).resolve() for folder in folders]
 
 
@@ -122,7 +125,9 @@ def _is_installed(path: Path) -> bool:
 
 def _needed_files(job: Job[Any], import_path: list[Path], known: set[Path]) -> set[Path]:
     waiting = list(known)
-    for config in job.configs:
+    held = [each.source if isinstance(each, ObjectConfig) else each.changes for each in job.configs]
+    wrapped = (first_config(inner) for each in held for inner in agents_within(each))
+    for config in (*job.configs, *filter(None, wrapped)):
         waiting += (own := config.files())
         if isinstance(config, PythonConfig):
             waiting += _named(texts_in(config.params), [file.parent for file in own[:1]])
@@ -144,6 +149,7 @@ def _needed_files(job: Job[Any], import_path: list[Path], known: set[Path]) -> s
 def _source_of(name: str, import_path: list[Path]) -> list[Path]:
     """The files behind a class's module. A notebook has none, so take all that it has imported."""
     file = getattr(sys.modules.get(name), "__file__", None)
+    file = file if file and Path(file).is_file() else None  # such as <stdin>
     names = list(sys.modules) if name == "__main__" and not file else [name]
     found = [path for module in names for path in _module_files(module, import_path)]
     return [*found, Path(file)] if file and not name.startswith("arena.") else found

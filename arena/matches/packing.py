@@ -17,6 +17,7 @@ from arena.agents import bot_files
 from arena.agents.bot_folders import BotFolder, bot_folder, helpers, path_without_bots
 from arena.agents.python import ObjectConfig
 from arena.errors import InputError
+from arena.game.agent import Agent
 from arena.matches.job import Job
 
 
@@ -26,6 +27,10 @@ def _off_the_path(module: str) -> bool:
 
 def _import_bot(path: Path, version: bot_files.Version) -> ModuleType:
     return bot_files.import_file(path.resolve(), version)
+
+
+def _bots_class(path: Path, version: bot_files.Version, name: str) -> Any:
+    return getattr(_import_bot(path, version), name)
 
 
 def _import_helper(name: str, folder: Path, roots: list[Path]) -> ModuleType:
@@ -68,6 +73,10 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                 with suppress(AttributeError):
                     if _member(module, value.__qualname__) is value:
                         return _member, (module, value.__qualname__)
+        if isinstance(value, type) and issubclass(value, Agent) and value in bot_files.sources:
+            path, version = bot_files.sources[value]  # of a version that has been replaced
+            self.files.add(path)
+            return _bots_class, (self._move(path), version, value.__name__)
         return super().reducer_override(value)
 
     def pack(self, job: Job[Any]) -> bytes:

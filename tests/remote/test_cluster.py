@@ -11,7 +11,7 @@ import psutil
 import pytest
 from support import ARENA, CONFIGS, ROOT, arena_json
 
-from arena import Agent, Call, InputError, RunError, compare, duel, generate
+from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent
 from arena.agents.loading import load_configs
 from arena.matches import cluster as backend
 from arena.matches.chunks import Pacer
@@ -261,3 +261,28 @@ def test_chunks_grow_with_the_cluster():
         return len(next(pacer.cut(0, None)))
 
     assert [size(cores) for cores in (2, 20, 200, 2000)] == [2000, 2000, 20_000, 50_000]
+
+
+def test_a_wrapped_bot_takes_its_files_along(machines, tmp_path, monkeypatch):
+    class Wrapper(Agent):
+        def __init__(self, inner):
+            self.inner = inner
+
+        async def act(self, hand_id, state):
+            return await self.inner.act(hand_id, state)
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "total.txt").write_text("77")
+    (tmp_path / "sizes.py").write_text("def read(file): return int(open(file).read())")
+    (tmp_path / "bot.py").write_text("""
+import sizes
+from arena import Agent, Bet
+class Mine(Agent):
+    def __init__(self, file): self.file = file
+    async def act(self, hand_id, state): return Bet(sizes.read(self.file))
+""")
+    inner = load_agent({"type": "python", "class": "bot.py:Mine", "params": {"file": "total.txt"}})
+    field, options = (Wrapper(inner), RANDOM), {"num_games": 5, "seed": 1, "strict": True}
+    assert compare(field, cluster=machines.address, **options) == compare(
+        field, workers=0, **options
+    )

@@ -29,6 +29,11 @@ cdef class Menu:
         self.raise_mult = raise_mult + [0] * (MAX_MULTIPLIERS - self.raise_count)
         self.pot_mult = pot_mult + [0] * (MAX_MULTIPLIERS - self.pot_count)
 
+    def __reduce__(self):
+        cdef list raises = self.raise_mult, pots = self.pot_mult
+        sizes = raises[:self.raise_count], pots[:self.pot_count]
+        return Menu, (self.call_enabled, *sizes, self.setup_shove, self.all_in)
+
     cdef int sizes(self, const Hand* hand, int width, Chips* totals) noexcept:
         """Fill in the `width` totals nearest to a pot-sized raise, and return how many."""
         cdef double level = hand.current_bet, pot = hand.pot + to_call(hand), multiple
