@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import shutil
@@ -173,8 +174,8 @@ def saboteur(action):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
 def test_a_worker_lost_midway_changes_nothing(machines, tmp_path, how):
     def kill_my_dask_worker_once():
-        if not (tmp_path / "done").exists():
-            (tmp_path / "done").touch()
+        with contextlib.suppress(FileExistsError):
+            (tmp_path / "done").mkdir()  # atomic, or both workers could go
             os.kill(os.getppid(), how)
             time.sleep(60)
 
