@@ -28,7 +28,7 @@ def object_end(bytes data not None, size_t start):
                 return INTERRUPTED
             depth += 1
             if depth > MAX_DEPTH:
-                return TOO_DEEP
+                return TOO_DEEP if at + 5 <= size else UNFINISHED  # "ohh" may yet follow
         elif letter == c"}" or letter == c"]":
             depth -= 1
             if depth <= 0:
