@@ -8,6 +8,8 @@ import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
@@ -114,7 +116,8 @@ def import_file(path: Path, version: Version) -> ModuleType:
             raise RunError(f"{folder / file} has changed since {path.name} was loaded")
     if path in _loaded and _loaded[path][0].neighbours != version.neighbours:
         bot_folder(folder).forget()
-    module = ModuleType(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    loader = SourceFileLoader(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}", str(path))
+    module = module_from_spec(ModuleSpec(loader.name, loader, origin=str(path)))
     vars(module).update(__file__=str(path), __builtins__=bot_folder(folder).builtins)
     sys.modules[module.__name__] = module
     with _importing(path.name, folder):
