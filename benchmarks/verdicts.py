@@ -72,8 +72,8 @@ class Shover(Agent):
 
 
 def independent_deals(schedule, *span, paired=Schedule._hands):
-    for hand_id, state, seed, seating in paired(schedule, *span):
-        yield hand_id, state, derive_seed(seed, hand_id), seating
+    for state, seating, hand_id, seed in paired(schedule, *span):
+        yield state, seating, hand_id, derive_seed(seed, hand_id)
 
 
 def savings():
