@@ -30,7 +30,6 @@ class Version(NamedTuple):
 
 
 _loaded: dict[Path, tuple[Version, ModuleType]] = {}
-_named: dict[tuple[Path, str], ModuleType] = {}
 sources: WeakKeyDictionary[type, tuple[Path, Version]] = WeakKeyDictionary()
 """Where each bot's class came from, also if its file has been loaded again since."""
 
@@ -91,8 +90,6 @@ def refresh(folder: Path) -> None:
         bot_folder(folder).forget()
         for path in [path for path in _loaded if path.parent == folder]:
             del _loaded[path]
-        for key in [key for key in _named if key[0] == folder]:
-            del _named[key]
 
 
 def current_version(path: Path) -> Version:
@@ -123,11 +120,19 @@ def import_file(path: Path, version: Version) -> ModuleType:
     with _importing(path.name, folder):
         exec(compile(version.source, str(path), "exec", dont_inherit=True), vars(module))
     _loaded[path] = version, module
-    for name, value in vars(module).items():
-        is_agent = isinstance(value, type) and issubclass(value, Agent)
-        if is_agent and (value.__module__, value.__name__) == (module.__name__, name):
-            sources[value] = path, version
+    sources.update(dict.fromkeys(agent_classes(module).values(), (path, version)))
     return module
+
+
+def agent_classes(module: ModuleType) -> dict[str, type[Agent]]:
+    """The Agent subclasses that a module itself defines, under their own names."""
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, type)
+        and issubclass(value, Agent)
+        and (value.__module__, value.__name__) == (module.__name__, name)
+    }
 
 
 def loaded_files() -> Iterator[tuple[Path, Version, ModuleType]]:
@@ -135,7 +140,8 @@ def loaded_files() -> Iterator[tuple[Path, Version, ModuleType]]:
 
 
 def import_module(name: str, folder: Path) -> ModuleType:
-    if (folder, name) not in _named:
+    named = bot_folder(folder).named
+    if name not in named:
         with _importing(name, folder):
-            _named[folder, name] = importlib.import_module(name)
-    return _named[folder, name]
+            named[name] = importlib.import_module(name)
+    return named[name]

@@ -47,6 +47,7 @@ class BotFolder:
         self.path, self.roots = folder, list(map(str, homes_of(folder)))
         self.builtins = vars(builtins) | {"__import__": self._import}
         """With these, an import inside a function also finds this folder's module."""
+        self.named: dict[str, ModuleType] = {}  # those that a config names as "module:Class"
         self._families: dict[str, Family] = {}
         self._stamps: dict[str, tuple[int, int] | None] = {}
         self._imported: dict[tuple[Any, ...], ModuleType] = {}
@@ -66,7 +67,7 @@ class BotFolder:
     def forget(self) -> None:
         for top in filter(self._owns, self._families):
             _take_out(top)
-        self._families, self._stamps, self._imported = {}, {}, {}
+        self.named, self._families, self._stamps, self._imported = {}, {}, {}, {}
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -113,7 +114,7 @@ class BotFolder:
         is_a_bots, file = _is_a_bots(top), _file_of(sys.modules[top])
         if not is_a_bots and (top in _NEVER_HIDDEN or "site-packages" in (file or "")):
             return False
-        place = _place_on(sys.path, top)
+        place = _place_of(top)
         if not self._holds(top, place):
             return is_a_bots
         if file:
@@ -129,7 +130,7 @@ class BotFolder:
         # Last, where their files cannot shadow the caller's or the standard library.
         sys.path[:] = outer + [_Lent(root) for root in self.roots if root not in outer]
         for top in self._families.keys() - hidden.keys():
-            if not self._holds(top, _place_on(sys.path, top)):
+            if not self._holds(top, _place_of(top)):
                 _take_out(top)
         for top, family in hidden.items():
             _take_out(top)
@@ -149,9 +150,7 @@ class BotFolder:
             module = sys.modules[top]
             if top in self._there_before and not (top in self._hidden or _is_a_bots(top)):
                 continue  # the caller's, which a bot may share
-            if top in self._hidden or self._holds(
-                top, _file_of(module) or _place_on(sys.path, top)
-            ):
+            if top in self._hidden or self._holds(top, _file_of(module) or _place_of(top)):
                 is_package = "__path__" in getattr(module, "__dict__", {})
                 self._families[top] = _family(top) if is_package else {top: module}
                 for file in _files_of(self._families[top].values()) - self._stamps.keys():
@@ -239,9 +238,9 @@ def _files_of(modules: Iterable[ModuleType]) -> set[str]:
     return set(filter(None, map(_file_of, modules)))
 
 
-def _place_on(path: list[str], top: str) -> str | None:
+def _place_of(top: str) -> str | None:
     """The file that a fresh import would find, or the folder of a package without one."""
-    if spec := PathFinder.find_spec(top, path):
+    if spec := PathFinder.find_spec(top):
         return spec.origin or next(iter(spec.submodule_search_locations or ()), None)
     return None
 

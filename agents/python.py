@@ -25,13 +25,8 @@ def agents_defined_in(module: ModuleType) -> dict[str, type[Agent]]:
     """The Agent subclasses that a module defines and that can act, unless named as private."""
     return {
         name: value
-        for name, value in vars(module).items()
-        if isinstance(value, type)
-        and issubclass(value, Agent)
-        and value.__module__ == module.__name__
-        and value.__name__ == name
-        and value.act is not Agent.act
-        and not (name.startswith("_") or inspect.isabstract(value))
+        for name, value in bot_files.agent_classes(module).items()
+        if value.act is not Agent.act and not (name.startswith("_") or inspect.isabstract(value))
     }
 
 

@@ -202,7 +202,7 @@ cdef class HoldemSimulation:
                 try:
                     answer = self.ask(seat, view, &suspended)
                     action = await answer if suspended else answer
-                    if not isinstance(action, Action) or (<Action>action).said == rules.SAY_NOTHING:
+                    if not isinstance(action, Action):
                         raise TypeError(f"act returned {action!r:.200}, which is not an action")
                     looked = looked or state.log.looked
                     # Copied only if somebody besides `state` and `view` could see it change.

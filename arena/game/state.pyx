@@ -133,6 +133,8 @@ cdef class GameState:
         """Play an action, or with None what the rules give an agent that failed."""
         cdef Move move
         cdef int said = SAY_NOTHING if action is None else action.said
+        if said == SAY_NOTHING and action is not None:
+            raise TypeError(f"{action!r} is not an action: its __init__ has not been called")
         cdef double tried = as_number((<Bet>action).total) if said == SAY_BET else 0
         if not awaits_action(&self.hand):
             raise InputError(f"no decision is due in the round {self.round}: {self._waiting_for()}")
@@ -169,8 +171,6 @@ cdef class GameState:
         return advanced(after)
 
     def apply(self, Action action not None):
-        if action.said == SAY_NOTHING:
-            raise TypeError(f"{action!r} is not an action: its __init__ has not been called")
         cdef GameState after = self.copy()
         after.take_action(action)
         return advanced(after)

@@ -7,6 +7,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 from arena.agents.config import AgentConfig
 from arena.agents.python import ObjectConfig
 from arena.game.agent import Agent
@@ -54,12 +56,12 @@ def _described(value: Any, seen: set[int], depth: int = 0) -> Any:
 
 
 def _is_array(value: object) -> bool:
-    return hasattr(type(value), "__array__")
+    return hasattr(type(value), "__array__") or hasattr(type(value), "__array_interface__")
 
 
 def _array_digest(value: Any) -> str:
     try:
-        array = (value.detach().cpu().double() if hasattr(value, "detach") else value).__array__()
+        array = np.asarray(value.detach().cpu().double() if hasattr(value, "detach") else value)
     except (TypeError, RuntimeError):  # such as a sparse tensor
         return type(value).__name__
     return _digest(repr(array.tolist()).encode() if array.dtype.hasobject else array.tobytes())
