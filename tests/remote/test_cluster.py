@@ -1,4 +1,5 @@
 import contextlib
+import glob
 import json
 import os
 import shutil
@@ -75,9 +76,13 @@ class Machines:
         wait_until(lambda: self.client.nthreads().keys() - before)
         return worker
 
+    def unpacked(self):
+        # Unlike Path.glob, this passes over a folder that a worker removes while it looks.
+        return glob.glob(f"{self.folder}/dask-scratch-space/*/arena-*")  # noqa: PTH207
+
     def is_clear(self):
         live = [psutil.Process(each.pid) for each in self.processes if each.poll() is None]
-        return not any(each.children() for each in live) and not [*self.folder.glob("**/arena-*")]
+        return not any(each.children() for each in live) and not self.unpacked()
 
     def stop(self):
         self.client.close()
@@ -186,7 +191,7 @@ def test_a_worker_lost_midway_changes_nothing(machines, tmp_path, how):
     )
     assert result == compare(saboteur(lambda: None), RANDOM, workers=0, **options)
     wait_until(lambda: len(machines.client.nthreads()) == 1)
-    for left_by_the_dead in machines.folder.glob("**/arena-*"):
+    for left_by_the_dead in machines.unpacked():
         shutil.rmtree(left_by_the_dead, ignore_errors=True)
 
 
@@ -211,6 +216,7 @@ def test_work_in_flight_is_bounded_and_a_killed_client_leaves_nothing(machines, 
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
         try:
             wait_until(has_written_enough)
+            assert machines.unpacked()
         finally:
             run.kill()
     assert 1 <= max(tasks) <= 9
@@ -234,7 +240,8 @@ def test_losing_every_worker_or_the_scheduler_ends_the_run(tmp_path, monkeypatch
     try:
         with pytest.raises(RunError, match="no workers"):
             compare(RANDOM, CALLING, cluster=machines.address)
-        for victim, cause in [(-1, "no workers"), (0, "lost the cluster")]:
+        for victim, cause, patience in [(-1, "no workers", 1), (0, "lost the cluster", 60)]:
+            monkeypatch.setattr(backend, "NO_WORKER_SECONDS", patience)
             machines.add_worker()
             pid = machines.processes[victim].pid
             bot = saboteur(lambda pid=pid: os.kill(pid, signal.SIGKILL))
