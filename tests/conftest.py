@@ -2,6 +2,7 @@ import gc
 import os
 import tempfile
 
+from chance import fix_chance
 from hypothesis import settings
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=100)
@@ -17,6 +18,14 @@ def pytest_configure(config):
         cache = tempfile.TemporaryDirectory(prefix="arena-cache-")
         config.add_cleanup(cache.cleanup)
         os.environ["ARENA_CACHE_DIR"] = cache.name
+
+
+def pytest_fixture_setup(fixturedef):
+    fix_chance(fixturedef.argname)
+
+
+def pytest_runtest_call(item):
+    fix_chance(item.nodeid)
 
 
 def pytest_xdist_auto_num_workers(config):

@@ -11,6 +11,8 @@ import os
 import runpy
 import sys
 
+from chance import fix_chance
+
 LIBRARIES = "asyncio cloudpickle jinja2 numpy orjson pydantic.fields rich.live typer.main"
 
 
@@ -24,6 +26,7 @@ def next_request():
 
 
 if __name__ == "__main__":
+    del sys.path[0]  # this folder, which a user's command would not see
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # a fork must not inherit threads
     for library in LIBRARIES.split():
         importlib.import_module(library)
@@ -35,5 +38,6 @@ if __name__ == "__main__":
     os.chdir(request["cwd"])
     os.environ.clear()
     os.environ.update(request["env"])
+    fix_chance(request["chance"])
     sys.argv[1:] = request["arguments"]
     runpy.run_module("arena", run_name="__main__")

@@ -3,6 +3,7 @@
 import json
 import os
 import resource
+import secrets
 import subprocess
 import sys
 import tempfile
@@ -29,7 +30,7 @@ _launchers = []
 
 def _launch(arguments, cwd=".", input=""):
     if not _launchers:
-        command = [sys.executable, "-P", ROOT / "tests" / "launcher.py"]
+        command = [sys.executable, ROOT / "tests" / "launcher.py"]
         _launchers.append(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True))
     launcher = _launchers.pop()  # and not put back if a time-out leaves it busy
     with tempfile.TemporaryDirectory() as folder:
@@ -37,9 +38,8 @@ def _launch(arguments, cwd=".", input=""):
         for stream, text in zip(streams, (input, "", ""), strict=True):
             stream.write_text(text)
         request = {"arguments": arguments, "cwd": Path(cwd).absolute(), "env": dict(os.environ)}
-        print(
-            json.dumps(request | {"streams": streams}, default=str), file=launcher.stdin, flush=True
-        )
+        request |= {"streams": streams, "chance": secrets.randbits(64)}
+        print(json.dumps(request, default=str), file=launcher.stdin, flush=True)
         status = int(launcher.stdout.readline())
         _launchers.append(launcher)
         return subprocess.CompletedProcess(arguments, status, *map(Path.read_text, streams[1:]))

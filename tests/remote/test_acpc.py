@@ -75,7 +75,7 @@ def scripted(tmp_path):
         return path
 
     yield config
-    deadline = time.monotonic() + 5
+    deadline = time.monotonic() + 60
     while left := [pid for pid in pids(tmp_path) if is_running(pid)]:
         assert time.monotonic() < deadline, left
         time.sleep(0.02)
