@@ -99,6 +99,21 @@ def test_a_late_or_cancelled_decision_is_lost_and_the_run_goes_on(tmp_path, late
     assert (result.hands, result["Faulty"].errors, result["calling"].errors) == (6, 1, 0)
 
 
+def test_an_exit_in_a_task_that_a_bot_awaits_loses_only_that_decision(tmp_path, capfd):
+    body = """
+    async def leave():
+        raise SystemExit(3)
+    if hand_id in (1, 4) and len(state.board) == 5:
+        await asyncio.gather(leave())
+    """
+    bot = write_bot(tmp_path, body)
+    result = compare(bot, CALLING, num_games=3, workers=1)
+    assert (result.hands, result["Faulty"].errors) == (6, 2)
+    assert capfd.readouterr().err.count("SystemExit: 3") == 1
+    with pytest.raises(RunError, match="Faulty failed in a strict run"):
+        compare(bot, CALLING, num_games=3, workers=1, strict=True)
+
+
 @pytest.mark.parametrize("deed", ["sleep", "raise", "exit"])
 def test_a_failing_historian_is_shown_once_and_the_run_goes_on(deed, capfd):
     class Diary(Historian):

@@ -1,6 +1,7 @@
 """A worker process: takes a job, then plays each chunk that it is sent."""
 
 import asyncio
+import contextvars
 import fcntl
 import gc
 import mmap
@@ -10,8 +11,10 @@ import signal
 import sys
 import threading
 import traceback
+from collections.abc import Coroutine
 from contextlib import suppress
 from multiprocessing.connection import Connection
+from typing import Any
 
 from arena.errors import InputError, RunError
 from arena.leftovers import Leftovers
@@ -31,7 +34,29 @@ def _die_with_parent(lifeline: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def _serve(parent: Connection, heartbeat: memoryview, runner: asyncio.Runner) -> None:
+class _Runner:
+    """Goes on when a task that a bot started calls `sys.exit`, which stops asyncio's whole loop.
+
+    The decision that awaits that task then fails like any other.
+    """
+
+    def __init__(self) -> None:
+        self._runner, self._context = asyncio.Runner(), contextvars.copy_context()
+
+    def run(self, work: Coroutine[Any, Any, Any]) -> Any:
+        task = self._runner.get_loop().create_task(work, context=self._context)
+
+        async def join() -> None:
+            with suppress(Exception):  # `result` raises it
+                await task
+
+        while not task.done():
+            with suppress(SystemExit):
+                self._runner.run(join())
+        return task.result()
+
+
+def _serve(parent: Connection, heartbeat: memoryview, runner: _Runner) -> None:
     gc.disable()  # imports make little garbage, and looking for it is a fifth of their time
     from arena.matches.room import Room
 
@@ -65,7 +90,7 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
     heartbeat = memoryview(mmap.mmap(heartbeat_file, 0)).cast("q")
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            _serve(parent, heartbeat, asyncio.Runner())
+            _serve(parent, heartbeat, _Runner())
         except (InputError, RunError) as error:
             parent.send(error)
         except Exception:
