@@ -7,9 +7,11 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import partial
 
 import psutil
-from hands import CONFIGS, FIVE
+from hands import CONFIGS, FIVE, arena
+from timing import versus
 
 ARENA = [sys.executable, "-m", "arena"]
 
@@ -54,8 +56,8 @@ def sizes():
 
 def workers():
     for label, field, games in (("five simple", FIVE, 40_000), ("eight shipped", [CONFIGS], 200)):
-        one, two = (watch("compare", *field, "-n", games, "--workers", n)[1] for n in (1, 2))
-        print(f"{label}: one worker {one:.1f} s, two {two:.1f} s: {one / two:.2f} (at least 1.8)")
+        one, two = (partial(arena, "compare", *field, "-n", games, "--workers", n) for n in (1, 2))
+        versus(f"{label}: two workers / one", two, one, "at least 1.8", 5, time.monotonic)
 
 
 def start_up():

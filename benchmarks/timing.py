@@ -9,6 +9,8 @@ from collections.abc import Callable
 Work = Callable[[], float]
 """Does some work and returns how much: hands, trials or iterations."""
 
+Clock = Callable[[], float]
+
 
 def cpu_seconds() -> float:
     """CPU time of this process and of the children that it has waited for."""
@@ -16,17 +18,19 @@ def cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def rate(work: Work) -> float:
-    started = cpu_seconds()
+def rate(work: Work, clock: Clock = cpu_seconds) -> float:
+    started = clock()
     amount = work()
-    return amount / (cpu_seconds() - started)
+    return amount / (clock() - started)
 
 
-def versus(label: str, ours: Work, peer: Work, target: str, repeats: int = 3) -> float:
+def versus(
+    label: str, ours: Work, peer: Work, target: str, repeats: int = 3, clock: Clock = cpu_seconds
+) -> float:
     """Time both in turns, print a row, and return the median of our rate over the peer's."""
-    pairs, before = [], rate(peer)
+    pairs, before = [], rate(peer, clock)
     for _ in range(repeats):  # the peer runs on both sides, as the machine's speed drifts
-        mine, after = rate(ours), rate(peer)
+        mine, after = rate(ours, clock), rate(peer, clock)
         pairs.append((mine, statistics.geometric_mean([before, after])))
         before = after
     ratio = statistics.median(mine / theirs for mine, theirs in pairs)
