@@ -7,10 +7,12 @@ import secrets
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 from subprocess import PIPE
 
 import anyio
+import psutil
 import pytest
 
 from arena import GameState, HoldemSimulation
@@ -60,6 +62,20 @@ def run_arena(*arguments, status=0, **options):
 
 def arena_json(*arguments, **options):
     return json.loads(run_arena(*arguments, "--json", **options).stdout)
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return psutil.Process(int(pid)).status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def shared_data(name):

@@ -9,10 +9,9 @@ import shutil
 import signal
 import subprocess
 import textwrap
-import time
 
 import pytest
-from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, run_arena
+from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, is_running, run_arena, wait_until
 
 from arena import Historian, InputError, RunError, compare, events, load_agent
 from arena.agents import CallingAgent
@@ -33,18 +32,6 @@ def write_bot(folder, body):
         "        return Call()\n"
     )
     return folder / "bot.py"
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    found = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
-    return found.stdout.strip()[:1] not in ("", "Z")
 
 
 def games_saved(folder):
@@ -162,9 +149,9 @@ def test_a_fatal_bot_ends_the_run_with_its_name_and_the_results_so_far(tmp_path,
 def test_no_worker_outlives_a_killed_run(tmp_path):
     bot = write_bot(tmp_path, "(HERE / f'{os.getpid()}.pid').touch()\nwhile True: pass")
     with start("compare", bot, CALLING, "--workers", 1) as run:
-        eventually(lambda: list(tmp_path.glob("*.pid")))
+        wait_until(lambda: list(tmp_path.glob("*.pid")))
         run.kill()
-    eventually(lambda: not any(is_running(file.stem) for file in tmp_path.glob("*.pid")))
+    wait_until(lambda: not any(is_running(file.stem) for file in tmp_path.glob("*.pid")))
 
 
 def test_threads_and_processes_that_a_bot_starts_do_not_outlive_the_command(tmp_path):
@@ -182,7 +169,7 @@ def test_threads_and_processes_that_a_bot_starts_do_not_outlive_the_command(tmp_
     assert b"4 hands" in subprocess.check_output(["bash", "-c", script])
     children = list(tmp_path.glob("*.pid"))
     assert len(children) > 1
-    eventually(lambda: not any(is_running(file.stem) for file in children))
+    wait_until(lambda: not any(is_running(file.stem) for file in children))
 
 
 def test_a_slow_exit_handler_finishes_though_the_bot_has_used_a_thread(tmp_path):
@@ -222,7 +209,7 @@ def test_unseeded_chance_is_pointed_out_once(tmp_path, capfd, source, notes):
 def test_a_signal_gives_a_fair_partial_ledger(tmp_path, stop):
     flags = "-s", 4, "--json", "--workers", 1
     with start("compare", *FIVE_SIMPLE, "-n", 10**8, "-o", tmp_path, *flags) as run:
-        eventually(lambda: games_saved(tmp_path))
+        wait_until(lambda: games_saved(tmp_path))
         run.send_signal(stop)
         ledger = json.loads(run.communicate()[0])
     assert (run.returncode, ledger["partial"]) == (130, True)
@@ -240,7 +227,7 @@ def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
     field = bot, FIVE_SIMPLE[3]
     (tmp_path / "slow").touch()
     with start("compare", *field, "-n", 1000, "-o", cut, "--workers", 1) as run:
-        eventually(lambda: games_saved(cut))
+        wait_until(lambda: games_saved(cut))
         run.kill()
     (tmp_path / "slow").unlink()
     assert games_saved(cut) < 1000

@@ -8,9 +8,8 @@ import time
 from pathlib import Path
 
 import anyio
-import psutil
 import pytest
-from support import CONFIGS, ROOT, arena_json, play, run_arena
+from support import CONFIGS, ROOT, arena_json, is_running, play, run_arena, wait_until
 
 from arena import (
     AllIn,
@@ -75,21 +74,11 @@ def scripted(tmp_path):
         return path
 
     yield config
-    deadline = time.monotonic() + 60
-    while left := [pid for pid in pids(tmp_path) if is_running(pid)]:
-        assert time.monotonic() < deadline, left
-        time.sleep(0.02)
+    wait_until(lambda: not any(map(is_running, pids(tmp_path))), seconds=5)
 
 
 def pids(folder):
     return [int(pid) for file in folder.glob("pids") for pid in file.read_text().split()]
-
-
-def is_running(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 def row(result, name="Bot"):

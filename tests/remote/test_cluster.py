@@ -11,7 +11,7 @@ import time
 
 import psutil
 import pytest
-from support import ARENA, CONFIGS, ROOT, arena_json
+from support import ARENA, CONFIGS, ROOT, arena_json, wait_until
 
 from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent
 from arena.agents.loading import load_configs
@@ -43,14 +43,6 @@ class Mine(Agent):
 """
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
-
-
 class Machines:
     """A real scheduler and workers on loopback, in a folder that has none of the bots' files."""
 
@@ -78,7 +70,8 @@ class Machines:
 
     def unpacked(self):
         # Unlike Path.glob, this passes over a folder that a worker removes while it looks.
-        return glob.glob(f"{self.folder}/dask-scratch-space/*/arena-*")  # noqa: PTH207
+        pattern = f"{self.folder}/**/arena-*"
+        return glob.glob(pattern, recursive=True, include_hidden=True)  # noqa: PTH207
 
     def is_clear(self):
         live = [psutil.Process(each.pid) for each in self.processes if each.poll() is None]
