@@ -1,5 +1,5 @@
 """The shipped agents. __init__.pyi lists the public names."""
 
-from arena.lazy import lazy_exports
+from arena._util.lazy import lazy_exports
 
 __all__, __getattr__, __dir__ = lazy_exports(__name__, __file__)

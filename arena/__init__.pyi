@@ -1,6 +1,6 @@
 from arena import events as events
-from arena.agents.loading import load_agent as load_agent
-from arena.agents.loading import load_field as load_field
+from arena.agents.loading.field import load_agent as load_agent
+from arena.agents.loading.field import load_field as load_field
 from arena.cards.card import Card as Card
 from arena.cards.card import parse_cards as parse_cards
 from arena.cards.equity import equity as equity
@@ -26,14 +26,14 @@ from arena.game.records import Pot as Pot
 from arena.game.records import Round as Round
 from arena.game.simulation import HoldemSimulation as HoldemSimulation
 from arena.game.state import GameState as GameState
-from arena.matches.exploit import ExploitResult as ExploitResult
-from arena.matches.exploit import exploit as exploit
+from arena.histories.ohh.invariants import assert_valid_hand_history as assert_valid_hand_history
 from arena.matches.results import Comparison as Comparison
 from arena.matches.results import Duel as Duel
 from arena.matches.results import Generated as Generated
-from arena.ohh.invariants import assert_valid_hand_history as assert_valid_hand_history
 from arena.runs.compare import compare as compare
 from arena.runs.duel import duel as duel
+from arena.runs.exploit import ExploitResult as ExploitResult
+from arena.runs.exploit import exploit as exploit
 from arena.runs.generate import generate as generate
 from arena.solvers.blueprint import Blueprint as Blueprint
 from arena.solvers.blueprint import train_blueprint as train_blueprint

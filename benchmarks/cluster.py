@@ -15,7 +15,8 @@ from pathlib import Path
 import psutil
 
 from arena import compare
-from arena.matches import chunks, cluster
+from arena.workers import chunks
+from arena.workers import dask_backend as cluster
 
 CONFIGS = Path(__file__).resolve().parent.parent / "examples" / "configs"
 FIELD = [CONFIGS / f"{name}.json" for name in ("all_in", "calling", "folding", "random")]

@@ -9,8 +9,8 @@ from pathlib import Path
 from hands import FIVE
 from timing import versus, yardstick
 
-from arena.ohh.decisions import export_decisions
-from arena.ohh.reader import Census, entries
+from arena.histories.parquet_export import export_decisions
+from arena.histories.reader import Census, entries
 from arena.report.histories import ledger_of, usable_hands
 
 ARENA = [sys.executable, "-P", "-m", "arena"]

@@ -1,4 +1,4 @@
-"""The strength figures of docs/cfr-agent.md: `python benchmarks/strength.py [PART...]`.
+"""The strength figures of docs/reference/cfr-agent.md: `python benchmarks/strength.py [PART...]`.
 
 The parts are field, heads-up, exploit, deep and speed; the default is all of them.
 """

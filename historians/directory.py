@@ -7,8 +7,8 @@ from typing import Any
 
 import orjson
 
+from arena._util.files import write_atomically
 from arena.cards.card import Card
-from arena.files import write_atomically
 from arena.game.events import Event, FailedAction, GameStart, RoundAdvance
 from arena.game.historian import Historian
 from arena.game.records import Round

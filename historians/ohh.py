@@ -7,8 +7,8 @@ from typing import Self
 from arena.game.events import Event, PlayerSit, RoundAdvance
 from arena.game.historian import Historian
 from arena.game.state import GameState
-from arena.ohh.sink import HandFile
-from arena.ohh.writer import encode_hand
+from arena.histories.hand_file import HandFile
+from arena.histories.ohh.writer import encode_hand
 
 
 class OpenHandHistoryHistorian(Historian):

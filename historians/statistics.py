@@ -1,11 +1,11 @@
 """A historian that keeps the same ledger as `compare`."""
 
+from arena._util.names import told_apart
 from arena.game.events import Event, PlayerSit, RoundAdvance
 from arena.game.historian import Historian
 from arena.game.state import GameState
-from arena.names import told_apart
 from arena.stats.ledger import Ledger
-from arena.stats.statistics import Statistics
+from arena.stats.ledger_builder import Statistics
 
 
 class StatisticsHistorian(Historian):

@@ -2,8 +2,8 @@ import gc
 import os
 import tempfile
 
-from chance import fix_chance
 from hypothesis import settings
+from support.chance import fix_chance
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("quick")

@@ -12,8 +12,8 @@ from typing import Annotated
 import typer
 
 import arena
+from arena._util.child_cleanup import Leftovers
 from arena.errors import InputError, RunError
-from arena.leftovers import Leftovers
 
 COMMANDS = {
     "compare": "arena.cli.compare:compare",

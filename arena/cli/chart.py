@@ -11,8 +11,8 @@ from arena.errors import InputError, did_you_mean
 
 if TYPE_CHECKING:
     from arena.game.state import GameState
-    from arena.matches.chart import Chart
     from arena.report.grid import Grid
+    from arena.runs.chart import Chart
 
 _MOST_SIZES_LISTED = 8
 
@@ -54,14 +54,14 @@ def chart(
     """Show how an agent plays each starting hand, by position or in any one spot."""
     import anyio
 
-    from arena.agents.loading import load_config
+    from arena.agents.loading.field import load_config
     from arena.cards.ranges import CLASSES
     from arena.cards.rng import fresh_seed
-    from arena.matches.chart import draw_charts
     from arena.matches.fixed_table import table_for, trained_table
     from arena.report.console import print_json
     from arena.report.grid import save_heat_maps
     from arena.report.plots import check_plot
+    from arena.runs.chart import draw_charts
 
     if plot is not None:
         check_plot(plot)
@@ -93,7 +93,7 @@ def _spots(
     table: "GameState", position: str | None, after: str | None, board: str
 ) -> list["GameState"]:
     from arena.cards.card import parse_cards
-    from arena.matches.chart import first_in_spots, spot_after
+    from arena.runs.chart import first_in_spots, spot_after
 
     if after is None and board:
         raise InputError("--board needs --after, with the actions that lead to the spot")

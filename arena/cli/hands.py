@@ -11,7 +11,7 @@ from arena.cli.options import Json
 from arena.errors import InputError, import_extra
 
 if TYPE_CHECKING:
-    from arena.ohh.reader import Entry
+    from arena.histories.reader import Entry
 
 Files = Annotated[
     list[str],
@@ -24,7 +24,7 @@ Files = Annotated[
 
 def verify(files: Files, json: Json = False) -> None:
     """Replay each hand through the engine. Exits with 1 if any is invalid."""
-    from arena.ohh.reader import Census, history_files
+    from arena.histories.reader import Census, history_files
     from arena.report.console import print_json
     from arena.report.histories import census_lines, valid_hands
 
@@ -47,7 +47,7 @@ def stats(
     json: Json = False,
 ) -> None:
     """Print the ledger of the players in these hands."""
-    from arena.ohh.reader import Census, history_files
+    from arena.histories.reader import Census, history_files
     from arena.report.console import note, print_json
     from arena.report.histories import ledger_of, save_report
     from arena.report.ledger import print_ledger
@@ -96,7 +96,7 @@ def show(
 
 
 def _from_hand(files: list[str], number: str | None) -> Iterator["Entry"]:
-    from arena.ohh.reader import entries, history_files
+    from arena.histories.reader import entries, history_files
 
     found = entries(history_files(files))
     for entry in found:
@@ -108,9 +108,9 @@ def _from_hand(files: list[str], number: str | None) -> Iterator["Entry"]:
 
 
 def _as_shown(entry: "Entry") -> dict[str, Any]:
-    from arena.ohh.record import InvalidHand, UnsupportedHand, amount_text
-    from arena.ohh.replay import replay
-    from arena.ohh.text import hand_lines
+    from arena.histories.ohh.record import InvalidHand, UnsupportedHand, amount_text
+    from arena.histories.replay import replay
+    from arena.histories.text import hand_lines
 
     lines = []
     try:
@@ -141,12 +141,12 @@ def export(
     json: Json = False,
 ) -> None:
     """Save training data as Parquet, with one row for each decision."""
-    from arena.ohh.reader import Census, history_files
+    from arena.histories.reader import Census, history_files
     from arena.report.console import as_text, print_json
     from arena.report.histories import usable_hands
 
     import_extra("pyarrow", "parquet")
-    from arena.ohh.decisions import export_decisions
+    from arena.histories.parquet_export import export_decisions
 
     census, inputs = Census(), history_files(files)
     output = output or _named_after(inputs)
@@ -168,7 +168,7 @@ def _named_after(inputs: list[str]) -> Path:
 
 
 def _check_output(output: Path, inputs: list[str]) -> None:
-    from arena.files import prepare_output
+    from arena._util.files import prepare_output
 
     prepare_output(output)
     if not output.exists():

@@ -129,7 +129,7 @@ def _equilibria(games: list["PushFold"]) -> "Strategies":
 
 
 def _check_outputs(output: Path, force: bool, plot: Path | None) -> None:
-    from arena.files import prepare_output
+    from arena._util.files import prepare_output
     from arena.report.plots import check_plot
 
     prepare_output(output)

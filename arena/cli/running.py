@@ -10,10 +10,10 @@ import typer
 
 from arena.cli.options import prints_to_stderr
 from arena.errors import InputError, RunError
-from arena.matches.backends import open_backend
-from arena.matches.replaying import ReplayingJob
+from arena.matches.replay_job import ReplayingJob
 from arena.report.console import as_text, note
 from arena.runs.run import Run
+from arena.workers.backends import open_backend
 
 Result = TypeVar("Result")
 _FOR_WHOLE_RUNS = {"strict", "output_dir", "output", "resume", "force", "append", "as_json", "gate"}
@@ -47,9 +47,9 @@ def hand_to_replay(context: typer.Context, options: dict[str, Any]) -> int | Non
 
 
 def replay(run: Run[Any], number: int) -> None:
-    from arena.ohh.record import parse_record
-    from arena.ohh.text import hand_lines
-    from arena.ohh.writer import encode_hand
+    from arena.histories.ohh.record import parse_record
+    from arena.histories.ohh.writer import encode_hand
+    from arena.histories.text import hand_lines
 
     setup, hand_id = run.setup, number - run.first_number
     if not run.schedule.has_hand(hand_id):

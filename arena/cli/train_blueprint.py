@@ -126,8 +126,8 @@ def train_blueprint(
 
 
 def _check_export(export: Path, output: Path, force: bool, resume: bool) -> None:
-    from arena.archive import open_archive
-    from arena.files import prepare_output
+    from arena._util.archive import open_archive
+    from arena._util.files import prepare_output
     from arena.solvers.blueprint.abstract_game import FORMAT, VERSION
 
     prepare_output(export)

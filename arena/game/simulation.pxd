@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from arena.game.referee cimport Referee
+from arena.game.decision_timer cimport Referee
 from arena.game.state cimport GameState
 
 

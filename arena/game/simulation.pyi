@@ -3,8 +3,8 @@ from typing import final
 
 from arena.game.agent import Agent
 from arena.game.deal import Deal
+from arena.game.decision_timer import Referee
 from arena.game.historian import Historian
-from arena.game.referee import Referee
 from arena.game.state import GameState
 
 @final

@@ -17,10 +17,11 @@ import secrets
 
 from arena.cards.rng import Rng
 from arena.errors import InputError, RunError
-from arena.game import events, narration
+from arena.game import events
+from arena.game import event_dispatch as narration
 from arena.game.agent import Agent
 from arena.game.deal import Deal, complete_from
-from arena.game.resuming import resume
+from arena.game.coroutines import resume
 
 cdef extern from "Python.h":
     bint PyCoro_CheckExact(object)

@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from arena.cards.evaluator cimport count_bits
 from arena.game.actions cimport Action
 from arena.game.rules cimport Chips, Hand, Move, Seats, position_of
-from arena.game.table cimport Unit
+from arena.game.chips cimport Unit
 
 
 # Append-only, and shared by the states of one line of play: each knows how much is its own.

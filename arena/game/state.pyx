@@ -11,7 +11,7 @@ from arena.game.rules cimport (
     MAX_SEATS, NO_CAP, SAY_BET, SAY_NOTHING, UNKNOWN_CARD, WAIT, Pot, awaits_action,
     size_of,
 )
-from arena.game.table cimport read_unit, set_table, to_amount, to_chips
+from arena.game.chips cimport read_unit, set_table, to_amount, to_chips
 
 from arena.cards.card import DECK, parse_cards
 from arena.errors import InputError

@@ -1,1 +1,1 @@
-"""Runs of many hands: compare, duel and generate."""
+"""What is played: schedules, the jobs that play them, their results and checkpoints."""

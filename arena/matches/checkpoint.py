@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from arena.archive import Arrays, open_archive, write_archive
+from arena._util.archive import Arrays, open_archive, write_archive
 from arena.errors import InputError
 
 FORMAT, VERSION = "holdem-arena compare checkpoint", 1

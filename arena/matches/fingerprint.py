@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from arena.agents.config import AgentConfig
-from arena.agents.python import ObjectConfig
+from arena.agents.loading.python_config import ObjectConfig
 from arena.game.agent import Agent
 
 _PLAIN = (bool, int, float, str, bytes, type(None))

@@ -9,7 +9,7 @@ from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
 from arena.errors import InputError
 from arena.game.stakes import Stakes
-from arena.matches.room import Hand, Seating
+from arena.workers.table_runner import Hand, Seating
 
 STRETCH = 500  # games that one instance of a stateful agent plays
 FIRST_STRETCH = 100  # the first is cut in two here, so that standings come early

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.ohh.reader import Census, Entry, entries
-from arena.ohh.replay import Replay
+from arena.histories.reader import Census, Entry, entries
+from arena.histories.replay import Replay
 from arena.report.console import as_text, counted, note, progress
 from arena.stats.ledger import Ledger
 
@@ -32,7 +32,7 @@ def usable_hands(files: list[str], census: Census) -> Iterator[tuple[str, Replay
 
 
 def ledger_of(files: list[str], census: Census) -> Ledger:
-    from arena.stats.statistics import Statistics  # numpy would slow the start of `verify`
+    from arena.stats.ledger_builder import Statistics  # numpy would slow the start of `verify`
 
     statistics = Statistics()
     for _, played in usable_hands(files, census):

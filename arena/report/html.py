@@ -13,10 +13,10 @@ from arena.matches.results import Duel
 from arena.report.console import as_text
 from arena.report.profiles import profile
 from arena.report.replays import Replays, script_json
-from arena.stats.collector import RIVAL
-from arena.stats.insights import Insights
+from arena.stats.cell_collector import RIVAL
 from arena.stats.ledger import Ledger, Standing
-from arena.stats.scorebook import Curves
+from arena.stats.report_cells import Insights
+from arena.stats.running_totals import Curves
 from arena.stats.spots import TIERS
 
 MAX_LISTED = 100

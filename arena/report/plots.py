@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena._util.files import atomic_writer, prepare_output
 from arena.errors import InputError, import_extra
-from arena.files import atomic_writer, prepare_output
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

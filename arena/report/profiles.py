@@ -5,10 +5,10 @@ from typing import Any
 from arena.cards.ranges import CLASSES
 from arena.game.records import Correction
 from arena.report.replays import Replays
-from arena.stats.collector import EXTREME, FAULT, START
-from arena.stats.examples import CORRECTIONS
-from arena.stats.insights import Cell, Insights
+from arena.stats.cell_collector import EXTREME, FAULT, START
+from arena.stats.example_hands import CORRECTIONS
 from arena.stats.leaks import cards_are_seen, find_leaks
+from arena.stats.report_cells import Cell, Insights
 
 MAX_LEAKS = 6
 MAX_SUSPECTS = 3

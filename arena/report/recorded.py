@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from arena.files import write_atomically
+from arena._util.files import write_atomically
 from arena.game.state import GameState
 from arena.report.html import render_report
-from arena.stats.insights import Insights
-from arena.stats.statistics import Statistics
+from arena.stats.ledger_builder import Statistics
+from arena.stats.report_cells import Insights
 
 MAX_FOLLOWED = 500  # the first players to appear; later ones are only in the ledger
 

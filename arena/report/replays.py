@@ -8,8 +8,8 @@ import orjson
 from arena.cards.card import Card
 from arena.cards.equity import equity
 from arena.game.records import Kind
-from arena.stats.examples import RecordedHand, RecordedMove, read_hand
-from arena.stats.insights import Example, Insights
+from arena.stats.example_hands import RecordedHand, RecordedMove, read_hand
+from arena.stats.report_cells import Example, Insights
 from arena.stats.spots import STREETS
 
 MAX_BYTES = 2_000_000

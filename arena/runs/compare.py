@@ -5,14 +5,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from arena.agents.loading import Field, load_configs
+from arena._util.interrupts import uninterrupted
+from arena.agents.loading.field import Field, load_configs
 from arena.errors import InputError
-from arena.interrupts import uninterrupted
 from arena.matches.checkpoint import Checkpoint, load_checkpoint
-from arena.matches.counting import whole_games
 from arena.matches.fingerprint import fingerprint
 from arena.matches.results import Comparison
 from arena.matches.schedule import EverySeating, SampledSeatings, Schedule
+from arena.matches.tally_job import whole_games
 from arena.report.console import note
 from arena.runs.scored import CHECKPOINT, ScoredRun
 from arena.runs.setup import RunOptions, Setup, at_least

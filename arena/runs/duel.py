@@ -4,12 +4,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal, Unpack
 
-from arena.agents.loading import Field, Source, load_config, load_configs, with_distinct_names
+from arena._util.interrupts import uninterrupted
+from arena.agents.loading.field import Field, Source, load_config, load_configs, with_distinct_names
 from arena.errors import InputError
-from arena.interrupts import uninterrupted
-from arena.matches.counting import whole_games
 from arena.matches.results import Duel
 from arena.matches.schedule import STRETCH, EverySeating, SameOpponents
+from arena.matches.tally_job import whole_games
 from arena.runs.scored import CHECKPOINT, ScoredRun
 from arena.runs.setup import RunOptions, Setup, at_least
 from arena.stats.sequential import FIRST_LOOK, ConfidenceSequence, next_look

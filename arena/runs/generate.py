@@ -3,15 +3,15 @@
 import os
 from typing import Unpack
 
-from arena.agents.loading import SHIPPED, Field, load_configs
+from arena.agents.loading.field import SHIPPED, Field, load_configs
 from arena.errors import InputError
-from arena.matches.chunks import ROUNDS_OF_TABLES, Pacer, in_order
+from arena.histories.hand_file import HandFile
+from arena.matches.history_job import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, WritingJob
 from arena.matches.results import Generated
 from arena.matches.schedule import RandomTables
-from arena.matches.writing import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, WritingJob
-from arena.ohh.sink import HandFile
 from arena.runs.run import Run
 from arena.runs.setup import RunOptions, Setup, at_least
+from arena.workers.chunks import ROUNDS_OF_TABLES, Pacer, in_order
 
 
 def generate(

@@ -5,11 +5,11 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, Generic, TypeVar
 
 from arena.errors import RunError
-from arena.matches.backends import Backend, open_backend
-from arena.matches.job import Fault, Job, Played, StrictError
 from arena.matches.schedule import Schedule
 from arena.report.console import Progress, note, progress
 from arena.runs.setup import Setup
+from arena.workers.backends import Backend, open_backend
+from arena.workers.job import Fault, Job, Played, StrictError
 
 Result = TypeVar("Result")
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import arena
+from arena._util.files import prepare_output, write_atomically
 from arena.errors import InputError
-from arena.files import prepare_output, write_atomically
-from arena.matches.backends import Backend
-from arena.matches.counting import Counted, CountingJob
 from arena.matches.results import Comparison, Duel
 from arena.matches.schedule import Schedule
+from arena.matches.tally_job import Counted, CountingJob
 from arena.report import tables
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
 from arena.runs.run import Run
 from arena.runs.setup import Setup
 from arena.stats.ledger import Ledger
-from arena.stats.scorebook import Scorebook
+from arena.stats.running_totals import Scorebook
+from arena.workers.backends import Backend
 
 Result = TypeVar("Result", bound=Comparison)
 RESULTS_VERSION = 1

@@ -9,8 +9,8 @@ from arena.agents.config import AgentConfig
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError
 from arena.game.stakes import Stakes
-from arena.matches.backends import check_placement
-from arena.matches.job import Conduct
+from arena.workers.backends import check_placement
+from arena.workers.job import Conduct
 
 
 class RunOptions(TypedDict, total=False):

@@ -16,7 +16,7 @@ from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.agent import Agent
 from arena.game.records import Kind, Round
 from arena.game.state import GameState
-from arena.solvers.probing import Outcome, Play, Prober, decisions, unblocked
+from arena.solvers.query_agent import Outcome, Play, Prober, decisions, unblocked
 from arena.solvers.range_equity import equity_by_combo
 
 _RUNOUTS = 400  # boards for an equity before the turn

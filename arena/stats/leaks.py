@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from arena.stats.collector import GROUPS, SPOT, START, UNKNOWN_START
-from arena.stats.insights import Cell, Example, Insights
+from arena.stats.cell_collector import GROUPS, SPOT, START, UNKNOWN_START
 from arena.stats.intervals import student_t
+from arena.stats.report_cells import Cell, Example, Insights
 from arena.stats.spots import Spot, split_number
 
 MIN_TIMES = 30

@@ -7,7 +7,7 @@ from libc.stdint cimport uint64_t
 from arena.game cimport rules
 from arena.game.rules cimport Hand, Move, Seats
 from arena.game.state cimport GameState, position_name
-from arena.game.table cimport signed_chips, to_amount
+from arena.game.chips cimport signed_chips, to_amount
 from arena.stats.luck cimport Luck, measure_unseen
 
 import numpy as np

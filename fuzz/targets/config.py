@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from arena import GameState, InputError, load_field
-from arena.agents.config_text import read_json
+from arena.agents.loading.config_text import read_json
 
 from .playing import play_checked
 

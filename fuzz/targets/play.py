@@ -7,7 +7,7 @@ import struct
 
 from arena import AllIn, Bet, Call, Deal, Fold, GameState, InputError
 from arena.agents import ReplayAgent
-from arena.stats.statistics import Statistics
+from arena.stats.ledger_builder import Statistics
 
 from .playing import play_checked
 

@@ -7,7 +7,7 @@ from arena import (
     assert_valid_game_state,
     assert_valid_hand_history,
 )
-from arena.ohh.writer import encode_hand
+from arena.histories.ohh.writer import encode_hand
 
 
 class Inspector(Historian):

@@ -4,12 +4,12 @@ import io
 from contextlib import suppress
 
 from arena import InputError, assert_valid_hand_history
-from arena.ohh.reader import Entry
-from arena.ohh.replay import replay
-from arena.ohh.source import Blocks, as_utf8, split_hands
-from arena.ohh.text import hand_lines
-from arena.ohh.writer import encode_hand
-from arena.stats.statistics import Statistics
+from arena.histories.ohh.source import Blocks, as_utf8, split_hands
+from arena.histories.ohh.writer import encode_hand
+from arena.histories.reader import Entry
+from arena.histories.replay import replay
+from arena.histories.text import hand_lines
+from arena.stats.ledger_builder import Statistics
 
 MAX_UNPACKED = 100_000
 

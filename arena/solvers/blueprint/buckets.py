@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.archive import Arrays, open_archive, write_archive
+from arena._util.archive import Arrays, open_archive, write_archive
 from arena.cards.ranges import COMBO_CLASSES, class_of
 from arena.errors import InputError, RunError
 from arena.solvers.blueprint.card_tables import CardTables

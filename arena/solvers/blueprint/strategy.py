@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.archive import Archive, open_archive, write_archive
+from arena._util.archive import Archive, open_archive, write_archive
 from arena.cards.ranges import COMBO_CLASSES, COMBOS, class_of
 from arena.errors import InputError
 from arena.game.actions import Action, Call

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from arena.archive import open_archive, write_archive
-from arena.cores import available_cores
+from arena._util.archive import open_archive, write_archive
+from arena._util.files import prepare_output
+from arena._util.interrupts import uninterrupted
+from arena._util.resources import available_cores
 from arena.errors import InputError
-from arena.files import prepare_output
-from arena.interrupts import uninterrupted
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
 from arena.solvers.blueprint.clustering import Progress
 from arena.solvers.blueprint.mccfr import Regrets

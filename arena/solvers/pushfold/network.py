@@ -12,9 +12,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from arena._util.files import atomic_writer
 from arena.cards.ranges import CLASSES
 from arena.errors import InputError
-from arena.files import atomic_writer
 from arena.solvers.pushfold.game import PushFoldStrategy
 
 FORMAT = "holdem-arena push/fold network"

@@ -11,9 +11,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from arena._util.files import write_atomically
 from arena.cards.matchups import add_wins
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, COMBOS
-from arena.files import write_atomically
 
 Floats: TypeAlias = NDArray[np.float64]
 

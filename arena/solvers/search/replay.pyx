@@ -5,7 +5,7 @@ cimport cython
 from arena.game cimport rules
 from arena.game.rules cimport MAX_SEATS, SAY_BET, SAY_CALL, SAY_FOLD, UNKNOWN_CARD
 from arena.game.state cimport starting_stack
-from arena.game.table cimport to_amount
+from arena.game.chips cimport to_amount
 
 from arena.game.actions import AllIn, Bet, Call, Fold
 

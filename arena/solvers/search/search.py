@@ -16,7 +16,7 @@ from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
 from arena.solvers.search.budget import Shape, Stop, spend
 from arena.solvers.search.cfr import Solver
 from arena.solvers.search.menus import Menu
-from arena.solvers.search.reading import Player, Reader, any_hand, free_player
+from arena.solvers.search.opponent_ranges import Player, Reader, any_hand, free_player
 from arena.solvers.search.replay import before_raise, turns
 from arena.solvers.search.tree import Tree
 

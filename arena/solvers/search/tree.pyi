@@ -5,7 +5,7 @@ from arena.game.state import GameState
 from arena.solvers.search.boards import BoardView
 from arena.solvers.search.budget import Shape
 from arena.solvers.search.menus import Menu
-from arena.solvers.search.reading import Player
+from arena.solvers.search.opponent_ranges import Player
 
 class Tree:
     def __init__(

@@ -10,7 +10,7 @@ from libc.math cimport INFINITY, sqrt
 
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
-from arena.solvers.search.habits cimport (
+from arena.solvers.search.opponent_model cimport (
     CALLS, DEEDS, FOLDS, RAISES, STYLES, Habits, Situation, situation_of, size_class,
 )
 from arena.solvers.search.replay cimport action_of, deal_on

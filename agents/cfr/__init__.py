@@ -1,0 +1,1 @@
+"""The agents that search at each decision, and their configs."""

@@ -1,0 +1,147 @@
+"""Imports users' bot files, each as it was when it was first loaded."""
+
+import ast
+import hashlib
+import importlib
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from arena.agents.loading.import_isolation import bot_folder, homes_of, names_in
+from arena.errors import InputError, RunError
+from arena.game.agent import Agent
+
+_PACKAGE_HINT = '; name a bot in a package as {"type": "python", "class": "package.module:Class"}'
+
+
+class Version(NamedTuple):
+    """A bot file as it was when it was loaded, so that editing it cannot change a run."""
+
+    source: bytes
+    neighbours: dict[str, str]  # a digest of each file that it imports from its folder
+
+
+_loaded: dict[Path, tuple[Version, ModuleType]] = {}
+sources: WeakKeyDictionary[type, tuple[Path, Version]] = WeakKeyDictionary()
+"""Where each bot's class came from, also if its file has been loaded again since."""
+
+
+def describe_failure(error: BaseException) -> str:
+    """An error in a user's code, with the last of their lines that it passed through."""
+    ours = (str(Path(__file__).parents[1]), "<frozen", str(Path(importlib.__file__).parent))
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if not frame.filename.startswith(ours)
+    ]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"
+
+
+@contextmanager
+def _importing(what: str, folder: Path) -> Iterator[None]:
+    importlib.invalidate_caches()
+    names_in.cache_clear()
+    try:
+        with bot_folder(folder).entered():
+            yield
+    except (Exception, SystemExit) as error:
+        hint = _PACKAGE_HINT if "no known parent package" in str(error) else ""
+        raise InputError(f"cannot import {what}: {describe_failure(error)}{hint}") from error
+
+
+def _digest(file: Path) -> str:
+    return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
+
+
+def _imported_files(source: bytes, folder: Path, found: set[Path]) -> set[Path]:
+    """The files in `folder` that a source imports, directly or not, and wherever it does so."""
+    names = []
+    with suppress(SyntaxError, ValueError):  # running it will say so
+        for node in ast.walk(ast.parse(source)):
+            if isinstance(node, ast.Import):
+                names += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                names.append(node.module or "")
+    for top in {name.partition(".")[0] for name in names} - {"arena", *sys.stdlib_module_names}:
+        package = (folder / top).rglob("*.py") if (folder / top / "__init__.py").exists() else ()
+        for file in (folder / f"{top}.py", *package):
+            if file.is_file() and file not in found:
+                found.add(file)
+                _imported_files(file.read_bytes(), folder, found)
+    return found
+
+
+def files_behind(module: str, folder: Path) -> list[Path]:
+    return sorted(_imported_files(f"import {module}".encode(), folder, set()))
+
+
+def refresh(folder: Path) -> None:
+    """If a helper in the folder has been edited, have all of its bots imported afresh."""
+    if bot_folder(folder).has_changed():
+        bot_folder(folder).forget()
+        for path in [path for path in _loaded if path.parent == folder]:
+            del _loaded[path]
+
+
+def current_version(path: Path) -> Version:
+    refresh(folder := path.parent)
+    try:
+        source = path.read_bytes()
+        found = (_imported_files(source, home, set()) for home in homes_of(folder))
+        files = sorted(set().union(*found) - {path})
+        return Version(source, {os.path.relpath(file, folder): _digest(file) for file in files})
+    except OSError as error:
+        raise InputError(f"cannot read {error.filename}: {error.strerror}") from None
+
+
+def import_file(path: Path, version: Version) -> ModuleType:
+    """Run a bot file, once for each version."""
+    if path in _loaded and _loaded[path][0] == version:
+        return _loaded[path][1]
+    folder = path.parent
+    for file, digest in version.neighbours.items():
+        if _digest(folder / file) != digest:
+            raise RunError(f"{folder / file} has changed since {path.name} was loaded")
+    if path in _loaded and _loaded[path][0].neighbours != version.neighbours:
+        bot_folder(folder).forget()
+    loader = SourceFileLoader(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}", str(path))
+    module = module_from_spec(ModuleSpec(loader.name, loader, origin=str(path)))
+    vars(module).update(__file__=str(path), __builtins__=bot_folder(folder).builtins)
+    sys.modules[module.__name__] = module
+    with _importing(path.name, folder):
+        exec(compile(version.source, str(path), "exec", dont_inherit=True), vars(module))
+    _loaded[path] = version, module
+    sources.update(dict.fromkeys(agent_classes(module).values(), (path, version)))
+    return module
+
+
+def agent_classes(module: ModuleType) -> dict[str, type[Agent]]:
+    """The Agent subclasses that a module itself defines, under their own names."""
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if isinstance(value, type)
+        and issubclass(value, Agent)
+        and (value.__module__, value.__name__) == (module.__name__, name)
+    }
+
+
+def loaded_files() -> Iterator[tuple[Path, Version, ModuleType]]:
+    return ((path, *found) for path, found in _loaded.items())
+
+
+def import_module(name: str, folder: Path) -> ModuleType:
+    named = bot_folder(folder).named
+    if name not in named:
+        with _importing(name, folder):
+            named[name] = importlib.import_module(name)
+    return named[name]

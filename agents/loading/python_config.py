@@ -1,0 +1,181 @@
+"""A user's own Agent subclass, named in a config or handed to a run as a class or an instance."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from copy import deepcopy
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Literal, Self
+
+from pydantic import Field, PrivateAttr
+
+from arena.agents.config import AgentConfig, base_directory, files_under
+from arena.agents.loading import bot_files
+from arena.agents.loading.import_isolation import bot_folder
+from arena.cards.rng import Rng
+from arena.errors import InputError, did_you_mean
+from arena.game.agent import Agent
+
+MAX_SEARCHED_ITEMS = 64  # a larger container holds data, not agents
+
+
+def agents_defined_in(module: ModuleType) -> dict[str, type[Agent]]:
+    """The Agent subclasses that a module defines and that can act, unless named as private."""
+    return {
+        name: value
+        for name, value in bot_files.agent_classes(module).items()
+        if value.act is not Agent.act and not (name.startswith("_") or inspect.isabstract(value))
+    }
+
+
+def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str) -> Agent:
+    try:
+        agent = factory(**deepcopy(params))
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"cannot build {label}: {bot_files.describe_failure(error)}") from error
+    if type(agent).act is Agent.act:
+        raise InputError(f"{label} must define `async def act(self, hand_id, state)`")
+    if not _is_async(agent.act):
+        raise InputError(f"{label}.act must be defined with `async def`")
+    for hook in ("open", "close"):  # "open" is also a poker word
+        if not _is_async(getattr(agent, hook)):
+            raise InputError(
+                f"{label}.{hook} must be `async def {hook}(self)`, which a run calls once a "
+                "worker; if you mean something else by it, give that another name"
+            )
+    for inner in agents_within(vars(agent)):
+        if type(inner.rng) is Rng:  # only a seated agent's is seeded, so those it wraps share it
+            object.__setattr__(inner, "rng", agent.rng)
+    return agent
+
+
+def _is_async(method: Any) -> bool:
+    return callable(method) and inspect.iscoroutinefunction(inspect.unwrap(method))
+
+
+def agents_within(value: object, depth: int = 4) -> Iterator[Agent]:
+    if isinstance(value, Agent):
+        yield value
+        value = vars(value)
+    if depth and isinstance(value, dict | list | tuple) and len(value) <= MAX_SEARCHED_ITEMS:
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from agents_within(item, depth - 1)
+
+
+class PythonConfig(AgentConfig):
+    type: Literal["python"] = "python"
+    target: str = Field(alias="class")
+    params: dict[str, Any] = Field(default_factory=dict)
+    needs: tuple[str, ...] = Field(default=(), alias="files")
+    _base: Path = PrivateAttr()
+    _version: bot_files.Version | None = PrivateAttr(None)
+
+    def model_post_init(self, context: Any) -> None:
+        self._base = base_directory(context)
+        files_under(self._base, self.needs)
+        bot_files.refresh(self._base)
+
+    def _module(self) -> ModuleType:
+        source = self.target.rpartition(":")[0]
+        if not source:
+            raise InputError(f'class: expected "file.py:Class" or "module:Class": "{self.target}"')
+        if source.lower().endswith(".py"):
+            path = (self._base / Path(source).expanduser()).resolve()
+            self._version = self._version or bot_files.current_version(path)
+            return bot_files.import_file(path, self._version)
+        return bot_files.import_module(source, self._base)
+
+    def make(self) -> Agent:
+        module, name = self._module(), self.target.rpartition(":")[2]
+        found = getattr(module, name, None)
+        if found is None:
+            hint = did_you_mean(name, agents_defined_in(module))
+            raise InputError(f'class: there is no "{self.target}": {hint}')
+        if not (inspect.isclass(found) and issubclass(found, Agent)):
+            raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
+        with self.own_imports():
+            return _construct(found, self.params, name)
+
+    def own_imports(self) -> AbstractContextManager[None]:
+        return bot_folder(self._folder()).entered()
+
+    def _folder(self) -> Path:
+        is_file = self._version is not None
+        return Path(str(self._module().__file__)).parent if is_file else self._base
+
+    def default_name(self, stem: str | None, agent: Agent) -> str:
+        return stem or str(agent.name or self.target.rpartition(":")[2])
+
+    def files(self) -> list[Path]:
+        """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
+        own = [Path(file)] if (file := getattr(self._module(), "__file__", None)) else []
+        folder = self._folder()
+        places = dict.fromkeys([Path.cwd(), self._base, folder])  # a bot may read from any of them
+        named = [at / text for text in texts_in(self.params) for at in places]
+        listed = files_under(self._base.resolve(), self.needs)
+        if self._version:
+            own += [Path(os.path.normpath(folder / file)) for file in self._version.neighbours]
+        else:
+            own += bot_files.files_behind(self._module().__name__, folder)
+        found = [*own, *bot_folder(folder).files(), *filter(os.path.isfile, named), *listed]
+        return list(dict.fromkeys(found))
+
+    def moved(self, move: Callable[[Path], Path]) -> Self:
+        sent = {file.resolve() for file in self.files()}
+
+        def relocated(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: relocated(item) for key, item in value.items()}
+            if type(value) in (list, tuple):
+                return type(value)(map(relocated, value))
+            if (
+                isinstance(value, str | Path)
+                and str(value).startswith("/")
+                and "\0" not in str(value)
+            ):
+                path = Path(value).resolve()
+                if path in sent or (path != path.parent and any(path in f.parents for f in sent)):
+                    return type(value)(move(path))
+            return value
+
+        source, _, name = self.target.rpartition(":")
+        if source.lower().endswith(".py"):
+            source = os.path.relpath(str(self._module().__file__), self._base.resolve())
+        config = self.model_copy(
+            update={"target": f"{source}:{name}", "params": relocated(self.params)}
+        )
+        config._base = move(self._base)
+        return config
+
+
+def texts_in(value: object) -> Iterator[str]:
+    """Every text or path in a nest of dicts and lists."""
+    if isinstance(value, str | Path):
+        yield str(value)
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from texts_in(item)
+
+
+class ObjectConfig(AgentConfig):
+    """A class to call, or an instance to copy. It reaches the workers by cloudpickle."""
+
+    type: Literal["object"] = "object"
+    source: Any = Field(exclude=True)
+
+    @property
+    def agent_class(self) -> Any:
+        return self.source if inspect.isclass(self.source) else self.source.__class__
+
+    def make(self) -> Agent:
+        factory: Any = (
+            self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
+        )
+        return _construct(factory, {}, self.agent_class.__name__)
+
+    def default_name(self, stem: str | None, agent: Agent) -> str:
+        return str(agent.name or self.agent_class.__name__)

@@ -1,0 +1,1 @@
+"""Bots outside this process: HTTP servers and ACPC programs."""

@@ -1,0 +1,150 @@
+"""Deals hands to an ACPC bot's processes, and replaces those that fail."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from arena.agents.remote.acpc_process import BotError, BotProcess
+from arena.agents.remote.acpc_protocol import Game, match_state, read_action
+from arena.errors import RunError
+from arena.game import events
+from arena.game.actions import Action
+from arena.game.agent import Agent
+from arena.game.historian import Historian
+from arena.game.state import GameState
+
+
+class BotPool:
+    """One bot's processes in a worker. Each plays one whole hand after another."""
+
+    def __init__(
+        self, command: Sequence[str], folder: Path, start_timeout: float, max_restarts: int
+    ) -> None:
+        self._command, self._folder = command, folder
+        self._start_timeout, self._max_restarts = start_timeout, max_restarts
+        self._idle: list[BotProcess] = []
+        self._running: set[BotProcess] = set()
+        self._failures: list[str] = []
+
+    async def take(self, game: Game, name: str) -> BotProcess:
+        while self._idle:
+            if (bot := self._idle.pop()).game == game:
+                return bot
+            self._running.discard(bot)
+            await bot.stop()
+        if len(self._failures) > self._max_restarts:
+            raise RunError(
+                f"{name} failed more often than its {self._max_restarts} restarts allow; "
+                f"the last time, {self._failures[-1]}"
+            )
+        bot = BotProcess(game)
+        try:
+            await bot.start(self._command, self._folder, self._start_timeout)
+        except BotError as error:
+            raise RunError(f"{name} could not start: {error}") from None
+        self._running.add(bot)
+        return bot
+
+    def give_back(self, bot: BotProcess) -> None:
+        self._idle.append(bot)
+
+    def discard(self, bot: BotProcess, cause: str | None) -> None:
+        """Kill a process. With a cause, its replacement counts as a restart."""
+        self._running.discard(bot)
+        bot.kill()
+        if cause:
+            self._failures.append(cause)
+
+    async def close(self) -> None:
+        self._idle.clear()
+        while self._running:
+            await self._running.pop().stop()
+
+
+class AcpcAgent(Agent):
+    def __init__(self, pool: BotPool, game_at: Callable[[GameState], Game]) -> None:
+        self.shared = pool  # in a run, the opened instance's takes its place
+        self.game_at = game_at
+        self._hands: dict[int, _Hand] = {}  # by seat: one instance may be given several
+
+    async def open(self) -> BotPool:
+        pool: BotPool = self.shared
+        return pool
+
+    async def close(self) -> None:
+        await self.shared.close()
+
+    def historian(self) -> Historian:
+        return _Hand(self)
+
+    def sit(self, seat: int, hand: "_Hand") -> None:
+        if seat in self._hands:
+            self._hands[seat].drop(None)  # only a hand that was cut short still has a process
+        self._hands[seat] = hand
+
+    async def act(self, hand_id: int, state: GameState) -> Action:
+        if state.to_act not in self._hands:
+            raise RunError(f"{self.name} is an ACPC bot, which can only play hands it is seated in")
+        return await self._hands[state.to_act].ask(state)
+
+
+class _Hand(Historian):
+    """One seat's side of one hand. A failure is kept until the seat's turn, where it counts."""
+
+    listens_to = (events.GameStart, events.ForcedBet, events.PlayedAction, events.RoundAdvance)
+    sees_showdown = True
+
+    def __init__(self, agent: AcpcAgent) -> None:
+        self._agent = agent
+        self._pool: BotPool = agent.shared
+        self._bot: BotProcess | None = None
+        self._failure: Exception | None = None
+        self._told = ""
+
+    def take_seat(self, seat: int) -> None:
+        self._seat = seat
+        self._agent.sit(seat, self)
+
+    async def record_action(self, hand_id: int, state: GameState, event: events.Event) -> None:
+        due = state.to_act is not None or state.is_complete
+        if not due or self._failure or self._seat not in state.dealt_in:
+            return
+        try:
+            if not self._told:
+                self._bot = await self._join(state)
+            await self._tell(state)
+        except RunError as error:
+            self._failure = error
+        if self._bot and state.is_complete:
+            self._pool.give_back(self._bot)
+            self._bot = None
+
+    async def _join(self, state: GameState) -> BotProcess:
+        name = self._agent.name
+        try:
+            game = self._agent.game_at(state)
+        except ValueError as error:
+            raise RunError(f"{name} is an ACPC bot and cannot sit here: {error}") from None
+        bot = await self._pool.take(game, name)
+        self._number, bot.hands_dealt = bot.hands_dealt, bot.hands_dealt + 1
+        return bot
+
+    async def _tell(self, state: GameState) -> None:
+        line = match_state(state, self._seat, self._number)
+        if self._bot and line != self._told:
+            self._told = line
+            await self._bot.send(line)
+
+    async def ask(self, state: GameState) -> Action:
+        if self._bot is None:
+            raise self._failure or BotError("it is not in this hand")
+        try:
+            answer = await self._bot.answer()
+        except BaseException as error:  # the run's time-out arrives as a cancellation
+            self.drop(str(error) if isinstance(error, BotError) else "it did not answer in time")
+            raise
+        return read_action(answer, state, self._seat)
+
+    def drop(self, cause: str | None) -> None:
+        if self._bot:
+            self._pool.discard(self._bot, cause)
+            self._bot, self._failure = None, BotError(cause)

@@ -1,0 +1,169 @@
+"""One running ACPC bot and its connection. Neither is tied to an event loop."""
+
+import socket
+import subprocess
+import tempfile
+import weakref
+from collections import deque
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+import anyio
+import psutil
+
+from arena.agents.remote.acpc_protocol import Game
+from arena.game.timeouts import within
+
+HOST = "127.0.0.1"
+MAX_LINE_BYTES = 65_536
+POLL_SECONDS = 0.02
+EXIT_SECONDS = 1.0  # for a bot to leave by itself once the dealer has hung up
+
+
+class BotError(Exception):
+    """The process is of no more use."""
+
+
+class _Family:
+    """A process and its descendants. They share the worker's group, so must be found one by one."""
+
+    def __init__(self, process: subprocess.Popen[bytes]) -> None:
+        self.process = process
+        self._members = {psutil.Process(process.pid)}
+
+    def take_census(self) -> None:
+        for member in list(self._members):
+            with suppress(psutil.Error):
+                self._members.update(member.children(recursive=True))
+
+    def kill(self) -> None:
+        self.take_census()
+        for member in self._members:
+            with suppress(psutil.Error):
+                member.kill()
+        self.process.wait()
+
+
+def _release(family: _Family, connections: list[socket.socket]) -> None:
+    family.kill()
+    for connection in connections:
+        connection.close()
+
+
+class BotProcess:
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.hands_dealt = 0
+        self._received = b""
+        self._recent: deque[str] = deque(maxlen=1000)
+
+    async def start(self, command: Sequence[str], folder: Path, seconds: float) -> None:
+        """Run the command and wait for its greeting. If that fails, nothing is left running."""
+        self._game_file = tempfile.NamedTemporaryFile("w", suffix=".game")  # noqa: SIM115
+        self._game_file.write(self.game.definition())
+        self._game_file.flush()
+        with socket.create_server((HOST, 0)) as listener:
+            port = str(listener.getsockname()[1])
+            words = [
+                word.replace("{host}", HOST)
+                .replace("{port}", port)
+                .replace("{game}", self._game_file.name)
+                for word in command
+            ]
+            try:
+                process = subprocess.Popen(words, cwd=folder, stdin=subprocess.DEVNULL, stdout=2)
+            except OSError as error:
+                raise BotError(f"cannot run {command[0]}: {error.strerror}") from None
+            self._family, connections = _Family(process), list[socket.socket]()
+            # Also runs at exit, for an agent that nobody closes.
+            self.kill = weakref.finalize(self, _release, self._family, connections)
+            try:
+                await within(seconds, lambda: self._meet(listener, connections))
+            except BaseException as error:
+                self.kill()
+                if isinstance(error, TimeoutError):
+                    raise BotError(f"it did not connect and greet within {seconds:g} s") from None
+                raise
+
+    async def _accept(self, listener: socket.socket) -> socket.socket:
+        listener.setblocking(False)
+        while True:
+            status = self._family.process.poll()
+            with suppress(BlockingIOError):
+                self._socket = listener.accept()[0]
+                break
+            if status is not None:
+                raise BotError(f"it exited with status {status} before it connected")
+            with anyio.move_on_after(POLL_SECONDS):
+                await anyio.wait_readable(listener)
+        self._socket.setblocking(False)
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._family.take_census()  # a launcher that dies later would leave its children unknown
+        return self._socket
+
+    async def _meet(self, listener: socket.socket, connections: list[socket.socket]) -> None:
+        connections.append(await self._accept(listener))
+        greeting = await self._receive()
+        if not greeting.startswith("VERSION:2.0."):
+            raise BotError(f"it opened with {greeting[:80]!r}, not VERSION:2.0.0")
+
+    async def send(self, line: str) -> None:
+        """A bot that has gone is not reported here, but at its next turn, where that counts."""
+        self._recent.append(line)
+        data = f"{line}\r\n".encode()
+        while data:
+            try:
+                data = data[self._socket.send(data) :]
+            except BlockingIOError:
+                await anyio.wait_writable(self._socket)
+            except OSError:
+                return
+
+    async def answer(self) -> str:
+        """What the bot appends to the last state. Answers to earlier ones are passed over."""
+        while True:
+            line = await self._receive()
+            state, _, action = line.rpartition(":")
+            if state == self._recent[-1]:
+                return action
+            if state not in self._recent:
+                raise BotError(f"it answered {self._recent[-1]!r} with {line[:200]!r}")
+
+    async def _receive(self) -> str:
+        """The next line that is not blank or a comment."""
+        while True:
+            while b"\n" in self._received:
+                line, _, self._received = self._received.partition(b"\n")
+                if (line := line.strip()) and not line.startswith((b"#", b";")):
+                    return line.decode(errors="replace")
+            if len(self._received) > MAX_LINE_BYTES:
+                raise BotError(f"it sent a line of over {MAX_LINE_BYTES:,} bytes")
+            await anyio.wait_readable(self._socket)
+            try:
+                data = self._socket.recv(4096)
+            except BlockingIOError:
+                continue
+            except OSError:
+                data = b""
+            if not data:
+                raise self._hung_up()
+            self._received += data
+
+    def _hung_up(self) -> BotError:
+        try:
+            return BotError(f"it exited with status {self._family.process.wait(POLL_SECONDS)}")
+        except subprocess.TimeoutExpired:
+            return BotError("it closed the connection")
+
+    async def stop(self) -> None:
+        """Hang up, which is how a match ends, and kill whatever stays."""
+        try:
+            self._family.take_census()
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_WR)
+            with anyio.move_on_after(EXIT_SECONDS):
+                while self._family.process.poll() is None:
+                    await anyio.sleep(POLL_SECONDS)
+        finally:
+            self.kill()

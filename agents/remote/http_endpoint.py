@@ -1,0 +1,168 @@
+"""Posts to one server: pooled connections, bounded retries, and a verdict on whether it is up."""
+
+import ssl
+import time
+import urllib.request
+from collections.abc import Mapping
+from contextlib import aclosing, suppress
+from email.utils import mktime_tz, parsedate_tz
+from functools import cache
+
+import anyio
+import httpx
+
+from arena.errors import RunError
+from arena.game.timeouts import within
+
+FIRST_BACKOFF = 0.1  # seconds, doubled for each retry
+MAX_BACKOFF = 5.0
+MAX_RETRY_AFTER = 300.0
+MAX_UNANSWERED = 30  # decisions, one after another, after which the server counts as gone
+_BUSY = {408, 429, 500, 502, 503, 504}
+_NOT_THE_BOT = {*range(300, 400), 401, 403, 404, 405, 407, 501, 502, 503, 504}
+_HEADERS = {"Content-Type": "application/json", "User-Agent": "holdem-arena"}
+_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
+
+
+class ReplyError(Exception):
+    """A decision that the server did not make."""
+
+    def __init__(self, cause: str, *, retry: bool = False, down: bool = False) -> None:
+        super().__init__(cause)
+        self.retry, self.down = retry, down
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def _new_transport(url: httpx.URL) -> httpx.AsyncHTTPTransport:
+    direct = url.host in _LOOPBACK or urllib.request.proxy_bypass(url.host)
+    proxy = None if direct else urllib.request.getproxies().get(url.scheme)
+    return httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy)
+
+
+def _retry_after(header: str) -> float:
+    """The seconds that a Retry-After header asks for, as a number or a date; 0 if unreadable."""
+    with suppress(ValueError):
+        return max(0, float(header))
+    with suppress(ValueError, OverflowError):
+        if date := parsedate_tz(header):
+            return mktime_tz(date) - time.time()
+    return 0
+
+
+class Endpoint:
+    def __init__(
+        self,
+        url: str,
+        headers: Mapping[str, str],
+        *,
+        has_secrets: bool,
+        timeout: float,
+        retries: int,
+        max_reply_bytes: int,
+    ) -> None:
+        self._url = httpx.URL(url)
+        self._headers = httpx.Headers(_HEADERS)
+        self._headers.update(headers)
+        self._headers["Accept-Encoding"] = "identity"  # so that the cap is on the real size
+        self._has_secrets, self._timeout = has_secrets, timeout
+        self._retries, self._max_reply_bytes = retries, max_reply_bytes
+        # One transport a connection: httpx scans all of a transport's on every request.
+        self._idle: list[httpx.AsyncHTTPTransport] = []
+        self._pooling = self._has_answered = False
+        self._unanswered = 0
+        self._quiet_until = 0.0
+
+    def keep_connections(self) -> None:
+        """Reuse connections until `close`. They belong to the event loop that made them."""
+        self._pooling = True
+
+    async def close(self) -> None:
+        self._pooling = False
+        while self._idle:
+            await self._idle.pop().aclose()
+
+    def quote(self, received: bytes | str) -> str:
+        """What the server sent, for a message. It could echo a secret, in any encoding."""
+        return "" if self._has_secrets or not received else f": {received[:200]!r}"
+
+    async def post(self, body: bytes, name: str) -> bytes:
+        """The body of a 2xx reply. ReplyError loses the decision; RunError ends the run."""
+        if (unanswered := self._unanswered) >= MAX_UNANSWERED:
+            raise self._stop(name, f"has not answered {MAX_UNANSWERED} decisions in a row")
+        try:
+            reply = await self._post_with_retries(body, name)
+        except BaseException as error:  # the run's own time-out arrives as a cancellation
+            if isinstance(error, ReplyError) and error.down and not self._has_answered:
+                raise self._stop(name, f"is not serving ({error})") from None
+            # Decisions that fail side by side count once, so a short outage is not fatal.
+            self._unanswered = max(self._unanswered, min(unanswered, self._unanswered) + 1)
+            raise
+        self._has_answered, self._unanswered = True, 0
+        return reply
+
+    def _stop(self, name: str, cause: str) -> RunError:
+        return RunError(f"{name}: the server at {self._url.copy_with(query=None)} {cause}")
+
+    async def _post_with_retries(self, body: bytes, name: str) -> bytes:
+        retries, backoff = self._retries, FIRST_BACKOFF
+        while True:
+            while (pause := self._quiet_until - time.monotonic()) > 0:
+                if pause > MAX_RETRY_AFTER:
+                    raise self._stop(name, f"asks for a pause of {pause:.0f} s (Retry-After)")
+                await anyio.sleep(pause)
+            try:
+                return await self._attempt(body)
+            except ReplyError as error:
+                if not (error.retry and retries):
+                    raise
+            await anyio.sleep(backoff)
+            retries, backoff = retries - 1, min(2 * backoff, MAX_BACKOFF)
+
+    async def _attempt(self, body: bytes) -> bytes:
+        transport = self._idle.pop() if self._idle else _new_transport(self._url)
+        try:
+            return await within(self._timeout, lambda: self._exchange(transport, body))
+        except TimeoutError:
+            failure = ReplyError(f"no reply within {self._timeout:g} s")
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            failure = ReplyError(
+                f"cannot connect: {str(error) or 'timed out'}", retry=True, down=True
+            )
+        except (httpx.TransportError, ssl.SSLError) as error:
+            cause = f"{type(error).__name__}{self.quote(str(error))}"
+            failure = ReplyError(cause, retry=True, down=True)
+        finally:
+            if self._pooling:
+                self._idle.append(transport)
+            else:
+                with anyio.CancelScope(shield=True):
+                    await transport.aclose()
+        raise failure  # out here, it carries no earlier error that quotes the server
+
+    async def _exchange(self, transport: httpx.AsyncHTTPTransport, body: bytes) -> bytes:
+        limits = {"timeout": {"connect": 0.9 * self._timeout}}  # to tell down from slow
+        request = httpx.Request(
+            "POST", self._url, headers=self._headers, content=body, extensions=limits
+        )
+        reply = b""
+        async with aclosing(await transport.handle_async_request(request)) as response:
+            async for part in response.aiter_raw():
+                reply += part
+                if len(reply) > self._max_reply_bytes:
+                    break
+        status = response.status_code
+        if status not in (*_NOT_THE_BOT, 408, 429):
+            self._unanswered = 0  # however bad the answer, the bot is there
+        if not response.is_success:
+            if status in _BUSY:  # the pause holds for every table of this worker
+                pause = _retry_after(response.headers.get("Retry-After", ""))
+                self._quiet_until = max(self._quiet_until, time.monotonic() + pause)
+            cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}{self.quote(reply)}"
+            raise ReplyError(cause, retry=status in _BUSY, down=status in _NOT_THE_BOT)
+        if len(reply) > self._max_reply_bytes:
+            raise ReplyError(f"the reply is over {self._max_reply_bytes:,} bytes")
+        return reply

@@ -1,0 +1,92 @@
+"""Versioned NumPy archives: a JSON header and plain arrays, each under the ZIP checksum."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena._util.files import atomic_writer
+from arena.errors import InputError
+
+Arrays: TypeAlias = Mapping[str, NDArray[Any]]
+
+_HEADER = "header.json"
+_PIECE = 1 << 20
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    MemoryError,
+    OverflowError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)
+
+
+def write_archive(
+    path: Path, header: Mapping[str, object], arrays: Arrays, *, compress: bool = False
+) -> None:
+    """Write atomically. The same content gives the same bytes."""
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    with atomic_writer(path) as file, zipfile.ZipFile(file, "w", method) as archive:
+        with archive.open(_HEADER, "w") as member:
+            member.write(json.dumps(header, separators=(",", ":")).encode())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+class Archive:
+    def __init__(self, file: zipfile.ZipFile) -> None:
+        self._file = file
+        self.header = json.loads(file.read(_HEADER))
+        self.names = [name.removesuffix(".npy") for name in file.namelist() if name != _HEADER]
+
+    def array(self, name: str) -> NDArray[Any]:
+        # NumPy trusts an array's own header, so the checksum, which a full read tests, is first.
+        with self._file.open(f"{name}.npy") as member:
+            while member.read(_PIECE):
+                pass
+        with self._file.open(f"{name}.npy") as member:
+            return np.lib.format.read_array(member, allow_pickle=False)
+
+    def float_pieces(self, name: str) -> Iterator[NDArray[np.float32]]:
+        """A long, flat array of 32-bit floats, a little at a time."""
+        with self._file.open(f"{name}.npy") as member:
+            np.lib.format.read_magic(member)
+            member.read(int.from_bytes(member.read(2), "little"))
+            while piece := member.read(_PIECE):
+                yield np.frombuffer(piece, "<f4")
+
+
+@contextmanager
+def open_archive(path: Path, kind: str, version: int) -> Iterator[Archive]:
+    """Open a file whose header has this "format" and "version".
+
+    What goes wrong while the block makes sense of it is reported as damage to the file.
+    """
+    try:
+        with zipfile.ZipFile(path) as file:
+            archive = Archive(file)
+            if archive.header["format"] != kind:
+                raise InputError(f"not a {kind} file")
+            if archive.header["version"] != version:
+                raise InputError(
+                    f"a {kind} file of version {archive.header['version']!r}; "
+                    f"this release reads version {version}"
+                )
+            yield archive
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot read it: {error.strerror or error}") from None
+    except _DAMAGE as error:
+        raise InputError(f"{path}: damaged, or not a {kind} file ({error})") from None

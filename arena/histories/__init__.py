@@ -1,0 +1,1 @@
+"""Hand histories: one parsed-hand model, its replay, and a subpackage per format."""

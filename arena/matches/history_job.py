@@ -1,0 +1,37 @@
+"""The job of `generate`: play hands and encode them as Open Hand History."""
+
+from collections.abc import Sequence
+from operator import itemgetter
+
+from arena.agents.config import AgentConfig
+from arena.game.state import GameState
+from arena.histories.ohh.writer import encode_hand
+from arena.matches.schedule import RandomTables
+from arena.workers.job import Conduct, Job
+from arena.workers.table_runner import Room, Seating
+
+# A hand is some 2 kB. Small chunks reuse warm memory, but a cluster pays for each one.
+CHUNK_HANDS, CLUSTER_CHUNK_HANDS = 300, 5000
+
+
+class WritingJob(Job[bytes]):
+    def __init__(
+        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: RandomTables
+    ) -> None:
+        super().__init__(configs, conduct)
+        self.schedule = schedule
+
+    async def play(self, chunk: range, room: Room) -> bytes:
+        games, names, check = self.schedule.games_of(chunk), self.names, self.conduct.check
+        lines, first = [b""] * len(games), self.schedule.skipped + games.start
+        if check:
+            from arena.histories.ohh.invariants import assert_valid_hand_history
+
+        def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
+            line = encode_hand(final, itemgetter(*seating)(names), hand_id + 1)
+            if check:
+                assert_valid_hand_history(line, final)
+            lines[hand_id - first] = line
+
+        await room.play(self.schedule.sessions(chunk, self.conduct.tables), record)
+        return b"".join(lines)

@@ -1,0 +1,297 @@
+"""Files each finished hand under the cells that a report reads. insights.py gives the layout."""
+
+from libc.math cimport INFINITY, rint
+from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy, memset
+
+from arena.cards.stream cimport child_seed
+from arena.game cimport rules
+from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, size_of
+from arena.game.state cimport GameState, position_name, starting_stack
+from arena.game.chips cimport signed_chips, to_chips
+from arena.stats.holdings cimport TOP_PAIR, holding
+from arena.stats.luck cimport Luck
+
+import numpy as np
+
+from arena.cards.ranges import class_of
+from arena.stats.spots import CLASS_TIERS
+
+cpdef enum:
+    SPOT, START, RIVAL, FAULT, EXTREME  # kinds of cell
+
+cpdef enum:  # columns
+    GROUPS = 16
+    SLOTS = 3
+    KEY = 0, COUNT, CHANCES, CALLED, RAISED, UPSIDE, SUMS
+    RANKS = SUMS + GROUPS
+    HANDS = RANKS + SLOTS
+    WIDTH = HANDS + SLOTS
+
+cpdef enum:
+    PER_BIG_BLIND = 10_000
+    MAX_MOVES = 256  # a longer hand is counted, but not kept as an example
+    UNKNOWN_START = 169
+
+cdef enum:  # the parts of a spot, each in the order of its names in spots.py
+    UNOPENED, LIMP, BET, BIG_BET, RAISE, RERAISE, ALL_IN
+    FOLDS = 0, CALLS, RAISES, SHOVES
+    OUT_OF_POSITION = 6, IN_POSITION
+    STRONG_TIER = 3, UNSEEN = 7
+
+cdef uint8_t[53][53] STARTS
+cdef uint8_t[170] TIERS = [*CLASS_TIERS, UNSEEN]
+cdef uint8_t[16] SEAT_GROUPS = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3, 4, 5]
+STARTS = [
+    [UNKNOWN_START if 52 in (one, other) else class_of(one, other) for one in range(53)]
+    for other in range(53)
+]
+
+
+cdef inline uint8_t* put(uint8_t* at, uint64_t number) noexcept:
+    while number > 127:
+        at[0], at, number = number | 128, at + 1, number >> 7
+    at[0] = number
+    return at + 1
+
+
+cdef class Collector:
+    cdef readonly int agents
+    cdef readonly dict hands
+    cdef dict rows
+    cdef int[1 << 14] recent  # one more than the row last found under each hash, to spare `rows`
+    cdef int64_t[:, ::1] table
+    cdef Py_ssize_t hands_limit
+    # Of the hand being added:
+    cdef int64_t[MAX_SEATS] who, rake
+    cdef int64_t[SLOTS] lots
+    cdef int64_t mark, group
+    cdef double scale
+    cdef bint wanted, keepable
+
+    def __cinit__(self, int agents):
+        self.agents, self.hands, self.rows = agents, {}, {}
+        self.table = np.zeros((1024, WIDTH), np.int64)
+
+    @property
+    def cells(self):
+        return np.asarray(self.table)[:len(self.rows)]
+
+    cpdef Py_ssize_t row_of(self, key) except -1:
+        found = self.rows.get(key)
+        if found is not None:
+            return found
+        cdef Py_ssize_t row = len(self.rows)
+        if row == self.table.shape[0]:
+            self.table = np.pad(self.table, ((0, row // 2), (0, 0)))
+        self.table[row, <int>KEY] = key
+        self.rows[key] = row
+        return row
+
+    cpdef drop_spare_hands(self, bint now):
+        if now or len(self.hands) > self.hands_limit:
+            used = set(self.cells[:, HANDS:].ravel().tolist())
+            self.hands = {mark: hand for mark, hand in self.hands.items() if mark in used}
+            self.hands_limit = 2 * len(self.hands) + len(self.rows) + 10_000
+
+    cdef int64_t* count(self, int kind, int seat, int64_t index, double chips) except NULL:
+        cdef int64_t key = self.who[seat] << 32 | index << 3 | kind
+        cdef int* row = &self.recent[key * 0x9E3779B97F4A7C15ULL >> 50]
+        if not row[0] or self.table[row[0] - 1, <int>KEY] != key:
+            row[0] = self.row_of(key) + 1
+        cdef int64_t* cell = &self.table[row[0] - 1, 0]
+        cell[<int>COUNT] += 1
+        cell[SUMS + self.group] += self.units(chips)
+        return cell
+
+    cdef inline int64_t units(self, double chips) noexcept:
+        return <int64_t>rint(max(-1e15, min(chips * self.scale, 1e15)))
+
+    cdef void offer(self, int64_t* cell, int64_t size, int move) noexcept:
+        """The first slot goes to the largest hand, and the others by lot."""
+        cdef int64_t rank
+        cdef int slot
+        for slot in range(SLOTS if self.keepable and size > 0 else 0):
+            rank = (self.lots[slot] if slot else size) * MAX_MOVES + move
+            if rank > cell[RANKS + slot] or (
+                rank == cell[RANKS + slot] and self.mark > cell[HANDS + slot]
+            ):
+                cell[RANKS + slot], cell[HANDS + slot], self.wanted = rank, self.mark, True
+
+    def add(self, GameState state not None, tuple agents not None, uint64_t hand_id, Luck luck,
+            rake=None, bytes label not None=b""):
+        cdef Hand* hand = &state.hand
+        cdef uint64_t mark = hand_id, deal = 0
+        cdef int seat, slot
+        if hand.round != rules.COMPLETE or len(agents) != hand.seats:
+            raise ValueError("only a finished hand, with an agent for each seat, can be counted")
+        for seat in range(hand.seats):
+            self.who[seat] = <unsigned int>agents[seat]
+            self.rake[seat] = 0 if rake is None else signed_chips(state.unit, rake[seat])
+            mark = child_seed(mark, self.who[seat])
+            deal = child_seed(deal, hand.hole[seat][0] << 8 | hand.hole[seat][1])
+            if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
+                luck, deal = None, child_seed(deal, hand_id)
+        self.mark, self.group = child_seed(mark, deal) >> 1 | 1, deal % GROUPS
+        for slot in range(1, SLOTS):
+            self.lots[slot] = child_seed(self.mark, slot) >> 14
+        self.scale = <double>PER_BIG_BLIND / hand.big_blind
+        self.wanted, self.keepable = False, state.logged < MAX_MOVES
+        self.count_decisions(state, luck)
+        self.count_rivals(hand)
+        if self.wanted:
+            self.hands[self.mark] = self.record(state, hand_id) + label
+            self.drop_spare_hands(False)
+
+    cdef double result(self, const Hand* hand, int seat, int street, Luck luck) noexcept:
+        """The seat's profit, less what the cards after this street gave it."""
+        cdef double chips = hand.seat[seat].won - hand.seat[seat].paid - self.rake[seat]
+        cdef int later
+        for later in range(street + 1, 0 if luck is None else 4):
+            chips -= luck.by_deal[later][seat]
+        return chips
+
+    cdef int count_decisions(self, GameState state, Luck luck) except -1:
+        cdef Hand* hand = &state.hand
+        cdef Chips[MAX_SEATS] paid
+        cdef int[MAX_SEATS] last_spot, entered
+        cdef Chips owed, pot = 0, final_pot = 0, highest = hand.big_blind
+        cdef rules.Seats live = hand.dealt_in
+        cdef int index, seat, now, street = 0, facing = UNOPENED, faced, held, place, did, spot
+        cdef int64_t* cell
+        cdef Move* move
+        cdef double value
+        memset(paid, 0, sizeof(paid))
+        memset(last_spot, -1, sizeof(last_spot))
+        memset(entered, 0, sizeof(entered))
+        for seat in range(hand.seats):
+            final_pot += hand.seat[seat].paid
+        for index in range(state.logged):
+            move = &state.log.moves[index]
+            seat, now = move.seat, max(move.round - rules.PREFLOP, 0) // 2
+            if now != street:
+                street, facing, highest = now, UNOPENED, 0
+            if move.correction and self.who[seat] < self.agents:
+                self.offer(self.count(FAULT, seat, move.correction, 0), 1, index)
+            if street == 0 and rules.FOLD <= move.kind <= rules.RAISE:
+                entered[seat] = max(entered[seat], 1, move.kind - rules.CHECK + 1)
+            if move.kind == rules.FOLD or rules.CALL <= move.kind <= rules.RAISE:
+                did = CALLS if move.kind == rules.CALL else SHOVES if move.all_in else RAISES
+                did = FOLDS if move.kind == rules.FOLD else did
+                faced = facing
+                owed = highest - move.total + move.added
+                if owed >= starting_stack(hand, seat) - paid[seat]:
+                    faced, owed = ALL_IN, starting_stack(hand, seat) - paid[seat]
+                held = TIERS[STARTS[hand.hole[seat][0]][hand.hole[seat][1]]]
+                if street == 0:
+                    place = SEAT_GROUPS[position_name(hand, seat)]
+                else:
+                    place = OUT_OF_POSITION + (
+                        rules.seat_after(live, seat) == rules.seat_after(live, hand.dealer)
+                    )
+                    if held != UNSEEN:
+                        held = holding(hand.hole[seat], hand.board, street + 2)
+                spot = street << 12 | place << 9 | faced << 6 | held << 3 | did
+                if spot != last_spot[seat] and self.who[seat] < self.agents:
+                    last_spot[seat], value = spot, 0
+                    if did != FOLDS:
+                        value = self.result(hand, seat, street, luck) + paid[seat]
+                    elif luck is not None and (
+                        street == 3 or faced == ALL_IN
+                        or held >= (TOP_PAIR if street else STRONG_TIER)
+                    ):
+                        value = -worth_of_calling(state, index, street, luck)
+                    cell = self.count(SPOT, seat, spot, value)
+                    cell[<int>UPSIDE] += self.units(owed if did == FOLDS else final_pot)
+                    self.offer(cell, self.units(-value), index)
+                if did == FOLDS:
+                    live &= ~(1 << seat)
+                elif did == CALLS:
+                    facing = LIMP if facing == UNOPENED else facing
+                elif did == SHOVES:
+                    facing = ALL_IN
+                elif move.kind == rules.BET:
+                    facing = BIG_BET if 4 * move.added > 3 * pot else BET
+                else:
+                    facing = RERAISE if facing >= RAISE else RAISE
+                highest = max(highest, move.total)
+            if move.kind != rules.RETURN:
+                paid[seat] += move.added
+                pot += move.added
+        for seat in range(hand.seats):
+            if hand.dealt_in >> seat & 1 and self.who[seat] < self.agents:
+                index = STARTS[hand.hole[seat][0]][hand.hole[seat][1]]
+                cell = self.count(START, seat, index, self.result(hand, seat, 0, luck))
+                cell[<int>CHANCES] += entered[seat] > 0
+                cell[<int>CALLED] += entered[seat] == 2
+                cell[<int>RAISED] += entered[seat] > 2
+                value = self.result(hand, seat, 0, None)
+                self.offer(self.count(EXTREME, seat, value > 0, value), self.units(abs(value)), 0)
+        return 0
+
+    cdef int count_rivals(self, const Hand* hand) except -1:
+        """Each loser pays the winners in proportion to their gains."""
+        cdef double[MAX_SEATS] gain, loss
+        cdef double flow, gains = 0
+        cdef int seat, other
+        for seat in range(hand.seats):
+            gain[seat] = max(hand.seat[seat].won - hand.seat[seat].paid, 0)
+            loss[seat] = max(hand.seat[seat].paid - hand.seat[seat].won, 0)
+            gains += gain[seat]
+        for seat in range(hand.seats):
+            for other in range(hand.seats if hand.dealt_in >> seat & 1 else 0):
+                if self.who[seat] < self.who[other] < self.agents and hand.dealt_in >> other & 1:
+                    flow = gain[seat] * loss[other] - loss[seat] * gain[other]
+                    self.count(RIVAL, seat, self.who[other], flow / max(gains, 1))
+        return 0
+
+    cdef bytes record(self, GameState state, uint64_t hand_id):
+        """The hand as variable-length whole numbers, which examples.py reads back."""
+        cdef uint8_t[32 * MAX_MOVES + 64 * MAX_SEATS] data
+        cdef Hand* hand = &state.hand
+        cdef uint8_t* at = data
+        cdef uint64_t number
+        cdef Move* move
+        cdef int index
+        for number in (hand_id, hand.big_blind, hand.dealer, hand.seats, hand.board_size):
+            at = put(at, number)
+        for index in range(hand.board_size):
+            at = put(at, hand.board[index])
+        for index in range(hand.seats):
+            at = put(put(at, self.who[index]), position_name(hand, index))
+            at = put(put(at, hand.hole[index][0]), hand.hole[index][1])
+            at = put(at, starting_stack(hand, index))
+            at = put(at, max(hand.seat[index].won - self.rake[index], 0))
+        at = put(at, state.logged)
+        for index in range(state.logged):
+            move = &state.log.moves[index]
+            at = put(put(put(at, move.seat), move.round), move.kind)
+            at = put(put(at, move.correction), move.added)
+            if move.correction:
+                tried = to_chips(state.unit, move.tried)
+                at = put(at, tried if 0 <= tried < to_chips(state.unit, INFINITY) else 0)
+        return data[:at - data]
+
+
+cdef double worth_of_calling(GameState state, int fold, int street, Luck luck) noexcept:
+    """What a folder would have made by calling all of this street's bets, then checking down."""
+    cdef Hand then
+    cdef double[MAX_SEATS] shares
+    cdef Chips price = 0
+    cdef int index, seat = state.log.moves[fold].seat, round = state.log.moves[fold].round
+    cdef Move* move
+    memcpy(&then, &state.hand, size_of(&state.hand))
+    then.live = then.dealt_in
+    for index in range(then.seats):
+        then.seat[index].paid, shares[index] = 0, 0
+    for index in range(state.logged):
+        move = &state.log.moves[index]
+        if move.round == round and move.kind != rules.RETURN:
+            price = max(price, move.total - state.log.moves[fold].total)
+        if move.round <= round and move.kind != rules.RETURN:
+            then.seat[move.seat].paid += move.added
+            then.live &= ~((move.kind == rules.FOLD and index != fold) << move.seat)
+    price = min(price, starting_stack(&state.hand, seat) - then.seat[seat].paid)
+    then.seat[seat].paid += price
+    luck.add_shares(&then, street, 1, shares)
+    return shares[seat] - price

@@ -1,0 +1,112 @@
+"""What a report needs beyond the ledger, as a sparse table that merges exactly in any order.
+
+A cell is a row of whole numbers, keyed by an agent, a kind and an index:
+
+    SPOT     a Spot's number     what its decisions there made, against the alternative
+    START    a starting hand     what it earned, and how it entered the pot
+    RIVAL    a later agent       what it won from that agent
+    FAULT    a correction        (only counted)
+    EXTREME  0 lost, 1 won       its profit
+
+Amounts are summed in GROUPS columns, picked by the deal. Hands that replay one deal share a column,
+so the spread between columns gives an error that repeated cards cannot shrink.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.stats import cell_collector as collector
+from arena.stats.cell_collector import COUNT, GROUPS, HANDS, KEY, RANKS, SUMS, Collector
+from arena.stats.intervals import student_t
+
+
+class Example(NamedTuple):
+    hand: int  # a key of `Insights.hands`
+    move: int  # the move that it is an example of
+
+
+class Cell(NamedTuple):
+    hands: int
+    chances: int  # this and the next two count a START's decisions before the flop
+    called: int
+    raised: int
+    upside: float  # a SPOT's pots, or the calls that its folds saved, in big blinds
+    sums: list[float]  # in big blinds
+    examples: list[Example]  # the largest, then up to two drawn by lot
+
+    @property
+    def total(self) -> float:
+        return sum(self.sums)
+
+    @property
+    def error(self) -> float:
+        """The standard error of `total`, with GROUPS - 1 degrees of freedom."""
+        return math.dist(self.sums, [self.total / GROUPS] * GROUPS) * math.sqrt(
+            GROUPS / (GROUPS - 1)
+        )
+
+    @property
+    def margin(self) -> float:
+        """Half the width of a 95% interval around `total`."""
+        return student_t(GROUPS - 1) * self.error
+
+
+class Insights(Collector):
+    """Follows the agents numbered below `agents`. Others only appear in their hands."""
+
+    def cells_of(self, agent: int, kind: int) -> dict[int, Cell]:
+        keys = self.cells[:, KEY]
+        rows = self.cells[(keys >> 32 == agent) & (keys & 7 == kind)].tolist()
+        return {(row[KEY] & 0xFFFFFFFF) >> 3: _cell(row) for row in sorted(rows)}
+
+    def merge(self, other: "Insights") -> None:
+        self._absorb(other.cells, other.hands)
+
+    def _absorb(self, theirs: NDArray[np.int64], hands: Mapping[int, bytes]) -> None:
+        rows = [self.row_of(key) for key in theirs[:, KEY].tolist()]
+        ours = self.cells[rows]
+        ours[:, COUNT:RANKS] += theirs[:, COUNT:RANKS]
+        lead = theirs[:, RANKS:HANDS] - ours[:, RANKS:HANDS]
+        better = (lead > 0) | ((lead == 0) & (theirs[:, HANDS:] > ours[:, HANDS:]))
+        np.copyto(ours[:, RANKS:], theirs[:, RANKS:], where=np.tile(better, 2))
+        self.cells[rows] = ours
+        self.hands.update({mark: hands[mark] for mark in theirs[:, HANDS:][better].tolist()})
+        self.drop_spare_hands(False)
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        self.drop_spare_hands(True)
+        marks = sorted(self.hands)
+        records = [self.hands[mark] for mark in marks]
+        return {
+            "cells": self.cells[np.argsort(self.cells[:, KEY])],
+            "marks": np.array(marks, np.int64),
+            "ends": np.cumsum([len(record) for record in records], dtype=np.int64),
+            "records": np.frombuffer(b"".join(records), np.uint8),
+        }
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        """Take up, in a new Insights, what `to_arrays` gave."""
+        data, ends = arrays["records"].tobytes(), arrays["ends"].tolist()
+        spans = zip(arrays["marks"].tolist(), [0, *ends], ends, strict=False)
+        self._absorb(arrays["cells"], {mark: data[start:end] for mark, start, end in spans})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Insights, (self.agents,), self.to_arrays()
+
+    __setstate__ = restore
+
+
+def _cell(row: list[int]) -> Cell:
+    examples = {
+        hand: Example(hand, rank % collector.MAX_MOVES)
+        for rank, hand in zip(row[RANKS:HANDS], row[HANDS:], strict=True)
+        if hand
+    }
+    count, chances, called, raised, upside = row[COUNT:SUMS]
+    sums = [units / collector.PER_BIG_BLIND for units in row[SUMS:RANKS]]
+    big_blinds = upside / collector.PER_BIG_BLIND
+    return Cell(count, chances, called, raised, big_blinds, sums, list(examples.values()))

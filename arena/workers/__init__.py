@@ -1,0 +1,1 @@
+"""How hands get played: in this process, on worker processes or on Dask."""

@@ -1,0 +1,105 @@
+"""Where chunks are played: in this process, on local worker processes, or on a cluster."""
+
+import asyncio
+from concurrent.futures import Future, ThreadPoolExecutor
+from queue import LifoQueue
+from typing import Any, Protocol
+
+from arena._util.resources import available_cores
+from arena.errors import InputError
+from arena.workers.job import Job, Played
+from arena.workers.job_pickler import pack
+from arena.workers.supervisor import WorkerProcess
+from arena.workers.table_runner import HEARTBEAT_BYTES, Room
+
+
+class Backend(Protocol):
+    @property
+    def slots(self) -> int:
+        """How many chunks can be played at once."""
+
+    def submit(self, chunk: Any) -> Future[Played[Any]]: ...
+
+    def close(self) -> None:
+        """Abandon what is unfinished, and leave nothing running."""
+
+
+def check_placement(workers: int | None, cluster: str | None) -> None:
+    if workers is not None and not (isinstance(workers, int) and workers >= 0):
+        raise InputError(f"--workers must be a whole number from 0, not {workers!r}")
+    if workers is not None and cluster is not None:
+        raise InputError("--workers does not go with --cluster, whose own workers are used")
+
+
+def open_backend(job: Job[Any], workers: int | None, cluster: str | None) -> Backend:
+    check_placement(workers, cluster)
+    if cluster is None:
+        return InProcess(job) if workers == 0 else Pool(job, workers or available_cores())
+    from arena.workers.dask_backend import Cluster
+
+    return Cluster(job, cluster)
+
+
+class Pool:
+    """Each worker process has a thread here that waits on it, and starts when first needed."""
+
+    def __init__(self, job: Job[Any], slots: int) -> None:
+        packed = pack(job)
+        self.slots = slots
+        self._workers = [WorkerProcess(job, packed) for _ in range(slots)]
+        self._idle: LifoQueue[WorkerProcess] = LifoQueue()
+        for worker in self._workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(slots)
+
+    def _play(self, chunk: Any) -> Played[Any]:
+        worker = self._idle.get()
+        try:
+            return worker.play(chunk)
+        finally:
+            self._idle.put(worker)
+
+    def submit(self, chunk: Any) -> Future[Played[Any]]:
+        return self._threads.submit(self._play, chunk)
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        with ThreadPoolExecutor(self.slots) as closers:
+            list(closers.map(WorkerProcess.close, self._workers))
+        self._threads.shutdown()
+
+
+class InProcess:
+    """For debuggers and profilers. Nothing here can stop an agent that spins or exits."""
+
+    slots = 0
+
+    def __init__(self, job: Job[Any]) -> None:
+        self._job = job
+        self._room = Room(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._opened = False
+
+    def _call(self, function: Any, *arguments: Any) -> Any:
+        try:
+            asyncio.get_running_loop()
+        except RuntimeError:
+            pass
+        else:
+            with ThreadPoolExecutor(1) as thread:  # a notebook's own loop has this thread
+                return thread.submit(function, *arguments).result()
+        return function(*arguments)
+
+    def submit(self, chunk: Any) -> Future[Played[Any]]:
+        if not self._opened:
+            self._opened = True
+            self._call(self._runner.run, self._room.open())
+        done: Future[Played[Any]] = Future()
+        done.set_result(self._call(self._runner.run, self._room.play_chunk(self._job, chunk)))
+        return done
+
+    def close(self) -> None:
+        try:
+            self._call(self._runner.run, self._room.close())
+        finally:
+            self._call(self._runner.close)

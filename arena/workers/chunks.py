@@ -1,0 +1,83 @@
+"""Cuts a run into chunks, keeps a backend busy with them, and returns them in order."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from typing import Any
+
+from arena.workers.backends import Backend, open_backend
+from arena.workers.job import Job, Played, Result
+
+CHUNK_CPU_SECONDS = 0.2
+CHUNKS_A_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
+CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
+ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand idles few tables
+BACKLOG = 8  # finished chunks a slot that may wait for an earlier one
+
+
+def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[Played[Any], None, None]:
+    """Work in flight is bounded, and the next chunk is taken only when it is needed."""
+    waiting = iter(chunks)
+    queue: deque[Future[Played[Any]]] = deque()
+    while True:
+        running = [future for future in queue if not future.done()]
+        spare = backend.slots + backend.slots // 2 + 1 - len(running)
+        for _ in range(min(spare, BACKLOG * backend.slots + 1 - len(queue))):
+            if (chunk := next(waiting, None)) is not None:
+                queue.append(backend.submit(chunk))
+                running.append(queue[-1])
+        if not queue:
+            return
+        for future in queue:  # a failure need not wait for the slow chunks before it
+            if future.done() and not queue[0].done():
+                future.result()
+        if queue[0].done():
+            yield queue.popleft().result()
+        else:
+            wait(running, return_when=FIRST_COMPLETED)
+
+
+def run_chunks(
+    job: Job[Result], chunks: Iterable[Any], workers: int | None = None, cluster: str | None = None
+) -> Generator[Result, None, None]:
+    """Each chunk's result, in order. Close the generator to stop early."""
+    with closing(open_backend(job, workers, cluster)) as backend:
+        for played in in_order(backend, chunks):
+            yield played.result
+
+
+class Pacer:
+    """Sizes chunks by what earlier ones cost. Results never depend on where the cuts fall."""
+
+    def __init__(self, job: Job[Any], slots: int, most: int) -> None:
+        asked, tables = job.conduct.concurrency, job.conduct.tables
+        self._tables = min(
+            min(config.max_tables(asked) or tables, tables) for config in job.configs
+        )
+        self._slots, self._most = max(slots, 1), most
+        self._size = ROUNDS_OF_TABLES * self._tables if asked else 1
+        self._units = self._cpu_seconds = self._seconds = 0.0
+
+    def observe(self, played: Played[Any]) -> None:
+        self._units += len(played.chunk)
+        self._cpu_seconds += played.cpu_seconds
+        self._seconds += played.seconds
+        wished = max(CHUNK_CPU_SECONDS, self._slots / CHUNKS_A_SECOND)
+        by_cpu = wished / max(self._cpu_seconds, 1e-6)
+        by_clock = CHUNK_SECONDS / max(self._seconds, 1e-6)
+        self._size = int(self._units * min(by_cpu, by_clock, 4))
+        if played.overlapped:
+            self._size = max(self._size, ROUNDS_OF_TABLES * self._tables)
+
+    def cut(
+        self, start: int, stop: int | None, end_of: Callable[[int, int], int] = lambda _, end: end
+    ) -> Generator[range, None, None]:
+        """Ranges of units from `start` on. `end_of(start, wished_end)` may end one sooner."""
+        share = math.inf if stop is None else math.ceil((stop - start) / self._slots)
+        while stop is None or start < stop:
+            end = start + int(max(1, min(self._size, self._most, share)))
+            chunk = range(start, end_of(start, end if stop is None else min(end, stop)))
+            yield chunk
+            start = chunk.stop

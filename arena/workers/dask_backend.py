@@ -1,0 +1,155 @@
+"""Plays chunks on a Dask cluster. Each of its threads drives one ordinary worker process."""
+
+import asyncio
+import logging
+import pickle
+import time
+import uuid
+import warnings
+from concurrent.futures import Future
+from contextlib import suppress
+from typing import Any
+
+from arena.errors import InputError, RunError, import_extra
+from arena.workers.file_bundle import pack_luggage
+from arena.workers.job import Job, Played
+
+CONNECT_SECONDS = 10
+NO_WORKER_SECONDS = 60.0
+CLOSE_SECONDS = 15.0
+CENSUS_SECONDS = 0.5
+_DISTRIBUTION = "holdem-arena"
+
+
+class Cluster:
+    def __init__(self, job: Job[Any], address: str) -> None:
+        distributed = import_extra("distributed", "cluster")
+        luggage = pickle.dumps(pack_luggage(job))
+        self._address, self._run = address, f"arena-{uuid.uuid4().hex}"
+        self._submitted = 0
+        self._pending: set[Future[Played[Any]]] = set()
+        self._census: Future[None] | None = None
+        self._client = _connect(distributed, address)
+        self._loop = self._client.loop.asyncio_loop
+        try:
+            self.slots = self._wait_for_threads()
+            self._move_in(luggage)
+        except BaseException as error:
+            self.close()
+            if isinstance(error, OSError):
+                raise self._lost(error) from None
+            raise
+        self._census = asyncio.run_coroutine_threadsafe(self._keep_count(), self._loop)
+
+    def _wait_for_threads(self) -> int:
+        deadline = time.monotonic() + NO_WORKER_SECONDS
+        while not (threads := sum(self._client.nthreads().values())):
+            if time.monotonic() > deadline:
+                raise self._no_workers()
+            time.sleep(CENSUS_SECONDS / 5)
+        return int(threads)
+
+    def _move_in(self, luggage: bytes) -> None:
+        from arena.workers.dask_plugins import Host, Janitor, identity, mismatch
+
+        # First by Dask's own report, which needs none of our code on the other side.
+        _check_installed(self._client.get_versions(packages=[_DISTRIBUTION]))
+        ours = identity()
+        for worker, theirs in self._client.run(identity, on_error="ignore").items():
+            if problem := mismatch(worker, theirs, ours):
+                raise RunError(problem)
+        self._client.register_plugin(Janitor(self._run, self._client.id), name=self._run)
+        self._client.register_plugin(Host(ours, luggage), name=self._run)
+
+    def _no_workers(self) -> RunError:
+        return RunError(
+            f"the cluster at {self._address} has had no workers for {NO_WORKER_SECONDS:g} s; "
+            f"start some with: dask worker {self._address}"
+        )
+
+    def _lost(self, error: BaseException) -> RunError:
+        cause = getattr(error, "reason", None) or f"{type(error).__name__}: {error}"
+        return RunError(f"lost the cluster at {self._address} ({cause})")
+
+    async def _keep_count(self) -> None:
+        """Follow workers as they come and go. Dask itself would wait for ever once all had gone."""
+        last_seen = time.monotonic()
+        while time.monotonic() - last_seen < NO_WORKER_SECONDS:
+            await asyncio.sleep(CENSUS_SECONDS)
+            with suppress(OSError, AttributeError):  # a lost scheduler fails the chunks themselves
+                if threads := sum((await self._client.scheduler.ncores()).values()):
+                    self.slots, last_seen = threads, time.monotonic()
+
+    async def _outcome(self, key: str, chunk: bytes) -> Played[Any]:
+        from distributed import KilledWorker
+
+        from arena.workers.dask_plugins import play
+
+        assert self._census is not None
+        try:
+            task = self._client.submit(play, self._run, chunk, key=key, pure=False)
+            try:
+                answer = asyncio.ensure_future(task)
+                while not (await asyncio.wait([answer], timeout=CENSUS_SECONDS))[0]:
+                    if self._census.done():
+                        raise self._no_workers()
+                outcome: Played[Any] | Exception = pickle.loads(answer.result())
+            finally:
+                answer.cancel()
+                task.release()
+        except RunError:
+            raise
+        except KilledWorker:
+            raise RunError("Dask workers kept dying on the same hands; see their logs") from None
+        except Exception as error:
+            raise self._lost(error) from None
+        if isinstance(outcome, Exception):
+            raise outcome
+        return outcome
+
+    def submit(self, chunk: Any) -> Future[Played[Any]]:
+        self._submitted += 1
+        outcome = self._outcome(f"chunk-{self._run}-{self._submitted}", pickle.dumps(chunk))
+        future = asyncio.run_coroutine_threadsafe(outcome, self._loop)
+        self._pending.add(future)
+        future.add_done_callback(self._pending.discard)
+        return future
+
+    def close(self) -> None:
+        for future in (*self._pending.copy(), self._census):
+            if future is not None:
+                future.cancel()
+        # Whatever fails here, the scheduler's Janitor does once this client has gone.
+        with suppress(Exception):
+            if self._client.status == "running":
+                leave = self._client.scheduler.unregister_worker_plugin
+                self._client.sync(leave, name=self._run, callback_timeout=CLOSE_SECONDS)
+        # Dask logs a traceback when its attempt to reconnect is cut short.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
+        with suppress(Exception):
+            self._client.close(timeout=CLOSE_SECONDS)
+        log.disabled = was_disabled
+
+
+def _connect(distributed: Any, address: str) -> Any:
+    if not address.strip():  # Dask would start a cluster of its own
+        raise InputError("--cluster needs a scheduler's address, such as tcp://10.0.0.1:8786")
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", distributed.versions.VersionMismatchWarning)
+            return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"--cluster {address} is not a scheduler's address: {error}") from None
+    except Exception as error:
+        raise RunError(f"no Dask scheduler answers at {address} ({error})") from None
+
+
+def _check_installed(report: dict[str, Any]) -> None:
+    places = {f"the worker {address}": found for address, found in report["workers"].items()}
+    for place, found in (places | {"the scheduler": report["scheduler"]}).items():
+        for package in (_DISTRIBUTION, "distributed"):
+            theirs, ours = (side["packages"].get(package) for side in (found, report["client"]))
+            if theirs != ours:
+                there = f"{package} {theirs}" if theirs else f"no {package}"
+                raise RunError(f"version mismatch: {place} has {there}, but this client has {ours}")

@@ -1,0 +1,199 @@
+"""A job with the user's files that it needs, for a machine that has none of them.
+
+The files keep their absolute paths, under one folder. A worker then stands in its copy of the
+client's directory, so a relative path means there what it means here.
+"""
+
+import ast
+import copy
+import os
+import pickle
+import site
+import sys
+import sysconfig
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from arena.agents.loading.attribute_changes import first_config
+from arena.agents.loading.import_isolation import path_without_bots
+from arena.agents.loading.python_config import ObjectConfig, PythonConfig, agents_within, texts_in
+from arena.errors import InputError
+from arena.workers.job import Conduct, Job
+from arena.workers.job_pickler import Packer
+
+MAX_BYTES = 2**30
+
+
+@dataclass(frozen=True)
+class Luggage:
+    packed_job: bytes
+    names: list[str]
+    conduct: Conduct
+    files: dict[Path, tuple[int, bytes]]  # each one's permissions and content
+    folders: set[Path]
+    directory: Path
+    import_path: list[Path]
+
+    def unpack(self, root: Path) -> tuple[Job[Any], bytes]:
+        """Write the files, and return what a WorkerProcess takes. No user's code is run."""
+
+        def inside(path: Path) -> Path:
+            return root / path.relative_to(path.anchor)
+
+        for folder in self.folders:
+            inside(folder).mkdir(parents=True, exist_ok=True)
+        for path, (mode, content) in self.files.items():
+            inside(path).write_bytes(content)
+            inside(path).chmod(mode)
+        outline: Job[Any] = Job([], self.conduct)
+        outline.names = self.names
+        import_path = [str(inside(entry)) for entry in self.import_path]
+        return outline, pickle.dumps(_Arrival(inside(self.directory), import_path, self.packed_job))
+
+
+@dataclass
+class _Arrival:
+    """Unpickles as the job, after moving the process into the unpacked files."""
+
+    directory: Path
+    import_path: list[str]
+    packed_job: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _arrive, (self.directory, self.import_path, self.packed_job)
+
+
+def _arrive(directory: Path, import_path: list[str], packed_job: bytes) -> Any:
+    os.chdir(directory)
+    sys.path[:0] = import_path
+    return pickle.loads(packed_job)
+
+
+def pack_luggage(job: Job[Any]) -> Luggage:
+    here = Path.cwd()
+    folders = {here}
+
+    def move(path: Path) -> Path:
+        path = path.resolve()
+        if path.is_dir():
+            folders.add(path)
+        return path if _is_installed(path) else Path(os.path.relpath(path, here))
+
+    travelling = copy.copy(job)
+    travelling.configs = [config.moved(move) for config in job.configs]
+    import_path = [Path(entry).resolve() for entry in path_without_bots()]
+    import_path = [entry for entry in dict.fromkeys(import_path) if not _is_installed(entry)]
+    packer = Packer(move)
+    packed = packer.pack(travelling)
+    files = _read(_needed_files(job, import_path, packer.files))
+    folders |= {path.parent for path in files}
+    return Luggage(packed, job.names, job.conduct, files, folders, here, import_path)
+
+
+def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:
+    try:
+        found = {path: path.stat() for path in paths}
+        if sum(status.st_size for status in found.values()) > MAX_BYTES:
+            largest = max(found, key=lambda path: found[path].st_size)
+            raise InputError(
+                f"the agents' files are over {MAX_BYTES // 2**30} GiB, too much to send (the "
+                f"largest is {largest}); keep it on the workers, and have the bot read its path "
+                "from an environment variable"
+            )
+        return {path: (status.st_mode & 0o777, path.read_bytes()) for path, status in found.items()}
+    except OSError as error:
+        raise InputError(f"cannot send {error.filename} to the workers: {error.strerror}") from None
+
+
+@cache
+def _library_folders() -> list[Path]:
+    folders = [sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()]
+    # Those of `pip install --target` too.
+    folders += [at for at in path_without_bots() if at and any(Path(at).glob("*.dist-info"))]
+    return [Path(folder).resolve() for folder in folders]
+
+
+def _is_installed(path: Path) -> bool:
+    """Whether it belongs to Python or to an installed package other than the arena's examples."""
+    in_library = any(path.is_relative_to(folder) for folder in _library_folders())
+    return in_library and not path.is_relative_to(Path(__file__).resolve().parents[1])
+
+
+def _needed_files(job: Job[Any], import_path: list[Path], known: set[Path]) -> set[Path]:
+    waiting = list(known)
+    held = [each.source if isinstance(each, ObjectConfig) else each.changes for each in job.configs]
+    wrapped = (first_config(inner) for each in held for inner in agents_within(each))
+    for config in (*job.configs, *filter(None, wrapped)):
+        waiting += (own := config.files())
+        if isinstance(config, PythonConfig):
+            waiting += _named(texts_in(config.params), [file.parent for file in own[:1]])
+        if isinstance(config, ObjectConfig):
+            for base in config.agent_class.__mro__:
+                waiting += _source_of(base.__module__, import_path)
+    needed: set[Path] = set()
+    while waiting:
+        path = waiting.pop()
+        # Under both names if it is reached through a link, which the worker will not have.
+        names = {Path(os.path.abspath(path)), path.resolve()}  # noqa: PTH100
+        if not names <= needed and not _is_installed(path.resolve()):
+            needed |= names
+            if path.suffix.lower() == ".py":
+                waiting += _used_by(path.resolve(), import_path)
+    return needed
+
+
+def _source_of(name: str, import_path: list[Path]) -> list[Path]:
+    """The files behind a class's module. A notebook has none, so take all that it has imported."""
+    file = getattr(sys.modules.get(name), "__file__", None)
+    file = file if file and Path(file).is_file() else None  # such as <stdin>
+    names = list(sys.modules) if name == "__main__" and not file else [name]
+    found = [path for module in names for path in _module_files(module, import_path)]
+    return [*found, Path(file)] if file and not name.startswith("arena.") else found
+
+
+def _used_by(source: Path, import_path: list[Path]) -> Iterator[Path]:
+    """The modules that a Python file imports, even lazily, and the files that its texts name."""
+    try:
+        nodes = list(ast.walk(ast.parse(source.read_bytes())))
+    except (OSError, SyntaxError, ValueError):
+        return
+    for node in nodes:
+        if isinstance(node, ast.Import):
+            for alias in node.names:
+                yield from _module_files(alias.name, [source.parent, *import_path])
+        elif isinstance(node, ast.ImportFrom):
+            relative = source.parents[node.level - 1 : node.level]
+            for alias in node.names:
+                name = ".".join(filter(None, [node.module, alias.name]))
+                yield from _module_files(name, relative or [source.parent, *import_path])
+    constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
+    yield from _named(texts_in(constants), [source.parent, Path.cwd()])
+
+
+def _module_files(name: str, roots: Iterable[Path]) -> Iterator[Path]:
+    """A module's file and those of its packages, from the first root that has them."""
+    parts = name.split(".")
+    for root in roots if parts[0] != "arena" else ():
+        stems = [root.joinpath(*parts[: depth + 1]) for depth in range(len(parts))]
+        candidates = (f"{stem}{end}" for stem in stems for end in (".py", "/__init__.py"))
+        if found := [Path(file) for file in candidates if os.path.isfile(file)]:  # noqa: PTH113
+            yield from found
+            return
+
+
+def _named(texts: Iterable[str], folders: list[Path]) -> Iterator[Path]:
+    """The files that relative texts name, alone or as in `here / "models" / "weights.npy"`."""
+    names = {text for text in texts if text.strip("./") and not text.startswith("/")}
+    for depth in range(3):
+        inner = []
+        for path in (folder / name for folder in folders for name in names):
+            with suppress(OSError):
+                if path.is_file():
+                    yield path
+                elif path.is_dir() and depth < 2:
+                    inner.append(path)
+        folders = inner

@@ -1,0 +1,136 @@
+"""The parent's side of a worker process: starts it, watches it, and replaces it if it dies."""
+
+import mmap
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from contextlib import suppress
+from multiprocessing import Pipe
+from typing import Any
+
+from arena.agents.loading.import_isolation import path_without_bots
+from arena.errors import RunError
+from arena.workers.job import Job, Played
+from arena.workers.job_pickler import pack
+from arena.workers.table_runner import HEARTBEAT_BYTES, loading
+
+ATTEMPTS = 3
+POLL_SECONDS = 0.1
+SPIN_GRACE_SECONDS = 1.0
+LOAD_TIMEOUTS, LEAST_LOAD_SECONDS = 20, 30.0  # for an agent's import, constructor and `open`
+CLOSE_SECONDS = 10.0
+ABORT_SECONDS = 2.0
+# One worker has one core; numerical libraries would each start a thread for every core.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class _Child:
+    def __init__(self) -> None:
+        self.channel, theirs = Pipe()
+        lifeline, self._lifeline = os.pipe()
+        with tempfile.TemporaryFile() as file, theirs:
+            file.truncate(HEARTBEAT_BYTES)
+            self.heartbeat = memoryview(mmap.mmap(file.fileno(), HEARTBEAT_BYTES)).cast("q")
+            self.heartbeat[0] = -1
+            descriptors = (theirs.fileno(), lifeline, file.fileno())
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, descriptors)],
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                pass_fds=descriptors,
+                env=ONE_THREAD | dict(os.environ),
+                start_new_session=True,  # out of Ctrl-C's reach, and one group to kill
+            )
+        os.close(lifeline)
+
+    def end(self, patience: float) -> int:
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(patience)
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.channel.close()
+        os.close(self._lifeline)
+        return self.process.wait()
+
+
+def _overrun(mark: int, seconds: float, timeout: float) -> str | None:
+    """What is wrong with an agent that has held the heartbeat for so long, if anything."""
+    if mark >= 0 and seconds > timeout + SPIN_GRACE_SECONDS:
+        return (
+            f"ran past the time-out of {timeout:g} s without awaiting, so it could not be stopped"
+        )
+    if mark < -1 and seconds > (limit := max(LOAD_TIMEOUTS * timeout, LEAST_LOAD_SECONDS)):
+        return f"did not load and open within {limit:g} s; a longer --act-timeout allows more"
+    return None
+
+
+class WorkerProcess:
+    """Plays a job's chunks, one at a time. `close` may come from any thread."""
+
+    def __init__(self, job: Job[Any], packed: bytes | None = None) -> None:
+        self._job, self._packed = job, packed or pack(job)
+        self._child: _Child | None = None
+        self._busy = threading.Lock()
+        self._closing = False
+
+    def play(self, chunk: Any) -> Played[Any]:
+        with self._busy:
+            for _ in range(ATTEMPTS):
+                if self._closing:
+                    raise RunError("the run has stopped")
+                fresh, self._child = self._child is None, self._child or _Child()
+                child = self._child
+                try:
+                    if fresh:
+                        child.channel.send(path_without_bots())
+                        child.channel.send_bytes(self._packed)
+                    child.channel.send(chunk)
+                    return self._receive(child)
+                except (EOFError, ConnectionError):
+                    status = self._end(POLL_SECONDS)
+            how = f"signal {-status}" if status < 0 else f"exit status {status}"
+            name = self._culprit(child)
+            blame = f"{name} killed its worker" if name else "a worker died"
+            raise RunError(f"{blame} {ATTEMPTS} times on the same hands ({how})")
+
+    def _culprit(self, child: _Child) -> str | None:
+        mark = child.heartbeat[0]
+        return None if mark == -1 else self._job.names[max(mark, loading(mark))]
+
+    def _receive(self, child: _Child) -> Played[Any]:
+        timeout = self._job.conduct.act_timeout
+        entries, stuck = -1, 0.0
+        while not child.channel.poll(POLL_SECONDS):
+            if child.process.poll() is not None and not child.channel.poll():
+                raise EOFError  # something that it forked still holds the channel
+            if self._closing:
+                child.process.terminate()
+                self._end(ABORT_SECONDS)
+                raise RunError("the run has stopped")
+            # Counted in polls, not by the clock, so that a suspended machine blames nobody.
+            inside = child.heartbeat[0] != -1 and child.heartbeat[1] == entries
+            entries, stuck = child.heartbeat[1], stuck + POLL_SECONDS if inside else 0
+            if timeout is not None and (offence := _overrun(child.heartbeat[0], stuck, timeout)):
+                self._end(0)
+                raise RunError(f"{self._culprit(child)} {offence}")
+        reply: Played[Any] | Exception = child.channel.recv()
+        if isinstance(reply, Exception):
+            self._end(ABORT_SECONDS)
+            raise reply
+        return reply
+
+    def _end(self, patience: float) -> int:
+        child, self._child = self._child, None
+        return child.end(patience) if child else 0
+
+    def close(self) -> None:
+        """Let the agents close, then leave no process behind."""
+        self._closing = True
+        with self._busy:
+            if self._child:
+                with suppress(ConnectionError):
+                    self._child.channel.send(None)
+                self._end(CLOSE_SECONDS)

@@ -1,0 +1,244 @@
+"""One worker's card room: its agents, and as many tables as they keep waiting."""
+
+import asyncio
+import random
+import time
+import traceback
+from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
+from contextlib import AsyncExitStack, contextmanager
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import arena.agents
+from arena.errors import InputError, RunError
+from arena.game.agent import Agent
+from arena.game.decision_timer import Referee
+from arena.game.events import Event, GameStart
+from arena.game.historian import Historian
+from arena.game.invariants import assert_valid_game_state
+from arena.game.simulation import HoldemSimulation, referee_hand
+from arena.game.state import GameState
+from arena.workers.decision_timeout import finish_decision
+from arena.workers.job import Fault, Job, Played, Result, StrictError
+
+Seating: TypeAlias = tuple[int, ...]
+"""Each seat's agent, as an index into the job's configs."""
+
+Hand: TypeAlias = tuple[GameState, Seating, int, int]
+"""A hand's first state, seating, id and seed."""
+
+Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
+"""Takes a Hand's four parts, with the final state in place of the first."""
+
+HEARTBEAT_BYTES = 16  # the two words that a Referee writes
+MAX_SEATINGS_KEPT = 2000
+
+
+def loading(agent: int) -> int:
+    """The heartbeat's mark for an agent that is loading, which may take long. Its own inverse."""
+    return -2 - agent
+
+
+def describe_error(error: BaseException) -> str:
+    """A traceback that starts where the agent's own code does."""
+    report = traceback.TracebackException.from_exception(error)
+    ours = ("arena/game/", *(str(Path(__file__).parents[1] / part) for part in ("game", "workers")))
+    ours += (str(Path(arena.agents.__file__).with_name("remote")),)
+    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
+    return "".join(report.format())
+
+
+class _Checker(Historian):
+    """Holds on to the first broken invariant, since a historian that raises is only dropped."""
+
+    failure: str | None = None
+    start: GameState | None = None
+
+    async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
+        if isinstance(event, GameStart):
+            self.start = state
+        try:
+            assert_valid_game_state(state, self.start)
+        except AssertionError as error:
+            self.failure = self.failure or f"hand {hand_id} broke an invariant at {event}: {error}"
+
+
+class Room:
+    def __init__(self, job: Job[Any], heartbeat: memoryview) -> None:
+        self.job, self.conduct = job, job.conduct
+        self._heartbeat = heartbeat
+        self._referee = Referee(heartbeat, None, self._wait)
+        self._opened: dict[int, tuple[Agent, Any]] = {}
+        self._idle: list[_Table] = []
+        self._faults: dict[int, Fault] = {}
+        self._overlapped = False
+        self._add_table: Callable[[], None] = lambda: None
+        caps = (config.max_tables(job.conduct.concurrency) for config in job.configs)
+        self._gates = {number: asyncio.Semaphore(cap) for number, cap in enumerate(caps) if cap}
+
+    @contextmanager
+    def _loading(self, number: int) -> Iterator[None]:
+        self._referee.enter(loading(number))
+        try:
+            yield
+        except (InputError, RunError):
+            raise
+        except (Exception, SystemExit) as error:
+            name = self.job.names[number]
+            raise RunError(f"{name} could not open or close:\n{describe_error(error)}") from error
+        finally:
+            self._referee.leave()
+
+    async def open(self) -> None:
+        for number, config in enumerate(self.job.configs):
+            with self._loading(number), config.own_imports():
+                agent = config.build()
+                self._opened[number] = agent, await agent.open()
+                if self._opened[number][1] is not None:
+                    object.__setattr__(agent, "shared", self._opened[number][1])
+
+    async def close(self) -> None:
+        if self._opened:
+            number, (agent, _) = self._opened.popitem()
+            try:
+                with self._loading(number), self.job.configs[number].own_imports():
+                    await agent.close()
+            finally:
+                await self.close()
+
+    def new_agent(self, number: int) -> Agent:
+        """A fresh instance of an agent, with what that agent opened."""
+        with self._loading(number):
+            agent = self.job.configs[number].build()
+        if (shared := self._opened[number][1]) is not None:
+            object.__setattr__(agent, "shared", shared)
+        return agent
+
+    async def play_chunk(self, job: Job[Result], chunk: Any) -> Played[Result]:
+        self._faults, self._overlapped = {}, False
+        cpu, clock = time.process_time(), time.monotonic()
+        global_stream = random.getstate()
+        result = await job.play(chunk, self)
+        spent = time.process_time() - cpu, time.monotonic() - clock
+        faults, unseeded = sorted(self._faults.values()), random.getstate() != global_stream
+        return Played(chunk, result, faults, *spent, self._overlapped, unseeded)
+
+    async def play(
+        self,
+        sessions: Iterable[Iterable[Hand]],
+        record: Record,
+        historians: Sequence[Historian] = (),
+    ) -> None:
+        """Play each session's hands in order, with stateful agents fresh for each session.
+
+        A further table opens only when an agent suspends, so those that never do pay nothing.
+        """
+        waiting = iter(sessions)
+        tables = 0
+
+        async def serve() -> None:
+            table = self._idle.pop() if self._idle else _Table(self)
+            try:
+                for session in waiting:
+                    await table.play(session, record, historians)
+            finally:
+                self._idle.append(table)
+
+        def add_table() -> None:
+            nonlocal tables
+            if tables < self.conduct.tables:
+                tables += 1
+                group.create_task(serve())
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                self._add_table = add_table
+                add_table()
+        except BaseExceptionGroup as errors:
+            raise errors.exceptions[0] from None
+
+    async def _run_in_turn(self, simulation: HoldemSimulation, seating: Seating) -> GameState:
+        """Deal once every capped agent has room, so that no decision's time goes on queueing."""
+        async with AsyncExitStack() as entered:
+            for number, gate in self._gates.items():  # in one order, or two tables could deadlock
+                if number in seating:
+                    if gate.locked():
+                        self._add_table()
+                    await entered.enter_async_context(gate)
+            return await simulation.run()
+
+    def _wait(self, *decision: Any) -> Coroutine[Any, Any, Any]:
+        self._overlapped = True
+        self._add_table()
+        return finish_decision(*decision)
+
+    def forget_faults(self) -> None:
+        self._faults.clear()
+
+    def _note_fault(self, hand_id: int, number: int, error: BaseException) -> Fault:
+        if number not in self._faults or hand_id < self._faults[number].hand_id:
+            self._faults[number] = Fault(hand_id, self.job.names[number], describe_error(error))
+        return self._faults[number]
+
+
+class _Table:
+    """Plays one hand at a time, with instances that no other table has."""
+
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.referee = Referee(room._heartbeat, room.conduct.act_timeout, room._wait)
+        self.regulars: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
+        self.seated: dict[Seating, tuple[Agent, ...]] = {}
+        self.has_learners = False
+
+    def seat(self, seating: Seating) -> tuple[Agent, ...]:
+        agents = []
+        for seat, number in enumerate(seating):
+            key = number, seating[:seat].count(number)
+            agent = self.regulars[key] if key in self.regulars else self.room.new_agent(number)
+            if agent.stateful:
+                self.has_learners = True
+            else:
+                self.regulars[key] = agent
+            agents.append(agent)
+        if len(self.seated) >= MAX_SEATINGS_KEPT and not self.has_learners:
+            self.seated.clear()
+        self.seated[seating] = tuple(agents)
+        return self.seated[seating]
+
+    async def play(
+        self, session: Iterable[Hand], record: Record, historians: Sequence[Historian]
+    ) -> None:
+        if self.has_learners:
+            self.seated.clear()
+            self.has_learners = False
+        seated, referee, conduct = self.seated, self.referee, self.room.conduct
+        hide_cards, strict = conduct.hide_cards, conduct.strict
+        in_turn = self.room._run_in_turn if self.room._gates else None
+        checker = _Checker() if conduct.check else None
+        watchers = (*historians, checker) if checker else tuple(historians)
+        for state, seating, hand_id, seed in session:
+            agents = seated.get(seating) or self.seat(seating)
+            simulation = referee_hand(
+                state, agents, watchers, seed, hide_cards, strict, hand_id, referee, seating
+            )
+            try:
+                final = await (in_turn(simulation, seating) if in_turn else simulation.run())
+            except (Exception, SystemExit) as error:
+                raise self.explain(simulation, seating, error) from None
+            if simulation.errors:
+                for seat, failure in simulation.errors:
+                    self.room._note_fault(hand_id, seating[seat], failure)
+            if checker and checker.failure:
+                raise RunError(checker.failure)
+            record(final, seating, hand_id, seed)
+
+    def explain(
+        self, simulation: HoldemSimulation, seating: Seating, error: BaseException
+    ) -> RunError:
+        if isinstance(error, RunError):
+            return error
+        for seat, failure in simulation.errors:
+            if failure is error:
+                return StrictError(self.room._note_fault(simulation.hand_id, seating[seat], error))
+        return RunError(f"hand {simulation.hand_id} could not be played:\n{describe_error(error)}")

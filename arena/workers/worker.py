@@ -1,0 +1,102 @@
+"""A worker process: takes a job, then plays each chunk that it is sent."""
+
+import asyncio
+import contextvars
+import fcntl
+import gc
+import mmap
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Coroutine
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from typing import Any
+
+from arena._util.child_cleanup import Leftovers
+from arena.errors import InputError, RunError
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """End this process, and all that it started, once the parent's end of the pipe closes."""
+    if sys.platform == "linux":  # the kernel's signal also reaches code that holds the GIL
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+class _Runner:
+    """Goes on when a task that a bot started calls `sys.exit`, which stops asyncio's whole loop.
+
+    The decision that awaits that task then fails like any other.
+    """
+
+    def __init__(self) -> None:
+        self._runner, self._context = asyncio.Runner(), contextvars.copy_context()
+
+    def run(self, work: Coroutine[Any, Any, Any]) -> Any:
+        task = self._runner.get_loop().create_task(work, context=self._context)
+
+        async def join() -> None:
+            with suppress(Exception):  # `result` raises it
+                await task
+
+        while not task.done():
+            with suppress(SystemExit):
+                self._runner.run(join())
+        return task.result()
+
+
+def _serve(parent: Connection, heartbeat: memoryview, runner: _Runner) -> None:
+    gc.disable()  # imports make little garbage, and looking for it is a fifth of their time
+    from arena.workers.table_runner import Room
+
+    sys.path[:] = parent.recv()
+    job = pickle.loads(parent.recv_bytes())
+    gc.freeze()
+    gc.enable()
+    room = Room(job, heartbeat)
+    try:
+        runner.run(room.open())
+        while (chunk := parent.recv()) is not None:
+            parent.send(runner.run(room.play_chunk(job, chunk)))
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            runner.run(room.close())
+        except RunError as error:
+            print(f"warning: {error}", file=sys.stderr)
+
+
+def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
+    for descriptor in (channel, lifeline, heartbeat_file):
+        os.set_inheritable(descriptor, False)
+    _die_with_parent(lifeline)
+    leftovers = Leftovers()
+    # The parent ends a chunk early with SIGTERM; asyncio winds its tasks down on SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    sys.stdout = sys.stderr
+    parent = Connection(channel)
+    heartbeat = memoryview(mmap.mmap(heartbeat_file, 0)).cast("q")
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):
+        try:
+            _serve(parent, heartbeat, _Runner())
+        except (InputError, RunError) as error:
+            parent.send(error)
+        except Exception:
+            parent.send(RunError(f"a worker failed:\n{traceback.format_exc()}"))
+    leftovers.exit_soon(0)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

@@ -1,0 +1,289 @@
+import contextlib
+import glob
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+from support import ARENA, CONFIGS, ROOT, arena_json, wait_until
+
+from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent
+from arena.agents.loading.field import load_configs
+from arena.workers import dask_backend as backend
+from arena.workers.chunks import Pacer
+from arena.workers.job import Job, Played
+
+distributed = pytest.importorskip("distributed")
+RANDOM, CALLING = CONFIGS / "random.json", CONFIGS / "calling.json"
+
+BOT = """
+import json, os, signal, time
+from pathlib import Path
+from arena import Agent, Bet, Call, Fold
+import helper
+
+class Mine(Agent):
+    def __init__(self, tables, nested):
+        here = Path(__file__).parent
+        files = [here / "weights" / "a.json", here / "extra" / f"{1 + 1}.json"]
+        self.rate = sum(json.loads(Path(f).read_text()) for f in [*files, *tables, nested["far"]])
+
+    async def act(self, hand_id, state):
+        from lazy.neighbour import FOLD
+        draw = self.rng.random()
+        if draw < self.rate + helper.RAISE and state.can_raise:
+            return Bet(state.min_bet)
+        return Fold() if draw > FOLD and state.to_call else Call()
+"""
+
+
+class Machines:
+    """A real scheduler and workers on loopback, in a folder that has none of the bots' files."""
+
+    def __init__(self, folder):
+        self.folder, self.processes = folder, []
+        self._start("dask_scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
+        wait_until(lambda: (file := folder / "s.json").exists() and file.read_text().endswith("}"))
+        self.address = json.loads((folder / "s.json").read_text())["address"]
+        self.client = distributed.Client(self.address, set_as_default=False)
+
+    def _start(self, module, *arguments, **environment):
+        command = [sys.executable, "-m", f"distributed.cli.{module}", "--host", "127.0.0.1"]
+        command += ["--no-dashboard", "--scheduler-file", "s.json", *arguments]
+        with (self.folder / "log").open("a") as log:
+            env = os.environ | environment
+            self.processes.append(subprocess.Popen(command, cwd=self.folder, stderr=log, env=env))
+        return self.processes[-1]
+
+    def add_worker(self, **environment):
+        before = self.client.nthreads().keys()
+        flags = ["--no-nanny", "--nthreads", "1", "--dashboard-address", "127.0.0.1:0"]
+        worker = self._start("dask_worker", *flags, "--local-directory", ".", **environment)
+        wait_until(lambda: self.client.nthreads().keys() - before)
+        return worker
+
+    def unpacked(self):
+        # Unlike Path.glob, this passes over a folder that a worker removes while it looks.
+        pattern = f"{self.folder}/**/arena-*"
+        return glob.glob(pattern, recursive=True, include_hidden=True)  # noqa: PTH207
+
+    def is_clear(self):
+        live = [psutil.Process(each.pid) for each in self.processes if each.poll() is None]
+        return not any(each.children() for each in live) and not self.unpacked()
+
+    def stop(self):
+        self.client.close()
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def machines(tmp_path_factory):
+    machines = Machines(tmp_path_factory.mktemp("machines"))
+    try:
+        machines.add_worker()
+        yield machines
+    finally:
+        machines.stop()
+
+
+def test_files_travel_and_the_result_is_the_local_one(machines, tmp_path):
+    home, far = tmp_path / "home", tmp_path / "far.json"
+    params = {"tables": ["near.json"], "nested": {"far": str(far)}}
+    config = {"type": "python", "class": "bot.py:Mine", "params": params, "files": ["extra"]}
+    files = {
+        "bots/bot.py": BOT,
+        "bots/mine.json": json.dumps(config),
+        "bots/helper.py": "RAISE = 0.05",
+        "bots/lazy/neighbour.py": "FOLD = 0.8",
+        "bots/weights/a.json": "0.01",
+        "bots/extra/2.json": "0.02",
+        "bots/private.txt": "not for the workers",
+        "near.json": "0.03",
+        far: "0.04",
+    }
+    for name, text in files.items():
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text(text)
+    shutil.copytree(ROOT / "examples" / "remote", tmp_path / "acpc")
+    (home / "link").symlink_to(tmp_path / "acpc")
+    arguments = [
+        "compare",
+        "bots/mine.json",
+        "link/acpc.json",
+        RANDOM,
+        "-n",
+        20,
+        "-s",
+        1,
+        "--strict",
+    ]
+    local = arena_json(*arguments, "--workers", 1, cwd=home)
+
+    # This machine is also the workers', so take the originals away once they have been packed.
+    script = f"""
+import os, shutil
+from arena.cli.app import main
+from arena.workers import dask_backend as cluster
+def pack_and_remove(job, pack=cluster.pack_luggage):
+    luggage = pack(job)
+    assert "private.txt" not in [path.name for path in luggage.files]
+    os.chdir("/")
+    shutil.rmtree({str(tmp_path)!r})
+    return luggage
+cluster.pack_luggage = pack_and_remove
+main()
+"""
+    command = [sys.executable, "-c", script, *map(str, arguments), "--cluster", machines.address]
+    done = subprocess.run([*command, "--json"], cwd=home, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert json.loads(done.stdout) == local
+    assert not home.exists()
+    assert machines.is_clear()
+
+
+def test_duel_and_generate_equal_local_runs(machines, tmp_path):
+    def results(**where):
+        hands = tmp_path / f"{next(iter(where))}.ohh"
+        generate(RANDOM, CALLING, output=hands, num_games=300, seed=1, **where)
+        played = [line.partition('"players"')[2] for line in hands.read_text().splitlines()]
+        return duel(RANDOM, CALLING, max_hands=2000, seed=1, **where), played
+
+    assert results(cluster=machines.address) == results(workers=0)
+
+
+def saboteur(action):
+    class Saboteur(Agent):
+        async def act(self, hand_id, state):
+            if hand_id >= 100:  # in any one hand, the other seat may fold first
+                action()
+            return Call()
+
+    return Saboteur
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_a_worker_lost_midway_changes_nothing(machines, tmp_path, how):
+    def kill_my_dask_worker_once():
+        with contextlib.suppress(FileExistsError):
+            (tmp_path / "done").mkdir()  # atomic, or both workers could go
+            os.kill(os.getppid(), how)
+            time.sleep(60)
+
+    machines.add_worker()
+    options = {"num_games": 500, "seed": 2}
+    result = compare(
+        saboteur(kill_my_dask_worker_once), RANDOM, cluster=machines.address, **options
+    )
+    assert result == compare(saboteur(lambda: None), RANDOM, workers=0, **options)
+    wait_until(lambda: len(machines.client.nthreads()) == 1)
+    for left_by_the_dead in machines.unpacked():
+        shutil.rmtree(left_by_the_dead, ignore_errors=True)
+
+
+def test_a_bot_that_kills_its_process_is_named_and_the_cluster_lives(machines):
+    with pytest.raises(RunError, match="Saboteur killed its worker"):
+        compare(saboteur(lambda: os._exit(9)), RANDOM, seed=1, cluster=machines.address)
+    assert len(machines.client.nthreads()) == 1
+
+
+def test_work_in_flight_is_bounded_and_a_killed_client_leaves_nothing(machines, tmp_path):
+    output = tmp_path / "h.ohh"
+    command = [*ARENA, "generate", CALLING, "-n", "0", "-o", output, "--cluster", machines.address]
+    tasks = []
+
+    def has_written_enough():
+        assert run.poll() is None
+        tasks.append(
+            machines.client.run_on_scheduler(lambda dask_scheduler: len(dask_scheduler.tasks))
+        )
+        return output.exists() and output.stat().st_size > 5_000_000
+
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as run:
+        try:
+            wait_until(has_written_enough)
+            assert machines.unpacked()
+        finally:
+            run.kill()
+    assert 1 <= max(tasks) <= 9
+    wait_until(machines.is_clear)
+
+
+def test_a_version_mismatch_is_named(machines, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import arena; arena.__version__ = '0.0.1'")
+    worker = machines.add_worker(PYTHONPATH=str(tmp_path))
+    try:
+        with pytest.raises(RunError, match=r"mismatch: the worker tcp.* has holdem-arena 0\.0\.1"):
+            compare(RANDOM, CALLING, cluster=machines.address)
+    finally:
+        worker.kill()
+        wait_until(lambda: len(machines.client.nthreads()) == 1)
+
+
+def test_losing_every_worker_or_the_scheduler_ends_the_run(tmp_path, monkeypatch):
+    monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 1)
+    machines = Machines(tmp_path)
+    try:
+        with pytest.raises(RunError, match="no workers"):
+            compare(RANDOM, CALLING, cluster=machines.address)
+        for victim, cause, patience in [(-1, "no workers", 1), (0, "lost the cluster", 60)]:
+            monkeypatch.setattr(backend, "NO_WORKER_SECONDS", patience)
+            machines.add_worker()
+            pid = machines.processes[victim].pid
+            bot = saboteur(lambda pid=pid: os.kill(pid, signal.SIGKILL))
+            with pytest.raises(RunError, match=cause):
+                compare(bot, CALLING, seed=1, cluster=machines.address)
+    finally:
+        machines.stop()
+
+
+def test_a_bad_address_is_named(monkeypatch):
+    monkeypatch.setattr(backend, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as held:  # ours, and never listening
+        held.bind(("127.0.0.1", 0))
+        with pytest.raises(RunError, match="no Dask scheduler answers at"):
+            compare(RANDOM, CALLING, cluster=f"127.0.0.1:{held.getsockname()[1]}")
+    for address in ("", "nonsense://127.0.0.1"):
+        with pytest.raises(InputError, match="scheduler's address"):
+            compare(RANDOM, CALLING, cluster=address)
+
+
+def test_chunks_grow_with_the_cluster():
+    def size(cores):
+        pacer = Pacer(Job(load_configs(CALLING)), cores, 10**9)
+        pacer.observe(Played(range(100_000), None, [], 10.0, 10.0, False))
+        return len(next(pacer.cut(0, None)))
+
+    assert [size(cores) for cores in (2, 20, 200, 2000)] == [2000, 2000, 20_000, 50_000]
+
+
+def test_a_wrapped_bot_takes_its_files_along(machines, tmp_path, monkeypatch):
+    class Wrapper(Agent):
+        def __init__(self, inner):
+            self.inner = inner
+
+        async def act(self, hand_id, state):
+            return await self.inner.act(hand_id, state)
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "total.txt").write_text("77")
+    (tmp_path / "sizes.py").write_text("def read(file): return int(open(file).read())")
+    (tmp_path / "bot.py").write_text("""
+import sizes
+from arena import Agent, Bet
+class Mine(Agent):
+    def __init__(self, file): self.file = file
+    async def act(self, hand_id, state): return Bet(sizes.read(self.file))
+""")
+    inner = load_agent({"type": "python", "class": "bot.py:Mine", "params": {"file": "total.txt"}})
+    field, options = (Wrapper(inner), RANDOM), {"num_games": 5, "seed": 1, "strict": True}
+    assert compare(field, cluster=machines.address, **options) == compare(
+        field, workers=0, **options
+    )
