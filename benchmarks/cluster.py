@@ -50,7 +50,7 @@ def measure(address, processes):
         return submit(backend, chunk)
 
     cluster.Cluster.submit = sampling
-    chunks.Pacer.cut = lambda _, start, stop, end_of: (
+    chunks.ChunkSizer.cut = lambda _, start, stop, end_of: (
         range(first, first + SEATINGS) for first in range(start, stop, SEATINGS)
     )
     compare(*FIELD, num_games=WARM_UP + CHUNKS + 1, seed=1, cluster=address)

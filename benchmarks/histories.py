@@ -10,7 +10,7 @@ from hands import FIVE
 from timing import versus, yardstick
 
 from arena.histories.parquet_export import export_decisions
-from arena.histories.reader import Census, entries
+from arena.histories.reader import ReadSummary, entries
 from arena.report.histories import ledger_of, usable_hands
 
 ARENA = [sys.executable, "-P", "-m", "arena"]
@@ -30,14 +30,14 @@ def generate(path: Path, hands: int) -> str:
 
 
 def verify(file: str) -> int:
-    census = Census()
+    census = ReadSummary()
     for entry in entries([file]):
         census.replay(entry)
     return census.valid
 
 
 def export(file: str, output: Path) -> int:
-    export_decisions(usable_hands([file], census := Census()), output)
+    export_decisions(usable_hands([file], census := ReadSummary()), output)
     return census.valid
 
 
@@ -52,7 +52,7 @@ def main() -> None:
         parquet = Path(name, "decisions.parquet")
         for command, work in {
             "verify": lambda: verify(usual),
-            "stats": lambda: ledger_of([usual], Census()).hands,
+            "stats": lambda: ledger_of([usual], ReadSummary()).hands,
             "export": lambda: export(usual, parquet),
         }.items():
             versus(f"hands {command}, 3 seats", work, yardstick, "S; no target")

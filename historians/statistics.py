@@ -1,11 +1,11 @@
 """A historian that keeps the same ledger as `compare`."""
 
-from arena._util.names import told_apart
+from arena._util.names import unique_names
 from arena.game.events import Event, PlayerSit, RoundAdvance
 from arena.game.historian import Historian
 from arena.game.state import GameState
 from arena.stats.ledger import Ledger
-from arena.stats.ledger_builder import Statistics
+from arena.stats.ledger_builder import LedgerBuilder
 
 
 class StatisticsHistorian(Historian):
@@ -14,14 +14,14 @@ class StatisticsHistorian(Historian):
     listens_to = (PlayerSit, RoundAdvance)
 
     def __init__(self) -> None:
-        self._statistics = Statistics()
+        self._statistics = LedgerBuilder()
         self._names: dict[int, dict[int, str]] = {}
 
     async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
         if isinstance(event, PlayerSit):
             self._names.setdefault(hand_id, {})[event.seat] = event.name
         elif isinstance(event, RoundAdvance) and state.is_complete:
-            self._statistics.add(state, told_apart(self._names.pop(hand_id).values()))
+            self._statistics.add(state, unique_names(self._names.pop(hand_id).values()))
 
     def ledger(self) -> Ledger:
         return self._statistics.ledger()

@@ -26,7 +26,7 @@ class CfrAgent(Agent):
     def __init__(self, search: Search, learn: bool) -> None:
         self.search = search
         self.stateful = learn
-        self.student = Student(search)
+        self.student = OpponentLearner(search)
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         actions, chances, bucket_of = self.search.decide(state)
@@ -43,7 +43,7 @@ class CfrAgent(Agent):
         return self.student if self.stateful else None
 
 
-class Student(Historian):
+class OpponentLearner(Historian):
     """Follows each hand to its end, also after a fold, and has the search learn from it."""
 
     listens_to = (Award,)

@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from pydantic import ValidationError
 
-from arena._util.names import told_apart
+from arena._util.names import unique_names
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading import bot_files
 from arena.agents.loading.attribute_changes import config_behind, note_origin
@@ -52,7 +52,7 @@ def load_configs(field: Field) -> list[AgentConfig]:
 
 
 def with_distinct_names(configs: list[AgentConfig]) -> list[AgentConfig]:
-    names = told_apart(str(config.name) for config in configs)
+    names = unique_names(str(config.name) for config in configs)
     return [_named(config, name) for config, name in zip(configs, names, strict=True)]
 
 

@@ -23,7 +23,7 @@ def _threads_to_wait_for() -> bool:
     return any(not each.daemon for each in set(threading.enumerate()) - {threading.main_thread()})
 
 
-class Leftovers:
+class ChildCleanup:
     """Make one at the start: the children of that moment, such as a shell's `>(gzip)`, stay."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 
 
-def told_apart(names: Iterable[str]) -> list[str]:
+def unique_names(names: Iterable[str]) -> list[str]:
     """Number the second and later bearers of one name: "Bot", "Bot (2)"."""
     result = [unicodedata.normalize("NFC", name) for name in names]
     taken = set(result)

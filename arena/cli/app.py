@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 import arena
-from arena._util.child_cleanup import Leftovers
+from arena._util.child_cleanup import ChildCleanup
 from arena.errors import InputError, RunError
 
 COMMANDS = {
@@ -87,7 +87,7 @@ def main() -> None:
         sys.exit("error: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    leftovers, status = Leftovers(), 1
+    leftovers, status = ChildCleanup(), 1
     try:
         status = _run()
     finally:

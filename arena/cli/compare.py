@@ -57,6 +57,6 @@ def compare(
             field, num_games, players, seatings, adjust, output_dir, resume, force, options
         )
     if hand_id is None:
-        running.carry_out(context, run, lambda result: show_ledger(result, as_json))
+        running.execute(context, run, lambda result: show_ledger(result, as_json))
     else:
         running.replay(run, hand_id)

@@ -67,6 +67,6 @@ def duel(
             f"--gate needs --max-hands of at least {run.hands_for_a_verdict:,}: "
             "no verdict is given before that"
         )
-    result = running.carry_out(context, run, lambda result: show_ledger(result, as_json))
+    result = running.execute(context, run, lambda result: show_ledger(result, as_json))
     if gate and result.verdict not in PASSING_VERDICTS[gate]:
         raise typer.Exit(1)

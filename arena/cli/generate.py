@@ -65,6 +65,6 @@ def generate(
         run = GenerateRun(field or (), games, min_players, max_players, options)
     if output is not None:
         run.open(output, append, force)
-        running.carry_out(context, run, lambda result: _show(result, as_json))
+        running.execute(context, run, lambda result: _show(result, as_json))
     elif hand_id is not None:
         running.replay(run, hand_id)

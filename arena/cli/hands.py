@@ -24,11 +24,11 @@ Files = Annotated[
 
 def verify(files: Files, json: Json = False) -> None:
     """Replay each hand through the engine. Exits with 1 if any is invalid."""
-    from arena.histories.reader import Census, history_files
+    from arena.histories.reader import ReadSummary, history_files
     from arena.report.console import print_json
     from arena.report.histories import census_lines, valid_hands
 
-    census = Census()
+    census = ReadSummary()
     for _ in valid_hands(history_files(files), census):
         pass
     if json:
@@ -47,12 +47,12 @@ def stats(
     json: Json = False,
 ) -> None:
     """Print the ledger of the players in these hands."""
-    from arena.histories.reader import Census, history_files
+    from arena.histories.reader import ReadSummary, history_files
     from arena.report.console import note, print_json
     from arena.report.histories import ledger_of, save_report
     from arena.report.ledger import print_ledger
 
-    census, inputs = Census(), history_files(files)
+    census, inputs = ReadSummary(), history_files(files)
     if html is None:
         ledger = ledger_of(inputs, census)
     else:
@@ -141,14 +141,14 @@ def export(
     json: Json = False,
 ) -> None:
     """Save training data as Parquet, with one row for each decision."""
-    from arena.histories.reader import Census, history_files
+    from arena.histories.reader import ReadSummary, history_files
     from arena.report.console import as_text, print_json
     from arena.report.histories import usable_hands
 
     import_extra("pyarrow", "parquet")
     from arena.histories.parquet_export import export_decisions
 
-    census, inputs = Census(), history_files(files)
+    census, inputs = ReadSummary(), history_files(files)
     output = output or _named_after(inputs)
     _check_output(output, inputs)
     if not force and output.exists() and output.stat().st_size:

@@ -10,7 +10,7 @@ import typer
 
 from arena.cli.options import prints_to_stderr
 from arena.errors import InputError, RunError
-from arena.matches.replay_job import ReplayingJob
+from arena.matches.replay_job import ReplayJob
 from arena.report.console import as_text, note
 from arena.runs.run import Run
 from arena.workers.backends import open_backend
@@ -54,7 +54,7 @@ def replay(run: Run[Any], number: int) -> None:
     setup, hand_id = run.setup, number - run.first_number
     if not run.schedule.has_hand(hand_id):
         raise InputError(f"this run has no hand {number}")
-    job = ReplayingJob(setup.configs, setup.conduct, run.schedule)
+    job = ReplayJob(setup.configs, setup.play_options, run.schedule)
     with prints_to_stderr(), closing(open_backend(job, setup.workers, setup.cluster)) as backend:
         played = backend.submit(hand_id).result()
     for fault in played.faults:
@@ -64,7 +64,7 @@ def replay(run: Run[Any], number: int) -> None:
         print(as_text(line))
 
 
-def carry_out(context: typer.Context, run: Run[Result], show: Callable[[Result], None]) -> Result:
+def execute(context: typer.Context, run: Run[Result], show: Callable[[Result], None]) -> Result:
     """Show the result, or as much as there is if the run stops early."""
     seed = run.setup.seed
     run.replay_hint = lambda hand_id: f"To replay it: {replay_command(context, seed, hand_id)}"

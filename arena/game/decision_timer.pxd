@@ -3,7 +3,7 @@ from libc.stdint cimport int64_t
 
 
 @cython.final
-cdef class Referee:
+cdef class DecisionTimer:
     cdef int64_t[::1] heartbeat
     cdef int64_t limit, began
     cdef object timeout, wait_for

@@ -20,7 +20,7 @@ cdef int64_t CLOCK_SLACK = 10_000_000  # the coarse clock's longest tick
 
 
 @cython.final
-cdef class Referee:
+cdef class DecisionTimer:
     """Stands between one table and its agents.
 
     `heartbeat` is two words that another process may watch: the agent whose code is running (-1

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from arena.game import events
 from arena.game.agent import Agent
-from arena.game.decision_timer import Referee
+from arena.game.decision_timer import DecisionTimer
 from arena.game.events import Event
 from arena.game.historian import Historian
 from arena.game.records import Kind
@@ -53,7 +53,7 @@ class Narrator:
         hide_cards: bool,
         strict: bool,
         errors: list[tuple[int, BaseException]],
-        referee: Referee | None,
+        referee: DecisionTimer | None,
         numbers: tuple[int, ...],
     ) -> None:
         self.hand_id, self.hide_cards, self.strict = hand_id, hide_cards, strict
@@ -119,7 +119,9 @@ class Narrator:
             raise error
 
 
-async def _refereed(recording: Coroutine[Any, Any, None], referee: Referee, agent: int) -> None:
+async def _refereed(
+    recording: Coroutine[Any, Any, None], referee: DecisionTimer, agent: int
+) -> None:
     referee.begin(agent)
     try:
         pending = recording.send(None)

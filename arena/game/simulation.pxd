@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
-from arena.game.decision_timer cimport Referee
+from arena.game.decision_timer cimport DecisionTimer
 from arena.game.state cimport GameState
 
 
@@ -13,7 +13,7 @@ cdef class HoldemSimulation:
     cdef readonly list errors
     cdef object deal
     cdef bint hide_cards, strict
-    cdef Referee referee
+    cdef DecisionTimer referee
     cdef tuple numbers  # what the referee calls the agent in each seat
     cdef uint8_t hole[16][2]
     cdef uint8_t board[5]

@@ -3,7 +3,7 @@ from typing import final
 
 from arena.game.agent import Agent
 from arena.game.deal import Deal
-from arena.game.decision_timer import Referee
+from arena.game.decision_timer import DecisionTimer
 from arena.game.historian import Historian
 from arena.game.state import GameState
 
@@ -48,7 +48,7 @@ def referee_hand(
     hide_cards: bool,
     strict: bool,
     hand_id: int,
-    referee: Referee,
+    referee: DecisionTimer,
     numbers: tuple[int, ...],
 ) -> HoldemSimulation:
     """A simulation whose decisions `referee` times, knowing each seat's agent by `numbers`."""

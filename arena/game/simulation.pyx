@@ -156,7 +156,7 @@ cdef class HoldemSimulation:
         Most agents never do, and driving them directly costs much less than `await`.
         """
         cdef PyObject* sent
-        cdef Referee referee = self.referee
+        cdef DecisionTimer referee = self.referee
         if referee is not None:
             referee.begin(self.numbers[seat])
         decision = self.agents[seat].act(self.hand_id, view)
@@ -240,7 +240,7 @@ cdef class HoldemSimulation:
 
 
 def referee_hand(GameState state not None, tuple agents not None, tuple historians not None, seed,
-                 bint hide_cards, bint strict, hand_id, Referee referee, tuple numbers not None):
+                 bint hide_cards, bint strict, hand_id, DecisionTimer referee, tuple numbers not None):
     cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
     simulation.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
     simulation.referee, simulation.numbers = referee, numbers

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
-from arena._util.names import told_apart
+from arena._util.names import unique_names
 from arena.cards.card import DECK, Card, format_cards, parse_cards
 from arena.errors import InputError
 from arena.game.records import Kind, Round
@@ -79,7 +79,7 @@ class Step(NamedTuple):
 
 
 @dataclass
-class Outline:
+class ParsedHand:
     """Seats count from 0, in the order of the record's seat numbers."""
 
     record: Record
@@ -106,12 +106,12 @@ class Outline:
         return self.seat_of[player_id]
 
 
-def outline_of(record: Record) -> Outline:
+def outline_of(record: Record) -> ParsedHand:
     _check_game(record)
     players = sorted(record.players, key=lambda player: player.seat)
-    outline = Outline(
+    outline = ParsedHand(
         record,
-        names=told_apart(player.name for player in players),
+        names=unique_names(player.name for player in players),
         seat_of={player.id: seat for seat, player in enumerate(players)},
         seat_numbers=[player.seat for player in players],
         stacks=[player.starting_stack for player in players],
@@ -148,7 +148,7 @@ def _cards(names: Sequence[str]) -> tuple[Card, ...]:
         raise InvalidHand(f"{error!s:.200}") from None
 
 
-def _note_board(outline: Outline, street: Round, cards: tuple[Card, ...]) -> None:
+def _note_board(outline: ParsedHand, street: Round, cards: tuple[Card, ...]) -> None:
     if street in outline.board:
         raise UnsupportedHand("a board run twice")
     if len(cards) != _NEW_CARDS.get(street):
@@ -156,7 +156,7 @@ def _note_board(outline: Outline, street: Round, cards: tuple[Card, ...]) -> Non
     outline.board[street] = cards
 
 
-def _note_hand(outline: Outline, seat: int, names: CardNames) -> None:
+def _note_hand(outline: ParsedHand, seat: int, names: CardNames) -> None:
     if not names:
         return
     cards, known, name = _cards(names), outline.hands.get(seat, ()), outline.names[seat]
@@ -169,7 +169,7 @@ def _note_hand(outline: Outline, seat: int, names: CardNames) -> None:
         outline.hands[seat] = cards
 
 
-def _note_action(outline: Outline, street: Round, act: Act) -> None:
+def _note_action(outline: ParsedHand, street: Round, act: Act) -> None:
     kind = _ACTIONS[act.action]
     if isinstance(kind, Kind):
         step = Step(street, outline.seat(act.player_id), kind, act.amount or 0.0, act)

@@ -6,14 +6,14 @@ from itertools import islice, product
 from arena.cards.evaluator import evaluate
 from arena.game.state import GameState
 from arena.histories.ohh.record import InvalidHand
-from arena.histories.parsed_hand import Outline
+from arena.histories.parsed_hand import ParsedHand
 from arena.histories.seating import Scale
 
 _MAX_GUESSES = 2000
 
 
 def settle_as_recorded(
-    outline: Outline, state: GameState, scale: Scale
+    outline: ParsedHand, state: GameState, scale: Scale
 ) -> tuple[GameState, list[float] | None]:
     """Finish a hand whose betting is over, and give what each seat was paid less than its award."""
     wins, rake = _recorded_wins(outline, state, scale)
@@ -29,7 +29,7 @@ def settle_as_recorded(
     raise InvalidHand(f"pots: {first_cause}")
 
 
-def _recorded_wins(outline: Outline, state: GameState, scale: Scale) -> tuple[list[int], int]:
+def _recorded_wins(outline: ParsedHand, state: GameState, scale: Scale) -> tuple[list[int], int]:
     """Each seat's wins without any uncalled bet, and all that the house took."""
     wins, total = [0] * state.seats, 0
     for number, pot in enumerate(outline.record.pots):
@@ -58,7 +58,12 @@ def _recorded_wins(outline: Outline, state: GameState, scale: Scale) -> tuple[li
 
 
 def _difference(
-    outline: Outline, state: GameState, scale: Scale, wins: list[int], awards: list[int], rake: int
+    outline: ParsedHand,
+    state: GameState,
+    scale: Scale,
+    wins: list[int],
+    awards: list[int],
+    rake: int,
 ) -> str | None:
     slack = [scale.noise] * state.seats
     for pot in state.pots:

@@ -101,7 +101,7 @@ class Problem(NamedTuple):
 
 
 @dataclass
-class Census:
+class ReadSummary:
     """What became of the hands read so far."""
 
     valid: int = 0

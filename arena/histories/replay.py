@@ -7,7 +7,7 @@ from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.records import Correction, Kind, Move, Round
 from arena.game.state import GameState
 from arena.histories.ohh.record import InvalidHand, Record, UnsupportedHand, amount_text
-from arena.histories.parsed_hand import Outline, Step, outline_of
+from arena.histories.parsed_hand import ParsedHand, Step, outline_of
 from arena.histories.payout import settle_as_recorded
 from arena.histories.seating import Scale, set_table
 
@@ -43,7 +43,7 @@ def replay(record: Record) -> Replay:
 class _Table:
     scale: Scale
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: ParsedHand) -> None:
         self.outline = outline
         self.state, self.scale = set_table(outline)
         self.before: list[GameState] = []

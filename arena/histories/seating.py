@@ -8,7 +8,7 @@ from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.histories.ohh.header import SITE, read_table_name
 from arena.histories.ohh.record import InvalidHand, UnsupportedHand, amount_text
-from arena.histories.parsed_hand import Outline
+from arena.histories.parsed_hand import ParsedHand
 
 _FLOAT32_ERROR = 2**-23
 
@@ -30,7 +30,7 @@ class Scale(NamedTuple):
         return amount_text(chips * self.chip)
 
 
-def set_table(outline: Outline) -> tuple[GameState, Scale]:
+def set_table(outline: ParsedHand) -> tuple[GameState, Scale]:
     """The state before any card, and its scale. A player who never appears is sitting out."""
     record = outline.record
     own = read_table_name(record.table_name or "") if record.site_name == SITE else None
@@ -64,15 +64,15 @@ def set_table(outline: Outline) -> tuple[GameState, Scale]:
     return state._with_dead_small_blind() if dead_small_blind else state, scale
 
 
-def _largest(outline: Outline, kind: Kind) -> float:
+def _largest(outline: ParsedHand, kind: Kind) -> float:
     return max((step.amount for step in outline.forced if step.kind is kind), default=0)
 
 
-def _posters(outline: Outline, kind: Kind) -> list[int]:
+def _posters(outline: ParsedHand, kind: Kind) -> list[int]:
     return [step.seat for step in outline.forced if step.kind is kind and step.amount]
 
 
-def _button(outline: Outline, seats: list[int]) -> int:
+def _button(outline: ParsedHand, seats: list[int]) -> int:
     """The last to act after the flop, also when the button lies on an empty seat."""
     if (number := outline.record.dealer_seat) is None:
         raise InvalidHand("ohh.dealer_seat is missing")
@@ -81,7 +81,7 @@ def _button(outline: Outline, seats: list[int]) -> int:
     return max((seat for seat in seats if outline.seat_numbers[seat] <= number), default=seats[-1])
 
 
-def _check_forced_bets(outline: Outline, ante: float) -> None:
+def _check_forced_bets(outline: ParsedHand, ante: float) -> None:
     if not _posters(outline, Kind.BIG_BLIND):
         raise UnsupportedHand("no big blind")
     if any(len(_posters(outline, blind)) > 1 for blind in (Kind.SMALL_BLIND, Kind.BIG_BLIND)):
@@ -90,7 +90,7 @@ def _check_forced_bets(outline: Outline, ante: float) -> None:
         raise UnsupportedHand("an ante that not everyone posts")
 
 
-def _infer_scale(outline: Outline) -> Scale:
+def _infer_scale(outline: ParsedHand) -> Scale:
     amounts = {step.amount for step in outline.forced + outline.decisions}
     amounts.update(outline.stacks[seat] for seat in outline.dealt_in)
     wins = {win.win_amount for pot in outline.record.pots for win in pot.player_wins}

@@ -7,22 +7,22 @@ from arena.agents.config import AgentConfig
 from arena.game.state import GameState
 from arena.histories.ohh.writer import encode_hand
 from arena.matches.schedule import RandomTables
-from arena.workers.job import Conduct, Job
-from arena.workers.table_runner import Room, Seating
+from arena.workers.job import Job, PlayOptions
+from arena.workers.table_runner import Seating, TableRunner
 
 # A hand is some 2 kB. Small chunks reuse warm memory, but a cluster pays for each one.
 CHUNK_HANDS, CLUSTER_CHUNK_HANDS = 300, 5000
 
 
-class WritingJob(Job[bytes]):
+class HistoryJob(Job[bytes]):
     def __init__(
-        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: RandomTables
+        self, configs: Sequence[AgentConfig], play_options: PlayOptions, schedule: RandomTables
     ) -> None:
-        super().__init__(configs, conduct)
+        super().__init__(configs, play_options)
         self.schedule = schedule
 
-    async def play(self, chunk: range, room: Room) -> bytes:
-        games, names, check = self.schedule.games_of(chunk), self.names, self.conduct.check
+    async def play(self, chunk: range, room: TableRunner) -> bytes:
+        games, names, check = self.schedule.games_of(chunk), self.names, self.play_options.check
         lines, first = [b""] * len(games), self.schedule.skipped + games.start
         if check:
             from arena.histories.ohh.invariants import assert_valid_hand_history
@@ -33,5 +33,5 @@ class WritingJob(Job[bytes]):
                 assert_valid_hand_history(line, final)
             lines[hand_id - first] = line
 
-        await room.play(self.schedule.sessions(chunk, self.conduct.tables), record)
+        await room.play(self.schedule.sessions(chunk, self.play_options.tables), record)
         return b"".join(lines)

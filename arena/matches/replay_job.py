@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from arena.agents.config import AgentConfig
 from arena.game.state import GameState
 from arena.matches.schedule import Schedule
-from arena.workers.job import Conduct, Job
-from arena.workers.table_runner import Room, Seating
+from arena.workers.job import Job, PlayOptions
+from arena.workers.table_runner import Seating, TableRunner
 
 
-class ReplayingJob(Job[tuple[GameState, list[str]]]):
+class ReplayJob(Job[tuple[GameState, list[str]]]):
     """Its chunk is a hand's id, and its result that hand's final state and each seat's name."""
 
     def __init__(
-        self, configs: Sequence[AgentConfig], conduct: Conduct, schedule: Schedule
+        self, configs: Sequence[AgentConfig], play_options: PlayOptions, schedule: Schedule
     ) -> None:
-        super().__init__(configs, conduct)
+        super().__init__(configs, play_options)
         self.schedule = schedule
 
-    async def play(self, chunk: int, room: Room) -> tuple[GameState, list[str]]:
+    async def play(self, chunk: int, room: TableRunner) -> tuple[GameState, list[str]]:
         played = []
 
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:

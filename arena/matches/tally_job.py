@@ -10,12 +10,12 @@ from arena.matches.schedule import Schedule
 from arena.stats.running_totals import Array
 from arena.stats.tally import Tally
 from arena.workers.backends import Backend
-from arena.workers.chunks import Pacer, in_order
-from arena.workers.job import Conduct, Job, Played
-from arena.workers.table_runner import Room, Seating
+from arena.workers.chunks import ChunkSizer, in_order
+from arena.workers.job import ChunkResult, Job, PlayOptions
+from arena.workers.table_runner import Seating, TableRunner
 
 if TYPE_CHECKING:
-    from arena.stats.report_cells import Insights
+    from arena.stats.report_cells import ReportCells
 
 MAX_RESULT_CELLS = 20_000  # games times agents in one chunk, which bounds its memory
 
@@ -26,7 +26,7 @@ class Counted:
 
     counts: Array
     results: Array
-    insights: "Insights | None"
+    insights: "ReportCells | None"
 
     def absorb(self, other: "Counted") -> None:
         """Add other seatings of the same games."""
@@ -36,27 +36,27 @@ class Counted:
             self.insights.merge(other.insights)
 
 
-class CountingJob(Job[Counted]):
+class TallyJob(Job[Counted]):
     def __init__(
         self,
         configs: Sequence[AgentConfig],
-        conduct: Conduct,
+        play_options: PlayOptions,
         schedule: Schedule,
         *,
         adjust: bool = True,
         for_report: bool = False,
     ) -> None:
-        super().__init__(configs, conduct)
+        super().__init__(configs, play_options)
         self.schedule, self.adjust, self.for_report = schedule, adjust, for_report
 
-    def new_insights(self) -> "Insights | None":
+    def new_insights(self) -> "ReportCells | None":
         if not self.for_report:
             return None
-        from arena.stats.report_cells import Insights
+        from arena.stats.report_cells import ReportCells
 
-        return Insights(len(self.configs))
+        return ReportCells(len(self.configs))
 
-    async def play(self, chunk: range, room: Room) -> Counted:
+    async def play(self, chunk: range, room: TableRunner) -> Counted:
         games, seatings = self.schedule.games_of(chunk), self.schedule.seatings
         agents, insights = len(self.configs), self.new_insights()
         tally = Tally(agents, len(games), self.adjust, self.for_report, games.start, seatings)
@@ -66,16 +66,16 @@ class CountingJob(Job[Counted]):
             tally.add(final, seating, hand_id, seed)
             insights.add(final, seating, hand_id, tally.luck)
 
-        sessions = self.schedule.sessions(chunk, self.conduct.tables)
+        sessions = self.schedule.sessions(chunk, self.play_options.tables)
         await room.play(sessions, tally.add if insights is None else with_insights)
         return Counted(tally.counts, tally.results, insights)
 
 
 def whole_games(
-    job: CountingJob,
+    job: TallyJob,
     backend: Backend,
     games_done: int,
-    on_chunk: Callable[[Played[Any], int], object],
+    on_chunk: Callable[[ChunkResult[Any], int], object],
     next_stop: Callable[[int], int] | None = None,
 ) -> Generator[Counted, None, None]:
     """Batches of games that were played in every seating, in order.
@@ -93,11 +93,11 @@ def whole_games(
         return end if end - start < seatings else end - end % seatings
 
     most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.longest_block), 1) * seatings
-    pacer = Pacer(job, backend.slots, most)
-    chunks = pacer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
+    sizer = ChunkSizer(job, backend.slots, most)
+    chunks = sizer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
     batch: Counted | None = None
     for played in in_order(backend, chunks):
-        pacer.observe(played)
+        sizer.observe(played)
         on_chunk(played, len(played.result.results) * min(len(played.chunk), seatings))
         if batch is None:
             batch = played.result

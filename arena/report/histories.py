@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arena.errors import InputError
-from arena.histories.reader import Census, Entry, entries
+from arena.histories.reader import Entry, ReadSummary, entries
 from arena.histories.replay import Replay
 from arena.report.console import as_text, counted, note, progress
 from arena.stats.ledger import Ledger
@@ -12,7 +12,7 @@ from arena.stats.ledger import Ledger
 _PROBLEMS_IN_A_NOTE = 3
 
 
-def valid_hands(files: list[str], census: Census) -> Iterator[tuple[Entry, Replay]]:
+def valid_hands(files: list[str], census: ReadSummary) -> Iterator[tuple[Entry, Replay]]:
     """Replay every hand, showing progress. `census` accounts for those left out."""
     with progress("hands", None) as shown:
         for done, entry in enumerate(entries(files), 1):
@@ -21,7 +21,7 @@ def valid_hands(files: list[str], census: Census) -> Iterator[tuple[Entry, Repla
             shown.update(done)
 
 
-def usable_hands(files: list[str], census: Census) -> Iterator[tuple[str, Replay]]:
+def usable_hands(files: list[str], census: ReadSummary) -> Iterator[tuple[str, Replay]]:
     """The valid hands by game number, of which there must be some, then a note on the rest."""
     for entry, played in valid_hands(files, census):
         yield entry.game_number, played
@@ -31,16 +31,16 @@ def usable_hands(files: list[str], census: Census) -> Iterator[tuple[str, Replay
         raise InputError("there is no valid no-limit hold'em hand to use")
 
 
-def ledger_of(files: list[str], census: Census) -> Ledger:
-    from arena.stats.ledger_builder import Statistics  # numpy would slow the start of `verify`
+def ledger_of(files: list[str], census: ReadSummary) -> Ledger:
+    from arena.stats.ledger_builder import LedgerBuilder  # numpy would slow the start of `verify`
 
-    statistics = Statistics()
+    statistics = LedgerBuilder()
     for _, played in usable_hands(files, census):
         statistics.add(played.state, played.names, played.rake)
     return statistics.ledger()
 
 
-def save_report(files: list[str], census: Census, path: Path) -> Ledger:
+def save_report(files: list[str], census: ReadSummary, path: Path) -> Ledger:
     from arena.report.recorded import RecordedReport
 
     report = RecordedReport()
@@ -54,7 +54,7 @@ def save_report(files: list[str], census: Census, path: Path) -> Ledger:
     return report.statistics.ledger()
 
 
-def census_lines(census: Census, most_problems: int | None = None) -> Iterator[str]:
+def census_lines(census: ReadSummary, most_problems: int | None = None) -> Iterator[str]:
     problems = census.problems[:most_problems]
     yield from (as_text(str(problem)) for problem in problems)
     if census.invalid > len(problems):

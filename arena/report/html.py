@@ -15,7 +15,7 @@ from arena.report.profiles import profile
 from arena.report.replays import Replays, script_json
 from arena.stats.cell_collector import RIVAL
 from arena.stats.ledger import Ledger, Standing
-from arena.stats.report_cells import Insights
+from arena.stats.report_cells import ReportCells
 from arena.stats.running_totals import Curves
 from arena.stats.spots import TIERS
 
@@ -32,7 +32,7 @@ def render_report(
     ledger: Ledger,
     names: Sequence[str],
     curves: Curves,
-    insights: Insights,
+    insights: ReportCells,
     settings: Mapping[str, object],
     subjects: Sequence[str] = (),
     summary: str = "",
@@ -111,7 +111,7 @@ def _axis(lines: Sequence[Standing]) -> tuple[float, float]:
     return min(ends) - 0.03 * span, 1.06 * span
 
 
-def _rivals(insights: Insights, agents: list[int]) -> list[list[dict[str, Any] | None]]:
+def _rivals(insights: ReportCells, agents: list[int]) -> list[list[dict[str, Any] | None]]:
     """What each row's agent wins from each column's, in a hand that both are dealt into."""
     cells = {agent: insights.cells_of(agent, RIVAL) for agent in agents}
 

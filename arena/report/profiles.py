@@ -8,7 +8,7 @@ from arena.report.replays import Replays
 from arena.stats.cell_collector import EXTREME, FAULT, START
 from arena.stats.example_hands import CORRECTIONS
 from arena.stats.leaks import cards_are_seen, find_leaks
-from arena.stats.report_cells import Cell, Insights
+from arena.stats.report_cells import Cell, ReportCells
 
 MAX_LEAKS = 6
 MAX_SUSPECTS = 3
@@ -24,7 +24,7 @@ _PLAYED_AS = {
 }
 
 
-def profile(insights: Insights, agent: int, replays: Replays) -> dict[str, Any]:
+def profile(insights: ReportCells, agent: int, replays: Replays) -> dict[str, Any]:
     starts = insights.cells_of(agent, START)
     found = find_leaks(insights, agent)
     clear = [leak for leak in found if leak.clear]

@@ -6,19 +6,19 @@ from pathlib import Path
 from arena._util.files import write_atomically
 from arena.game.state import GameState
 from arena.report.html import render_report
-from arena.stats.ledger_builder import Statistics
-from arena.stats.report_cells import Insights
+from arena.stats.ledger_builder import LedgerBuilder
+from arena.stats.report_cells import ReportCells
 
 MAX_FOLLOWED = 500  # the first players to appear; later ones are only in the ledger
 
 
 class RecordedReport:
     def __init__(self) -> None:
-        self.statistics = Statistics()
+        self.statistics = LedgerBuilder()
         # Taking luck out of only the hands that were shown down would be biased, and one hidden
         # card may come at any time. So both versions are kept until one does.
-        self._plain = Insights(MAX_FOLLOWED)
-        self._adjusted: Insights | None = Insights(MAX_FOLLOWED)
+        self._plain = ReportCells(MAX_FOLLOWED)
+        self._adjusted: ReportCells | None = ReportCells(MAX_FOLLOWED)
 
     def add(
         self,

@@ -9,7 +9,7 @@ from arena.cards.card import Card
 from arena.cards.equity import equity
 from arena.game.records import Kind
 from arena.stats.example_hands import RecordedHand, RecordedMove, read_hand
-from arena.stats.report_cells import Example, Insights
+from arena.stats.report_cells import Example, ReportCells
 from arena.stats.spots import STREETS
 
 MAX_BYTES = 2_000_000
@@ -35,7 +35,7 @@ def script_json(data: Any) -> str:
 class Replays:
     """The hands that the page links to. Once they fill their share of it, no more are taken."""
 
-    def __init__(self, insights: Insights, name_of: Callable[[int], str]) -> None:
+    def __init__(self, insights: ReportCells, name_of: Callable[[int], str]) -> None:
         self.hands: list[dict[str, Any]] = []
         self._records, self._name_of = insights.hands, name_of
         self._numbers: dict[int, int] = {}

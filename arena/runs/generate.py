@@ -6,12 +6,12 @@ from typing import Unpack
 from arena.agents.loading.field import SHIPPED, Field, load_configs
 from arena.errors import InputError
 from arena.histories.hand_file import HandFile
-from arena.matches.history_job import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, WritingJob
+from arena.matches.history_job import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, HistoryJob
 from arena.matches.results import Generated
 from arena.matches.schedule import RandomTables
 from arena.runs.run import Run
 from arena.runs.setup import RunOptions, Setup, at_least
-from arena.workers.chunks import ROUNDS_OF_TABLES, Pacer, in_order
+from arena.workers.chunks import ROUNDS_OF_TABLES, ChunkSizer, in_order
 
 
 def generate(
@@ -51,7 +51,7 @@ class GenerateRun(Run[Generated]):
         super().__init__(setup := Setup(configs, (low, high), options, depths=(100, 300)))
         limit = at_least(0, "--num-games", games) or None
         self.schedule = RandomTables(len(configs), setup.stakes, limit, setup.seed, setup.stateful)
-        self.job = WritingJob(configs, setup.conduct, self.schedule)
+        self.job = HistoryJob(configs, setup.play_options, self.schedule)
 
     def open(self, output: str | os.PathLike[str], append: bool, force: bool) -> None:
         """Take the file, last of all, so that a run that is refused leaves it as it was."""
@@ -63,10 +63,10 @@ class GenerateRun(Run[Generated]):
         schedule = self.schedule
         with self.file, self._playing(self.job, schedule.games) as backend:
             most = CLUSTER_CHUNK_HANDS if self.setup.cluster else CHUNK_HANDS
-            most = max(most, ROUNDS_OF_TABLES * self.setup.conduct.tables)
-            pacer = Pacer(self.job, backend.slots, most // schedule.longest_block)
-            for played in in_order(backend, pacer.cut(0, schedule.units)):
-                pacer.observe(played)
+            most = max(most, ROUNDS_OF_TABLES * self.setup.play_options.tables)
+            sizer = ChunkSizer(self.job, backend.slots, most // schedule.longest_block)
+            for played in in_order(backend, sizer.cut(0, schedule.units)):
+                sizer.observe(played)
                 self.file.write(played.result)
                 self._on_chunk(played, len(schedule.games_of(played.chunk)))
 

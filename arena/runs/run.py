@@ -9,7 +9,7 @@ from arena.matches.schedule import Schedule
 from arena.report.console import Progress, note, progress
 from arena.runs.setup import Setup
 from arena.workers.backends import Backend, open_backend
-from arena.workers.job import Fault, Job, Played, StrictError
+from arena.workers.job import ChunkResult, Fault, Job, StrictError
 
 Result = TypeVar("Result")
 
@@ -63,7 +63,7 @@ class Run(Generic[Result]):
             backend = open_backend(job, self.setup.workers, self.setup.cluster)
             yield stack.enter_context(closing(backend))
 
-    def _on_chunk(self, played: Played[Any], hands: int) -> None:
+    def _on_chunk(self, played: ChunkResult[Any], hands: int) -> None:
         for fault in played.faults:
             self._show(fault)
         if played.unseeded and not self._warned_of_seed:

@@ -12,14 +12,14 @@ from arena._util.files import prepare_output, write_atomically
 from arena.errors import InputError
 from arena.matches.results import Comparison, Duel
 from arena.matches.schedule import Schedule
-from arena.matches.tally_job import Counted, CountingJob
+from arena.matches.tally_job import Counted, TallyJob
 from arena.report import tables
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
 from arena.runs.run import Run
 from arena.runs.setup import Setup
 from arena.stats.ledger import Ledger
-from arena.stats.running_totals import Scorebook
+from arena.stats.running_totals import RunningTotals
 from arena.workers.backends import Backend
 
 Result = TypeVar("Result", bound=Comparison)
@@ -43,10 +43,14 @@ class ScoredRun(Run[Result]):
         super().__init__(setup)
         self.schedule = schedule
         self.directory = None if directory is None else Path(directory)
-        self.job = CountingJob(
-            setup.configs, setup.conduct, schedule, adjust=adjust, for_report=directory is not None
+        self.job = TallyJob(
+            setup.configs,
+            setup.play_options,
+            schedule,
+            adjust=adjust,
+            for_report=directory is not None,
         )
-        self.book = Scorebook(len(setup.configs))
+        self.book = RunningTotals(len(setup.configs))
         self.insights = self.job.new_insights()
         if self.directory:
             _prepare(self.directory)
@@ -82,7 +86,7 @@ class ScoredRun(Run[Result]):
         from arena.report.html import render_report
 
         result = self.result()
-        settings = self.settings | {"act_timeout": self.setup.conduct.act_timeout}
+        settings = self.settings | {"act_timeout": self.setup.play_options.act_timeout}
         configs = self.setup.configs
         field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
         saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result.to_dict()

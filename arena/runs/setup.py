@@ -10,7 +10,7 @@ from arena.cards.rng import fresh_seed
 from arena.errors import InputError
 from arena.game.stakes import Stakes
 from arena.workers.backends import check_placement
-from arena.workers.job import Conduct
+from arena.workers.job import PlayOptions
 
 
 class RunOptions(TypedDict, total=False):
@@ -69,7 +69,7 @@ class Setup:
             depth = options.get("min_stack_bb", options.get("max_stack_bb", depths[0]))
             table = {"chip": 1, "min_stack_bb": depth, "max_stack_bb": depth} | chosen(Stakes)
         self.stakes = Stakes(min_players=players[0], max_players=players[1], **table)
-        self.conduct = Conduct(**chosen(Conduct))
+        self.play_options = PlayOptions(**chosen(PlayOptions))
         seed = options.get("seed")
         self.seed = fresh_seed() if seed is None else at_least(0, "--seed", seed)
         if self.seed >= 2**64:
@@ -92,4 +92,4 @@ class Setup:
         table = asdict(self.stakes)
         players = {"players": table.pop("min_players"), "seed": self.seed}
         del table["max_players"]
-        return players | table | {"hide_cards": self.conduct.hide_cards}
+        return players | table | {"hide_cards": self.play_options.hide_cards}

@@ -18,7 +18,7 @@ from arena.game.historian import Historian
 from arena.game.records import Kind, Move
 from arena.game.simulation import HoldemSimulation
 from arena.game.state import GameState
-from arena.solvers.range_strategy import StatesRange
+from arena.solvers.range_strategy import HasRangeStrategy
 
 _HOLDS = np.array([[card in combo for combo in COMBOS] for card in range(52)])
 _FIRST_PROBE_ID = 2**52  # clear of the ids of real hands
@@ -127,7 +127,7 @@ class Prober:
 
     def __init__(self, agent: Agent) -> None:
         self.agent = agent
-        self.states_range = isinstance(agent, StatesRange)
+        self.states_range = isinstance(agent, HasRangeStrategy)
         self.failures = Failures()
         self._hand_ids = count(_FIRST_PROBE_ID)
         self._replays = type(agent).historian is not Agent.historian
@@ -146,7 +146,7 @@ class Prober:
 
     def _ask(self, state: GameState) -> Iterable[tuple[Action, NDArray[np.float64]]]:
         try:
-            actions, table = cast(StatesRange, self.agent).range_strategy(state)
+            actions, table = cast(HasRangeStrategy, self.agent).range_strategy(state)
             possible = unblocked(state.board)[:, None]
             if np.shape(table) != (len(COMBOS), len(actions)):
                 raise ValueError(f"the shape is {np.shape(table)}, not (1326, {len(actions)})")
@@ -178,7 +178,7 @@ class Prober:
         script = _Script(self.agent, iter(state.actions), seat)
         await HoldemSimulation(
             opening_of(state),
-            [_Understudy(script, index) for index in range(state.seats)],
+            [_ScriptedSeat(script, index) for index in range(state.seats)],
             deal=Deal([None] * seat + [COMBOS[combo]], state.board),
             hide_cards=True,
             seed=combo,
@@ -196,7 +196,7 @@ class _Script:
     answer: Action | BaseException | None = None
 
 
-class _Understudy(Agent):
+class _ScriptedSeat(Agent):
     """Repeats a seat's moves. At the end of the script the agent answers and the hand winds up."""
 
     def __init__(self, script: _Script, seat: int) -> None:

@@ -14,7 +14,7 @@ RangeStrategy: TypeAlias = tuple[Sequence[Action], NDArray[np.floating]]
 
 
 @runtime_checkable
-class StatesRange(Protocol):
+class HasRangeStrategy(Protocol):
     """An agent that `arena exploit` and `arena chart` can ask once instead of probing `act`."""
 
     def range_strategy(self, state: GameState) -> RangeStrategy:

@@ -26,7 +26,7 @@ PER_BIG_BLIND: int
 MAX_MOVES: int
 UNKNOWN_START: int
 
-class Collector:
+class CellCollector:
     def __init__(self, agents: int) -> None: ...
     @property
     def agents(self) -> int: ...

@@ -55,7 +55,7 @@ cdef inline uint8_t* put(uint8_t* at, uint64_t number) noexcept:
     return at + 1
 
 
-cdef class Collector:
+cdef class CellCollector:
     cdef readonly int agents
     cdef readonly dict hands
     cdef dict rows

@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 from arena.stats.cell_collector import GROUPS, SPOT, START, UNKNOWN_START
 from arena.stats.intervals import student_t
-from arena.stats.report_cells import Cell, Example, Insights
+from arena.stats.report_cells import Cell, Example, ReportCells
 from arena.stats.spots import Spot, split_number
 
 MIN_TIMES = 30
@@ -37,7 +37,7 @@ def cards_are_seen(starts: dict[int, Cell]) -> bool:
     return seen >= MIN_SHARE_SEEN * sum(cell.hands for cell in starts.values())
 
 
-def find_leaks(insights: Insights, agent: int) -> list[Leak]:
+def find_leaks(insights: ReportCells, agent: int) -> list[Leak]:
     """Costliest first. One habit in several positions is one leak."""
     by_strength = cards_are_seen(insights.cells_of(agent, START))
     habits: dict[int, ByPlace] = defaultdict(dict)

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from arena.game.state import GameState
 from arena.stats.ledger import Ledger
 from arena.stats.luck import Luck
-from arena.stats.running_totals import Curves, Scorebook
+from arena.stats.running_totals import Curves, RunningTotals
 from arena.stats.tally import Tally
 
 _BATCH_HANDS = 256
 _BATCH_NAMES = 48
 
 
-class Statistics:
+class LedgerBuilder:
     """Counts by name. Luck is taken out only if every hole card of every hand is known."""
 
     def __init__(self) -> None:
         self.hands = 0
         self.numbers: dict[str, int] = {}  # each name's index in `curves`
-        self._book = Scorebook(0)
+        self._book = RunningTotals(0)
         self._start_batch()
 
     def _start_batch(self) -> None:

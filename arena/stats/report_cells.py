@@ -20,12 +20,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.stats import cell_collector as collector
-from arena.stats.cell_collector import COUNT, GROUPS, HANDS, KEY, RANKS, SUMS, Collector
+from arena.stats.cell_collector import COUNT, GROUPS, HANDS, KEY, RANKS, SUMS, CellCollector
 from arena.stats.intervals import student_t
 
 
 class Example(NamedTuple):
-    hand: int  # a key of `Insights.hands`
+    hand: int  # a key of `ReportCells.hands`
     move: int  # the move that it is an example of
 
 
@@ -55,7 +55,7 @@ class Cell(NamedTuple):
         return student_t(GROUPS - 1) * self.error
 
 
-class Insights(Collector):
+class ReportCells(CellCollector):
     """Follows the agents numbered below `agents`. Others only appear in their hands."""
 
     def cells_of(self, agent: int, kind: int) -> dict[int, Cell]:
@@ -63,7 +63,7 @@ class Insights(Collector):
         rows = self.cells[(keys >> 32 == agent) & (keys & 7 == kind)].tolist()
         return {(row[KEY] & 0xFFFFFFFF) >> 3: _cell(row) for row in sorted(rows)}
 
-    def merge(self, other: "Insights") -> None:
+    def merge(self, other: "ReportCells") -> None:
         self._absorb(other.cells, other.hands)
 
     def _absorb(self, theirs: NDArray[np.int64], hands: Mapping[int, bytes]) -> None:
@@ -89,13 +89,13 @@ class Insights(Collector):
         }
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        """Take up, in a new Insights, what `to_arrays` gave."""
+        """Take up, in a new ReportCells, what `to_arrays` gave."""
         data, ends = arrays["records"].tobytes(), arrays["ends"].tolist()
         spans = zip(arrays["marks"].tolist(), [0, *ends], ends, strict=False)
         self._absorb(arrays["cells"], {mark: data[start:end] for mark, start, end in spans})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Insights, (self.agents,), self.to_arrays()
+        return ReportCells, (self.agents,), self.to_arrays()
 
     __setstate__ = restore
 

@@ -24,7 +24,7 @@ class Curves(NamedTuple):
     adjusted: Array
 
 
-class Scorebook:
+class RunningTotals:
     """Games must come in order. The totals then do not depend on how they were batched."""
 
     def __init__(self, agents: int) -> None:

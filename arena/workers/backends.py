@@ -7,10 +7,10 @@ from typing import Any, Protocol
 
 from arena._util.resources import available_cores
 from arena.errors import InputError
-from arena.workers.job import Job, Played
+from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
 from arena.workers.supervisor import WorkerProcess
-from arena.workers.table_runner import HEARTBEAT_BYTES, Room
+from arena.workers.table_runner import HEARTBEAT_BYTES, TableRunner
 
 
 class Backend(Protocol):
@@ -18,7 +18,7 @@ class Backend(Protocol):
     def slots(self) -> int:
         """How many chunks can be played at once."""
 
-    def submit(self, chunk: Any) -> Future[Played[Any]]: ...
+    def submit(self, chunk: Any) -> Future[ChunkResult[Any]]: ...
 
     def close(self) -> None:
         """Abandon what is unfinished, and leave nothing running."""
@@ -52,14 +52,14 @@ class Pool:
             self._idle.put(worker)
         self._threads = ThreadPoolExecutor(slots)
 
-    def _play(self, chunk: Any) -> Played[Any]:
+    def _play(self, chunk: Any) -> ChunkResult[Any]:
         worker = self._idle.get()
         try:
             return worker.play(chunk)
         finally:
             self._idle.put(worker)
 
-    def submit(self, chunk: Any) -> Future[Played[Any]]:
+    def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         return self._threads.submit(self._play, chunk)
 
     def close(self) -> None:
@@ -76,7 +76,7 @@ class InProcess:
 
     def __init__(self, job: Job[Any]) -> None:
         self._job = job
-        self._room = Room(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        self._room = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._opened = False
 
@@ -90,11 +90,11 @@ class InProcess:
                 return thread.submit(function, *arguments).result()
         return function(*arguments)
 
-    def submit(self, chunk: Any) -> Future[Played[Any]]:
+    def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         if not self._opened:
             self._opened = True
             self._call(self._runner.run, self._room.open())
-        done: Future[Played[Any]] = Future()
+        done: Future[ChunkResult[Any]] = Future()
         done.set_result(self._call(self._runner.run, self._room.play_chunk(self._job, chunk)))
         return done
 

@@ -8,7 +8,7 @@ from contextlib import closing
 from typing import Any
 
 from arena.workers.backends import Backend, open_backend
-from arena.workers.job import Job, Played, Result
+from arena.workers.job import ChunkResult, Job, Result
 
 CHUNK_CPU_SECONDS = 0.2
 CHUNKS_A_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
@@ -17,10 +17,10 @@ ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand i
 BACKLOG = 8  # finished chunks a slot that may wait for an earlier one
 
 
-def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[Played[Any], None, None]:
+def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[ChunkResult[Any], None, None]:
     """Work in flight is bounded, and the next chunk is taken only when it is needed."""
     waiting = iter(chunks)
-    queue: deque[Future[Played[Any]]] = deque()
+    queue: deque[Future[ChunkResult[Any]]] = deque()
     while True:
         running = [future for future in queue if not future.done()]
         spare = backend.slots + backend.slots // 2 + 1 - len(running)
@@ -48,11 +48,11 @@ def run_chunks(
             yield played.result
 
 
-class Pacer:
+class ChunkSizer:
     """Sizes chunks by what earlier ones cost. Results never depend on where the cuts fall."""
 
     def __init__(self, job: Job[Any], slots: int, most: int) -> None:
-        asked, tables = job.conduct.concurrency, job.conduct.tables
+        asked, tables = job.play_options.concurrency, job.play_options.tables
         self._tables = min(
             min(config.max_tables(asked) or tables, tables) for config in job.configs
         )
@@ -60,7 +60,7 @@ class Pacer:
         self._size = ROUNDS_OF_TABLES * self._tables if asked else 1
         self._units = self._cpu_seconds = self._seconds = 0.0
 
-    def observe(self, played: Played[Any]) -> None:
+    def observe(self, played: ChunkResult[Any]) -> None:
         self._units += len(played.chunk)
         self._cpu_seconds += played.cpu_seconds
         self._seconds += played.seconds

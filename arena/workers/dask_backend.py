@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.errors import InputError, RunError, import_extra
 from arena.workers.file_bundle import pack_luggage
-from arena.workers.job import Job, Played
+from arena.workers.job import ChunkResult, Job
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60.0
@@ -27,7 +27,7 @@ class Cluster:
         luggage = pickle.dumps(pack_luggage(job))
         self._address, self._run = address, f"arena-{uuid.uuid4().hex}"
         self._submitted = 0
-        self._pending: set[Future[Played[Any]]] = set()
+        self._pending: set[Future[ChunkResult[Any]]] = set()
         self._census: Future[None] | None = None
         self._client = _connect(distributed, address)
         self._loop = self._client.loop.asyncio_loop
@@ -50,7 +50,7 @@ class Cluster:
         return int(threads)
 
     def _move_in(self, luggage: bytes) -> None:
-        from arena.workers.dask_plugins import Host, Janitor, identity, mismatch
+        from arena.workers.dask_plugins import CleanupPlugin, Host, identity, mismatch
 
         # First by Dask's own report, which needs none of our code on the other side.
         _check_installed(self._client.get_versions(packages=[_DISTRIBUTION]))
@@ -58,7 +58,7 @@ class Cluster:
         for worker, theirs in self._client.run(identity, on_error="ignore").items():
             if problem := mismatch(worker, theirs, ours):
                 raise RunError(problem)
-        self._client.register_plugin(Janitor(self._run, self._client.id), name=self._run)
+        self._client.register_plugin(CleanupPlugin(self._run, self._client.id), name=self._run)
         self._client.register_plugin(Host(ours, luggage), name=self._run)
 
     def _no_workers(self) -> RunError:
@@ -80,7 +80,7 @@ class Cluster:
                 if threads := sum((await self._client.scheduler.ncores()).values()):
                     self.slots, last_seen = threads, time.monotonic()
 
-    async def _outcome(self, key: str, chunk: bytes) -> Played[Any]:
+    async def _outcome(self, key: str, chunk: bytes) -> ChunkResult[Any]:
         from distributed import KilledWorker
 
         from arena.workers.dask_plugins import play
@@ -93,7 +93,7 @@ class Cluster:
                 while not (await asyncio.wait([answer], timeout=CENSUS_SECONDS))[0]:
                     if self._census.done():
                         raise self._no_workers()
-                outcome: Played[Any] | Exception = pickle.loads(answer.result())
+                outcome: ChunkResult[Any] | Exception = pickle.loads(answer.result())
             finally:
                 answer.cancel()
                 task.release()
@@ -107,7 +107,7 @@ class Cluster:
             raise outcome
         return outcome
 
-    def submit(self, chunk: Any) -> Future[Played[Any]]:
+    def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         self._submitted += 1
         outcome = self._outcome(f"chunk-{self._run}-{self._submitted}", pickle.dumps(chunk))
         future = asyncio.run_coroutine_threadsafe(outcome, self._loop)
@@ -119,7 +119,7 @@ class Cluster:
         for future in (*self._pending.copy(), self._census):
             if future is not None:
                 future.cancel()
-        # Whatever fails here, the scheduler's Janitor does once this client has gone.
+        # Whatever fails here, the scheduler's CleanupPlugin does once this client has gone.
         with suppress(Exception):
             if self._client.status == "running":
                 leave = self._client.scheduler.unregister_worker_plugin

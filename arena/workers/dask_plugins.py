@@ -109,7 +109,7 @@ def play(run: str, chunk: bytes) -> bytes:
     return host.play(chunk)
 
 
-class Janitor(SchedulerPlugin):
+class CleanupPlugin(SchedulerPlugin):
     """Clears the run off the workers when its client goes, even one that was killed."""
 
     def __init__(self, run: str, client: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from typing import Any
 
 from arena.game.coroutines import resume
-from arena.game.decision_timer import Referee
+from arena.game.decision_timer import DecisionTimer
 from arena.game.timeouts import slice_of
 
 _LAST_CALL = 0.005  # lets an answer that is already in arrive first, if the loop was held up
@@ -48,7 +48,11 @@ class _Watched:
     """A decision that tells the referee whenever its code runs."""
 
     def __init__(
-        self, decision: Coroutine[Any, Any, Any], referee: Referee, agent: int, deadline: _Deadline
+        self,
+        decision: Coroutine[Any, Any, Any],
+        referee: DecisionTimer,
+        agent: int,
+        deadline: _Deadline,
     ) -> None:
         self.decision, self.referee, self.agent, self.deadline = decision, referee, agent, deadline
 
@@ -72,7 +76,7 @@ class _Watched:
 
 
 async def finish_decision(
-    referee: Referee,
+    referee: DecisionTimer,
     agent: int,
     decision: Coroutine[Any, Any, Any],
     pending: object,

@@ -22,7 +22,7 @@ from arena.agents.loading.attribute_changes import first_config
 from arena.agents.loading.import_isolation import path_without_bots
 from arena.agents.loading.python_config import ObjectConfig, PythonConfig, agents_within, texts_in
 from arena.errors import InputError
-from arena.workers.job import Conduct, Job
+from arena.workers.job import Job, PlayOptions
 from arena.workers.job_pickler import Packer
 
 MAX_BYTES = 2**30
@@ -32,7 +32,7 @@ MAX_BYTES = 2**30
 class Luggage:
     packed_job: bytes
     names: list[str]
-    conduct: Conduct
+    play_options: PlayOptions
     files: dict[Path, tuple[int, bytes]]  # each one's permissions and content
     folders: set[Path]
     directory: Path
@@ -49,7 +49,7 @@ class Luggage:
         for path, (mode, content) in self.files.items():
             inside(path).write_bytes(content)
             inside(path).chmod(mode)
-        outline: Job[Any] = Job([], self.conduct)
+        outline: Job[Any] = Job([], self.play_options)
         outline.names = self.names
         import_path = [str(inside(entry)) for entry in self.import_path]
         return outline, pickle.dumps(_Arrival(inside(self.directory), import_path, self.packed_job))
@@ -91,7 +91,7 @@ def pack_luggage(job: Job[Any]) -> Luggage:
     packed = packer.pack(travelling)
     files = _read(_needed_files(job, import_path, packer.files))
     folders |= {path.parent for path in files}
-    return Luggage(packed, job.names, job.conduct, files, folders, here, import_path)
+    return Luggage(packed, job.names, job.play_options, files, folders, here, import_path)
 
 
 def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:

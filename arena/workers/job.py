@@ -9,14 +9,14 @@ from arena.agents.config import AgentConfig
 from arena.errors import InputError, RunError
 
 if TYPE_CHECKING:
-    from arena.workers.table_runner import Room
+    from arena.workers.table_runner import TableRunner
 
 Result = TypeVar("Result")
 DEFAULT_CONCURRENCY = 32
 
 
 @dataclass(frozen=True, kw_only=True)
-class Conduct:
+class PlayOptions:
     """How agents are treated at the table."""
 
     hide_cards: bool = False
@@ -40,18 +40,20 @@ class Conduct:
 class Job(Generic[Result]):
     """Travels to each worker once. `play` must be a pure function of the job and the chunk."""
 
-    def __init__(self, configs: Sequence[AgentConfig], conduct: Conduct | None = None) -> None:
+    def __init__(
+        self, configs: Sequence[AgentConfig], play_options: PlayOptions | None = None
+    ) -> None:
         self.configs = list(configs)
         self.names = [str(config.name) for config in configs]
-        self.conduct = conduct or Conduct()
+        self.play_options = play_options or PlayOptions()
         for config in configs:
-            if config.sees_all_cards and self.conduct.hide_cards:
+            if config.sees_all_cards and self.play_options.hide_cards:
                 raise InputError(
                     f'{config.name} has "hand_estimator": "known", which reads every seat\'s '
                     "cards; it cannot play with --hide-cards"
                 )
 
-    async def play(self, chunk: Any, room: "Room") -> Result:
+    async def play(self, chunk: Any, room: "TableRunner") -> Result:
         raise NotImplementedError
 
 
@@ -76,7 +78,7 @@ class StrictError(RunError):
 
 
 @dataclass(repr=False)  # asyncio.Runner takes the repr of every result, which would be slow
-class Played(Generic[Result]):
+class ChunkResult(Generic[Result]):
     """What comes back for a chunk."""
 
     chunk: Any

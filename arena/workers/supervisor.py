@@ -13,7 +13,7 @@ from typing import Any
 
 from arena.agents.loading.import_isolation import path_without_bots
 from arena.errors import RunError
-from arena.workers.job import Job, Played
+from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
 from arena.workers.table_runner import HEARTBEAT_BYTES, loading
 
@@ -76,7 +76,7 @@ class WorkerProcess:
         self._busy = threading.Lock()
         self._closing = False
 
-    def play(self, chunk: Any) -> Played[Any]:
+    def play(self, chunk: Any) -> ChunkResult[Any]:
         with self._busy:
             for _ in range(ATTEMPTS):
                 if self._closing:
@@ -100,8 +100,8 @@ class WorkerProcess:
         mark = child.heartbeat[0]
         return None if mark == -1 else self._job.names[max(mark, loading(mark))]
 
-    def _receive(self, child: _Child) -> Played[Any]:
-        timeout = self._job.conduct.act_timeout
+    def _receive(self, child: _Child) -> ChunkResult[Any]:
+        timeout = self._job.play_options.act_timeout
         entries, stuck = -1, 0.0
         while not child.channel.poll(POLL_SECONDS):
             if child.process.poll() is not None and not child.channel.poll():
@@ -116,7 +116,7 @@ class WorkerProcess:
             if timeout is not None and (offence := _overrun(child.heartbeat[0], stuck, timeout)):
                 self._end(0)
                 raise RunError(f"{self._culprit(child)} {offence}")
-        reply: Played[Any] | Exception = child.channel.recv()
+        reply: ChunkResult[Any] | Exception = child.channel.recv()
         if isinstance(reply, Exception):
             self._end(ABORT_SECONDS)
             raise reply

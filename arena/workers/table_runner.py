@@ -12,14 +12,14 @@ from typing import Any, TypeAlias
 import arena.agents
 from arena.errors import InputError, RunError
 from arena.game.agent import Agent
-from arena.game.decision_timer import Referee
+from arena.game.decision_timer import DecisionTimer
 from arena.game.events import Event, GameStart
 from arena.game.historian import Historian
 from arena.game.invariants import assert_valid_game_state
 from arena.game.simulation import HoldemSimulation, referee_hand
 from arena.game.state import GameState
 from arena.workers.decision_timeout import finish_decision
-from arena.workers.job import Fault, Job, Played, Result, StrictError
+from arena.workers.job import ChunkResult, Fault, Job, Result, StrictError
 
 Seating: TypeAlias = tuple[int, ...]
 """Each seat's agent, as an index into the job's configs."""
@@ -30,7 +30,7 @@ Hand: TypeAlias = tuple[GameState, Seating, int, int]
 Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
 """Takes a Hand's four parts, with the final state in place of the first."""
 
-HEARTBEAT_BYTES = 16  # the two words that a Referee writes
+HEARTBEAT_BYTES = 16  # the two words that a DecisionTimer writes
 MAX_SEATINGS_KEPT = 2000
 
 
@@ -63,17 +63,17 @@ class _Checker(Historian):
             self.failure = self.failure or f"hand {hand_id} broke an invariant at {event}: {error}"
 
 
-class Room:
+class TableRunner:
     def __init__(self, job: Job[Any], heartbeat: memoryview) -> None:
-        self.job, self.conduct = job, job.conduct
+        self.job, self.play_options = job, job.play_options
         self._heartbeat = heartbeat
-        self._referee = Referee(heartbeat, None, self._wait)
+        self._referee = DecisionTimer(heartbeat, None, self._wait)
         self._opened: dict[int, tuple[Agent, Any]] = {}
         self._idle: list[_Table] = []
         self._faults: dict[int, Fault] = {}
         self._overlapped = False
         self._add_table: Callable[[], None] = lambda: None
-        caps = (config.max_tables(job.conduct.concurrency) for config in job.configs)
+        caps = (config.max_tables(job.play_options.concurrency) for config in job.configs)
         self._gates = {number: asyncio.Semaphore(cap) for number, cap in enumerate(caps) if cap}
 
     @contextmanager
@@ -114,14 +114,14 @@ class Room:
             object.__setattr__(agent, "shared", shared)
         return agent
 
-    async def play_chunk(self, job: Job[Result], chunk: Any) -> Played[Result]:
+    async def play_chunk(self, job: Job[Result], chunk: Any) -> ChunkResult[Result]:
         self._faults, self._overlapped = {}, False
         cpu, clock = time.process_time(), time.monotonic()
         global_stream = random.getstate()
         result = await job.play(chunk, self)
         spent = time.process_time() - cpu, time.monotonic() - clock
         faults, unseeded = sorted(self._faults.values()), random.getstate() != global_stream
-        return Played(chunk, result, faults, *spent, self._overlapped, unseeded)
+        return ChunkResult(chunk, result, faults, *spent, self._overlapped, unseeded)
 
     async def play(
         self,
@@ -146,7 +146,7 @@ class Room:
 
         def add_table() -> None:
             nonlocal tables
-            if tables < self.conduct.tables:
+            if tables < self.play_options.tables:
                 tables += 1
                 group.create_task(serve())
 
@@ -184,9 +184,9 @@ class Room:
 class _Table:
     """Plays one hand at a time, with instances that no other table has."""
 
-    def __init__(self, room: Room) -> None:
+    def __init__(self, room: TableRunner) -> None:
         self.room = room
-        self.referee = Referee(room._heartbeat, room.conduct.act_timeout, room._wait)
+        self.referee = DecisionTimer(room._heartbeat, room.play_options.act_timeout, room._wait)
         self.regulars: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
         self.seated: dict[Seating, tuple[Agent, ...]] = {}
         self.has_learners = False
@@ -212,10 +212,10 @@ class _Table:
         if self.has_learners:
             self.seated.clear()
             self.has_learners = False
-        seated, referee, conduct = self.seated, self.referee, self.room.conduct
-        hide_cards, strict = conduct.hide_cards, conduct.strict
+        seated, referee, play_options = self.seated, self.referee, self.room.play_options
+        hide_cards, strict = play_options.hide_cards, play_options.strict
         in_turn = self.room._run_in_turn if self.room._gates else None
-        checker = _Checker() if conduct.check else None
+        checker = _Checker() if play_options.check else None
         watchers = (*historians, checker) if checker else tuple(historians)
         for state, seating, hand_id, seed in session:
             agents = seated.get(seating) or self.seat(seating)

@@ -16,7 +16,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from arena._util.child_cleanup import Leftovers
+from arena._util.child_cleanup import ChildCleanup
 from arena.errors import InputError, RunError
 
 
@@ -58,13 +58,13 @@ class _Runner:
 
 def _serve(parent: Connection, heartbeat: memoryview, runner: _Runner) -> None:
     gc.disable()  # imports make little garbage, and looking for it is a fifth of their time
-    from arena.workers.table_runner import Room
+    from arena.workers.table_runner import TableRunner
 
     sys.path[:] = parent.recv()
     job = pickle.loads(parent.recv_bytes())
     gc.freeze()
     gc.enable()
-    room = Room(job, heartbeat)
+    room = TableRunner(job, heartbeat)
     try:
         runner.run(room.open())
         while (chunk := parent.recv()) is not None:
@@ -81,7 +81,7 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
     for descriptor in (channel, lifeline, heartbeat_file):
         os.set_inheritable(descriptor, False)
     _die_with_parent(lifeline)
-    leftovers = Leftovers()
+    leftovers = ChildCleanup()
     # The parent ends a chunk early with SIGTERM; asyncio winds its tasks down on SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))

@@ -7,7 +7,7 @@ import struct
 
 from arena import AllIn, Bet, Call, Deal, Fold, GameState, InputError
 from arena.agents import ReplayAgent
-from arena.stats.ledger_builder import Statistics
+from arena.stats.ledger_builder import LedgerBuilder
 
 from .playing import play_checked
 
@@ -66,4 +66,4 @@ def check(data):
     agents = [ReplayAgent(script) for script in scripts]
     final = play_checked(start, agents, deal=deal, seed=seed, hide_cards=seed % 2)
     assert pickle.loads(pickle.dumps(final)) == final
-    Statistics().add(final, [str(seat) for seat in range(seats)])
+    LedgerBuilder().add(final, [str(seat) for seat in range(seats)])

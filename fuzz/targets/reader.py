@@ -9,7 +9,7 @@ from arena.histories.ohh.writer import encode_hand
 from arena.histories.reader import Entry
 from arena.histories.replay import replay
 from arena.histories.text import hand_lines
-from arena.stats.ledger_builder import Statistics
+from arena.stats.ledger_builder import LedgerBuilder
 
 MAX_UNPACKED = 100_000
 
@@ -30,4 +30,4 @@ def check(data):
         assert_valid_hand_history(piece.text)
         assert len(played.before) == len(played.state.actions)
         encode_hand(played.state, played.names, 1)
-        Statistics().add(played.state, played.names, played.rake)
+        LedgerBuilder().add(played.state, played.names, played.rake)

@@ -7,7 +7,7 @@ import pytest
 from support import arena_json, shared_data
 
 from arena import AllIn, Bet, Call, Fold, GameState, assert_valid_game_state, parse_cards
-from arena.histories.reader import Census, entries
+from arena.histories.reader import ReadSummary, entries
 
 TABLE_KEYS = ("stacks", "small_blind", "big_blind", "ante", "dealer", "max_raises", "chip")
 NAMED = {"fold": Fold(), "call": Call(), "all_in": AllIn()}
@@ -47,7 +47,7 @@ def test_other_programs_histories_verify():
 
 
 def test_a_real_games_results_carry_into_its_next_hands():
-    census, expected, carried = Census(), {}, 0
+    census, expected, carried = ReadSummary(), {}, 0
     for entry in entries([str(shared_data("ohh/home-game.ohh"))]):
         played, before, expected = census.replay(entry), expected, {}
         for seat in played.state.dealt_in if played else ():

@@ -6,13 +6,13 @@ from support.hand_samples import encoded, random_hands
 from arena import Deal
 from arena.agents import ReplayAgent
 from arena.histories import parquet_export as decisions
-from arena.histories.reader import Census
+from arena.histories.reader import ReadSummary
 from arena.report.histories import usable_hands
 
 
 def exported(tmp_path, data):
     (tmp_path / "a.ohh").write_bytes(data)
-    hands = usable_hands([str(tmp_path / "a.ohh")], Census())
+    hands = usable_hands([str(tmp_path / "a.ohh")], ReadSummary())
     count = decisions.export_decisions(hands, tmp_path / "a.parquet")
     rows = pq.read_table(tmp_path / "a.parquet").to_pylist()
     assert count == len(rows)
@@ -119,7 +119,7 @@ def test_the_command_never_loses_a_file(history):
 
 
 def test_the_manual_names_every_column_and_its_example_loads(tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "training-data.md").read_text()
+    page = (ROOT / "docs" / "guides" / "training-data.md").read_text()
     assert [name for name in decisions.SCHEMA.names if f"`{name}`" not in page] == []
     exported(tmp_path, (SAVED / "hands-1.ohh").read_bytes())
     (tmp_path / "a.parquet").rename(tmp_path / "decisions.parquet")

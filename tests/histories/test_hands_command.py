@@ -14,9 +14,9 @@ from support.hand_samples import NAMES, as_ohh, encoded, game_numbers, random_ha
 
 from arena import InputError
 from arena.histories.ohh.source import MAX_HAND_BYTES, Blocks, split_hands
-from arena.histories.reader import Census, entries, history_files
+from arena.histories.reader import ReadSummary, entries, history_files
 from arena.report.histories import ledger_of
-from arena.stats.ledger_builder import Statistics
+from arena.stats.ledger_builder import LedgerBuilder
 
 STATES = list(random_hands(5))
 HANDS = [json.loads(json.dumps({"ohh": as_ohh(state)}).replace("P0", "Zoë")) for state in STATES]
@@ -46,7 +46,7 @@ FORMS = {
 def read(tmp_path):
     def census_of(data):
         (tmp_path / "a.ohh").write_bytes(data)
-        census = Census()
+        census = ReadSummary()
         census.played = [census.replay(entry) for entry in entries([str(tmp_path / "a.ohh")])]
         return census
 
@@ -112,18 +112,21 @@ def test_splitting_takes_constant_memory():
 
 
 def test_stats_are_those_of_the_live_hands(tmp_path):
-    states, live = list(random_hands(200, max_raises=1, chip=1)), Statistics()
+    states, live = list(random_hands(200, max_raises=1, chip=1)), LedgerBuilder()
     for state in states:
         live.add(state, NAMES[: state.seats])
     (tmp_path / "a.ohh").write_bytes(encoded(states))
-    ledgers = [live.ledger().to_dict(), ledger_of([str(tmp_path / "a.ohh")], Census()).to_dict()]
+    ledgers = [
+        live.ledger().to_dict(),
+        ledger_of([str(tmp_path / "a.ohh")], ReadSummary()).to_dict(),
+    ]
     for line in ledgers[0]["agents"] + ledgers[1]["agents"]:
         del line["corrections"]  # a history does not record them
     assert ledgers[0] == ledgers[1]
 
 
 def test_the_first_releases_file_still_verifies():
-    census = Census()
+    census = ReadSummary()
     assert ledger_of([str(SAVED / "hands-1.ohh")], census).hands == census.hands == 3
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from arena.histories.ohh.record import InvalidHand, UnsupportedHand, parse_record
 from arena.histories.replay import replay
-from arena.stats.ledger_builder import Statistics
+from arena.stats.ledger_builder import LedgerBuilder
 
 IDS = {"Ann": 7, "Bob": 3, "Cat": 5}  # the button, the small blind and the big blind
 BOARD = {"Flop": ["2c", "7d", "9h"], "Turn": ["Jc"], "River": ["3s"]}
@@ -140,7 +140,7 @@ def test_a_valid_hand_gives_its_profits(case):
     result = played(ohh)
     assert result.names == ["Ann", "Bob", "Cat"]
     assert result.profits == pytest.approx(profits)
-    statistics = Statistics()
+    statistics = LedgerBuilder()
     statistics.add(result.state, result.names, result.rake)
     for line in statistics.ledger().agents:
         assert line.profit == pytest.approx(profits[result.names.index(line.name)], abs=1e-5)

@@ -10,7 +10,7 @@ from arena import AllIn, Fold, HoldemSimulation, load_agent
 from arena.stats import cell_collector as collector
 from arena.stats.example_hands import read_hand
 from arena.stats.leaks import critical_t, find_leaks
-from arena.stats.report_cells import Insights
+from arena.stats.report_cells import ReportCells
 
 
 def heads_up(configs, count):
@@ -109,7 +109,7 @@ def test_noise_alone_rarely_makes_a_clear_leak():
         cells[:, collector.COUNT] = counts.sum(1)
         cells[:, collector.UPSIDE] = (counts * (odds + 1)).sum(1) * 10_000
         cells[:, collector.SUMS : collector.RANKS] = (wins * (odds + 1) - counts) * 10_000
-        insights = Insights(1)
+        insights = ReportCells(1)
         insights.restore(insights.to_arrays() | {"cells": cells})
         fooled += bool(clear_leaks(insights, 0))
     assert fooled <= 0.025 * agents

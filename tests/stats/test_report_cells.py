@@ -12,7 +12,7 @@ from arena import AllIn, Bet, Call, Fold, equity
 from arena.cards.ranges import CLASSES
 from arena.stats.cell_collector import EXTREME, FAULT, RIVAL, SPOT, START
 from arena.stats.example_hands import CORRECTIONS, read_hand
-from arena.stats.report_cells import Insights
+from arena.stats.report_cells import ReportCells
 from arena.stats.spots import Spot, split_number
 
 AGENTS = 7
@@ -46,7 +46,7 @@ def spots(state, seat, adjust=True):
 
 def test_neither_chunks_nor_order_nor_pickling_change_anything(hands, whole):
     shuffled = random.Random(1).sample(list(enumerate(hands)), len(hands))
-    merged = Insights(AGENTS)
+    merged = ReportCells(AGENTS)
     for start, end in [(900, 3000), (0, 1), (1, 1), (1, 900)]:
         merged.merge(pickle.loads(pickle.dumps(collected(shuffled[start:end], AGENTS))))
     assert same(merged, whole)
@@ -56,7 +56,7 @@ def test_neither_chunks_nor_order_nor_pickling_change_anything(hands, whole):
 def test_a_checkpoint_needs_no_pickle(hands, whole, tmp_path):
     numbered = list(enumerate(hands))
     np.savez(tmp_path / "saved.npz", **collected(numbered[:1000], AGENTS).to_arrays())
-    resumed = Insights(AGENTS)
+    resumed = ReportCells(AGENTS)
     with np.load(tmp_path / "saved.npz", allow_pickle=False) as saved:
         resumed.restore(saved)
     resumed.merge(collected(numbered[1000:], AGENTS))
@@ -65,7 +65,7 @@ def test_a_checkpoint_needs_no_pickle(hands, whole, tmp_path):
 
 def test_memory_stops_growing():
     """Ever larger pots displace an example with every hand."""
-    insights, most = Insights(2), 0
+    insights, most = ReportCells(2), 0
     state = scripted(["AsAd", "KsKd"], DRY, [AllIn()])
     for number in range(15_000):
         insights.add(state, (0, 1), number, None, [199 - number / 100, 0])
@@ -193,7 +193,7 @@ def test_a_short_stack_could_only_have_won_its_side_of_the_pot():
 
 
 def test_rake_comes_out_of_winnings_and_only_followed_agents_get_cells():
-    insights = Insights(1)
+    insights = ReportCells(1)
     insights.add(scripted(["AsAd", "KsKd"], DRY, [AllIn()]), (0, 5), 0, None, [4, 0])
     assert insights.cells_of(0, START)[CLASSES.index("AA")].total == 98
     assert not insights.cells_of(5, START) and not insights.cells_of(0, RIVAL)
@@ -202,6 +202,6 @@ def test_rake_comes_out_of_winnings_and_only_followed_agents_get_cells():
 def test_a_hand_that_does_not_fit_is_refused():
     state = scripted(["AsAd", "KsKd"], DRY, [])
     with pytest.raises(ValueError, match="an agent for each seat"):
-        Insights(2).add(state, (0,), 0, None)
+        ReportCells(2).add(state, (0,), 0, None)
     with pytest.raises(OverflowError):
-        Insights(2).add(state, (0, -1), 0, None)
+        ReportCells(2).add(state, (0, -1), 0, None)

@@ -7,15 +7,15 @@ from support import play, table
 from arena import Deal
 from arena.agents import ReplayAgent
 from arena.stats import intervals, tally
-from arena.stats.ledger_builder import Statistics
-from arena.stats.running_totals import Scorebook
+from arena.stats.ledger_builder import LedgerBuilder
+from arena.stats.running_totals import RunningTotals
 
 DEAL = Deal(["AsAh", "KsKh", "QsQh"], "2c7d9hJs3d")
 NAMES = ["button", "small", "big"]
 
 
 def ledger_of(*hands):
-    statistics = Statistics()
+    statistics = LedgerBuilder()
     for lines in hands:
         statistics.add(play(table(), [*map(ReplayAgent, lines)], deal=DEAL), NAMES)
     return statistics.ledger()
@@ -68,7 +68,7 @@ def test_the_scorebook_does_not_depend_on_batches_and_its_curve_is_bounded():
     results[..., 0] = 1
     books = []
     for cuts in ([], [1, 2, 399, 400, 1777]):
-        books.append(book := Scorebook(2))
+        books.append(book := RunningTotals(2))
         for batch in np.split(results, cuts):
             book.add(np.zeros((2, tally.COLUMNS)), batch)
     for name, array in books[0].to_arrays().items():

@@ -8,7 +8,7 @@ import anyio
 
 from arena import Agent, AllIn, Bet, Call, Deal, Fold, HoldemSimulation
 from arena.report.recorded import RecordedReport
-from arena.stats.report_cells import Insights
+from arena.stats.report_cells import ReportCells
 from arena.stats.tally import Tally
 from support import table
 
@@ -60,7 +60,7 @@ def wild_hands(count, agents, seats=(2, 3, 6), seed=0):
 
 
 def collected(numbered_hands, agents, adjust=True):
-    tally, insights = Tally(agents, 1, adjust, by_deal=True), Insights(agents)
+    tally, insights = Tally(agents, 1, adjust, by_deal=True), ReportCells(agents)
     for number, (state, seating) in numbered_hands:
         tally.add(state, seating, 0, number)
         insights.add(state, seating, number, tally.luck)

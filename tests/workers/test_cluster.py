@@ -16,8 +16,8 @@ from support import ARENA, CONFIGS, ROOT, arena_json, wait_until
 from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent
 from arena.agents.loading.field import load_configs
 from arena.workers import dask_backend as backend
-from arena.workers.chunks import Pacer
-from arena.workers.job import Job, Played
+from arena.workers.chunks import ChunkSizer
+from arena.workers.job import ChunkResult, Job
 
 distributed = pytest.importorskip("distributed")
 RANDOM, CALLING = CONFIGS / "random.json", CONFIGS / "calling.json"
@@ -257,9 +257,9 @@ def test_a_bad_address_is_named(monkeypatch):
 
 def test_chunks_grow_with_the_cluster():
     def size(cores):
-        pacer = Pacer(Job(load_configs(CALLING)), cores, 10**9)
-        pacer.observe(Played(range(100_000), None, [], 10.0, 10.0, False))
-        return len(next(pacer.cut(0, None)))
+        sizer = ChunkSizer(Job(load_configs(CALLING)), cores, 10**9)
+        sizer.observe(ChunkResult(range(100_000), None, [], 10.0, 10.0, False))
+        return len(next(sizer.cut(0, None)))
 
     assert [size(cores) for cores in (2, 20, 200, 2000)] == [2000, 2000, 20_000, 50_000]
 

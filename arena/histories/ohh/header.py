@@ -4,7 +4,7 @@ import json
 import re
 from functools import lru_cache
 
-from arena._util.names import told_apart
+from arena._util.names import unique_names
 
 SITE = "holdem-arena"
 WRITER_VERSION = "1.0.0"  # rises only when what is written changes
@@ -47,4 +47,4 @@ def read_table_name(name: str) -> tuple[int | None, float] | None:
 def quoted_names(names: tuple[str, ...]) -> tuple[bytes, ...]:
     # Half of a surrogate pair, as in an undecodable file name, would make the JSON unreadable.
     readable = (name.encode(errors="replace").decode() for name in names)
-    return tuple(json.dumps(name).encode() for name in told_apart(readable))
+    return tuple(json.dumps(name).encode() for name in unique_names(readable))
