@@ -48,6 +48,7 @@ class CellCollector:
         luck: Luck | None,
         rake: Sequence[float] | None = None,
         label: bytes = b"",
+        unit: int = -1,
     ) -> None:
         """Count a finished hand, given each seat's agent and the `luck` that just measured it.
 

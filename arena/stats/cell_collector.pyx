@@ -119,7 +119,8 @@ cdef class CellCollector:
                 cell[RANKS + slot], cell[HANDS + slot], self.wanted = rank, self.mark, True
 
     def add(self, GameState state not None, tuple agents not None, uint64_t hand_id, Luck luck,
-            rake=None, bytes label not None=b""):
+            rake=None, bytes label not None=b"", long long unit=-1):
+        """Hands with the same `unit` may depend on each other. By default it is the deal."""
         cdef Hand* hand = &state.hand
         cdef uint64_t mark = hand_id, deal = 0
         cdef int seat, slot
@@ -132,7 +133,8 @@ cdef class CellCollector:
             deal = child_seed(deal, hand.hole[seat][0] << 8 | hand.hole[seat][1])
             if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
                 luck, deal = None, child_seed(deal, hand_id)
-        self.mark, self.group = child_seed(mark, deal) >> 1 | 1, deal % GROUPS
+        self.mark = child_seed(mark, deal) >> 1 | 1
+        self.group = (deal if unit < 0 else <uint64_t>unit) % GROUPS
         for slot in range(1, SLOTS):
             self.lots[slot] = child_seed(self.mark, slot) >> 14
         self.scale = <double>PER_BIG_BLIND / hand.big_blind

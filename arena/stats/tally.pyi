@@ -45,6 +45,9 @@ class Tally:
     @property
     def luck(self) -> Luck | None:
         """What the cards gave each seat in the hand last added."""
+    @property
+    def group_results(self) -> NDArray[np.float64] | None: ...
+    def add_up_groups(self, first_rows: Sequence[int], group_size: int, rows: int) -> None: ...
     def add(
         self,
         state: GameState,

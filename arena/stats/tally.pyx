@@ -57,16 +57,24 @@ cdef void count_moves(const Move* moves, int size, double** rows, Seats* did) no
                 raiser = -1
 
 
+cdef inline void add_result(double* result, double profit, double adjusted_profit) noexcept:
+    result[0] += 1
+    result[1] += profit
+    result[2] += adjusted_profit
+
+
 @cython.final
 cdef class Tally:
     """`counts[agent, column]`, and `results[game, agent]` as (hands, profit, adjusted profit)."""
 
     cdef double[:, ::1] count_view
     cdef double[:, :, ::1] result_view
-    cdef readonly object counts, results
+    cdef double[:, :, ::1] group_view
+    cdef const long long[::1] first_group_rows
+    cdef readonly object counts, results, group_results
     cdef readonly Luck luck
     cdef bint by_deal
-    cdef long long first_game, seatings
+    cdef long long first_game, seatings, group_size
 
     def __cinit__(self, int agents, int games, bint adjust, bint by_deal=False, first_game=0,
                   seatings=1):
@@ -75,6 +83,14 @@ cdef class Tally:
         self.result_view = self.results = np.zeros((games, agents, 3))
         self.luck = Luck() if adjust else None
 
+    def add_up_groups(self, first_rows, long long group_size, int rows):
+        """Also fill `group_results[row, agent]`, with a row for each `group_size` seatings.
+
+        Each game's rows start at `first_rows[game]`, so that games can share them.
+        """
+        self.first_group_rows, self.group_size = np.asarray(first_rows, np.longlong), group_size
+        self.group_view = self.group_results = np.zeros((rows, len(self.counts), 3))
+
     @cython.wraparound(False)
     def add(self, GameState state not None, tuple agents not None, long long hand_id, uint64_t seed,
             rake=None):
@@ -82,9 +98,8 @@ cdef class Tally:
         cdef double* rows[rules.MAX_SEATS]
         cdef Seats[POSITION_HANDS] did
         cdef double[rules.MAX_SEATS] luck
-        cdef double profit, scale = <double>PER_BIG_BLIND / hand.big_blind
-        cdef long long game = hand_id // self.seatings - self.first_game
-        cdef double* result
+        cdef double profit, adjusted_profit, scale = <double>PER_BIG_BLIND / hand.big_blind
+        cdef long long row, game = hand_id // self.seatings - self.first_game
         cdef int seat, column
         cdef rules.Chips chips
         if hand.round != rules.COMPLETE or len(agents) != hand.seats:
@@ -122,7 +137,8 @@ cdef class Tally:
             rows[seat][PROFIT] += rint(to_amount(state.unit, chips) * PER_AMOUNT)
             rows[seat][POSITION_HANDS + column] += 1
             rows[seat][POSITION_PROFIT + column] += profit
-            result = &self.result_view[game, <int>agents[seat], 0]
-            result[0] += 1
-            result[1] += profit
-            result[2] += profit - rint(luck[seat] * scale)
+            adjusted_profit = profit - rint(luck[seat] * scale)
+            add_result(&self.result_view[game, <int>agents[seat], 0], profit, adjusted_profit)
+            if self.group_size:
+                row = self.first_group_rows[game] + hand_id % self.seatings // self.group_size
+                add_result(&self.group_view[row, <int>agents[seat], 0], profit, adjusted_profit)
