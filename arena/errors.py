@@ -10,6 +10,10 @@ class InputError(ValueError):
     """A bad argument, config or file. The command exits with status 2."""
 
 
+class InputTypeError(InputError, TypeError):
+    """An argument of the wrong type."""
+
+
 class RunError(RuntimeError):
     """Work that was asked for properly but could not be finished. The command exits with 1."""
 

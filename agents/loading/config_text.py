@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from arena._util.files import decode_text
+from arena._util.text import decode_text
 from arena.errors import InputError
 
 MAX_BYTES = 4_000_000

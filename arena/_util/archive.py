@@ -48,6 +48,7 @@ class Archive:
     def __init__(self, file: zipfile.ZipFile) -> None:
         self._file = file
         self.header = json.loads(file.read(_HEADER))
+        self.version = self.header["version"]
         self.names = [name.removesuffix(".npy") for name in file.namelist() if name != _HEADER]
 
     def array(self, name: str) -> NDArray[Any]:
@@ -69,7 +70,7 @@ class Archive:
 
 @contextmanager
 def open_archive(path: Path, kind: str, version: int) -> Iterator[Archive]:
-    """Open a file whose header has this "format" and "version".
+    """Open a file whose header has this "format", and a "version" from 1 to `version`.
 
     What goes wrong while the block makes sense of it is reported as damage to the file.
     """
@@ -78,10 +79,10 @@ def open_archive(path: Path, kind: str, version: int) -> Iterator[Archive]:
             archive = Archive(file)
             if archive.header["format"] != kind:
                 raise InputError(f"not a {kind} file")
-            if archive.header["version"] != version:
+            if archive.version not in range(1, version + 1):
                 raise InputError(
-                    f"a {kind} file of version {archive.header['version']!r}; "
-                    f"this release reads version {version}"
+                    f"a {kind} file of version {archive.version!r}; "
+                    f"this release reads {'version' if version == 1 else 'versions 1 to'} {version}"
                 )
             yield archive
     except InputError as error:

@@ -4,10 +4,11 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
+from arena._util.numbers import parse_count
 from arena.errors import InputError
 
 Number = TypeVar("Number", int, float)
@@ -24,6 +25,21 @@ Seed = Annotated[
     ),
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace files that already exist.")]
+
+
+def count_option(
+    *flags: str, help: str, least: int | None = None, most: int | None = None, metavar: str = "N"
+) -> Any:
+    """In place of `typer.Option` for an int, which may then be typed 5,000, 5k or 1e6."""
+
+    def count(text: str | int) -> int:
+        try:
+            return parse_count(str(text), least, most)
+        except InputError as error:
+            raise typer.BadParameter(str(error)) from None
+
+    return typer.Option(*flags, parser=count, metavar=metavar, help=help)
 
 
 def number_or_none(flag: str, text: str, kind: type[Number]) -> Number | None:

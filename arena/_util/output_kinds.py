@@ -1,0 +1,49 @@
+"""Recognises the files that the arena has written, in any release, so that it may renew them."""
+
+import json
+import re
+import zipfile
+from pathlib import Path
+
+from arena._util.outputs import Kind
+
+_SEARCHED_BYTES = 1 << 16
+
+
+def marked(pattern: bytes) -> Kind:
+    """Files whose start and end, joined, match this regular expression from the first byte."""
+
+    def matches(path: Path) -> bool:
+        with path.open("rb") as file:
+            ends = file.read(_SEARCHED_BYTES)
+            file.seek(max(len(ends), path.stat().st_size - _SEARCHED_BYTES))
+            return bool(re.match(pattern, ends + file.read(), re.DOTALL))
+
+    return matches
+
+
+def archive_of(kind: str, *, without: str | None = None) -> Kind:
+    """Files from `write_archive` with this "format", and without the array of that name."""
+
+    def matches(path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                found = json.loads(archive.read("header.json"))["format"]
+                return bool(found == kind and f"{without}.npy" not in archive.namelist())
+        except Exception:  # whatever is wrong with it, it is not known to be ours
+            return False
+
+    return matches
+
+
+REPORT = marked(
+    rb"\s*<!doctype html>.{0,2000}(<meta name=\"generator\" content=\"holdem-arena"
+    rb"|img-src data:\">\n<link rel=\"icon\" href=\"data:,\">)"
+)
+RESULTS_JSON = marked(rb'\{\s*"version": \d+,\s*"arena": "')
+RESULTS_MARKDOWN = marked(rb"# .*\n## Settings\n\n\| Setting \| Value \|\n")
+# Matplotlib signs all but JPEG files. Pictures of pixels must also have our 130 dots per inch.
+PLOT = marked(
+    rb"\x89PNG.{0,200}Matplotlib.{0,200}pHYs\0\0\x13\xfe|\xff\xd8.{4}JFIF\0..\x01\0\x82\0\x82"
+    rb"|<\?xml.{0,2000}<dc:title>Matplotlib|%PDF.*/Producer \(Matplotlib"
+)
