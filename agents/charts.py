@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from arena.agents.config import ConfigModel, Probability
-from arena.cards.ranges import COMBOS, combo_index, parse_range
+from arena.cards.ranges import COMBOS, combo_index, parse_range, parse_weights
 from arena.game.state import GameState
 
 
@@ -24,9 +24,9 @@ class Frequencies(ConfigModel):
 
 
 def _check_ranges(chart: dict[str, Frequencies]) -> dict[str, Frequencies]:
-    spellings: dict[tuple[int, ...], str] = {}
+    spellings: dict[tuple[float, ...], str] = {}
     for hands in chart:
-        if (first := spellings.setdefault(parse_range(hands), hands)) != hands:
+        if (first := spellings.setdefault(parse_weights(hands), hands)) != hands:
             raise ValueError(f"{first!r} and {hands!r} name the same hands")
     return chart
 
@@ -91,6 +91,7 @@ class Charts:
 def _spread(chart: tuple[tuple[str, Advice], ...]) -> tuple[Advice, ...]:
     table = [Advice(0, 0)] * len(COMBOS)
     for hands, advice in sorted(chart, key=lambda entry: -len(parse_range(entry[0]))):
+        weights = parse_weights(hands)
         for combo in parse_range(hands):
-            table[combo] = advice
+            table[combo] = Advice(advice.raise_ * weights[combo], advice.call * weights[combo])
     return tuple(table)

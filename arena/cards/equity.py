@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.cards.card import Card, Cards, format_cards, parse_cards
-from arena.cards.ranges import COMBOS, parse_range
+from arena.cards.ranges import COMBOS, parse_range, parse_weights
 from arena.cards.rng import fresh_seed
 from arena.cards.showdowns import Holdings, Showdowns
 from arena.errors import InputError
@@ -40,7 +40,7 @@ def equity(
     exact: bool = False,
     seed: int | None = None,
 ) -> list[float]:
-    """Each player's share of the pot, for 2 to 16 hands ("AsKd") or ranges ("TT+,AKs", "random").
+    """Each player's share of the pot, for 2 to 16 hands ("AsKd") or ranges ("QQ+,AKs:0.5").
 
     Every deal is counted when that is quick, or when `exact` asks for it. Otherwise, or when
     `trials` is given, deals are sampled, and the same `seed` gives the same answer.
@@ -85,7 +85,7 @@ def measure_equity(
         wins=[wins / weight for _, wins, _ in players],
         ties=[ties / weight for _, _, ties in players],
         margins=[spread * math.sqrt(abs(share * (1 - share))) for share in equities],
-        deals=trials or round(weight),
+        deals=showdowns.deals,
         seed=seed,
     )
 
@@ -101,7 +101,7 @@ def _check_method(trials: int | None, exact: bool, work: int) -> None:
 
 @lru_cache(maxsize=256)
 def _holdings(name: str) -> Holdings:
-    return Holdings(COMBOS[index] for index in parse_range(name))
+    return Holdings([COMBOS[at] for at in parse_range(name)], filter(None, parse_weights(name)))
 
 
 @lru_cache(maxsize=16)

@@ -1,4 +1,4 @@
-"""Starting hands: the 1,326 combos, their 169 classes, and ranges such as "TT+,AKs"."""
+"""Starting hands: the 1,326 combos, their 169 classes, and ranges such as "TT+,AKs:0.5"."""
 
 import re
 from functools import lru_cache
@@ -59,22 +59,56 @@ _CLASS = f"({_RANK})({_RANK})([SO]?)"
 _TWO_CARDS = re.compile(rf"\b({_CARD})[\s,]+({_CARD})\b")
 _EXACT = re.compile(_CARD * 2)
 _RUN = re.compile(rf"{_CLASS}(?:(\+)|-{_CLASS})?")
-_FORMS = "write it like AsKd, QQ, AKs, AKo, AK, TT+, ATs+, A2s-A5s, 76s-T9s or random"
+_COLON = re.compile(r"\s*:\s*")
+_WEIGHT = re.compile(r"((?:\d+\.?\d*|\.\d+)(?:E-?\d+)?)(%?)", re.ASCII)
+_DECIMAL_COMMA = re.compile(r":0,(\d+)(?![^\s,])")
+_TEN = re.compile(r"(:[^\s,]*)|10")  # a rank, unless it is inside a weight
+_FORMS = "write it like AsKd, QQ, AKs, AKo, AK, TT+, ATs+, A2s-A5s, 76s-T9s, KK:0.5 or random"
 
 
 @lru_cache(maxsize=256)
 def parse_range(text: str) -> tuple[int, ...]:
-    """The combos that a range names, as rising places in `COMBOS`.
+    """The combos that a range gives any weight, as rising places in `COMBOS`."""
+    return tuple(index for index, weight in enumerate(parse_weights(text)) if weight)
 
-    Commas or spaces part the terms. A combo that two terms name counts once.
+
+@lru_cache(maxsize=256)
+def parse_weights(text: str) -> tuple[float, ...]:
+    """The weight, from 0 to 1, that a range such as "AA,KK:0.5" gives each of `COMBOS`.
+
+    Commas or spaces separate the terms. Where terms overlap, the narrowest sets the weight, and
+    of equally narrow ones the last.
     """
-    terms = _TWO_CARDS.sub(r"\1\2", text.upper().replace("10", "T")).replace(",", " ").split()
+    plain = _TEN.sub(lambda found: found[1] or "T", _COLON.sub(":", text.upper()))
+    terms = _TWO_CARDS.sub(r"\1\2", plain).replace(",", " ").split()
     if not terms:
         raise InputError(f"the range {text!r} is empty: {_FORMS}")
     try:
-        return tuple(sorted({index for term in terms for index in _combos_of(term)}))
+        if comma := _DECIMAL_COMMA.search(plain):
+            raise InputError(
+                f"write the weight 0,{comma[1]} as 0.{comma[1]}, or put a space after the comma "
+                "if it ends a term"
+            )
+        weighted = [_read_term(term) for term in terms]
     except InputError as error:
         raise InputError(f"{text!r} is not a hand or range: {error}") from None
+    weights = [0.0] * len(COMBOS)
+    for combos, weight in sorted(weighted, key=lambda term: -len(term[0])):
+        for index in combos:
+            weights[index] = weight
+    if not any(weights):
+        raise InputError(f"the range {text!r} is empty: every weight is 0")
+    return tuple(weights)
+
+
+def _read_term(term: str) -> tuple[list[int], float]:
+    hands, colon, written = term.partition(":")
+    if not colon:
+        return _combos_of(hands), 1.0
+    number = _WEIGHT.fullmatch(written)
+    if number is None or (weight := float(number[1]) / (100 if number[2] else 1)) > 1:
+        raise InputError(f"the weight in {term!r} must be from 0 to 1, like 0.5 or 50%")
+    return _combos_of(hands), weight
 
 
 def _combos_of(term: str) -> list[int]:
@@ -85,15 +119,15 @@ def _combos_of(term: str) -> list[int]:
     run = _RUN.fullmatch(term)
     if run is None:
         raise InputError(f"cannot read {term!r}; {_FORMS}")
-    suits = run[3]
+    suits = run[3] or run[7]  # one end of a run may speak for both, as in AK-87s
     high, low = _ranks(run[1], run[2])
     if high == low and suits == "S":
         raise InputError(f"a pair cannot be suited; write {term[:2]}")
     if run[4]:
         end = (12, 12) if high == low else (high, high - 1)
     elif run[5]:
-        if run[7] != suits:
-            raise InputError("the two ends of a run must be both suited, both offsuit or neither")
+        if run[7] not in ("", suits):
+            raise InputError("a run cannot have one end suited and the other offsuit")
         end = _ranks(run[5], run[6])
     else:
         end = high, low

@@ -10,7 +10,7 @@ from arena.cards.evaluator cimport CardSet, count_bits, joined, no_cards, streng
 from arena.cards.shuffles cimport (
     BATCH, Deck, card_set, deal_cards, dealt_card, fill_deck, seed_deck, shuffle
 )
-from arena.cards.stream cimport next_below, scramble, seed_bits
+from arena.cards.stream cimport next_below, next_unit, scramble, seed_bits
 
 from arena.errors import InputError
 
@@ -22,17 +22,27 @@ cdef enum:
 
 @cython.final
 cdef class Holdings:
-    """The distinct pairs of hole cards that one player may have."""
+    """The distinct pairs of hole cards that one player may have, and their positive weights."""
 
     cdef CardSet[ALL_COMBOS] combo
+    cdef double[ALL_COMBOS] weight, running_weight
+    cdef bint weighted
     cdef readonly int size
 
-    def __cinit__(self, combos):
+    def __cinit__(self, combos, weights=None):
         for combo in combos:
             if len(combo) != 2 or self.size == ALL_COMBOS:
                 raise InputError("a range holds at most 1,326 hands of two cards each")
             self.combo[self.size] = card_set(combo)
             self.size += 1
+        weights = [1] * self.size if weights is None else list(weights)
+        if len(weights) != self.size or not all([weight > 0 for weight in weights]):
+            raise InputError("every hand of a range needs a weight above 0")
+        heaviest, total = max(weights, default=1), 0
+        for index, weight in enumerate(weights):
+            total += weight / heaviest
+            self.weight[index], self.running_weight[index] = weight / heaviest, total
+            self.weighted |= weight != heaviest
 
     def count_beside(self, cards):
         """How many of the hands share no card with `cards`."""
@@ -43,13 +53,26 @@ cdef class Holdings:
         return count
 
 
+cdef int draw_by_weight(uint64_t* state, const double* running_weight, int count) noexcept:
+    cdef double point = next_unit(state) * running_weight[count - 1]
+    cdef int half, first = 0
+    while count > 1:
+        half = count // 2
+        first += half * (running_weight[first + half - 1] <= point)
+        count -= half
+    return first
+
+
 @cython.final
 cdef class Showdowns:
     """A tally of showdowns between some players' holdings on a board that may be incomplete."""
 
     cdef tuple holdings  # keeps `combos` alive
     cdef CardSet* combos[MAX_PLAYERS]
+    cdef double* combo_weights[MAX_PLAYERS]
+    cdef double* running_weights[MAX_PLAYERS]  # NULL where all weights are equal
     cdef int[MAX_PLAYERS] sizes
+    cdef bint[MAX_PLAYERS] is_range  # neither one known hand, nor any two cards from the deck
     cdef CardSet hands[MAX_PLAYERS][BATCH]
     cdef double[BATCH] weights
     cdef CardSet board
@@ -57,6 +80,7 @@ cdef class Showdowns:
     cdef bint crowded  # the ranges overlap so much that blind draws nearly always clash
     cdef double* by_winners  # the weight of the deals that each set of players won
     cdef double squared_weights
+    cdef readonly long long deals
 
     def __cinit__(self, holdings, board):
         self.holdings = tuple(holdings)
@@ -69,7 +93,12 @@ cdef class Showdowns:
             if not isinstance(held, Holdings) or not held.size:
                 raise InputError("every player needs a hand")
             self.combos[player] = (<Holdings>held).combo
+            self.combo_weights[player] = (<Holdings>held).weight
             self.sizes[player] = held.size
+            self.is_range[player] = 1 < held.size < ALL_COMBOS
+            if (<Holdings>held).weighted:
+                self.running_weights[player] = (<Holdings>held).running_weight
+                self.is_range[player] = True
         self.by_winners = <double*>calloc(1 << self.players, sizeof(double))
         if self.by_winners == NULL:
             raise MemoryError
@@ -95,6 +124,7 @@ cdef class Showdowns:
                 best[deal] = max(best[deal], value)
         for deal in range(count):
             self.by_winners[winners[deal]] += self.weights[deal * stride]
+        self.deals += count
 
     cdef void each_board(self, CardSet board, CardSet* cards, int count, int missing) noexcept:
         """Complete `board` in every way from the first `count` cards."""
@@ -105,15 +135,20 @@ cdef class Showdowns:
             for index in range(missing - 1, count):
                 self.each_board(joined(board, cards[index]), cards, index, missing - 1)
 
-    cdef int each_hand(self, int player, uint64_t held) except -1:
+    cdef int each_hand(self, int player, uint64_t held, double weight) except -1:
         cdef Deck deck
         cdef int index
+        self.weights[0] = weight
         if player < self.players:
             PyErr_CheckSignals()
             for index in range(self.sizes[player]):
                 self.hands[player][0] = self.combos[player][index]
                 if not self.hands[player][0].bits & held:
-                    self.each_hand(player + 1, held | self.hands[player][0].bits)
+                    self.each_hand(
+                        player + 1,
+                        held | self.hands[player][0].bits,
+                        weight * self.combo_weights[player][index],
+                    )
         elif self.missing:
             PyErr_CheckSignals()
             fill_deck(&deck, held)
@@ -124,15 +159,18 @@ cdef class Showdowns:
 
     def enumerate(self):
         """Count every deal once."""
-        self.weights[0] = 1
-        self.each_hand(0, self.board.bits)
+        self.each_hand(0, self.board.bits, 1)
 
     cdef inline double draw_blindly(self, int deal, uint64_t* state, uint64_t* held) noexcept:
         """Draw from each range. A clash voids the whole deal: a redraw would favour early seats."""
-        cdef int player
+        cdef int player, index
         for player in range(self.players):
-            if 1 < self.sizes[player] < ALL_COMBOS:
-                hand = self.combos[player][next_below(state, self.sizes[player])]
+            if self.is_range[player]:
+                if self.running_weights[player] == NULL:
+                    index = next_below(state, self.sizes[player])
+                else:
+                    index = draw_by_weight(state, self.running_weights[player], self.sizes[player])
+                hand = self.combos[player][index]
                 if hand.bits & held[0]:
                     return 0
                 self.hands[player][deal] = hand
@@ -142,19 +180,28 @@ cdef class Showdowns:
     cdef double draw_carefully(self, int deal, uint64_t* state, uint64_t* held) noexcept:
         """Draw among the hands still free, and return the weight that undoes the bias of that."""
         cdef int[ALL_COMBOS] unblocked
+        cdef double[ALL_COMBOS] running_weight
         cdef int player, index, count
-        cdef double weight = 1
+        cdef double total, weight = 1
         for player in range(self.players):
-            if 1 < self.sizes[player] < ALL_COMBOS:
+            if self.is_range[player]:
                 count = 0
                 for index in range(self.sizes[player]):
                     unblocked[count] = index
                     count += not self.combos[player][index].bits & held[0]
                 if count == 0:
                     return 0
-                self.hands[player][deal] = self.combos[player][unblocked[next_below(state, count)]]
+                if self.running_weights[player] == NULL:
+                    index, total = next_below(state, count), count
+                else:
+                    total = 0
+                    for index in range(count):
+                        total += self.combo_weights[player][unblocked[index]]
+                        running_weight[index] = total
+                    index = draw_by_weight(state, running_weight, count)
+                self.hands[player][deal] = self.combos[player][unblocked[index]]
                 held[0] |= self.hands[player][deal].bits
-                weight *= count
+                weight *= total
         return weight
 
     cdef bint draw_ranges(self, Deck* deck, int needed, uint64_t* state, uint64_t known) noexcept:
@@ -191,7 +238,7 @@ cdef class Showdowns:
         for player in range(self.players):
             if self.sizes[player] > 1:
                 cards += 2  # to deal to a random hand, or as spares for those that a range holds
-                ranges += self.sizes[player] < ALL_COMBOS
+                ranges += self.is_range[player]
             elif self.combos[player][0].bits & known:
                 return False
             else:
@@ -213,7 +260,7 @@ cdef class Showdowns:
             deal_cards(&deck, 0, self.missing, boards)
             card = self.missing
             for player in range(self.players):
-                if self.sizes[player] == ALL_COMBOS:
+                if self.sizes[player] == ALL_COMBOS and not self.is_range[player]:
                     deal_cards(&deck, card, 2, self.hands[player])
                     card += 2
             self.score(self.board, boards, min(BATCH, trials), 1)

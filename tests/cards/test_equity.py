@@ -1,3 +1,4 @@
+import math
 from itertools import combinations, product
 
 import pytest
@@ -6,7 +7,7 @@ from support import arena_json, run_arena
 from arena import InputError, equity, equity_vs_unknown, evaluate, parse_cards
 from arena.cards.card import DECK
 from arena.cards.equity import measure_equity
-from arena.cards.ranges import COMBOS, parse_range
+from arena.cards.ranges import COMBOS, combo_index, parse_range, parse_weights
 
 
 def by_brute_force(ranges, board):
@@ -14,11 +15,15 @@ def by_brute_force(ranges, board):
     for hands in product(*([COMBOS[at] for at in parse_range(text)] for text in ranges)):
         used = {*board, *(card for hand in hands for card in hand)}
         if len(used) == len(board) + 2 * len(hands):
+            weight = math.prod(
+                parse_weights(text)[combo_index(*hand)]
+                for text, hand in zip(ranges, hands, strict=True)
+            )
             for rest in combinations(set(DECK) - used, 5 - len(board)):
                 values = [evaluate(hand + board + rest) for hand in hands]
-                deals += 1
+                deals += weight
                 for player, value in enumerate(values):
-                    shares[player] += (value == max(values)) / values.count(value)
+                    shares[player] += weight * (value == max(values)) / values.count(value)
     return [share / deals for share in shares]
 
 
@@ -33,6 +38,7 @@ def test_the_known_equity_of_aces_against_kings():
         (["AsKd", "AhKc", "7c7h"], "Qs Js 2s"),
         (["AKs", "QQ,AsQs", "KcQc"], "Qh Jc 2c 2d"),
         (["AA", "random"], "Ks 9d 8c 7h 6s"),
+        (["AA:0.1,76s", "KK,QQ:25%,AKs:0.5"], "Ks 9d 8c 2h"),
     ],
 )
 def test_exact_equity_counts_every_deal(ranges, board):
@@ -46,6 +52,8 @@ def test_exact_equity_counts_every_deal(ranges, board):
         (["AsKs", "random"], "Qs7s2c"),
         (["AA,KK,72o", "AK", "random"], "Kh8s3d2c"),  # the ranges block each other unevenly
         (["AA,KK,QsQh", "AK,JsJh", "AA,AQs,KK", "AKs,KK,TsTh", "AKo,AA"], "2c7d9h3s"),  # crowded
+        (["AA:0.1,76s", "random:0.01,KK,QQ:0.5"], "Kh8s3d2c"),
+        (["AA:0.1,KK,QsQh", "AK,JsJh:0.2", "AA,AQs:0.1,KK", "AKs,KK:0.3,TsTh", "AKo,AA"], "2c7d9h"),
     ],
 )
 def test_samples_agree_with_exact_equity_within_their_margins(ranges, board):
