@@ -1,13 +1,12 @@
 """Imports users' bot files, each as it was when it was first loaded."""
 
-import ast
 import hashlib
 import importlib
 import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from arena.agents.loading.import_isolation import bot_folder, homes_of, names_in
+from arena.agents.loading.import_scan import imported_names, syntax_nodes
 from arena.errors import InputError, RunError
 from arena.game.agent import Agent
 
@@ -64,13 +64,7 @@ def _digest(file: Path) -> str:
 
 def _imported_files(source: bytes, folder: Path, found: set[Path]) -> set[Path]:
     """The files in `folder` that a source imports, directly or not, and wherever it does so."""
-    names = []
-    with suppress(SyntaxError, ValueError):  # running it will say so
-        for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and not node.level:
-                names.append(node.module or "")
+    names = [name for dots, name in imported_names(syntax_nodes(source)) if not dots]
     for top in {name.partition(".")[0] for name in names} - {"arena", *sys.stdlib_module_names}:
         package = (folder / top).rglob("*.py") if (folder / top / "__init__.py").exists() else ()
         for file in (folder / f"{top}.py", *package):
