@@ -4,7 +4,6 @@ A time-out is waited out in slices, one after another. However long the loop is 
 one slice, so an answer that takes several turns of the loop to read still gets them.
 """
 
-import math
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
@@ -15,18 +14,28 @@ _MOST_SLICES = 100
 _SHORTEST_SLICE = 0.01
 
 
-def slice_of(seconds: float) -> float:
-    return max(seconds / _MOST_SLICES, _SHORTEST_SLICE)
+class Countdown:
+    """What is left of one time-out. Wait for `slice` seconds before each `tick`."""
+
+    def __init__(self, seconds: float) -> None:
+        self._left = seconds
+        self.slice = min(seconds, max(seconds / _MOST_SLICES, _SHORTEST_SLICE))
+
+    def tick(self, own_seconds: float = 0) -> bool:
+        """Use up a slice, or the longer time that the agent's own code ran. Is any time left?"""
+        self._left -= max(self.slice, own_seconds)
+        return self._left > 0
 
 
 async def within(seconds: float, work: Callable[[], Awaitable[Result]]) -> Result:
     """The result of `work`, or TimeoutError."""
-    slices = math.ceil(seconds / slice_of(seconds))
+    countdown = Countdown(seconds)
     failure: Exception = TimeoutError()
 
     async def count_down() -> None:
-        for _ in range(slices):
-            await anyio.sleep(seconds / slices)
+        await anyio.sleep(countdown.slice)
+        while countdown.tick():
+            await anyio.sleep(countdown.slice)
         group.cancel_scope.cancel()
 
     async with anyio.create_task_group() as group:

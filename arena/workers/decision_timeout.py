@@ -7,54 +7,72 @@ from typing import Any
 
 from arena.game.coroutines import resume
 from arena.game.decision_timer import DecisionTimer
-from arena.game.timeouts import slice_of
+from arena.game.timeouts import Countdown
+from arena.game.untimed import IS_UNTIMED
 
-_LAST_CALL = 0.005  # lets an answer that is already in arrive first, if the loop was held up
-_INSIST = 0.1  # between cancellations of an agent that swallows them
+_GRACE_SECONDS = 0.005  # lets an answer that is already in arrive first, if the loop was held up
+_RECANCEL_SECONDS = 0.1  # between cancellations of an agent that ignores them
 _MAX_CANCELLATIONS = 10
 _abandoned: list[object] = []  # kept, because collecting them would run their code again
 
 
 class _Deadline:
+    """Cancels the current task when its countdown ends."""
+
     def __init__(self, seconds: float | None) -> None:
         task = asyncio.current_task()
         assert task is not None
         self.task, self.loop = task, task.get_loop()
         self.cancellations = 0
-        self.left = seconds or 0.0
-        self._slice = slice_of(self.left)
-        self._timer = None if seconds is None else self.loop.call_later(self._slice, self._tick)
         self.own_seconds = 0.0  # that the agent's code has run since the last tick
+        self._seconds = seconds
+        self._timer: asyncio.TimerHandle | None = None
+        self.on_suspend()
+
+    def on_suspend(self) -> None:
+        """Stop counting for an untimed sleep, and start again from the full time after it."""
+        if self._seconds is None or self.cancellations:
+            return
+        if IS_UNTIMED.get():
+            self._stop_timer()
+        elif self._timer is None:
+            self._countdown, self.own_seconds = Countdown(self._seconds), 0.0
+            self._timer = self.loop.call_later(self._countdown.slice, self._tick)
+
+    def _stop_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
 
     def _tick(self) -> None:
-        self.left -= max(self._slice, self.own_seconds)
+        if self._countdown.tick(self.own_seconds):
+            self._timer = self.loop.call_later(self._countdown.slice, self._tick)
+        else:
+            self._timer = self.loop.call_later(_GRACE_SECONDS, self._cancel)
         self.own_seconds = 0.0
-        wait, then = (self._slice, self._tick) if self.left > 0 else (_LAST_CALL, self._cancel)
-        self._timer = self.loop.call_later(wait, then)
 
     def _cancel(self) -> None:
         self.cancellations += 1
         self.task.cancel()
-        self._timer = self.loop.call_later(_INSIST, self._cancel)
+        self._timer = self.loop.call_later(_RECANCEL_SECONDS, self._cancel)
 
-    def lift(self) -> None:
-        if self._timer:
-            self._timer.cancel()
+    def close(self) -> None:
+        self._stop_timer()
         for _ in range(self.cancellations):
             self.task.uncancel()
 
 
-class _Watched:
-    """A decision that tells the referee whenever its code runs."""
+class _TimedDecision:
+    """A decision that tells the timer whenever its code runs."""
 
     def __init__(
         self,
         decision: Coroutine[Any, Any, Any],
-        referee: DecisionTimer,
+        timer: DecisionTimer,
         agent: int,
         deadline: _Deadline,
     ) -> None:
-        self.decision, self.referee, self.agent, self.deadline = decision, referee, agent, deadline
+        self.decision, self.timer, self.agent, self.deadline = decision, timer, agent, deadline
 
     def send(self, value: object) -> Any:
         return self._run(self.decision.send, value)
@@ -66,17 +84,18 @@ class _Watched:
         if self.deadline.cancellations > _MAX_CANCELLATIONS:
             _abandoned.append(self.decision)
             raise StopIteration
-        self.referee.enter(self.agent)
+        self.timer.enter(self.agent)
         began = time.monotonic()
         try:
             return step(value)
         finally:
             self.deadline.own_seconds += time.monotonic() - began
-            self.referee.leave()
+            self.timer.leave()
+            self.deadline.on_suspend()
 
 
 async def finish_decision(
-    referee: DecisionTimer,
+    timer: DecisionTimer,
     agent: int,
     decision: Coroutine[Any, Any, Any],
     pending: object,
@@ -84,7 +103,7 @@ async def finish_decision(
 ) -> Any:
     deadline = _Deadline(seconds)
     try:
-        answer = await resume(_Watched(decision, referee, agent, deadline), pending)
+        answer = await resume(_TimedDecision(decision, timer, agent, deadline), pending)
     except asyncio.CancelledError as error:
         if deadline.task.cancelling() > deadline.cancellations:
             raise  # the run itself is stopping
@@ -93,7 +112,7 @@ async def finish_decision(
         late = TimeoutError("no decision within the time-out")
         raise late.with_traceback(error.__traceback__) from None
     finally:
-        deadline.lift()
+        deadline.close()
     if deadline.cancellations:
         raise TimeoutError("no decision within the time-out")
     return answer
