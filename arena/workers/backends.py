@@ -5,12 +5,15 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Any, Protocol
 
+from arena._util.numbers import whole_number
 from arena._util.resources import available_cores
 from arena.errors import InputError
 from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
 from arena.workers.supervisor import WorkerProcess
 from arena.workers.table_runner import HEARTBEAT_BYTES, TableRunner
+
+MAX_WORKERS = 1024
 
 
 class Backend(Protocol):
@@ -25,10 +28,10 @@ class Backend(Protocol):
 
 
 def check_placement(workers: int | None, cluster: str | None) -> None:
-    if workers is not None and not (isinstance(workers, int) and workers >= 0):
-        raise InputError(f"--workers must be a whole number from 0, not {workers!r}")
+    if workers is not None:
+        whole_number("--workers", workers, 0, MAX_WORKERS)
     if workers is not None and cluster is not None:
-        raise InputError("--workers does not go with --cluster, whose own workers are used")
+        raise InputError("--workers cannot be combined with --cluster, whose own workers are used")
 
 
 def open_backend(job: Job[Any], workers: int | None, cluster: str | None) -> Backend:
@@ -70,13 +73,13 @@ class Pool:
 
 
 class InProcess:
-    """For debuggers and profilers. Nothing here can stop an agent that spins or exits."""
+    """For debuggers and profilers. Nothing here can stop an agent that hangs or exits."""
 
     slots = 0
 
     def __init__(self, job: Job[Any]) -> None:
         self._job = job
-        self._room = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        self._tables = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
         self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
         self._opened = False
 
@@ -93,13 +96,13 @@ class InProcess:
     def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         if not self._opened:
             self._opened = True
-            self._call(self._runner.run, self._room.open())
+            self._call(self._runner.run, self._tables.open())
         done: Future[ChunkResult[Any]] = Future()
-        done.set_result(self._call(self._runner.run, self._room.play_chunk(self._job, chunk)))
+        done.set_result(self._call(self._runner.run, self._tables.play_chunk(self._job, chunk)))
         return done
 
     def close(self) -> None:
         try:
-            self._call(self._runner.run, self._room.close())
+            self._call(self._runner.run, self._tables.close())
         finally:
             self._call(self._runner.close)

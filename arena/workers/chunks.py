@@ -11,10 +11,10 @@ from arena.workers.backends import Backend, open_backend
 from arena.workers.job import ChunkResult, Job, Result
 
 CHUNK_CPU_SECONDS = 0.2
-CHUNKS_A_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
+CHUNKS_PER_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
 ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand idles few tables
-BACKLOG = 8  # finished chunks a slot that may wait for an earlier one
+BACKLOG = 8  # finished chunks per slot that may wait for an earlier one
 
 
 def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[ChunkResult[Any], None, None]:
@@ -64,8 +64,8 @@ class ChunkSizer:
         self._units += len(played.chunk)
         self._cpu_seconds += played.cpu_seconds
         self._seconds += played.seconds
-        wished = max(CHUNK_CPU_SECONDS, self._slots / CHUNKS_A_SECOND)
-        by_cpu = wished / max(self._cpu_seconds, 1e-6)
+        target = max(CHUNK_CPU_SECONDS, self._slots / CHUNKS_PER_SECOND)
+        by_cpu = target / max(self._cpu_seconds, 1e-6)
         by_clock = CHUNK_SECONDS / max(self._seconds, 1e-6)
         self._size = int(self._units * min(by_cpu, by_clock, 4))
         if played.overlapped:
@@ -74,7 +74,7 @@ class ChunkSizer:
     def cut(
         self, start: int, stop: int | None, end_of: Callable[[int, int], int] = lambda _, end: end
     ) -> Generator[range, None, None]:
-        """Ranges of units from `start` on. `end_of(start, wished_end)` may end one sooner."""
+        """Ranges of units from `start` on. `end_of(start, target_end)` may end one sooner."""
         share = math.inf if stop is None else math.ceil((stop - start) / self._slots)
         while stop is None or start < stop:
             end = start + int(max(1, min(self._size, self._most, share)))

@@ -11,46 +11,46 @@ from contextlib import suppress
 from typing import Any
 
 from arena.errors import InputError, RunError, import_extra
-from arena.workers.file_bundle import pack_luggage
+from arena.workers.file_bundle import bundle_job
 from arena.workers.job import ChunkResult, Job
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60.0
 CLOSE_SECONDS = 15.0
-CENSUS_SECONDS = 0.5
+POLL_SECONDS = 0.5
 _DISTRIBUTION = "holdem-arena"
 
 
 class Cluster:
     def __init__(self, job: Job[Any], address: str) -> None:
         distributed = import_extra("distributed", "cluster")
-        luggage = pickle.dumps(pack_luggage(job))
+        bundle = pickle.dumps(bundle_job(job))
         self._address, self._run = address, f"arena-{uuid.uuid4().hex}"
         self._submitted = 0
         self._pending: set[Future[ChunkResult[Any]]] = set()
-        self._census: Future[None] | None = None
+        self._worker_watch: Future[None] | None = None
         self._client = _connect(distributed, address)
         self._loop = self._client.loop.asyncio_loop
         try:
             self.slots = self._wait_for_threads()
-            self._move_in(luggage)
+            self._install_plugins(bundle)
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
                 raise self._lost(error) from None
             raise
-        self._census = asyncio.run_coroutine_threadsafe(self._keep_count(), self._loop)
+        self._worker_watch = asyncio.run_coroutine_threadsafe(self._watch_workers(), self._loop)
 
     def _wait_for_threads(self) -> int:
         deadline = time.monotonic() + NO_WORKER_SECONDS
         while not (threads := sum(self._client.nthreads().values())):
             if time.monotonic() > deadline:
                 raise self._no_workers()
-            time.sleep(CENSUS_SECONDS / 5)
+            time.sleep(POLL_SECONDS / 5)
         return int(threads)
 
-    def _move_in(self, luggage: bytes) -> None:
-        from arena.workers.dask_plugins import CleanupPlugin, Host, identity, mismatch
+    def _install_plugins(self, bundle: bytes) -> None:
+        from arena.workers.dask_plugins import CleanupPlugin, RunPlugin, identity, mismatch
 
         # First by Dask's own report, which needs none of our code on the other side.
         _check_installed(self._client.get_versions(packages=[_DISTRIBUTION]))
@@ -59,7 +59,7 @@ class Cluster:
             if problem := mismatch(worker, theirs, ours):
                 raise RunError(problem)
         self._client.register_plugin(CleanupPlugin(self._run, self._client.id), name=self._run)
-        self._client.register_plugin(Host(ours, luggage), name=self._run)
+        self._client.register_plugin(RunPlugin(ours, bundle), name=self._run)
 
     def _no_workers(self) -> RunError:
         return RunError(
@@ -71,11 +71,11 @@ class Cluster:
         cause = getattr(error, "reason", None) or f"{type(error).__name__}: {error}"
         return RunError(f"lost the cluster at {self._address} ({cause})")
 
-    async def _keep_count(self) -> None:
+    async def _watch_workers(self) -> None:
         """Follow workers as they come and go. Dask itself would wait for ever once all had gone."""
         last_seen = time.monotonic()
         while time.monotonic() - last_seen < NO_WORKER_SECONDS:
-            await asyncio.sleep(CENSUS_SECONDS)
+            await asyncio.sleep(POLL_SECONDS)
             with suppress(OSError, AttributeError):  # a lost scheduler fails the chunks themselves
                 if threads := sum((await self._client.scheduler.ncores()).values()):
                     self.slots, last_seen = threads, time.monotonic()
@@ -85,13 +85,13 @@ class Cluster:
 
         from arena.workers.dask_plugins import play
 
-        assert self._census is not None
+        assert self._worker_watch is not None
         try:
             task = self._client.submit(play, self._run, chunk, key=key, pure=False)
             try:
                 answer = asyncio.ensure_future(task)
-                while not (await asyncio.wait([answer], timeout=CENSUS_SECONDS))[0]:
-                    if self._census.done():
+                while not (await asyncio.wait([answer], timeout=POLL_SECONDS))[0]:
+                    if self._worker_watch.done():
                         raise self._no_workers()
                 outcome: ChunkResult[Any] | Exception = pickle.loads(answer.result())
             finally:
@@ -116,14 +116,14 @@ class Cluster:
         return future
 
     def close(self) -> None:
-        for future in (*self._pending.copy(), self._census):
+        for future in (*self._pending.copy(), self._worker_watch):
             if future is not None:
                 future.cancel()
         # Whatever fails here, the scheduler's CleanupPlugin does once this client has gone.
         with suppress(Exception):
             if self._client.status == "running":
-                leave = self._client.scheduler.unregister_worker_plugin
-                self._client.sync(leave, name=self._run, callback_timeout=CLOSE_SECONDS)
+                unregister = self._client.scheduler.unregister_worker_plugin
+                self._client.sync(unregister, name=self._run, callback_timeout=CLOSE_SECONDS)
         # Dask logs a traceback when its attempt to reconnect is cut short.
         log = logging.getLogger("distributed.client")
         was_disabled, log.disabled = log.disabled, True

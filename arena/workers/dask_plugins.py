@@ -1,4 +1,4 @@
-"""What a run leaves on a Dask scheduler and its workers while it lasts."""
+"""The plugins that a run installs on a Dask scheduler and its workers."""
 
 import asyncio
 import hashlib
@@ -45,11 +45,11 @@ def mismatch(worker: str, theirs: Identity, ours: Identity) -> str | None:
     return f"version mismatch: the worker {worker} has {there}, but this client has {here}"
 
 
-class Host(WorkerPlugin):
+class RunPlugin(WorkerPlugin):
     """Holds one run's files and worker processes. Dask also gives it to workers that join later."""
 
-    def __init__(self, client_identity: Identity, luggage: bytes) -> None:
-        self._client_identity, self._luggage = client_identity, luggage
+    def __init__(self, client_identity: Identity, bundle: bytes) -> None:
+        self._client_identity, self._bundle = client_identity, bundle
 
     def setup(self, worker: Any) -> None:
         self._address, self._scratch = worker.address, worker.local_directory
@@ -69,8 +69,8 @@ class Host(WorkerPlugin):
                 if problem := mismatch(self._address, identity(), self._client_identity):
                     raise RunError(problem)
                 self._root = self._root or Path(tempfile.mkdtemp("", "arena-", self._scratch))
-                self._job = pickle.loads(self._luggage).unpack(self._root)
-                self._luggage = b""
+                self._job = pickle.loads(self._bundle).unpack(self._root)
+                self._bundle = b""
             self._processes.append(WorkerProcess(*self._job))
             return self._processes[-1]
 
@@ -103,14 +103,14 @@ class Host(WorkerPlugin):
 
 
 def play(run: str, chunk: bytes) -> bytes:
-    host = get_worker().plugins.get(run)
-    if not isinstance(host, Host):  # the run has just ended
+    plugin = get_worker().plugins.get(run)
+    if not isinstance(plugin, RunPlugin):  # the run has just ended
         return pickle.dumps(RunError("the run has stopped"))
-    return host.play(chunk)
+    return plugin.play(chunk)
 
 
 class CleanupPlugin(SchedulerPlugin):
-    """Clears the run off the workers when its client goes, even one that was killed."""
+    """Removes the run from the workers when its client goes, even one that was killed."""
 
     def __init__(self, run: str, client: str) -> None:
         self._run, self._client = run, client

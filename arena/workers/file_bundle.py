@@ -1,6 +1,6 @@
 """A job with the user's files that it needs, for a machine that has none of them.
 
-The files keep their absolute paths, under one folder. A worker then stands in its copy of the
+The files keep their absolute paths, under one folder. A worker then runs in its copy of the
 client's directory, so a relative path means there what it means here.
 """
 
@@ -20,16 +20,17 @@ from typing import Any
 
 from arena.agents.loading.attribute_changes import first_config
 from arena.agents.loading.import_isolation import path_without_bots
+from arena.agents.loading.import_scan import imported_names, syntax_nodes
 from arena.agents.loading.python_config import ObjectConfig, PythonConfig, agents_within, texts_in
 from arena.errors import InputError
 from arena.workers.job import Job, PlayOptions
-from arena.workers.job_pickler import Packer
+from arena.workers.job_pickler import JobPickler
 
 MAX_BYTES = 2**30
 
 
 @dataclass(frozen=True)
-class Luggage:
+class FileBundle:
     packed_job: bytes
     names: list[str]
     play_options: PlayOptions
@@ -49,14 +50,15 @@ class Luggage:
         for path, (mode, content) in self.files.items():
             inside(path).write_bytes(content)
             inside(path).chmod(mode)
-        outline: Job[Any] = Job([], self.play_options)
-        outline.names = self.names
+        placeholder: Job[Any] = Job([], self.play_options)
+        placeholder.names = self.names
         import_path = [str(inside(entry)) for entry in self.import_path]
-        return outline, pickle.dumps(_Arrival(inside(self.directory), import_path, self.packed_job))
+        job = _RelocatedJob(inside(self.directory), import_path, self.packed_job)
+        return placeholder, pickle.dumps(job)
 
 
 @dataclass
-class _Arrival:
+class _RelocatedJob:
     """Unpickles as the job, after moving the process into the unpacked files."""
 
     directory: Path
@@ -64,16 +66,16 @@ class _Arrival:
     packed_job: bytes
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _arrive, (self.directory, self.import_path, self.packed_job)
+        return _load_relocated, (self.directory, self.import_path, self.packed_job)
 
 
-def _arrive(directory: Path, import_path: list[str], packed_job: bytes) -> Any:
+def _load_relocated(directory: Path, import_path: list[str], packed_job: bytes) -> Any:
     os.chdir(directory)
     sys.path[:0] = import_path
     return pickle.loads(packed_job)
 
 
-def pack_luggage(job: Job[Any]) -> Luggage:
+def bundle_job(job: Job[Any]) -> FileBundle:
     here = Path.cwd()
     folders = {here}
 
@@ -83,15 +85,15 @@ def pack_luggage(job: Job[Any]) -> Luggage:
             folders.add(path)
         return path if _is_installed(path) else Path(os.path.relpath(path, here))
 
-    travelling = copy.copy(job)
-    travelling.configs = [config.moved(move) for config in job.configs]
+    relocated = copy.copy(job)
+    relocated.configs = [config.moved(move) for config in job.configs]
     import_path = [Path(entry).resolve() for entry in path_without_bots()]
     import_path = [entry for entry in dict.fromkeys(import_path) if not _is_installed(entry)]
-    packer = Packer(move)
-    packed = packer.pack(travelling)
-    files = _read(_needed_files(job, import_path, packer.files))
+    pickler = JobPickler(move)
+    packed = pickler.pack(relocated)
+    files = _read(_needed_files(job, import_path, pickler.files))
     folders |= {path.parent for path in files}
-    return Luggage(packed, job.names, job.play_options, files, folders, here, import_path)
+    return FileBundle(packed, job.names, job.play_options, files, folders, here, import_path)
 
 
 def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:
@@ -124,25 +126,25 @@ def _is_installed(path: Path) -> bool:
 
 
 def _needed_files(job: Job[Any], import_path: list[Path], known: set[Path]) -> set[Path]:
-    waiting = list(known)
+    unchecked = list(known)
     held = [each.source if isinstance(each, ObjectConfig) else each.changes for each in job.configs]
     wrapped = (first_config(inner) for each in held for inner in agents_within(each))
     for config in (*job.configs, *filter(None, wrapped)):
-        waiting += (own := config.files())
+        unchecked += (own := config.files())
         if isinstance(config, PythonConfig):
-            waiting += _named(texts_in(config.params), [file.parent for file in own[:1]])
+            unchecked += _files_named(texts_in(config.params), [file.parent for file in own[:1]])
         if isinstance(config, ObjectConfig):
             for base in config.agent_class.__mro__:
-                waiting += _source_of(base.__module__, import_path)
+                unchecked += _source_of(base.__module__, import_path)
     needed: set[Path] = set()
-    while waiting:
-        path = waiting.pop()
+    while unchecked:
+        path = unchecked.pop()
         # Under both names if it is reached through a link, which the worker will not have.
         names = {Path(os.path.abspath(path)), path.resolve()}  # noqa: PTH100
         if not names <= needed and not _is_installed(path.resolve()):
             needed |= names
             if path.suffix.lower() == ".py":
-                waiting += _used_by(path.resolve(), import_path)
+                unchecked += _used_by(path.resolve(), import_path)
     return needed
 
 
@@ -156,22 +158,16 @@ def _source_of(name: str, import_path: list[Path]) -> list[Path]:
 
 
 def _used_by(source: Path, import_path: list[Path]) -> Iterator[Path]:
-    """The modules that a Python file imports, even lazily, and the files that its texts name."""
+    """The modules that a Python file imports, even lazily, and the files that its strings name."""
     try:
-        nodes = list(ast.walk(ast.parse(source.read_bytes())))
-    except (OSError, SyntaxError, ValueError):
+        nodes = syntax_nodes(source.read_bytes())
+    except OSError:
         return
-    for node in nodes:
-        if isinstance(node, ast.Import):
-            for alias in node.names:
-                yield from _module_files(alias.name, [source.parent, *import_path])
-        elif isinstance(node, ast.ImportFrom):
-            relative = source.parents[node.level - 1 : node.level]
-            for alias in node.names:
-                name = ".".join(filter(None, [node.module, alias.name]))
-                yield from _module_files(name, relative or [source.parent, *import_path])
+    for dots, name in imported_names(nodes):
+        roots = source.parents[dots - 1 : dots] if dots else [source.parent, *import_path]
+        yield from _module_files(name, roots)
     constants = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    yield from _named(texts_in(constants), [source.parent, Path.cwd()])
+    yield from _files_named(texts_in(constants), [source.parent, Path.cwd()])
 
 
 def _module_files(name: str, roots: Iterable[Path]) -> Iterator[Path]:
@@ -185,8 +181,8 @@ def _module_files(name: str, roots: Iterable[Path]) -> Iterator[Path]:
             return
 
 
-def _named(texts: Iterable[str], folders: list[Path]) -> Iterator[Path]:
-    """The files that relative texts name, alone or as in `here / "models" / "weights.npy"`."""
+def _files_named(texts: Iterable[str], folders: list[Path]) -> Iterator[Path]:
+    """The files that relative paths name, alone or as in `here / "models" / "weights.npy"`."""
     names = {text for text in texts if text.strip("./") and not text.startswith("/")}
     for depth in range(3):
         inner = []

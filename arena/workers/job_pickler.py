@@ -21,7 +21,7 @@ from arena.game.agent import Agent
 from arena.workers.job import Job
 
 
-def _off_the_path(module: str) -> bool:
+def _is_off_import_path(module: str) -> bool:
     return PathFinder.find_spec(module.partition(".")[0], path_without_bots()) is None
 
 
@@ -29,7 +29,7 @@ def _import_bot(path: Path, version: bot_files.Version) -> ModuleType:
     return bot_files.import_file(path.resolve(), version)
 
 
-def _bots_class(path: Path, version: bot_files.Version, name: str) -> Any:
+def _bot_class(path: Path, version: bot_files.Version, name: str) -> Any:
     return getattr(_import_bot(path, version), name)
 
 
@@ -43,7 +43,7 @@ def _member(module: ModuleType, name: str) -> Any:
     return attrgetter(name)(module)
 
 
-class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+class JobPickler(cloudpickle.Pickler):  # type: ignore[misc]
     """Sends what a loaded bot defines by its file, since no plain import would find it."""
 
     def __init__(self, move: Callable[[Path], Path] = Path) -> None:
@@ -76,11 +76,11 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         if isinstance(value, type) and issubclass(value, Agent) and value in bot_files.sources:
             path, version = bot_files.sources[value]  # of a version that has been replaced
             self.files.add(path)
-            return _bots_class, (self._move(path), version, value.__name__)
+            return _bot_class, (self._move(path), version, value.__name__)
         return super().reducer_override(value)
 
     def pack(self, job: Job[Any]) -> bytes:
-        homes = {
+        modules = {
             base.__module__
             for config in job.configs
             if isinstance(config, ObjectConfig)
@@ -88,9 +88,9 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         }
         by_value = [
             sys.modules[name]
-            for name in (homes & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value()
+            for name in (modules & sys.modules.keys()) - cloudpickle.list_registry_pickle_by_value()
             if name.partition(".")[0] not in {"arena", *sys.stdlib_module_names}
-            and _off_the_path(name)
+            and _is_off_import_path(name)
         ]
         for module in by_value:
             cloudpickle.register_pickle_by_value(module)
@@ -108,4 +108,4 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def pack(job: Job[Any]) -> bytes:
-    return Packer().pack(job)
+    return JobPickler().pack(job)

@@ -20,7 +20,7 @@ from arena.workers.table_runner import HEARTBEAT_BYTES, loading
 ATTEMPTS = 3
 POLL_SECONDS = 0.1
 SPIN_GRACE_SECONDS = 1.0
-LOAD_TIMEOUTS, LEAST_LOAD_SECONDS = 20, 30.0  # for an agent's import, constructor and `open`
+LOAD_TIMEOUTS, MIN_LOAD_SECONDS = 20, 30.0  # for an agent's import, constructor and `open`
 CLOSE_SECONDS = 10.0
 ABORT_SECONDS = 2.0
 # One worker has one core; numerical libraries would each start a thread for every core.
@@ -30,30 +30,37 @@ ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_
 class _Child:
     def __init__(self) -> None:
         self.channel, theirs = Pipe()
-        lifeline, self._lifeline = os.pipe()
+        parent_pipe, self._parent_pipe = os.pipe()
         with tempfile.TemporaryFile() as file, theirs:
             file.truncate(HEARTBEAT_BYTES)
             self.heartbeat = memoryview(mmap.mmap(file.fileno(), HEARTBEAT_BYTES)).cast("q")
             self.heartbeat[0] = -1
-            descriptors = (theirs.fileno(), lifeline, file.fileno())
+            descriptors = (theirs.fileno(), parent_pipe, file.fileno())
             self.process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, descriptors)],
                 stdin=subprocess.DEVNULL,
                 stdout=2,
                 pass_fds=descriptors,
                 env=ONE_THREAD | dict(os.environ),
-                start_new_session=True,  # out of Ctrl-C's reach, and one group to kill
+                start_new_session=True,  # Ctrl-C does not reach it, and it can be killed as a group
             )
-        os.close(lifeline)
+        os.close(parent_pipe)
 
-    def end(self, patience: float) -> int:
+    def end(self, wait_seconds: float) -> int:
         with suppress(subprocess.TimeoutExpired):
-            self.process.wait(patience)
+            self.process.wait(wait_seconds)
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.channel.close()
-        os.close(self._lifeline)
+        os.close(self._parent_pipe)
         return self.process.wait()
+
+
+def _start_child() -> _Child:
+    try:
+        return _Child()
+    except OSError as error:  # out of files, processes or memory
+        raise RunError(f"cannot start a worker ({error.strerror}); try fewer --workers") from None
 
 
 def _overrun(mark: int, seconds: float, timeout: float) -> str | None:
@@ -62,7 +69,7 @@ def _overrun(mark: int, seconds: float, timeout: float) -> str | None:
         return (
             f"ran past the time-out of {timeout:g} s without awaiting, so it could not be stopped"
         )
-    if mark < -1 and seconds > (limit := max(LOAD_TIMEOUTS * timeout, LEAST_LOAD_SECONDS)):
+    if mark < -1 and seconds > (limit := max(LOAD_TIMEOUTS * timeout, MIN_LOAD_SECONDS)):
         return f"did not load and open within {limit:g} s; a longer --act-timeout allows more"
     return None
 
@@ -81,8 +88,8 @@ class WorkerProcess:
             for _ in range(ATTEMPTS):
                 if self._closing:
                     raise RunError("the run has stopped")
-                fresh, self._child = self._child is None, self._child or _Child()
-                child = self._child
+                fresh = self._child is None
+                child = self._child = self._child or _start_child()
                 try:
                     if fresh:
                         child.channel.send(path_without_bots())
@@ -92,11 +99,11 @@ class WorkerProcess:
                 except (EOFError, ConnectionError):
                     status = self._end(POLL_SECONDS)
             how = f"signal {-status}" if status < 0 else f"exit status {status}"
-            name = self._culprit(child)
-            blame = f"{name} killed its worker" if name else "a worker died"
-            raise RunError(f"{blame} {ATTEMPTS} times on the same hands ({how})")
+            name = self._running_agent(child)
+            event = f"{name} killed its worker" if name else "a worker died"
+            raise RunError(f"{event} {ATTEMPTS} times on the same hands ({how})")
 
-    def _culprit(self, child: _Child) -> str | None:
+    def _running_agent(self, child: _Child) -> str | None:
         mark = child.heartbeat[0]
         return None if mark == -1 else self._job.names[max(mark, loading(mark))]
 
@@ -113,18 +120,18 @@ class WorkerProcess:
             # Counted in polls, not by the clock, so that a suspended machine blames nobody.
             inside = child.heartbeat[0] != -1 and child.heartbeat[1] == entries
             entries, stuck = child.heartbeat[1], stuck + POLL_SECONDS if inside else 0
-            if timeout is not None and (offence := _overrun(child.heartbeat[0], stuck, timeout)):
+            if timeout is not None and (problem := _overrun(child.heartbeat[0], stuck, timeout)):
                 self._end(0)
-                raise RunError(f"{self._culprit(child)} {offence}")
+                raise RunError(f"{self._running_agent(child)} {problem}")
         reply: ChunkResult[Any] | Exception = child.channel.recv()
         if isinstance(reply, Exception):
             self._end(ABORT_SECONDS)
             raise reply
         return reply
 
-    def _end(self, patience: float) -> int:
+    def _end(self, wait_seconds: float) -> int:
         child, self._child = self._child, None
-        return child.end(patience) if child else 0
+        return child.end(wait_seconds) if child else 0
 
     def close(self) -> None:
         """Let the agents close, then leave no process behind."""

@@ -20,15 +20,15 @@ from arena._util.child_cleanup import ChildCleanup
 from arena.errors import InputError, RunError
 
 
-def _die_with_parent(lifeline: int) -> None:
+def _die_with_parent(parent_pipe: int) -> None:
     """End this process, and all that it started, once the parent's end of the pipe closes."""
     if sys.platform == "linux":  # the kernel's signal also reaches code that holds the GIL
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+        fcntl.fcntl(parent_pipe, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(parent_pipe, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(parent_pipe, fcntl.F_SETFL, os.O_ASYNC)
 
     def watch() -> None:
-        os.read(lifeline, 1)
+        os.read(parent_pipe, 1)
         os.killpg(0, signal.SIGKILL)
 
     threading.Thread(target=watch, daemon=True).start()
@@ -64,25 +64,25 @@ def _serve(parent: Connection, heartbeat: memoryview, runner: _Runner) -> None:
     job = pickle.loads(parent.recv_bytes())
     gc.freeze()
     gc.enable()
-    room = TableRunner(job, heartbeat)
+    tables = TableRunner(job, heartbeat)
     try:
-        runner.run(room.open())
+        runner.run(tables.open())
         while (chunk := parent.recv()) is not None:
-            parent.send(runner.run(room.play_chunk(job, chunk)))
+            parent.send(runner.run(tables.play_chunk(job, chunk)))
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
-            runner.run(room.close())
+            runner.run(tables.close())
         except RunError as error:
             print(f"warning: {error}", file=sys.stderr)
 
 
-def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
-    for descriptor in (channel, lifeline, heartbeat_file):
+def main(channel: int, parent_pipe: int, heartbeat_file: int) -> None:
+    for descriptor in (channel, parent_pipe, heartbeat_file):
         os.set_inheritable(descriptor, False)
-    _die_with_parent(lifeline)
-    leftovers = ChildCleanup()
-    # The parent ends a chunk early with SIGTERM; asyncio winds its tasks down on SIGINT.
+    _die_with_parent(parent_pipe)
+    cleanup = ChildCleanup()
+    # The parent ends a chunk early with SIGTERM; asyncio cancels its tasks on SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     sys.stdout = sys.stderr
@@ -95,7 +95,7 @@ def main(channel: int, lifeline: int, heartbeat_file: int) -> None:
             parent.send(error)
         except Exception:
             parent.send(RunError(f"a worker failed:\n{traceback.format_exc()}"))
-    leftovers.exit_soon(0)
+    cleanup.exit_soon(0)
 
 
 if __name__ == "__main__":

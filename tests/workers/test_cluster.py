@@ -7,11 +7,14 @@ import signal
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
+import venv
+from pathlib import Path
 
 import psutil
 import pytest
-from support import ARENA, CONFIGS, ROOT, arena_json, wait_until
+from support import ARENA, CONFIGS, ROOT, arena_json, run_arena, wait_until
 
 from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent
 from arena.agents.loading.field import load_configs
@@ -53,8 +56,8 @@ class Machines:
         self.address = json.loads((folder / "s.json").read_text())["address"]
         self.client = distributed.Client(self.address, set_as_default=False)
 
-    def _start(self, module, *arguments, **environment):
-        command = [sys.executable, "-m", f"distributed.cli.{module}", "--host", "127.0.0.1"]
+    def _start(self, module, *arguments, python=sys.executable, **environment):
+        command = [python, "-m", f"distributed.cli.{module}", "--host", "127.0.0.1"]
         command += ["--no-dashboard", "--scheduler-file", "s.json", *arguments]
         with (self.folder / "log").open("a") as log:
             env = os.environ | environment
@@ -94,7 +97,7 @@ def machines(tmp_path_factory):
         machines.stop()
 
 
-def test_files_travel_and_the_result_is_the_local_one(machines, tmp_path):
+def test_files_are_sent_and_the_result_is_the_local_one(machines, tmp_path):
     home, far = tmp_path / "home", tmp_path / "far.json"
     params = {"tables": ["near.json"], "nested": {"far": str(far)}}
     config = {"type": "python", "class": "bot.py:Mine", "params": params, "files": ["extra"]}
@@ -132,13 +135,13 @@ def test_files_travel_and_the_result_is_the_local_one(machines, tmp_path):
 import os, shutil
 from arena.cli.app import main
 from arena.workers import dask_backend as cluster
-def pack_and_remove(job, pack=cluster.pack_luggage):
-    luggage = pack(job)
-    assert "private.txt" not in [path.name for path in luggage.files]
+def pack_and_remove(job, pack=cluster.bundle_job):
+    bundle = pack(job)
+    assert "private.txt" not in [path.name for path in bundle.files]
     os.chdir("/")
     shutil.rmtree({str(tmp_path)!r})
-    return luggage
-cluster.pack_luggage = pack_and_remove
+    return bundle
+cluster.bundle_job = pack_and_remove
 main()
 """
     command = [sys.executable, "-c", script, *map(str, arguments), "--cluster", machines.address]
@@ -227,14 +230,30 @@ def test_a_version_mismatch_is_named(machines, tmp_path):
         wait_until(lambda: len(machines.client.nthreads()) == 1)
 
 
+def test_a_worker_without_the_arena_is_named(machines, tmp_path):
+    venv.create(tmp_path, symlinks=True)
+    (packages,) = tmp_path.glob("lib/*/site-packages")
+    for package in Path(sysconfig.get_path("purelib")).iterdir():
+        if "arena" not in package.name:
+            (packages / package.name).symlink_to(package)
+    worker = machines.add_worker(python=tmp_path / "bin" / "python")
+    try:
+        done = run_arena("compare", RANDOM, CALLING, "--cluster", machines.address, status=1)
+    finally:
+        worker.kill()
+        wait_until(lambda: len(machines.client.nthreads()) == 1)
+    assert "has no holdem-arena" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
 def test_losing_every_worker_or_the_scheduler_ends_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 1)
     machines = Machines(tmp_path)
     try:
         with pytest.raises(RunError, match="no workers"):
             compare(RANDOM, CALLING, cluster=machines.address)
-        for victim, cause, patience in [(-1, "no workers", 1), (0, "lost the cluster", 60)]:
-            monkeypatch.setattr(backend, "NO_WORKER_SECONDS", patience)
+        for victim, cause, seconds in [(-1, "no workers", 1), (0, "lost the cluster", 60)]:
+            monkeypatch.setattr(backend, "NO_WORKER_SECONDS", seconds)
             machines.add_worker()
             pid = machines.processes[victim].pid
             bot = saboteur(lambda pid=pid: os.kill(pid, signal.SIGKILL))
