@@ -145,5 +145,9 @@ class AgentConfig(ConfigModel):
         """The most hands that the agent plays at once in a worker, given `--concurrency`."""
         return None
 
+    def raise_limit(self, players: int) -> int | None:
+        """The highest cap on raises per street that the agent can play under, if it has one."""
+        return None
+
     def check_stakes(self, stakes: Stakes) -> None:
         """Raise InputError if the agent cannot play at these tables."""

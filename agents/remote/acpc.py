@@ -10,7 +10,7 @@ from pydantic import Field, PrivateAttr, field_validator
 
 from arena.agents.config import AgentConfig, ConfigModel, base_directory, files_under
 from arena.agents.remote.acpc_dealer import AcpcAgent, BotPool
-from arena.agents.remote.acpc_protocol import Game
+from arena.agents.remote.acpc_protocol import Game, raise_limit
 from arena.cards.rng import Rng
 from arena.errors import InputError
 from arena.game.agent import Agent
@@ -64,7 +64,7 @@ class AcpcConfig(AgentConfig):
     def _game_at(self, state: GameState) -> Game:
         """The game at a table, or a ValueError if this bot cannot play it."""
         game = Game.of(state)
-        if self.game and game != Game(**dict(self.game)):
+        if self.game and game.capped() != Game(**dict(self.game)).capped():
             built_in = ", ".join(f"{key} {value}" for key, value in self.game)
             raise ValueError(f"it plays only its own game ({built_in})")
         return game
@@ -82,6 +82,9 @@ class AcpcConfig(AgentConfig):
             advice = f"; use {_flags(self.game)}" if self.game else ""
             message = f"an ACPC bot cannot be told these settings: {error}{advice}"
             raise InputError(message) from None
+
+    def raise_limit(self, players: int) -> int:
+        return raise_limit(players)
 
     def max_tables(self, concurrency: int | None) -> int:
         return self.processes

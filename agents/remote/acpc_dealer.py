@@ -1,5 +1,6 @@
 """Deals hands to an ACPC bot's processes, and replaces those that fail."""
 
+import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -24,6 +25,7 @@ class BotPool:
         self._idle: list[BotProcess] = []
         self._running: set[BotProcess] = set()
         self._failures: list[str] = []
+        self.has_warned = False
 
     async def take(self, game: Game, name: str) -> BotProcess:
         while self._idle:
@@ -44,7 +46,7 @@ class BotPool:
         self._running.add(bot)
         return bot
 
-    def give_back(self, bot: BotProcess) -> None:
+    def release(self, bot: BotProcess) -> None:
         self._idle.append(bot)
 
     def discard(self, bot: BotProcess, cause: str | None) -> None:
@@ -98,7 +100,7 @@ class _Hand(Historian):
         self._pool: BotPool = agent.shared
         self._bot: BotProcess | None = None
         self._failure: Exception | None = None
-        self._told = ""
+        self._last_line = ""
 
     def take_seat(self, seat: int) -> None:
         self._seat = seat
@@ -109,29 +111,29 @@ class _Hand(Historian):
         if not due or self._failure or self._seat not in state.dealt_in:
             return
         try:
-            if not self._told:
+            if not self._last_line:
                 self._bot = await self._join(state)
-            await self._tell(state)
+            await self._send_state(state)
         except RunError as error:
             self._failure = error
+        except ValueError as error:
+            self.drop(None)
+            self._failure = RunError(
+                f"{self._agent.name} is an ACPC bot and cannot sit here: {error}"
+            )
         if self._bot and state.is_complete:
-            self._pool.give_back(self._bot)
+            self._pool.release(self._bot)
             self._bot = None
 
     async def _join(self, state: GameState) -> BotProcess:
-        name = self._agent.name
-        try:
-            game = self._agent.game_at(state)
-        except ValueError as error:
-            raise RunError(f"{name} is an ACPC bot and cannot sit here: {error}") from None
-        bot = await self._pool.take(game, name)
+        bot = await self._pool.take(self._agent.game_at(state), self._agent.name)
         self._number, bot.hands_dealt = bot.hands_dealt, bot.hands_dealt + 1
         return bot
 
-    async def _tell(self, state: GameState) -> None:
+    async def _send_state(self, state: GameState) -> None:
         line = match_state(state, self._seat, self._number)
-        if self._bot and line != self._told:
-            self._told = line
+        if self._bot and line != self._last_line:
+            self._last_line = line
             await self._bot.send(line)
 
     async def ask(self, state: GameState) -> Action:
@@ -140,9 +142,21 @@ class _Hand(Historian):
         try:
             answer = await self._bot.answer()
         except BaseException as error:  # the run's time-out arrives as a cancellation
-            self.drop(str(error) if isinstance(error, BotError) else "it did not answer in time")
+            cause = str(error) if isinstance(error, BotError) else "it did not answer in time"
+            if ignored := self._bot.last_ignored:
+                cause += f" (its last line, {ignored[:200]!r}, was no answer to the state)"
+            self.drop(cause)
             raise
-        return read_action(answer, state, self._seat)
+        action, lifted = read_action(answer, state, self._seat)
+        if lifted and not self._pool.has_warned:
+            self._pool.has_warned = True
+            logging.getLogger("arena").warning(
+                "%s: %r is below the minimum raise; such raises are lifted to it, as the "
+                "competition's dealer does",
+                self._agent.name,
+                answer[:80],
+            )
+        return action
 
     def drop(self, cause: str | None) -> None:
         if self._bot:

@@ -1,10 +1,10 @@
 """One running ACPC bot and its connection. Neither is tied to an event loop."""
 
+import re
 import socket
 import subprocess
 import tempfile
 import weakref
-from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +12,7 @@ from pathlib import Path
 import anyio
 import psutil
 
-from arena.agents.remote.acpc_protocol import Game
+from arena.agents.remote.acpc_protocol import ACTION, Game, read_reply
 from arena.game.timeouts import within
 
 HOST = "127.0.0.1"
@@ -22,31 +22,31 @@ EXIT_SECONDS = 1.0  # for a bot to leave by itself once the dealer has hung up
 
 
 class BotError(Exception):
-    """The process is of no more use."""
+    """The process cannot go on, and must be replaced."""
 
 
-class _Family:
+class _ProcessTree:
     """A process and its descendants. They share the worker's group, so must be found one by one."""
 
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self.process = process
         self._members = {psutil.Process(process.pid)}
 
-    def take_census(self) -> None:
+    def find_children(self) -> None:
         for member in list(self._members):
             with suppress(psutil.Error):
                 self._members.update(member.children(recursive=True))
 
     def kill(self) -> None:
-        self.take_census()
+        self.find_children()
         for member in self._members:
             with suppress(psutil.Error):
                 member.kill()
         self.process.wait()
 
 
-def _release(family: _Family, connections: list[socket.socket]) -> None:
-    family.kill()
+def _release(tree: _ProcessTree, connections: list[socket.socket]) -> None:
+    tree.kill()
     for connection in connections:
         connection.close()
 
@@ -56,7 +56,8 @@ class BotProcess:
         self.game = game
         self.hands_dealt = 0
         self._received = b""
-        self._recent: deque[str] = deque(maxlen=1000)
+        self._last_sent = ""
+        self.last_ignored = ""  # a line since the last state that was no answer to it
 
     async def start(self, command: Sequence[str], folder: Path, seconds: float) -> None:
         """Run the command and wait for its greeting. If that fails, nothing is left running."""
@@ -75,11 +76,11 @@ class BotProcess:
                 process = subprocess.Popen(words, cwd=folder, stdin=subprocess.DEVNULL, stdout=2)
             except OSError as error:
                 raise BotError(f"cannot run {command[0]}: {error.strerror}") from None
-            self._family, connections = _Family(process), list[socket.socket]()
+            self._tree, connections = _ProcessTree(process), list[socket.socket]()
             # Also runs at exit, for an agent that nobody closes.
-            self.kill = weakref.finalize(self, _release, self._family, connections)
+            self.kill = weakref.finalize(self, _release, self._tree, connections)
             try:
-                await within(seconds, lambda: self._meet(listener, connections))
+                await within(seconds, lambda: self._handshake(listener, connections))
             except BaseException as error:
                 self.kill()
                 if isinstance(error, TimeoutError):
@@ -89,7 +90,7 @@ class BotProcess:
     async def _accept(self, listener: socket.socket) -> socket.socket:
         listener.setblocking(False)
         while True:
-            status = self._family.process.poll()
+            status = self._tree.process.poll()
             with suppress(BlockingIOError):
                 self._socket = listener.accept()[0]
                 break
@@ -99,18 +100,18 @@ class BotProcess:
                 await anyio.wait_readable(listener)
         self._socket.setblocking(False)
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._family.take_census()  # a launcher that dies later would leave its children unknown
+        self._tree.find_children()  # a launcher that dies later would leave its children unknown
         return self._socket
 
-    async def _meet(self, listener: socket.socket, connections: list[socket.socket]) -> None:
+    async def _handshake(self, listener: socket.socket, connections: list[socket.socket]) -> None:
         connections.append(await self._accept(listener))
         greeting = await self._receive()
-        if not greeting.startswith("VERSION:2.0."):
+        if not re.match(r"VERSION:\d+\.\d+\.\d", greeting):
             raise BotError(f"it opened with {greeting[:80]!r}, not VERSION:2.0.0")
 
     async def send(self, line: str) -> None:
         """A bot that has gone is not reported here, but at its next turn, where that counts."""
-        self._recent.append(line)
+        self._last_sent, self.last_ignored = line, ""
         data = f"{line}\r\n".encode()
         while data:
             try:
@@ -121,14 +122,14 @@ class BotProcess:
                 return
 
     async def answer(self) -> str:
-        """What the bot appends to the last state. Answers to earlier ones are passed over."""
+        """What the bot appends to the last state. Other lines are ignored, as the dealer does."""
         while True:
             line = await self._receive()
-            state, _, action = line.rpartition(":")
-            if state == self._recent[-1]:
+            if (action := read_reply(line, self._last_sent)) is not None:
                 return action
-            if state not in self._recent:
-                raise BotError(f"it answered {self._recent[-1]!r} with {line[:200]!r}")
+            if ACTION.fullmatch(line):  # no proper answer will follow, so don't wait for one
+                raise BotError(f"it answered {self._last_sent!r} with {line!r}, without the state")
+            self.last_ignored = line
 
     async def _receive(self) -> str:
         """The next line that is not blank or a comment."""
@@ -152,18 +153,18 @@ class BotProcess:
 
     def _hung_up(self) -> BotError:
         try:
-            return BotError(f"it exited with status {self._family.process.wait(POLL_SECONDS)}")
+            return BotError(f"it exited with status {self._tree.process.wait(POLL_SECONDS)}")
         except subprocess.TimeoutExpired:
             return BotError("it closed the connection")
 
     async def stop(self) -> None:
-        """Hang up, which is how a match ends, and kill whatever stays."""
+        """Hang up, which is how a match ends, and kill whatever is still running."""
         try:
-            self._family.take_census()
+            self._tree.find_children()
             with suppress(OSError):
                 self._socket.shutdown(socket.SHUT_WR)
             with anyio.move_on_after(EXIT_SECONDS):
-                while self._family.process.poll() is None:
+                while self._tree.process.poll() is None:
                     await anyio.sleep(POLL_SECONDS)
         finally:
             self.kill()

@@ -1,4 +1,4 @@
-"""A hand in the words of the Annual Computer Poker Competition's protocol, version 2.0.0."""
+"""Reads and writes the Annual Computer Poker Competition's protocol, version 2.0.0."""
 
 import re
 from typing import NamedTuple, Self
@@ -7,17 +7,29 @@ from arena.game.actions import Action, Bet, Call, Fold
 from arena.game.records import Kind, Round
 from arena.game.state import GameState
 
-# What the competition's own code can hold.
+# Limits of the competition's own code.
 MAX_PLAYERS = 10
 MAX_CHIPS = 2**30  # it doubles a bet in 32 bits
+MAX_ACTIONS = 64  # per round
 NO_CAP = 255
 
 _STREETS = (Round.PREFLOP, Round.FLOP, Round.TURN, Round.RIVER)
-_ACTION = re.compile(r"[fc]|r(\d{1,18})", re.ASCII)
+# As the competition's dealer reads them: k is a call and b a raise, in either case.
+ACTION = re.compile(r"[fck]|[rb]\s*([+-]?\d{1,18})", re.ASCII | re.IGNORECASE)
+_SAME_BETTING = str.maketrans("kbFCKRB", "crfccrr", "/")
+
+
+def raise_limit(players: int) -> int:
+    """The highest cap that keeps every round within MAX_ACTIONS, however the calls fall.
+
+    A raise is forbidden once the round's actions plus the players exceed MAX_ACTIONS, and up to
+    `n * (players - 1)` actions come before the nth raise.
+    """
+    return (MAX_ACTIONS - players) // (players - 1)
 
 
 class Game(NamedTuple):
-    """What a bot takes for granted throughout a match."""
+    """The settings that stay fixed throughout a match."""
 
     players: int
     stack: int
@@ -43,6 +55,12 @@ class Game(NamedTuple):
         stack, small_blind, big_blind = map(round, amounts)
         return cls(len(state.dealt_in), stack, small_blind, big_blind, state.max_raises)
 
+    def capped(self) -> Self:
+        """The game with its raise cap lowered to `raise_limit`, as a run plays it."""
+        limit = raise_limit(self.players)
+        cap = limit if self.max_raises is None else min(self.max_raises, limit)
+        return self._replace(max_raises=cap)
+
     def definition(self) -> str:
         """The game definition file that bots built on the competition's code read."""
         blinds = [self.small_blind, self.big_blind, *[0] * (self.players - 2)]
@@ -65,7 +83,10 @@ class Game(NamedTuple):
 
 
 def match_state(state: GameState, seat: int, hand_number: int) -> str:
-    """The dealer's line for `seat`, when a decision is due or the hand is over."""
+    """The dealer's line for `seat`, when a decision is due or the hand is over.
+
+    A ValueError says that the hand has a raise which the protocol forbids.
+    """
     order = sorted(state.dealt_in, key=lambda other: (other - state.dealer - 1) % state.seats)
     hands = state.seen_by(seat, showdown=True).hands
     holes = "|".join("".join(map(str, hands[other])) for other in order)
@@ -76,24 +97,47 @@ def match_state(state: GameState, seat: int, hand_number: int) -> str:
 
 
 def _betting(state: GameState) -> list[str]:
-    streets, spent = [""] * len(_STREETS), [0.0] * state.seats
+    streets: dict[Round, list[str]] = {street: [] for street in _STREETS}
+    spent, players = [0.0] * state.seats, len(state.dealt_in)
     for move in state.moves:
         spent[move.seat] += move.amount
         match move.kind:
             case Kind.FOLD:
-                streets[_STREETS.index(move.round)] += "f"
+                streets[move.round].append("f")
             case Kind.CHECK | Kind.CALL:
-                streets[_STREETS.index(move.round)] += "c"
+                streets[move.round].append("c")
             case Kind.BET | Kind.RAISE:
-                streets[_STREETS.index(move.round)] += f"r{round(spent[move.seat])}"
-    return streets
+                if len(streets[move.round]) + players > MAX_ACTIONS:
+                    raise ValueError(
+                        f"the protocol holds {MAX_ACTIONS} actions per round, so set max_raises "
+                        f"to {raise_limit(players)} or less"
+                    )
+                streets[move.round].append(f"r{round(spent[move.seat])}")
+    return ["".join(actions) for actions in streets.values()]
 
 
-def read_action(text: str, state: GameState, seat: int) -> Action:
-    """The action after the echo. A raise's size counts the whole hand, a Bet's only the street."""
-    found = _ACTION.fullmatch(text)
+def read_reply(line: str, asked: str) -> str | None:
+    """The text after the echo of the state `asked`, or None if the line answers something else."""
+    *echo, action = [*line.split(":", 5), ""][:6]
+    wanted = asked.split(":")
+    if len(echo) < 5 or echo[:3] != wanted[:3]:
+        return None
+    same = echo[3].translate(_SAME_BETTING) == wanted[3].translate(_SAME_BETTING)
+    return action if same else None
+
+
+def read_action(text: str, state: GameState, seat: int) -> tuple[Action, bool]:
+    """The action that `text` starts with, and whether it was a raise lifted to the minimum.
+
+    A raise's size counts the whole hand, and a Bet's only the street.
+    """
+    found = ACTION.match(text)
     if not found:
         raise ValueError(f"expected f, c or rN after the echoed state, not {text[:80]!r}")
-    if found[1]:
-        return Bet(int(found[1]) - (state.paid[seat] - state.bets[seat]))
-    return Fold() if text == "f" else Call()
+    if not found[1]:
+        return Fold() if found[0] in "fF" else Call(), False
+    if sum(move.round == state.round for move in state.actions) + len(state.dealt_in) > MAX_ACTIONS:
+        return Call(), False
+    total = int(found[1]) - (state.paid[seat] - state.bets[seat])
+    least = min(state.current_bet + state.min_raise, state.bets[seat] + state.stacks[seat])
+    return Bet(max(total, least)), total < least and state.can_raise

@@ -12,6 +12,7 @@ import pytest
 from support import CONFIGS, ROOT, arena_json, is_running, play, run_arena, wait_until
 
 from arena import (
+    Agent,
     AllIn,
     Bet,
     Call,
@@ -25,6 +26,7 @@ from arena import (
     load_agent,
 )
 from arena.agents import CallingAgent, RandomAgent, ReplayAgent
+from arena.agents.remote.acpc_protocol import match_state, raise_limit
 
 EXAMPLE = ROOT / "examples" / "remote" / "acpc.json"
 CALLING, RANDOM = CONFIGS / "calling.json", CONFIGS / "random_aggressive.json"
@@ -45,7 +47,7 @@ if mode == "usage":
 print("chatter on stdout", flush=True)
 dealer = socket.create_connection((host, int(port)))
 dealer.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-dealer.sendall(b"VERSION:1.0.0\\r\\n" if mode == "old" else b"# hello\\r\\nVERSION:2.0.0\\r\\n")
+dealer.sendall(b"hello\\r\\n" if mode == "no version" else b"# hello\\r\\nVERSION:2.0.0\\r\\n")
 for count, line in enumerate(dealer.makefile("rb")):
     with open("lines", "ab") as lines:
         lines.write(line)
@@ -56,6 +58,10 @@ for count, line in enumerate(dealer.makefile("rb")):
     action = {b"cc/": b"r250", b"cc/r250c/": b"r500", b"cc/r250c/r500c/": b"r1250"}
     said = action.get(line.split(b":")[3], b"c") if mode == "spec" else b"c"
     reply = line.strip() + b":" + (b"raise" if mode == "junk" else said) + b"\\r\\n"
+    if mode.startswith("say "):  # with chatter first, and an echo in the bot's own spelling
+        state = line.strip().split(b":")
+        state[3] = state[3].replace(b"c", b"K")
+        reply = b"thinking\\r\\n" + b":".join([*state, mode[4:].encode()]) + b"\\n"
     dealer.sendall({"no echo": b"c\\r\\n", "flood": b"x" * 100_000}.get(mode, reply))
 if mode == "stay":
     time.sleep(600)
@@ -162,6 +168,58 @@ def test_the_competitions_own_rules_agree_with_every_line(reference_client, tmp_
     assert len(set(profits)) > 20
 
 
+@pytest.mark.parametrize(
+    ("said", "kind", "total"),
+    [
+        *[(said, "call", 100) for said in ("k", "K", "C", "call", "check: 0.3 s")],
+        *[(said, "raise", 300) for said in ("b300", "R300", "B 300", "r+300", "r300.0 # bluff")],
+        *[(said, "raise", 200) for said in ("r199", "r0", "r-5")],
+        *[(said, "fold", 50) for said in ("F", "fold")],
+    ],
+)
+def test_actions_are_read_as_the_competitions_dealer_reads_them(
+    scripted, caplog, said, kind, total
+):
+    bot = load_agent(scripted(f"say {said}"))
+    other = load_agent({"type": "folding"}) if kind == "raise" else CallingAgent()
+    first = play(competition(), [bot, other], strict=True).actions[0]
+    anyio.run(bot.close)
+    assert (first.kind, first.total, first.correction) == (kind, total, None)
+    assert ("below the minimum raise" in caplog.text) == (total == 200)
+
+
+class SlowestRaiser(Agent):
+    """Makes the longest round: it raises the minimum, and only as the last seat due."""
+
+    async def act(self, hand_id, state):
+        return Bet(state.min_bet) if state.can_raise and state.turns_due == 1 else Call()
+
+
+@pytest.mark.parametrize("players", [2, 3, 6, 10])
+def test_the_raise_limit_is_the_highest_that_the_protocol_always_holds(players):
+    def longest_hand(cap):
+        return play(competition(players, max_raises=cap), [SlowestRaiser()] * players)
+
+    limit = raise_limit(players)
+    assert match_state(longest_hand(limit), 0, 0).split("/")[0].count("r") == limit
+    with pytest.raises(ValueError, match=f"set max_raises to {limit} or less"):
+        match_state(longest_hand(limit + 1), 0, 0)
+
+
+class MinRaiser(Agent):
+    async def act(self, hand_id, state):
+        return Bet(state.min_bet) if state.can_raise and not state.board else Call()
+
+
+def test_a_simulation_names_a_raise_past_the_limit_and_turns_the_bots_own_into_a_call(scripted):
+    bot = load_agent(scripted("say r0"))
+    with pytest.raises(RunError, match="64 actions per round, so set max_raises to 62"):
+        play(competition(max_raises=None), [bot, MinRaiser()])
+    final = play(competition(max_raises=None), [MinRaiser(), bot], strict=True)
+    anyio.run(bot.close)
+    assert [move.kind for move in final.actions[:64]] == ["raise"] * 63 + ["call"]
+
+
 def test_the_example_plays_with_the_plain_commands(tmp_path):
     result = arena_json("compare", EXAMPLE, RANDOM, CALLING, "-n", 10, "-s", 1, "--workers", 1)
     example = next(agent for agent in result["agents"] if agent["name"] == "ACPC Example")
@@ -232,7 +290,7 @@ def test_a_bad_action_is_an_error_but_costs_no_restart(scripted, tmp_path):
     [
         ("usage", "could not start: it exited with status 4 before it connected"),
         ("mute", "could not start: it did not connect"),
-        ("old", "not VERSION:2.0.0"),
+        ("no version", "not VERSION:2.0.0"),
         ("no echo", "with 'c'"),
         ("flood", "a line of over"),
     ],
