@@ -1,8 +1,9 @@
-"""Posts to one server: pooled connections, bounded retries, and a verdict on whether it is up."""
+"""Posts to one server: pooled connections, bounded retries, and a check that it is still up."""
 
+import ipaddress
+import logging
 import ssl
 import time
-import urllib.request
 from collections.abc import Mapping
 from contextlib import aclosing, suppress
 from email.utils import mktime_tz, parsedate_tz
@@ -13,15 +14,15 @@ import httpx
 
 from arena.errors import RunError
 from arena.game.timeouts import within
+from arena.game.untimed import untimed_sleep
 
 FIRST_BACKOFF = 0.1  # seconds, doubled for each retry
 MAX_BACKOFF = 5.0
-MAX_RETRY_AFTER = 300.0
+MAX_PAUSE = 300.0  # seconds of Retry-After without an answer, after which the run stops
 MAX_UNANSWERED = 30  # decisions, one after another, after which the server counts as gone
 _BUSY = {408, 429, 500, 502, 503, 504}
 _NOT_THE_BOT = {*range(300, 400), 401, 403, 404, 405, 407, 501, 502, 503, 504}
 _HEADERS = {"Content-Type": "application/json", "User-Agent": "holdem-arena"}
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 class ReplyError(Exception):
@@ -32,25 +33,32 @@ class ReplyError(Exception):
         self.retry, self.down = retry, down
 
 
+class _PauseRequested(Exception):
+    """A busy status with Retry-After, which uses up no retry."""
+
+
 @cache
 def _tls() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def _new_transport(url: httpx.URL) -> httpx.AsyncHTTPTransport:
-    direct = url.host in _LOOPBACK or urllib.request.proxy_bypass(url.host)
-    proxy = None if direct else urllib.request.getproxies().get(url.scheme)
-    return httpx.AsyncHTTPTransport(verify=_tls(), proxy=proxy)
+def is_local(host: str) -> bool:
+    """Whether a host is this machine, which a proxy would take to mean its own."""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
-def _retry_after(header: str) -> float:
-    """The seconds that a Retry-After header asks for, as a number or a date; 0 if unreadable."""
+def _retry_after(header: str) -> float | None:
+    """The seconds that a Retry-After header asks for, as a number or a date."""
     with suppress(ValueError):
-        return max(0, float(header))
+        return max(FIRST_BACKOFF, float(header))
     with suppress(ValueError, OverflowError):
         if date := parsedate_tz(header):
-            return mktime_tz(date) - time.time()
-    return 0
+            return max(FIRST_BACKOFF, mktime_tz(date) - time.time())
+    return None
 
 
 class Endpoint:
@@ -70,11 +78,12 @@ class Endpoint:
         self._headers["Accept-Encoding"] = "identity"  # so that the cap is on the real size
         self._has_secrets, self._timeout = has_secrets, timeout
         self._retries, self._max_reply_bytes = retries, max_reply_bytes
-        # One transport a connection: httpx scans all of a transport's on every request.
-        self._idle: list[httpx.AsyncHTTPTransport] = []
-        self._pooling = self._has_answered = False
+        # One client per connection: httpx scans all of a client's connections on every request.
+        self._idle: list[httpx.AsyncClient] = []
+        self._pooling = self._has_answered = self._has_paused = False
         self._unanswered = 0
-        self._quiet_until = 0.0
+        self._paused_until = 0.0  # for every table of this worker
+        self._paused_since: float | None = None  # the first pause since the last answer
 
     def keep_connections(self) -> None:
         """Reuse connections until `close`. They belong to the event loop that made them."""
@@ -110,22 +119,40 @@ class Endpoint:
     async def _post_with_retries(self, body: bytes, name: str) -> bytes:
         retries, backoff = self._retries, FIRST_BACKOFF
         while True:
-            while (pause := self._quiet_until - time.monotonic()) > 0:
-                if pause > MAX_RETRY_AFTER:
-                    raise self._stop(name, f"asks for a pause of {pause:.0f} s (Retry-After)")
-                await anyio.sleep(pause)
+            await self._wait_out_pause(name)
             try:
-                return await self._attempt(body)
+                return await self._attempt(body, name)
+            except _PauseRequested:
+                continue
             except ReplyError as error:
                 if not (error.retry and retries):
                     raise
             await anyio.sleep(backoff)
             retries, backoff = retries - 1, min(2 * backoff, MAX_BACKOFF)
 
-    async def _attempt(self, body: bytes) -> bytes:
-        transport = self._idle.pop() if self._idle else _new_transport(self._url)
+    async def _wait_out_pause(self, name: str) -> None:
+        while (pause := self._paused_until - (now := time.monotonic())) > 0:
+            self._paused_since = self._paused_since or now
+            if (total := self._paused_until - self._paused_since) > MAX_PAUSE:
+                raise self._stop(name, f"asks for a pause of {total:.0f} s (Retry-After)")
+            if not self._has_paused:
+                self._has_paused = True
+                logging.getLogger("arena").warning("%s: waiting as its server asks", name)
+            await untimed_sleep(pause)
+
+    def _new_client(self, name: str) -> httpx.AsyncClient:
         try:
-            return await within(self._timeout, lambda: self._exchange(transport, body))
+            return httpx.AsyncClient(verify=_tls(), trust_env=not is_local(self._url.host))
+        except (ValueError, httpx.InvalidURL):  # its message could quote the proxy's password
+            raise RunError(
+                f"{name}: HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY cannot be read; a proxy "
+                "is written as http://host:port, https://host:port or socks5://host:port"
+            ) from None
+
+    async def _attempt(self, body: bytes, name: str) -> bytes:
+        client = self._idle.pop() if self._idle else self._new_client(name)
+        try:
+            return await within(self._timeout, lambda: self._exchange(client, body))
         except TimeoutError:
             failure = ReplyError(f"no reply within {self._timeout:g} s")
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
@@ -137,30 +164,30 @@ class Endpoint:
             failure = ReplyError(cause, retry=True, down=True)
         finally:
             if self._pooling:
-                self._idle.append(transport)
+                self._idle.append(client)
             else:
                 with anyio.CancelScope(shield=True):
-                    await transport.aclose()
+                    await client.aclose()
         raise failure  # out here, it carries no earlier error that quotes the server
 
-    async def _exchange(self, transport: httpx.AsyncHTTPTransport, body: bytes) -> bytes:
+    async def _exchange(self, client: httpx.AsyncClient, body: bytes) -> bytes:
         limits = {"timeout": {"connect": 0.9 * self._timeout}}  # to tell down from slow
         request = httpx.Request(
             "POST", self._url, headers=self._headers, content=body, extensions=limits
         )
         reply = b""
-        async with aclosing(await transport.handle_async_request(request)) as response:
+        async with aclosing(await client.send(request, stream=True)) as response:
             async for part in response.aiter_raw():
                 reply += part
                 if len(reply) > self._max_reply_bytes:
                     break
         status = response.status_code
-        if status not in (*_NOT_THE_BOT, 408, 429):
-            self._unanswered = 0  # however bad the answer, the bot is there
+        if status in _BUSY and (pause := _retry_after(response.headers.get("Retry-After", ""))):
+            self._paused_until = max(self._paused_until, time.monotonic() + pause)
+            raise _PauseRequested
+        if status not in (*_NOT_THE_BOT, 408, 429):  # however bad the answer, the bot is there
+            self._unanswered, self._paused_since = 0, None
         if not response.is_success:
-            if status in _BUSY:  # the pause holds for every table of this worker
-                pause = _retry_after(response.headers.get("Retry-After", ""))
-                self._quiet_until = max(self._quiet_until, time.monotonic() + pause)
             cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}{self.quote(reply)}"
             raise ReplyError(cause, retry=status in _BUSY, down=status in _NOT_THE_BOT)
         if len(reply) > self._max_reply_bytes:

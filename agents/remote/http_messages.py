@@ -4,6 +4,7 @@ from typing import Any
 
 import orjson
 
+from arena._util.text import decode_text
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.state import GameState
 
@@ -72,8 +73,8 @@ def _as_reply(action: Action, state: GameState) -> dict[str, Any]:
 def read_action(body: bytes, state: GameState) -> Action:
     """The action in a reply. A ValueError says what is wrong, and quotes nothing from it."""
     try:
-        reply = orjson.loads(body.removeprefix(b"\xef\xbb\xbf"))
-    except orjson.JSONDecodeError:
+        reply = orjson.loads(decode_text(body))
+    except ValueError:
         raise ValueError("the reply is not JSON") from None
     if not isinstance(reply, dict) or not isinstance(reply.get("action"), str):
         raise ValueError('the reply is not an object such as {"action": "call"}')

@@ -4,19 +4,17 @@ export OPENAI_BASE_URL=http://127.0.0.1:8080/v1 OPENAI_MODEL=my-model  # and OPE
 arena duel examples/remote/chat_bot.py examples/configs/calling.json --max-hands 200 --workers 1
 """
 
+import json
 import os
 import re
 
-import anyio
-import httpx
-
-from arena import Action, Agent, AllIn, Bet, Call, Fold, GameState, InputError, RunError
+from arena import Action, Agent, AllIn, Bet, Call, Fold, GameState, InputError
+from arena.agents.remote.http_endpoint import Endpoint
 
 RULES = (
     "You play no-limit Texas hold'em to win chips. "
     "End your answer with one line, copied from the legal actions, with a number in place of N."
 )
-ATTEMPTS = 4
 
 
 class ChatBot(Agent):
@@ -26,14 +24,22 @@ class ChatBot(Agent):
         if not (self.base_url and self.model):
             raise InputError("set OPENAI_BASE_URL and OPENAI_MODEL, or give both in params")
 
-    async def open(self) -> httpx.AsyncClient:
+    async def open(self) -> Endpoint:
+        """An Endpoint retries, waits out rate limits, and stops the run if the server is gone."""
         key = os.environ.get("OPENAI_API_KEY", "").strip()
-        headers = {"Authorization": f"Bearer {key}"} if key else {}
-        # No time-out of its own: --act-timeout limits each decision.
-        return httpx.AsyncClient(base_url=self.base_url, headers=headers, timeout=None)
+        endpoint = Endpoint(
+            f"{self.base_url.rstrip('/')}/chat/completions",
+            {"Authorization": f"Bearer {key}"} if key else {},
+            has_secrets=bool(key),
+            timeout=3600,  # --act-timeout limits each decision
+            retries=3,
+            max_reply_bytes=2**22,
+        )
+        endpoint.keep_connections()
+        return endpoint
 
     async def close(self) -> None:
-        await self.shared.aclose()
+        await self.shared.close()
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         messages = [
@@ -41,23 +47,8 @@ class ChatBot(Agent):
             {"role": "user", "content": describe(state)},
         ]
         request = {"model": self.model, "messages": messages, "seed": self.rng.getrandbits(31)}
-        response = await self.post(request)
-        return read_answer(response.json()["choices"][0]["message"]["content"], state)
-
-    async def post(self, request: object) -> httpx.Response:
-        client: httpx.AsyncClient = self.shared
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                response = await client.post("chat/completions", json=request)
-            except httpx.ConnectError as error:
-                raise RunError(f"{self.name} cannot reach {self.base_url}: {error}") from None
-            if response.status_code in (401, 403, 404):
-                raise RunError(f"{self.base_url} answers {self.name} with {response.status_code}")
-            if response.status_code not in (429, 503) or attempt == ATTEMPTS:
-                break
-            pause = response.headers.get("Retry-After", "")
-            await anyio.sleep(int(pause) if pause.isdecimal() else attempt)
-        return response.raise_for_status()
+        reply = json.loads(await self.shared.post(json.dumps(request).encode(), self.name))
+        return read_answer(reply["choices"][0]["message"]["content"], state)
 
 
 def describe(state: GameState) -> str:

@@ -7,9 +7,11 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing, suppress
 from email.utils import formatdate
+from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, HTTPServer, ThreadingHTTPServer
+from urllib.parse import urlsplit
 
 import anyio
 import pytest
@@ -191,6 +193,97 @@ def test_an_endless_retry_after_stops_the_run(serve):
         one_hand(serve(lambda _: (429, b"", {"Retry-After": "3600"})).config)
 
 
+@pytest.mark.parametrize("chat", [False, True])
+def test_waiting_out_retry_after_costs_no_time_and_no_retry(serve, chat):
+    pauses = iter(["0.7", "0", "0", "0", "0", None, None, "0.7"])
+
+    def answer(_):
+        if pause := next(pauses, None):
+            return 429, b"", {"Retry-After": pause}
+        return CALL | {"choices": [{"message": {"content": "call"}}]}
+
+    server = serve(answer)
+    config = chat_bot(server.url) if chat else server.config | {"retries": 0}
+    result = compare(config, CALLING, num_games=3, concurrency=2, act_timeout=0.5, workers=0)
+    assert row(result)["errors"] == 0
+    assert len(server.seen) == 6 * 4 + 6
+
+
+def test_the_time_out_applies_again_after_a_pause(serve):
+    server = serve(
+        lambda _: time.sleep(2) if server.seen[1:] else (429, b"", {"Retry-After": "0.1"})
+    )
+    with pytest.raises(RunError, match="no decision within the time-out"):
+        compare(server.config, CALLING, concurrency=1, act_timeout=0.3, strict=True, workers=0)
+
+
+def test_short_pauses_without_end_stop_the_run(serve, monkeypatch):
+    monkeypatch.setattr(endpoint, "MAX_PAUSE", 0.2)
+    with pytest.raises(RunError, match="asks for a pause"):
+        one_hand(serve(lambda _: (503, b"", {"Retry-After": "0"})).config)
+
+
+@pytest.fixture
+def proxy(serve, monkeypatch):
+    """A forwarding proxy, in an environment with no other. Every name resolves to 127.0.0.1."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+    resolve = socket.getaddrinfo
+    monkeypatch.setattr(socket, "getaddrinfo", lambda _, *a, **k: resolve("127.0.0.1", *a, **k))
+
+    def forward(request):
+        url = urlsplit(request.path)
+        with closing(HTTPConnection("127.0.0.1", url.port)) as upstream:
+            upstream.request("POST", url.path, json.dumps(request.json))
+            return upstream.getresponse().read()
+
+    return serve(forward)
+
+
+@pytest.mark.parametrize(
+    ("host", "variables", "proxied"),
+    [
+        ("bot.test", {"HTTP_PROXY": "http://{proxy}"}, True),
+        ("bot.test", {"HTTP_PROXY": "{proxy}"}, True),
+        ("bot.test", {"all_proxy": "http://{proxy}"}, True),
+        ("bot.test", {"HTTP_PROXY": "{proxy}", "ALL_PROXY": "socks5://{proxy}"}, True),
+        ("bot.test", {"HTTPS_PROXY": "{proxy}"}, False),
+        ("bot.test", {"HTTP_PROXY": "{proxy}", "NO_PROXY": "bot.test:{port}"}, False),
+        ("bot.test", {"HTTP_PROXY": "{proxy}", "NO_PROXY": "bot.test:1"}, True),
+        ("localhost", {"HTTP_PROXY": "{proxy}"}, False),
+        ("127.0.0.1", {"ALL_PROXY": "{proxy}"}, False),
+    ],
+)
+def test_proxy_variables_apply(serve, proxy, monkeypatch, host, variables, proxied):
+    server = serve(in_turn())
+    for name, value in variables.items():
+        address = f"127.0.0.1:{proxy.server_port}"
+        monkeypatch.setenv(name, value.format(proxy=address, port=server.server_port))
+    one_hand(server.config | {"url": f"http://{host}:{server.server_port}/"}, strict=True)
+    assert (len(server.seen), len(proxy.seen)) == (4, 4 * proxied)
+
+
+def test_every_loopback_address_is_local():
+    assert all(map(endpoint.is_local, ["127.0.0.2", "127.255.255.254", "::1", "0.0.0.0"]))
+    assert not any(map(endpoint.is_local, ["128.0.0.1", "127.0.0.1.test", "localhost.test"]))
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"),
+    [
+        ("ftp://me:hunter2@{dead}", "HTTP_PROXY.* cannot be read"),
+        ("http://me:hunter2@127.0.0.1:port", "HTTP_PROXY.* cannot be read"),
+        ("http://me:hunter2@{dead}", "is not serving .cannot connect"),
+    ],
+)
+def test_an_unusable_proxy_stops_the_run(proxy, dead_url, monkeypatch, value, cause):
+    monkeypatch.setenv("HTTP_PROXY", value.format(dead=urlsplit(dead_url).netloc))
+    with pytest.raises(RunError, match=cause) as stop:
+        one_hand(proxy.config | {"url": f"http://bot.test:{proxy.server_port}"})
+    assert "hunter2" not in str(stop.value)
+
+
 def test_a_server_that_is_down_from_the_start_stops_the_run(dead_url):
     config = json.dumps({"type": "http", "name": "Bot", "url": f"{dead_url}/?k=hush", "retries": 1})
     done = run_arena("compare", config, CALLING, "--workers", 0, status=1)
@@ -323,7 +416,7 @@ def test_the_chat_bot_asks_a_chat_endpoint(serve, monkeypatch):
 
 
 def test_the_chat_bot_stops_the_run_without_its_endpoint(dead_url):
-    with pytest.raises(RunError, match="cannot reach"):
+    with pytest.raises(RunError, match=r"is not serving \(cannot connect"):
         compare(chat_bot(dead_url), CALLING, workers=0)
 
 
