@@ -6,14 +6,14 @@ import threading
 from contextlib import suppress
 from typing import Any
 
-PATIENCE_SECONDS = 1.0
+THREAD_WAIT_SECONDS = 1.0
 
 
 def _descendants() -> set[Any]:
     try:
         os.waitpid(-1, os.WNOHANG)
     except ChildProcessError:
-        return set()  # the usual case, which spares an import
+        return set()  # the usual case, which avoids an import
     import psutil
 
     return set(psutil.Process().children(recursive=True))
@@ -36,15 +36,18 @@ class ChildCleanup:
                 if self._inherited.isdisjoint(process.parents()):
                     process.kill()
 
+    def exit_now(self, status: int) -> None:
+        self._end_processes()
+        os._exit(status)
+
     def exit_soon(self, status: int) -> None:
         """Python waits for every thread before it exits. Let it wait only briefly."""
 
-        def exit_now() -> None:
+        def stop_waiting() -> None:
             if _threads_to_wait_for():  # or else the bots' exit handlers are running
-                self._end_processes()
-                os._exit(status)
+                self.exit_now(status)
 
         if _threads_to_wait_for():
-            timer = threading.Timer(PATIENCE_SECONDS, exit_now)
+            timer = threading.Timer(THREAD_WAIT_SECONDS, stop_waiting)
             timer.daemon = True
             timer.start()

@@ -1,26 +1,29 @@
-"""Package exports that are imported on first use, so that every command starts quickly."""
+"""Package exports that are imported on first use, so that every command starts quickly.
+
+This module loads before a command can handle Ctrl-C, so it imports next to nothing.
+"""
 
 import importlib
-import re
 import sys
-from collections.abc import Callable
-from pathlib import Path
-from typing import Any
 
-_EXPORT = re.compile(r"^from (\S+) import (\w+) as ", re.MULTILINE)
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
 
 
 def lazy_exports(
     package: str, file: str
-) -> tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]:
+) -> "tuple[list[str], Callable[[str], Any], Callable[[], list[str]]]":
     """A package's `__all__`, `__getattr__` and `__dir__`, from the stub that type checkers read.
 
     Unlike `lazy_loader`, it keeps what it found, so that `arena.Call()` is fast in a bot.
     """
-    stub = Path(file).with_suffix(".pyi").read_text()
-    homes = {name: home for home, name in _EXPORT.findall(stub)}
+    with open(f"{file}i", encoding="ascii") as stub:  # noqa: PTH123
+        lines = stub.read().replace("(\n", "").splitlines()
+    homes = {words[3]: words[1] for words in map(str.split, lines) if words[:5:4] == ["from", "as"]}
 
-    def find(name: str) -> Any:
+    def find(name: str) -> "Any":
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         if homes[name] == package:

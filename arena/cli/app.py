@@ -1,4 +1,4 @@
-"""The `arena` command. Each subcommand imports what it needs only once it runs."""
+"""The `arena` command. It imports almost nothing until `main` is ready for Ctrl-C."""
 
 import errno
 import gc
@@ -6,99 +6,94 @@ import io
 import os
 import signal
 import sys
-from pkgutil import resolve_name
-from typing import Annotated
 
-import typer
+TYPE_CHECKING = False  # importing `typing` would take longer than all the rest
+if TYPE_CHECKING:
+    import typer
 
-import arena
-from arena._util.child_cleanup import ChildCleanup
-from arena.errors import InputError, RunError
-
-COMMANDS = {
-    "compare": "arena.cli.compare:compare",
-    "duel": "arena.cli.duel:duel",
-    "generate": "arena.cli.generate:generate",
-    "chart": "arena.cli.chart:chart",
-    "equity": "arena.cli.equity:equity",
-    "hands verify": "arena.cli.hands:verify",
-    "hands stats": "arena.cli.hands:stats",
-    "hands show": "arena.cli.hands:show",
-    "hands export": "arena.cli.hands:export",
-    "solve kuhn": "arena.cli.solve:solve_kuhn",
-    "solve leduc": "arena.cli.solve:solve_leduc",
-    "solve pushfold": "arena.cli.pushfold:solve_pushfold",
-    "train pushfold": "arena.cli.pushfold:train_pushfold",
-    "exploit": "arena.cli.exploit:exploit",
-    "train blueprint": "arena.cli.train_blueprint:train_blueprint",
+SECTIONS = {
+    "Find out how good a bot is": {
+        "compare": "arena.cli.compare:compare",
+        "duel": "arena.cli.duel:duel",
+    },
+    "Find what to fix in it": {
+        "chart": "arena.cli.chart:chart",
+        "exploit": "arena.cli.exploit:exploit",
+    },
+    "Write and read hand histories": {
+        "generate": "arena.cli.generate:generate",
+        "hands verify": "arena.cli.hands:verify",
+        "hands stats": "arena.cli.hands:stats",
+        "hands show": "arena.cli.hands:show",
+        "hands export": "arena.cli.hands:export",
+    },
+    "Study the game": {
+        "equity": "arena.cli.equity:equity",
+        "solve pushfold": "arena.cli.pushfold:solve_pushfold",
+        "solve kuhn": "arena.cli.solve:solve_kuhn",
+        "solve leduc": "arena.cli.solve:solve_leduc",
+    },
+    "Train an opponent": {
+        "train blueprint": "arena.cli.train_blueprint:train_blueprint",
+        "train pushfold": "arena.cli.pushfold:train_pushfold",
+    },
 }
+"""Every command, under its heading in `arena --help`."""
+
+COMMANDS = {words: home for section in SECTIONS.values() for words, home in section.items()}
 GROUPS = {
-    "hands": "Read Open Hand History files: verify, summarise, show or export them.",
-    "solve": "Solve a small game exactly.",
+    "hands": "Read hand histories.",
+    "solve": "Find an equilibrium.",
     "train": "Train a strategy.",
 }
 INTERRUPTED = 130
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"holdem-arena {arena.__version__}")
-        raise typer.Exit
+def build_app() -> "typer.Typer":
+    from arena.cli.command_tree import build_tree
 
-
-def _arena(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """A no-limit hold'em arena: seat your bots, and learn which is better and how surely."""
-
-
-def _typer(summary: str | None = None) -> typer.Typer:
-    return typer.Typer(
-        help=summary,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,  # plain help prints in half the time
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-
-
-def build_app() -> typer.Typer:
-    app = _typer()
-    app.callback()(_arena)
-    groups = {name: _typer(summary) for name, summary in GROUPS.items()}
-    for words, home in COMMANDS.items():
-        group, _, name = words.rpartition(" ")
-        (groups[group] if group else app).command(name)(resolve_name(home))
-    for name, group_app in groups.items():
-        app.add_typer(group_app, name=name)
-    return app
+    return build_tree(SECTIONS, GROUPS)
 
 
 def main() -> None:
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.default_int_handler)
+    _on_stop(_exit_now)  # there is nothing to save yet
     gc.set_threshold(20_000)  # by default, collections are a fifth of the time that imports take
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin as NumPy loads
     if sys.stdout is None:
         sys.exit("error: standard output is closed")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    leftovers, status = ChildCleanup(), 1
+    from arena._util.child_cleanup import ChildCleanup
+    from arena._util.interrupts import reliable_interrupts
+
+    app, children, status = build_app(), ChildCleanup(), 1
     try:
-        status = _run()
+        with reliable_interrupts():
+            status = _run(app)
+    except KeyboardInterrupt:
+        status = INTERRUPTED
     finally:
-        leftovers.exit_soon(status)
+        _on_stop(lambda *_: children.exit_now(INTERRUPTED))
+        children.exit_soon(status)
     sys.exit(status)
 
 
-def _run() -> int:
+def _on_stop(handler: "signal._HANDLER") -> None:
+    for number in _STOP_SIGNALS:
+        signal.signal(number, handler)
+
+
+def _exit_now(*_: object) -> None:
+    os._exit(INTERRUPTED)
+
+
+def _run(app: "typer.Typer") -> int:
+    from arena.errors import InputError, RunError
+
     try:
         try:
-            build_app()(prog_name="arena")
+            app(prog_name="arena")
         finally:
             sys.stdout.flush()
             os.dup2(2, 1)  # what a bot prints at exit must not follow the result
@@ -111,6 +106,4 @@ def _run() -> int:
         note(f"error: {'cannot write the result: ' * no_room}{error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or a failed stdout fails again at exit
         return 2 if isinstance(error, InputError) else 1
-    except KeyboardInterrupt:
-        return INTERRUPTED
     return 0

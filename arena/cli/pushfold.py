@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import Json, Seed
-from arena.errors import InputError
+from arena.cli.options import Force, Json, Seed, count_option
 
 if TYPE_CHECKING:
     from arena.report.pushfold import Strategies
@@ -27,21 +26,20 @@ Plot = Annotated[
 
 
 def solve_pushfold(
-    stack: Stack = None, ante: Ante = 0, plot: Plot = None, json: Json = False
+    stack: Stack = None, ante: Ante = 0, plot: Plot = None, force: Force = False, json: Json = False
 ) -> None:
     """Solve heads-up push/fold exactly, and show its charts."""
     from arena.report import pushfold as report
     from arena.report.console import print_json
     from arena.report.grid import save_heat_maps
-    from arena.report.plots import check_plot
+    from arena.report.plots import reserve_plot
 
     games = _games(stack, ante)
-    if plot:
-        check_plot(plot)
-    solved = _equilibria(games)
-    if plot:
-        title = f"Push/fold equilibrium, ante {ante:g} bb\n{report.legend(solved)}"
-        save_heat_maps(plot, report.charts(solved), title)
+    with reserve_plot(plot, force):
+        solved = _equilibria(games)
+        if plot:
+            title = f"Push/fold equilibrium, ante {ante:g} bb\n{report.legend(solved)}"
+            save_heat_maps(plot, report.charts(solved), title)
     if json:
         print_json({"ante": ante, "stacks": report.summary(solved)})
     else:
@@ -55,11 +53,9 @@ def train_pushfold(
     ] = Path("pushfold.npz"),
     deals: Annotated[
         int | None,
-        typer.Option(
-            "-n", "--deals", metavar="N", help="Hands dealt to each seat. Default: 10,000,000."
-        ),
+        count_option("-n", "--deals", help="Hands dealt to each seat. Default: 10,000,000."),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    force: Force = False,
     stack: Stack = None,
     ante: Ante = 0,
     plot: Plot = None,
@@ -67,14 +63,15 @@ def train_pushfold(
     json: Json = False,
 ) -> None:
     """Learn heads-up push/fold by deep Q-learning, and judge it against the equilibrium."""
+    from arena._util.outputs import Output
     from arena.cards.rng import fresh_seed
     from arena.report import pushfold as report
     from arena.report.console import as_text, note, print_json
     from arena.report.grid import save_heat_maps
+    from arena.report.plots import reserve_plot
     from arena.solvers.pushfold import training
 
     games, every_game = _games(stack, ante), _games(None, ante)
-    _check_outputs(output, force, plot)
     seed = fresh_seed() if seed is None else seed
     deals = training.DEFAULT_DEALS if deals is None else deals
     reports: list[training.TrainingReport] = []
@@ -89,14 +86,16 @@ def train_pushfold(
             f"{1000 * errors[worst]:6.2f} at {worst} bb"
         )
 
-    network = training.train_pushfold(deals, ante=ante, seed=seed, progress=show)
-    network.save(output)
-    shown = {game: network.strategy(game.stack) for game in games}
+    with Output(output, force=force) as weights, reserve_plot(plot, force):
+        network = training.train_pushfold(deals, ante=ante, seed=seed, progress=show)
+        network.save(weights.path)
+        shown = {game: network.strategy(game.stack) for game in games}
+        if plot:
+            ours = report.charts(shown, "Learnt: ")
+            exact = report.charts(_equilibria(games), "Exact: ")
+            title = f"Push/fold by deep Q-learning, ante {ante:g} bb\n{report.legend(shown)}"
+            save_heat_maps(plot, [ours[0], exact[0], ours[1], exact[1]], title)
     learnt = {game: network.strategy(game.stack) for game in every_game}
-    if plot:
-        ours, exact = report.charts(shown, "Learnt: "), report.charts(_equilibria(games), "Exact: ")
-        title = f"Push/fold by deep Q-learning, ante {ante:g} bb\n{report.legend(shown)}"
-        save_heat_maps(plot, [ours[0], exact[0], ours[1], exact[1]], title)
     if json:
         worst = [
             {"deals": at.deals, "exploitability": max(at.exploitability.values())} for at in reports
@@ -126,16 +125,3 @@ def _equilibria(games: list["PushFold"]) -> "Strategies":
             solved[game] = pushfold.solve_pushfold(game)
             shown.update(len(solved))
     return solved
-
-
-def _check_outputs(output: Path, force: bool, plot: Path | None) -> None:
-    from arena._util.files import prepare_output
-    from arena.report.plots import check_plot
-
-    prepare_output(output)
-    if output.exists() and output.stat().st_size and not force:
-        raise InputError(f"{output}: it exists; name another file, or add --force")
-    if plot:
-        check_plot(plot)
-        if plot.resolve() == output.resolve():
-            raise InputError(f"{plot}: the picture would replace the weights")

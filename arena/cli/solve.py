@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Json, Seed
+from arena.cli.options import Force, Json, Seed, count_option
 
 if TYPE_CHECKING:
     from arena.solvers.small import Game, Solution
@@ -28,7 +28,7 @@ Target = Annotated[
     ),
 ]
 Iterations = Annotated[
-    int | None, typer.Option("-i", "--iterations", metavar="N", help="Stop after N iterations.")
+    int | None, count_option("-i", "--iterations", help="Stop after N iterations.")
 ]
 Plot = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Draw the convergence: .png, .svg or .pdf.")
@@ -40,15 +40,18 @@ def solve_kuhn(
     target: Target = None,
     iterations: Iterations = None,
     plot: Plot = None,
+    force: Force = False,
     seed: Seed = None,
     json: Json = False,
 ) -> None:
     """Solve Kuhn poker by CFR, and compare with its known equilibria."""
     from arena.report import solutions
     from arena.report.console import print_json
+    from arena.report.plots import reserve_plot
     from arena.solvers.small.kuhn import distance_from_family, kuhn
 
-    runs = _run("Kuhn poker", kuhn, algorithm or ["cfr+"], target, iterations, plot, seed)
+    with reserve_plot(plot, force):
+        runs = _run("Kuhn poker", kuhn, algorithm or ["cfr+"], target, iterations, plot, seed)
     alpha, errors = distance_from_family(next(iter(runs.values())).strategy)
     if json:
         print_json(
@@ -63,15 +66,19 @@ def solve_leduc(
     target: Target = None,
     iterations: Iterations = None,
     plot: Plot = None,
+    force: Force = False,
     seed: Seed = None,
     json: Json = False,
 ) -> None:
     """Solve Leduc hold'em by CFR."""
     from arena.report import solutions
     from arena.report.console import print_json
+    from arena.report.plots import reserve_plot
     from arena.solvers.small import leduc
 
-    runs = _run("Leduc hold'em", leduc, algorithm or ["discounted"], target, iterations, plot, seed)
+    algorithms = algorithm or ["discounted"]
+    with reserve_plot(plot, force):
+        runs = _run("Leduc hold'em", leduc, algorithms, target, iterations, plot, seed)
     if json:
         print_json(_as_json(runs))
     else:
@@ -88,7 +95,6 @@ def _run(
     seed: int | None,
 ) -> dict[str, "Solution"]:
     from arena.report.console import note, progress
-    from arena.report.plots import check_plot
     from arena.report.solutions import save_convergence
     from arena.solvers.small.solving import ALGORITHMS, algorithm_named, solve, stopping_rule
 
@@ -98,8 +104,6 @@ def _run(
         for name in (ALGORITHMS if word.lower() == "all" else [algorithm_named(word.strip())])
     ]
     target, iterations = stopping_rule(target, iterations)
-    if plot:
-        check_plot(plot)
     runs = {}
     for name in dict.fromkeys(names):
         with progress(f"iterations of {name}", iterations if target is None else None) as shown:

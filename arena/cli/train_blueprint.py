@@ -1,16 +1,16 @@
 """`arena train blueprint`."""
 
-from contextlib import suppress
+from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Json, Seed
-from arena.errors import InputError
+from arena.cli.options import Force, Json, Seed, count_option
 
 if TYPE_CHECKING:
+    from arena._util.outputs import Output
     from arena.solvers.blueprint.settings import Choices
     from arena.solvers.blueprint.trainer import Trainer, TrainingResult
 
@@ -24,15 +24,15 @@ def train_blueprint(
         Path, typer.Option("-o", "--output", metavar="FILE", help="The file to train into.")
     ] = Path("blueprint.npz"),
     iterations: Annotated[
-        int, typer.Option("-i", "--iterations", min=1, metavar="N", help="Iterations in all.")
+        int, count_option("-i", "--iterations", least=1, help="Iterations in all.")
     ] = 1_000_000,
     checkpoint: Annotated[
-        int, typer.Option("-c", "--checkpoint", min=1, metavar="N", help="Save every N iterations.")
+        int, count_option("-c", "--checkpoint", least=1, help="Save every N iterations.")
     ] = 100_000,
     resume: Annotated[
         bool, _option("--resume", help="Go on from the file, with the settings in it.")
     ] = False,
-    force: Annotated[bool, _option("--force", help="Replace an existing file.")] = False,
+    force: Force = False,
     players: Annotated[
         int | None, _option("-p", "--players", meta="N", help="2 (the default) to 6.")
     ] = None,
@@ -49,7 +49,7 @@ def train_blueprint(
     ] = None,
     buckets: Annotated[
         int | None,
-        _option(meta="N", help="Card buckets on each later street. Default: 50 (multi-way: 16)."),
+        count_option(help="Card buckets on each later street. Default: 50 (multi-way: 16)."),
     ] = None,
     max_raises: Annotated[
         int | None, _option(meta="N", help="Bets and raises on a street. Default: 3.")
@@ -67,7 +67,7 @@ def train_blueprint(
     ] = None,
     max_memory: Annotated[
         int | None,
-        typer.Option(min=1, metavar="MB", help="Refuse a game that may need more than this."),
+        count_option(least=1, metavar="MB", help="Refuse a game that may need more than this."),
     ] = None,
     export: Annotated[
         Path | None, _option(meta="FILE", help="Also write a small file that only plays.")
@@ -85,10 +85,8 @@ def train_blueprint(
     Ctrl-C saves. With --workers 1, a seed always gives the same file.
     """
     from arena.report.console import note, print_json
-    from arena.solvers.blueprint.trainer import Trainer
+    from arena.solvers.blueprint.trainer import Trainer, training_output
 
-    if export is not None:
-        _check_export(export, output, force, resume)
     choices: Choices = {
         "players": players,
         "stack": stack,
@@ -101,16 +99,19 @@ def train_blueprint(
         "seed": seed,
     }
     force |= dry_run and not resume  # a dry run writes nothing
-    trainer = Trainer(output, choices, resume, force, max_memory and max_memory * 10**6)
+    with ExitStack() as held:
+        saved = held.enter_context(training_output(output, resume, force))
+        exported = export and held.enter_context(_export_output(export, force, resume))
+        trainer = Trainer(saved, choices, resume, max_memory and max_memory * 10**6)
+        (print if dry_run and not json else note)(_plan(trainer))
+        result = None if dry_run else _train(trainer, output, iterations, checkpoint, workers)
+        if result and exported:
+            result.blueprint.save(exported.path)
     summary = asdict(trainer.game.settings) | {
         "possible_infosets": trainer.game.infosets,
         "estimated_memory_mb": round(trainer.game.training_bytes / 1e6),
     }
-    (print if dry_run and not json else note)(_plan(trainer))
-    if not dry_run:
-        result = _train(trainer, output, iterations, checkpoint, workers)
-        if export is not None:
-            result.blueprint.save(export)
+    if result:
         summary |= {
             "iterations": result.blueprint.iterations,
             "resumed_from": result.resumed_from,
@@ -125,21 +126,15 @@ def train_blueprint(
         print_json(summary)
 
 
-def _check_export(export: Path, output: Path, force: bool, resume: bool) -> None:
-    from arena._util.archive import open_archive
-    from arena._util.files import prepare_output
-    from arena.solvers.blueprint.abstract_game import FORMAT, VERSION
+def _export_output(export: Path, force: bool, resume: bool) -> "Output":
+    from arena._util.output_kinds import archive_of
+    from arena._util.outputs import Output
+    from arena.solvers.blueprint.abstract_game import FORMAT
 
-    prepare_output(export)
-    if export.resolve() == output.resolve():
-        raise InputError(f"{export}: the export would replace the training file")
-    if force or not (export.exists() and export.stat().st_size):
-        return
-    with suppress(InputError), open_archive(export, FORMAT, VERSION) as old:
-        if resume and "pool" not in old.names:  # --force cannot go with --resume
-            return
-    advice = "--resume replaces only an earlier export" if resume else "--force replaces it"
-    raise InputError(f"{export}: exists; {advice}")
+    if not resume:
+        return Output(export, force=force)
+    advice = "--resume replaces only an earlier export"  # and --force cannot go with it
+    return Output(export, renews=archive_of(FORMAT, without="pool"), advice=advice)
 
 
 def _plan(trainer: "Trainer") -> str:
@@ -179,7 +174,9 @@ def _print_outcome(result: "TrainingResult", files: list[Path]) -> None:
 
     blueprint = result.blueprint
     print(f"Iterations        {blueprint.iterations:,} (seed {blueprint.settings.seed})")
-    print(f"Time              {result.seconds:.1f} s, {result.iterations_per_second:,.0f} a second")
+    print(
+        f"Time              {result.seconds:.1f} s, {result.iterations_per_second:,.0f} per second"
+    )
     print(f"Information sets  {blueprint.infosets:,}")
     print(f"Memory            {format_size(result.peak_bytes)}")
     for path in files:

@@ -1,11 +1,13 @@
 """Pictures written with matplotlib, which comes with the extra `plot`."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from arena._util.files import atomic_writer, prepare_output
+from arena._util.files import atomic_writer
+from arena._util.output_kinds import PLOT
+from arena._util.outputs import Output
 from arena.errors import InputError, import_extra
 
 if TYPE_CHECKING:
@@ -14,18 +16,26 @@ if TYPE_CHECKING:
 FORMATS = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 
 
-def check_plot(path: Path) -> None:
-    """Refuse a picture that could not be written, before any work is spent on it."""
+def reserve_plot(
+    path: Path | None, force: bool = False, inputs: Iterable[Path] = ()
+) -> AbstractContextManager[object]:
+    """Take the right to write `--plot`, if it was given, before any work is spent on it."""
+    if path is None:
+        return nullcontext()
     if path.suffix.lower() not in FORMATS:
         raise InputError(f"{path}: a picture's name must end in one of {', '.join(FORMATS)}")
-    prepare_output(path)
     import_extra("matplotlib", "plot")
+    return Output(path, force=force, renews=PLOT, inputs=inputs)
+
+
+def check_plot(path: Path) -> None:
+    with reserve_plot(path):
+        pass
 
 
 @contextmanager
 def figure_saved_to(path: Path, width: float, height: float) -> Iterator["Figure"]:
-    """A figure, sized in inches, that is saved when the block ends. It needs no display."""
-    check_plot(path)
+    """A figure, sized in inches, that is saved when the block ends. Reserve `path` first."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(width, height), layout="constrained")

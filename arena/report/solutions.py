@@ -43,7 +43,7 @@ def _leduc_order(key: str) -> tuple[object, ...]:
 
 
 def _print_convergence(runs: Runs, known_value: str) -> None:
-    print("\nExploitability, in chips a hand\n")
+    print("\nExploitability, in chips per hand\n")
     print(f"{'Iterations':>11}{''.join(f'{name:>12}' for name in runs)}")
     errors = [{at.iterations: at.exploitability for at in run.checkpoints} for run in runs.values()]
     last = {run.iterations for run in runs.values()}
@@ -64,6 +64,6 @@ def save_convergence(path: Path, title: str, runs: Runs) -> None:
         for name, run in runs.items():
             points = [(at.iterations, at.exploitability) for at in run.checkpoints]
             axes.loglog(*zip(*points, strict=True), marker=".", label=name)
-        axes.set(title=title, xlabel="Iterations", ylabel="Exploitability (chips a hand)")
+        axes.set(title=title, xlabel="Iterations", ylabel="Exploitability (chips per hand)")
         axes.grid(alpha=0.3)
         axes.legend()

@@ -207,7 +207,7 @@ def test_a_file_is_not_lost_or_continued_as_something_else(trained):
         (trained, {"resume": True, "iterations": 10}, "already has 1,000"),
         (export, {"resume": True}, "no regrets"),
     ]:
-        with pytest.raises(InputError, match=f"{path.name}: .*{cause}"):
+        with pytest.raises(InputError, match=f"{path.name}.*{cause}"):
             train_blueprint(path, **options)
     assert train_blueprint(trained, 1000, resume=True, **SMALL).resumed_from == 1000
     assert trained.read_bytes() == before
@@ -217,7 +217,7 @@ def test_an_export_replaces_only_an_earlier_export(trained):
     before, other = trained.read_bytes(), trained.with_name("other.npz")
     Blueprint.load(trained).save(other)
     for resume in (False, True):
-        with pytest.raises(InputError, match=r"mine\.npz: exists"):
+        with pytest.raises(InputError, match=r"mine\.npz already exists"):
             command.train_blueprint(other, export=trained, resume=resume)
     assert trained.read_bytes() == before
     command.train_blueprint(trained, 1100, export=other, resume=True, workers=1)

@@ -4,12 +4,12 @@ import os
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Unpack
 
 from arena._util.archive import open_archive, write_archive
-from arena._util.files import prepare_output
 from arena._util.interrupts import uninterrupted
+from arena._util.numbers import whole_number
+from arena._util.outputs import Output
 from arena._util.resources import available_cores
 from arena.errors import InputError
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
@@ -51,31 +51,34 @@ def train_blueprint(
 
     `max_memory` is in bytes. On KeyboardInterrupt the work so far is saved first.
     """
-    trainer = Trainer(Path(path), settings, resume, force, max_memory)
-    return trainer.run(iterations, checkpoint_every, workers, progress)
+    with training_output(path, resume, force) as output:
+        trainer = Trainer(output, settings, resume, max_memory)
+        return trainer.run(iterations, checkpoint_every, workers, progress)
+
+
+def training_output(path: str | os.PathLike[str], resume: bool, force: bool) -> Output:
+    if resume and force:
+        raise InputError("--resume goes on with a file and --force replaces it: choose one")
+    advice = "--resume goes on with it, --force replaces it"
+    return Output(path, force=force or resume, advice=advice, regular=True)
 
 
 class Trainer:
     """Checks the file and sizes the game when it is made, so that a caller can say the cost."""
 
     def __init__(
-        self, path: Path, choices: Choices, resume: bool, force: bool, max_memory: int | None
+        self, output: Output, choices: Choices, resume: bool, max_memory: int | None
     ) -> None:
-        prepare_output(path)
-        self._path, self._resume = path, resume
+        self._path, self._resume = output.path, resume
         self.saved = 0
         """How many iterations the file holds."""
-        if resume and force:
-            raise InputError("--resume goes on with a file and --force replaces it: choose one")
         if resume:
-            with open_archive(path, FORMAT, VERSION) as archive:
+            with open_archive(self._path, FORMAT, VERSION) as archive:
                 if "pool" not in archive.names:
                     raise InputError("an exported blueprint has no regrets to resume from")
                 settings = Settings(**archive.header["settings"])
                 settings.check_same(choices)
                 self.saved = int(archive.header["iterations"])
-        elif path.exists() and path.stat().st_size and not force:
-            raise InputError(f"{path}: exists; --resume goes on with it, --force replaces it")
         else:
             settings = Settings.choose(choices)
         self.game = AbstractGame(settings, max_memory)
@@ -84,9 +87,9 @@ class Trainer:
     def run(
         self, iterations: int, checkpoint_every: int, workers: int | None, progress: Progress | None
     ) -> TrainingResult:
-        workers = available_cores() if workers is None else workers
-        if not (0 < iterations < 2**62 and checkpoint_every > 0 and workers > 0):
-            raise InputError("iterations, the checkpoint interval and workers must be positive")
+        workers = available_cores() if workers is None else whole_number("workers", workers, 1)
+        iterations = whole_number("iterations", iterations, 1, 2**62)
+        checkpoint_every = whole_number("checkpoint_every", checkpoint_every, 1)
         if iterations < self.saved:
             raise InputError(
                 f"{self._path}: already has {self.saved:,} iterations, more than the "

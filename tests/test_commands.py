@@ -1,0 +1,103 @@
+"""What holds for every command: the help, counts, Ctrl-C and the policy for users' files."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from support import ARENA, arena_json, run_arena, wait_until
+
+from arena import Blueprint
+from arena.cli.app import COMMANDS, SECTIONS
+
+TRAIN = ["train", "blueprint", "--bets", "pushfold", "--stack", "10", "--workers", "1"]
+WRITERS = {
+    "solve kuhn": ["solve", "kuhn", "-i", 2, "--plot"],
+    "solve leduc": ["solve", "leduc", "-i", 2, "--plot"],
+    "solve pushfold": ["solve", "pushfold", "--stack", 5, "--plot"],
+    "train blueprint": [*TRAIN, "-i", 10, "-o"],
+    "train blueprint --export": [*TRAIN, "-i", 10, "--export"],
+    "train pushfold": ["train", "pushfold", "-o"],
+    "train pushfold --plot": ["train", "pushfold", "--plot"],
+}
+
+
+def test_the_help_lists_every_command_whole_under_a_heading():
+    shown = run_arena("--help").stdout
+    assert "..." not in shown.replace("[ARGS]...", "")
+    for title, commands in SECTIONS.items():
+        section = shown.partition(f"{title}:")[2].partition("\n\n")[0]
+        assert all(f"\n  {words}  " in section for words in commands)
+    assert len(COMMANDS) == sum(map(len, SECTIONS.values()))
+
+
+@pytest.mark.parametrize("command", WRITERS)
+def test_no_command_replaces_a_users_file_unasked(command, tmp_path):
+    (mine := tmp_path / "mine.svg").write_text("<svg>my own drawing</svg>")
+    error = run_arena(*WRITERS[command], mine.name, cwd=tmp_path, status=2).stderr
+    assert "mine.svg already exists" in error
+    assert "--force" in error
+    assert mine.read_text() == "<svg>my own drawing</svg>"
+    assert os.listdir(tmp_path) == ["mine.svg"]  # noqa: PTH208
+
+
+def test_a_plot_is_forced_through_a_link_and_then_renewed(tmp_path):
+    (target := tmp_path / "target").write_text("mine")
+    (link := tmp_path / "plot.svg").symlink_to(target)
+    run_arena(*WRITERS["solve kuhn"], link, "--force")
+    run_arena(*WRITERS["solve leduc"], link)
+    assert link.is_symlink()
+    assert "Leduc" in target.read_text()
+
+
+def test_a_second_training_into_one_file_is_refused(tmp_path):
+    output = tmp_path / "blueprint.npz"
+    command = [*ARENA, *TRAIN, "-o", output, "-i", "1e12", "-c", "5k"]
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as first:
+        try:
+            wait_until(output.exists)
+            for flag in ("--resume", "--force"):
+                assert "another run" in run_arena(*TRAIN, "-o", output, flag, status=2).stderr
+        finally:
+            first.kill()
+    done = Blueprint.load(output).iterations
+    assert arena_json(*TRAIN, "-o", output, "--resume", "-i", f"{done:,}")["resumed_from"] == done
+
+
+INTERRUPTED_AT = """
+import os, runpy, signal, sys
+
+def interrupt():
+    os.kill(os.getpid(), signal.SIGINT)
+    sum(range(9))
+
+def in_a_finalizer():
+    type("Dropped", (), {"__del__": lambda self: interrupt()})()
+
+def as_another_error():
+    try:
+        interrupt()
+    except KeyboardInterrupt:
+        pass
+    raise ImportError("could not import datetime")
+
+class Finder:
+    def find_spec(self, name, *rest):
+        if name == module and sys.meta_path.remove(self) is None:
+            globals()[how]()
+
+module, how = sys.argv[1:]
+sys.meta_path.insert(0, Finder())
+sys.argv[1:] = ["solve", "leduc", "-i", "1e9"]
+runpy.run_module("arena", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize(
+    ("module", "how"),
+    [("typer", "interrupt"), ("numpy", "in_a_finalizer"), ("numpy", "as_another_error")],
+)
+def test_an_early_ctrl_c_ends_the_command_without_a_traceback(module, how):
+    command = [sys.executable, "-P", "-c", INTERRUPTED_AT, module, how]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
