@@ -1,9 +1,9 @@
 """Playing cards and their two-letter names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from arena.errors import InputError
+from arena.errors import InputError, InputTypeError
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -15,7 +15,10 @@ class Card(int):
     __slots__ = ()
 
     def __new__(cls, card: str | int) -> "Card":
-        found = _LOOKUP.get(card.lower() if isinstance(card, str) else card)
+        try:
+            found = _LOOKUP.get(card.lower() if isinstance(card, str) else card)
+        except TypeError:
+            raise InputTypeError(f'{card!r:.200} is not a card: write one such as "As"') from None
         if found is None:
             raise InputError(f"{card!r} is not a card: write a rank of {RANKS}, a suit of {SUITS}")
         return found
@@ -55,12 +58,30 @@ def parse_cards(cards: Cards) -> tuple[Card, ...]:
     if isinstance(cards, str):
         letters = "".join(cards.replace(",", " ").split()).replace("10", "T")
         cards = (letters[start : start + 2] for start in range(0, len(letters), 2))
-    parsed: list[Card] = []
-    for card in map(Card, cards):
+    try:
+        each = map(Card, cards)
+    except TypeError:
+        raise InputTypeError(
+            f'expected cards, as in "AsKd" or ["As", "Kd"], not {cards!r:.200}'
+        ) from None
+    parsed: dict[Card, None] = {}
+    for card in each:
         if card in parsed:
             raise InputError(f"the card {card} appears twice")
-        parsed.append(card)
+        parsed[card] = None
     return tuple(parsed)
+
+
+def cards_by_seat(
+    hands: Iterable[Cards | None] | Mapping[int, Cards],
+) -> list[tuple[int, tuple[Card, ...]]]:
+    """Each (seat, cards) of a list of hands or a mapping from seats. None stands for no cards."""
+    if isinstance(hands, str) or not isinstance(hands, Iterable):
+        raise InputTypeError(
+            f'expected a hand for each seat, as in ["AsKd", None], not {hands!r:.200}'
+        )
+    pairs = hands.items() if isinstance(hands, Mapping) else enumerate(hands)
+    return [(seat, () if cards is None else parse_cards(cards)) for seat, cards in pairs]
 
 
 def format_cards(cards: Iterable[Card]) -> str:

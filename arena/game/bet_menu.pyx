@@ -106,7 +106,7 @@ cdef const Hand* decision_of(GameState state) except NULL:
 
 def total_of(size, GameState state not None):
     """The street total that a `Size` names for the seat to act, legal or not."""
-    return to_amount(state.unit, size_total(decision_of(state), size.basis, size.number))
+    return to_amount(state.hand.rules.unit, size_total(decision_of(state), size.basis, size.number))
 
 
 @cython.final
@@ -146,10 +146,11 @@ cdef class BetMenu:
         """For each of `sizes`, its total if that is a legal raise, new and not all-in, or None."""
         cdef Chips[MAX_SIZES] totals
         indexed_totals(&self.menu, decision_of(state), totals)
-        return [to_amount(state.unit, total) or None for total in totals[:self.menu.count]]
+        unit = state.hand.rules.unit
+        return [to_amount(unit, total) or None for total in totals[:self.menu.count]]
 
     def rising_totals(self, GameState state not None, bint lift_small=False):
         """The legal totals short of all-in. `lift_small` turns a small size into the minimum."""
         cdef Chips[MAX_SIZES] totals
         cdef int count = rising_totals(&self.menu, decision_of(state), lift_small, totals)
-        return [to_amount(state.unit, total) for total in totals[:count]]
+        return [to_amount(state.hand.rules.unit, total) for total in totals[:count]]

@@ -1,14 +1,17 @@
-from arena.game.rules cimport Chips, Hand
+from arena.game.rules cimport Chips, Hand, Rules, Unit
 
-# A chip's value as a fraction, so that 7 chips of 0.01 read as 0.07 and not 0.07000000000000001.
-cdef struct Unit:
-    double numerator, denominator
 
-cdef Chips to_chips(Unit unit, double amount) noexcept nogil
 cdef Unit read_unit(object chip) except *
-cdef int set_table(
-    Hand* hand, Unit unit, stacks, small_blind, big_blind, ante, dealer, max_raises
+cdef Chips to_chips(Unit unit, double amount) noexcept nogil
+cdef int whole_below(object value, int limit) except -2
+cdef int read_rules(
+    Rules* rules, small_blind, big_blind, ante, max_raises, chip, big_blind_ante, straddle,
+    rake_percent, rake_cap, dead_small_blind,
 ) except -1
+cdef int read_table_rules(Rules* rules, table_rules) except -1
+cdef object table_rules_of(const Rules* rules)
+cdef int read_seats(Hand* hand, const Rules* rules, stacks, dealer) except -1
+cdef int read_posts(Hand* hand, posts, house, first) except -1
 
 
 cdef inline double to_amount(Unit unit, Chips chips) noexcept nogil:
@@ -16,5 +19,5 @@ cdef inline double to_amount(Unit unit, Chips chips) noexcept nogil:
 
 
 cdef inline Chips signed_chips(Unit unit, double amount) noexcept nogil:
-    """For rake, which is negative for a seat that the site gave another's odd chip."""
+    """For what a site withheld, which is negative where it paid more than the rules award."""
     return -to_chips(unit, -amount) if amount < 0 else to_chips(unit, amount)

@@ -5,11 +5,13 @@ from collections.abc import Coroutine, Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from arena.errors import InputTypeError
 from arena.game import events
 from arena.game.agent import Agent
 from arena.game.decision_timer import DecisionTimer
 from arena.game.events import Event
 from arena.game.historian import Historian
+from arena.game.mistakes import not_an_instance
 from arena.game.records import Kind
 from arena.game.state import GameState
 
@@ -20,6 +22,7 @@ _STEP_EVENTS: tuple[set[type], ...] = (
     *[_FORCED] * 3,
     *[_CHOSEN] * 5,
     {events.ReturnedBet},
+    *[_FORCED] * 4,
     {events.RoundAdvance},
     {events.Award},
     set(),
@@ -43,7 +46,7 @@ class Listener(NamedTuple):
     owner: int | None  # the seat of the agent whose own it is
 
 
-class Narrator:
+class Dispatcher:
     """In a run, `referee` times agents' own historians, and their errors join `errors`."""
 
     def __init__(
@@ -66,7 +69,7 @@ class Narrator:
 
     def _add(self, historian: Historian, owner: int | None) -> None:
         if isinstance(historian, type) or not hasattr(historian, "record_action"):
-            raise TypeError(f"{historian!r} is not an instance of Historian")
+            raise InputTypeError(not_an_instance(historian, Historian))
         wanted = getattr(historian, "listens_to", None)
         self.wanted_steps |= _steps_for(None if wanted is None else tuple(wanted))
         self.listeners.append(Listener(historian, owner))

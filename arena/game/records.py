@@ -1,9 +1,12 @@
 """The small values that a GameState is read as. The enums follow the order in rules.pxd."""
 
+from decimal import Decimal
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
-from arena.game.actions import Action
+from arena.errors import InputError, did_you_mean
+from arena.game.actions import Action, Bet, Call, Fold
 
 POSITIONS = ("UTG", *(f"UTG+{n}" for n in range(1, 10)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
 """Every position's name, in the order of play before the flop. Heads-up, the button is "SB"."""
@@ -23,11 +26,34 @@ class Round(IntEnum):
     SHOWDOWN = 10
     COMPLETE = 11
 
+    @cached_property
+    def street(self) -> int:
+        """0 before the flop is dealt, then 1, 2 and 3."""
+        return (min(max(self, Round.PREFLOP), Round.RIVER) - Round.DEAL_PREFLOP) // 2
+
+    @cached_property
+    def board_size(self) -> int:
+        """How many board cards this round's street has."""
+        return self.street + 2 if self.street else 0
+
     def __str__(self) -> str:
         return self.name.title().replace("_", "")
 
     def __format__(self, format_spec: str) -> str:
         return format(str(self), format_spec)
+
+
+STREETS = (Round.PREFLOP, Round.FLOP, Round.TURN, Round.RIVER)
+"""The rounds that take bets, by `Round.street`."""
+
+STREET_NAMES = tuple(street.name.lower() for street in STREETS)
+
+
+def parse_street(name: str) -> Round:
+    """The betting round with this name, in any case."""
+    if (lower := str(name).lower()) not in STREET_NAMES:
+        raise InputError(f"{name!r} is not a street; {did_you_mean(lower, STREET_NAMES)}")
+    return STREETS[STREET_NAMES.index(lower)]
 
 
 class Kind(StrEnum):
@@ -42,6 +68,28 @@ class Kind(StrEnum):
     BET = "bet"
     RAISE = "raise"
     RETURN = "return"
+    STRADDLE = "straddle"
+    POSTED_BLIND = "posted_blind"  # live, from a player who is not in the blinds
+    BIG_BLIND_ANTE = "big_blind_ante"
+    DEAD_BLIND = "dead_blind"
+
+    @cached_property
+    def is_decision(self) -> bool:
+        return self in (Kind.FOLD, Kind.CHECK, Kind.CALL, Kind.BET, Kind.RAISE)
+
+    @cached_property
+    def is_raise(self) -> bool:
+        """Whether it is a bet or a raise."""
+        return self in (Kind.BET, Kind.RAISE)
+
+    @cached_property
+    def is_forced(self) -> bool:
+        return not self.is_decision and self is not Kind.RETURN
+
+    @cached_property
+    def is_dead(self) -> bool:
+        """Whether the chips go whole into the main pot."""
+        return self in (Kind.BIG_BLIND_ANTE, Kind.DEAD_BLIND)
 
 
 class Correction(StrEnum):
@@ -69,8 +117,25 @@ class Move(NamedTuple):
     tried: Action | None  # what the agent said, if anything
     correction: Correction | None
 
+    @property
+    def action(self) -> Action:
+        """For a decision, the action as it was played."""
+        if not self.kind.is_decision:
+            raise InputError(f"a move of the kind {self.kind} is no decision")
+        if self.kind.is_raise:
+            return Bet(self.total)
+        return Fold() if self.kind is Kind.FOLD else Call()
+
 
 class Pot(NamedTuple):
-    amount: float
+    amount: float  # before rake
     eligible: tuple[int, ...]
-    awards: tuple[tuple[int, float], ...]  # (seat, amount); empty until the hand is settled
+    awards: tuple[tuple[int, float], ...]  # (seat, amount after rake); empty until it is settled
+
+    @property
+    def rake(self) -> float:
+        """What the house took from this pot; 0 until it is settled."""
+        if not self.awards:
+            return 0.0
+        awarded = sum(Decimal(repr(amount)) for _, amount in self.awards)
+        return float(Decimal(repr(self.amount)) - awarded)

@@ -4,7 +4,16 @@ A hand moves by `step` (whatever needs neither cards nor a decision), `deal_hole
 and `act`. Callers check which is due; nothing here allocates or touches Python.
 """
 
+from libc.string cimport memset
+
 from arena.cards.evaluator cimport CardSet, count_bits, lowest_bit, no_cards, strength, with_card
+
+cdef enum:  # the forced bets that rules can ask for, in the order in which they are posted
+    BIG_BLIND_ANTE, SMALL_BLIND, BIG_BLIND, STRADDLE
+
+cdef struct Post:
+    int seat, kind
+    Chips chips
 
 
 cdef int seat_after(Seats seats, int seat) noexcept nogil:
@@ -15,36 +24,74 @@ cdef int seat_after(Seats seats, int seat) noexcept nogil:
     return lowest_bit(seats) if seats else NOBODY
 
 
-cdef int blind_seat(const Hand* hand, int blind) noexcept nogil:
-    """Who owes POST_SMALL_BLIND or POST_BIG_BLIND."""
-    cdef int small = hand.dealer
-    if several(hand.dealt_in & (hand.dealt_in - 1)) and not hand.dead_small_blind:
-        small = seat_after(hand.dealt_in, hand.dealer)
-    return small if blind == POST_SMALL_BLIND else seat_after(hand.dealt_in, small)
-
-
 cdef int position_of(const Hand* hand, int seat) noexcept nogil:
     """Seats back from the big blind: 0 is the big blind, 1 the small, 2 the button."""
-    cdef int position = 0, big_blind = blind_seat(hand, POST_BIG_BLIND)
-    while seat != big_blind:
+    cdef int position = 0
+    while seat != hand.big_blind_seat:
         seat = seat_after(hand.dealt_in, seat)
         position += 1
     return position
 
 
-cdef void set_up(Hand* hand, const Chips* stacks) noexcept nogil:
-    """Seat a zeroed hand whose seats, dealer, blinds, ante and max_raises are filled in."""
+cdef void open_hand(
+    Hand* hand, const Rules* rules, int seats, int dealer, const Chips* stacks
+) noexcept nogil:
+    """Start a hand. At least two stacks must have chips, and `rules` must lie outside `hand`."""
     cdef int seat
-    for seat in range(hand.seats):
+    memset(hand, 0, <char*>&hand.seat[seats] - <char*>hand)
+    hand.rules, hand.seats, hand.boards, hand.to_act = rules[0], seats, 1, NOBODY
+    for seat in range(seats):
         hand.seat[seat].stack = stacks[seat]
         hand.hole[seat][0] = hand.hole[seat][1] = UNKNOWN_CARD
         if stacks[seat]:
             hand.dealt_in |= 1 << seat
-    if not stacks[hand.dealer]:
-        hand.dealer = seat_after(hand.dealt_in, hand.dealer)
-    hand.live = hand.dealt_in
-    hand.min_raise = hand.big_blind
-    hand.to_act = NOBODY
+    hand.live, hand.min_raise = hand.dealt_in, rules.big_blind
+    hand.dealer = hand.small_blind_seat = seat_after(hand.dealt_in, dealer - 1)
+    cdef bint heads_up = not several(hand.dealt_in & (hand.dealt_in - 1))
+    if not heads_up and not rules.dead_small_blind:
+        hand.small_blind_seat = seat_after(hand.dealt_in, hand.dealer)
+    hand.big_blind_seat = seat_after(hand.dealt_in, hand.small_blind_seat)
+    hand.opener = seat_after(hand.dealt_in, hand.big_blind_seat)
+    hand.posted = BIG_BLIND_ANTE if rules.big_blind_ante else SMALL_BLIND
+    hand.post_count = BIG_BLIND + 1
+    if rules.straddle and not heads_up:
+        hand.post_count, hand.opener = STRADDLE + 1, seat_after(hand.dealt_in, hand.opener)
+
+
+cdef void use_posts(Hand* hand, const Posts* posts) noexcept nogil:
+    """Give a new hand the forced bets of a record. Their seats must have been dealt in."""
+    cdef int index, straddler = NOBODY, blinds = 0
+    memset(&hand.seat[hand.seats], 0, (MAX_SEATS - hand.seats) * sizeof(Seat))
+    memcpy(&hand.posts, posts, sizeof(Posts))
+    hand.recorded, hand.posted, hand.post_count = True, 0, posts.count
+    hand.pot = hand.dead = posts.house
+    for index in range(posts.count):
+        if posts.kind[index] == POST_STRADDLE:
+            straddler = posts.seat[index]
+        elif posts.kind[index] == POST_SMALL_BLIND and not blinds >> POST_SMALL_BLIND & 1:
+            hand.small_blind_seat = posts.seat[index]
+        elif posts.kind[index] == POST_BIG_BLIND and not blinds >> POST_BIG_BLIND & 1:
+            hand.big_blind_seat = posts.seat[index]
+        blinds |= is_live(posts.kind[index]) << posts.kind[index]
+    if not blinds:  # a bomb pot
+        hand.opener = NOBODY
+    elif posts.first != NOBODY:
+        hand.opener = posts.first
+    else:
+        hand.opener = seat_after(
+            hand.dealt_in, hand.big_blind_seat if straddler == NOBODY else straddler
+        )
+
+
+cdef void reopen(Hand* hand, const Hand* later) noexcept nogil:
+    """Set `hand` to the start of another."""
+    cdef Chips[MAX_SEATS] stacks
+    cdef int seat
+    for seat in range(later.seats):
+        stacks[seat] = starting_stack(later, seat)
+    open_hand(hand, &later.rules, later.seats, later.dealer, stacks)
+    if later.recorded:
+        use_posts(hand, &later.posts)
 
 
 cdef inline void pay(Hand* hand, int seat, int kind, Chips chips, Move* move) noexcept nogil:
@@ -53,15 +100,18 @@ cdef inline void pay(Hand* hand, int seat, int kind, Chips chips, Move* move) no
     player.stack -= chips
     player.paid += chips
     hand.pot += chips
-    if kind != POST_ANTE:
+    if is_live(kind):
         player.bet += chips
+    elif is_dead(kind):
+        player.dead += chips
+        hand.dead += chips
     if player.stack:
         hand.all_in &= ~(1 << seat)
     else:
         hand.all_in |= 1 << seat
     move[0] = Move(
         chips if chips > 0 else -chips, player.bet, seat, hand.round, kind, SAY_NOTHING, AS_SAID,
-        player.stack == 0, False, 0,
+        player.stack == 0, False, False, 0,
     )
 
 
@@ -87,26 +137,51 @@ cdef inline void enter(Hand* hand, int round) noexcept nogil:
         for seat in range(hand.seats):
             hand.seat[seat].bet = 0
         hand.current_bet = hand.raises = hand.acted = 0
-        hand.min_raise = hand.big_blind
+        hand.min_raise = hand.rules.big_blind
     hand.round = round
-    if round == DEAL_PREFLOP or (round == ANTE and hand.ante):
+    if round == DEAL_PREFLOP or (round == ANTE and hand.rules.ante and not hand.recorded):
         hand.due = hand.dealt_in
     elif round != PREFLOP and is_betting(round):
         hand.due = hand.live
         pass_turn(hand, hand.dealer)
 
 
-cdef inline bint post_blind(Hand* hand, Move* move) noexcept nogil:
-    cdef int blind = POST_SMALL_BLIND + hand.blinds_posted
-    cdef int seat = blind_seat(hand, blind)
-    pay(hand, seat, blind, hand.big_blind if hand.blinds_posted else hand.small_blind, move)
-    hand.blinds_posted += 1
-    hand.current_bet = hand.seat[seat].bet
-    if blind == POST_BIG_BLIND:
-        hand.current_bet = hand.big_blind
-        hand.due = hand.live
-        pass_turn(hand, seat)
-    return move.added > 0
+cdef inline Post next_post(const Hand* hand) noexcept nogil:
+    cdef int index = hand.posted, seat = hand.big_blind_seat
+    if hand.recorded:
+        return Post(hand.posts.seat[index], hand.posts.kind[index], hand.posts.chips[index])
+    if index == SMALL_BLIND:
+        return Post(hand.small_blind_seat, POST_SMALL_BLIND, hand.rules.small_blind)
+    if index == BIG_BLIND:
+        return Post(seat, POST_BIG_BLIND, hand.rules.big_blind)
+    if index == STRADDLE:
+        return Post(seat_after(hand.dealt_in, seat), POST_STRADDLE, hand.rules.straddle)
+    # A short stack keeps back what its blind needs.
+    cdef Chips spare = max(hand.seat[seat].stack - hand.rules.big_blind, 0)
+    return Post(seat, POST_BIG_BLIND_ANTE, min(hand.rules.big_blind_ante, spare))
+
+
+cdef inline bint post_forced_bet(Hand* hand, Move* move) noexcept nogil:
+    """Post the next forced bet that moves chips, if one is due in this round."""
+    cdef Post post
+    cdef Chips whole
+    while hand.posted < hand.post_count:
+        post = next_post(hand)
+        if hand.round == ANTE and post.kind != POST_ANTE and post.kind != POST_BIG_BLIND_ANTE:
+            break
+        whole = hand.seat[post.seat].bet + post.chips
+        pay(hand, post.seat, post.kind, post.chips, move)
+        hand.posted += 1
+        hand.current_bet = max(hand.current_bet, move.total)
+        if post.kind == POST_STRADDLE and not hand.recorded:
+            hand.current_bet = hand.min_raise = whole
+        if hand.posted == hand.post_count and hand.opener != NOBODY:
+            hand.current_bet = max(hand.current_bet, hand.rules.big_blind)
+            hand.due = hand.live
+            pass_turn(hand, hand.opener - 1)
+        if move.added:
+            return True
+    return False
 
 
 cdef inline bint return_uncalled(Hand* hand, Move* move) noexcept nogil:
@@ -117,7 +192,7 @@ cdef inline bint return_uncalled(Hand* hand, Move* move) noexcept nogil:
         if hand.seat[seat].bet > highest:
             highest = hand.seat[seat].bet
             owner = seat
-    if highest == matched:
+    if highest == matched or not hand.live >> owner & 1:
         return False
     pay(hand, owner, RETURN, matched - highest, move)
     hand.current_bet = matched
@@ -133,18 +208,18 @@ cdef inline bint hands_known(const Hand* hand) noexcept nogil:
 
 
 cdef int step(Hand* hand, Move* move) noexcept nogil:
-    """Take one automatic step and return its kind, or WAIT. `move` is set up to RETURN."""
+    """Take one automatic step and return its kind, or WAIT. `move` is set if `is_move`."""
     cdef int seat
-    cdef int[MAX_SEATS] strengths
+    cdef Ranking ranking
     if hand.to_act != NOBODY or hand.round == COMPLETE or cards_due(hand):
         return WAIT
     if hand.round == ANTE and hand.due:
         seat = seat_after(hand.due, hand.dealer)
         hand.due &= ~(1 << seat)
-        pay(hand, seat, POST_ANTE, hand.ante, move)
+        pay(hand, seat, POST_ANTE, hand.rules.ante, move)
         return POST_ANTE
-    while hand.round == PREFLOP and hand.blinds_posted < 2:
-        if post_blind(hand, move):
+    if hand.round == ANTE or hand.round == PREFLOP:
+        if post_forced_bet(hand, move):
             return move.kind
         if hand.to_act != NOBODY:
             return WAIT
@@ -156,8 +231,8 @@ cdef int step(Hand* hand, Move* move) noexcept nogil:
     if hand.round == SHOWDOWN or not several(hand.live):
         if several(hand.live) and not hands_known(hand):
             return WAIT
-        rank_hands(hand, strengths)
-        settle(hand, strengths)
+        rank_boards(hand, &ranking)
+        settle(hand, &ranking)
         return SETTLE
     enter(hand, hand.round + 1)
     return NEXT_ROUND
@@ -175,7 +250,7 @@ cdef int cards_due(const Hand* hand) noexcept nogil:
     if hand.round == DEAL_PREFLOP:
         return 2 if hand.due else 0
     if hand.round == DEAL_FLOP or hand.round == DEAL_TURN or hand.round == DEAL_RIVER:
-        return hand.round // 2 + 1 - hand.board_size
+        return board_size_of(street_of(hand.round)) - hand.board_size
     return 0
 
 
@@ -191,18 +266,18 @@ cdef void deal_board(Hand* hand, int card) noexcept nogil:
     hand.board_size += 1
 
 
-cdef inline bint raise_can_be_answered(const Hand* hand) noexcept nogil:
+cdef inline bint can_be_topped(const Hand* hand, Chips total) noexcept nogil:
+    """Whether an opponent of the seat to act has the chips to bet more than `total`."""
     cdef int seat
     for seat in range(hand.seats):
-        if seat != hand.to_act and hand.live >> seat & 1:
-            if most_total(hand, seat) > hand.current_bet:
-                return True
+        if seat != hand.to_act and hand.live >> seat & 1 and most_total(hand, seat) > total:
+            return True
     return False
 
 
-cdef inline int raise_bar(const Hand* hand) noexcept nogil:
+cdef inline int why_no_raise(const Hand* hand) noexcept nogil:
     """The correction that would turn a raise into a call, or AS_SAID."""
-    if hand.raises == hand.max_raises:
+    if hand.raises == hand.rules.max_raises:
         return PAST_CAP
     # A seat that has acted matched the bet of that moment, so what it owes is the growth since.
     if hand.acted >> hand.to_act & 1:
@@ -214,21 +289,23 @@ cdef inline int raise_bar(const Hand* hand) noexcept nogil:
 cdef bint may_raise(const Hand* hand) noexcept nogil:
     return (
         most_total(hand, hand.to_act) > hand.current_bet
-        and raise_bar(hand) == AS_SAID
-        and raise_can_be_answered(hand)
+        and why_no_raise(hand) == AS_SAID
+        and can_be_topped(hand, hand.current_bet)
     )
 
 
 cdef inline int judge(const Hand* hand, int said, Chips* total, int* correction) noexcept nogil:
     """What becomes of an action: FOLD, CALL, or RAISE to `total`."""
     cdef Chips most = most_total(hand, hand.to_act)
+    cdef bint as_recorded = said & AS_RECORDED
+    said &= ~AS_RECORDED
     if said == SAY_CALL:
         return CALL
     if said == SAY_NOTHING:
         correction[0] = AGENT_ERROR
         return FOLD if to_call(hand) else CALL
     if said == SAY_FOLD:
-        if to_call(hand):
+        if to_call(hand) or as_recorded:
             return FOLD
         correction[0] = FREE_FOLD
         return CALL
@@ -245,21 +322,20 @@ cdef inline int judge(const Hand* hand, int said, Chips* total, int* correction)
             return CALL
         correction[0] = BELOW_CALL
         return FOLD
-    if not raise_can_be_answered(hand):
+    if not can_be_topped(hand, hand.current_bet):
         return CALL
-    if raise_bar(hand) != AS_SAID:
-        correction[0] = raise_bar(hand)
+    if why_no_raise(hand) != AS_SAID:
+        correction[0] = why_no_raise(hand)
         return CALL
     if total[0] < min(most, hand.current_bet + hand.min_raise):
-        correction[0] = BELOW_MIN_RAISE
-        return FOLD
+        if not as_recorded or can_be_topped(hand, total[0]):
+            correction[0] = BELOW_MIN_RAISE
+            return FOLD
     return RAISE
 
 
-cdef void act(Hand* hand, int said, Chips amount, Move* move) noexcept nogil:
-    """Play what the seat to act said. `amount` is a SAY_BET's total, negative for nonsense."""
-    cdef int seat = hand.to_act, correction = AS_SAID
-    cdef int verdict = judge(hand, said, &amount, &correction)
+cdef inline void play(Hand* hand, int verdict, Chips amount, Move* move) noexcept nogil:
+    cdef int seat = hand.to_act
     if verdict == FOLD:
         hand.live &= ~(1 << seat)
         pay(hand, seat, FOLD, 0, move)
@@ -271,40 +347,87 @@ cdef void act(Hand* hand, int said, Chips amount, Move* move) noexcept nogil:
         hand.current_bet = amount
         hand.raises += 1
         hand.due = hand.live
-    move.said = said
-    move.correction = correction
     hand.acted |= 1 << seat
     hand.due &= ~(1 << seat)
     pass_turn(hand, seat)
 
 
+cdef void act(Hand* hand, int said, Chips amount, Move* move) noexcept nogil:
+    """Play what the seat to act said. `amount` is a SAY_BET's total, negative for nonsense."""
+    cdef int correction = AS_SAID
+    cdef int verdict = judge(hand, said, &amount, &correction)
+    play(hand, verdict, amount, move)
+    move.said, move.as_recorded = said & ~AS_RECORDED, said & AS_RECORDED
+    move.correction = correction
+
+
+cdef void redo(Hand* hand, const Move* move) noexcept nogil:
+    """Repeat a decision that was made at this point of the same hand."""
+    cdef Move again
+    cdef int verdict = RAISE if is_raise(move.kind) else FOLD if move.kind == FOLD else CALL
+    play(hand, verdict, move.total, &again)
+
+
+cdef inline Chips level_of(const Hand* hand, int seat) noexcept nogil:
+    return hand.seat[seat].paid - hand.seat[seat].dead
+
+
+cdef inline Chips rake_on(const Hand* hand, Chips total) noexcept nogil:
+    """Rounded down to a chip, and nothing unless a flop has come or is due."""
+    cdef int64_t rate = hand.rules.rake_per_million
+    if not rate or not (hand.board_size or hand.round == DEAL_FLOP):
+        return 0
+    cdef Chips rake = total // MILLION * rate + total % MILLION * rate // MILLION
+    return min(rake, hand.rules.rake_cap) if hand.rules.rake_cap else rake
+
+
 cdef bint next_pot(const Hand* hand, Pot* pot) noexcept nogil:
-    """Move `pot` on to the next pot, if there is one. Level 0 stands before the main pot."""
-    cdef Chips floor = pot.level
+    """Move `pot` on to the next pot, if there is one. Start from `before_pots()`."""
+    cdef Chips floor = pot.level, total = hand.dead, everything = hand.dead, level
+    cdef bint first = not pot.eligible, last = True
     cdef int seat
-    pot.eligible = pot.amount = 0
+    pot.eligible = 0
+    if first:
+        pot.total = pot.total_rake = 0
     for seat in range(hand.seats):
-        if hand.live >> seat & 1 and hand.seat[seat].paid > floor:
-            if not pot.eligible or hand.seat[seat].paid < pot.level:
-                pot.level = hand.seat[seat].paid
+        level = level_of(hand, seat)
+        # A seat that is all-in with dead money alone still plays for the dead money.
+        if first and not level and hand.all_in >> seat & 1:
+            floor = -1
+    for seat in range(hand.seats):
+        level = level_of(hand, seat)
+        if hand.live >> seat & 1 and level > floor:
+            last = last and (not pot.eligible or level == pot.level)
+            pot.level = min(pot.level, level) if pot.eligible else level
             pot.eligible |= 1 << seat
     for seat in range(hand.seats):
-        pot.amount += max(0, min(hand.seat[seat].paid, pot.level) - floor)
+        everything += level_of(hand, seat)
+        total += min(level_of(hand, seat), pot.level)
+    if first and everything and not pot.eligible:
+        pot.eligible = hand.live
+    if last:  # with unequal forced bets, a seat that folded may have paid the most
+        total = everything
+    pot.rake = rake_on(hand, total) - pot.total_rake
+    pot.amount = total - pot.total - pot.rake
+    pot.total, pot.total_rake = total, pot.total_rake + pot.rake
     return pot.eligible != 0
 
 
-cdef void rank_hands(const Hand* hand, int* strengths) noexcept nogil:
+cdef void rank_boards(const Hand* hand, Ranking* ranking) noexcept nogil:
     """Each seat's strength at showdown; 0 without one, and for cards that stay unknown."""
-    cdef CardSet board = no_cards()
-    cdef int index, seat
-    for index in range(hand.board_size):
-        board = with_card(board, hand.board[index])
-    for seat in range(hand.seats):
-        strengths[seat] = 0
-        if hand.round >= SHOWDOWN and several(hand.live) and hand.hole[seat][0] != UNKNOWN_CARD:
-            strengths[seat] = strength(
-                with_card(with_card(board, hand.hole[seat][0]), hand.hole[seat][1])
-            )
+    cdef bint showdown = hand.round >= SHOWDOWN and several(hand.live)
+    cdef CardSet cards
+    cdef int board, index, seat
+    for board in range(hand.boards):
+        cards = no_cards()
+        for index in range(5 if showdown else 0):
+            cards = with_card(cards, board_of(hand, board)[index])
+        for seat in range(hand.seats):
+            ranking.strength[board][seat] = 0
+            if showdown and hand.live >> seat & 1 and hand.hole[seat][0] != UNKNOWN_CARD:
+                ranking.strength[board][seat] = strength(
+                    with_card(with_card(cards, hand.hole[seat][0]), hand.hole[seat][1])
+                )
 
 
 cdef Seats best_of(Seats eligible, const int* strengths) noexcept nogil:
@@ -332,20 +455,33 @@ cdef Chips share_of(const Hand* hand, Chips amount, Seats winners, int seat) noe
     return amount // count + (ahead < amount % count)
 
 
-cdef void settle(Hand* hand, const int* strengths) noexcept nogil:
-    cdef Pot pot = Pot(0, 0, 0)
+cdef void add_awards(
+    const Hand* hand, Chips amount, Seats eligible, const Ranking* ranking, Chips* awards
+) noexcept nogil:
+    """Add each seat's part of one pot, over all boards, to `awards`."""
     cdef Seats winners
-    cdef Chips share
-    cdef int seat
-    while next_pot(hand, &pot):
-        winners = best_of(pot.eligible, strengths)
+    cdef int board, seat
+    for board in range(hand.boards):
+        winners = best_of(eligible, ranking.strength[board])
         for seat in range(hand.seats):
             if winners >> seat & 1:
-                share = share_of(hand, pot.amount, winners, seat)
-                hand.seat[seat].won += share
-                hand.seat[seat].stack += share
-                hand.pot -= share
+                awards[seat] += share_of(hand, board_share(hand, amount, board), winners, seat)
+
+
+cdef void settle(Hand* hand, const Ranking* ranking) noexcept nogil:
+    cdef Pot pot = before_pots()
+    cdef Chips[MAX_SEATS] won, unraked
+    cdef int seat
+    memset(won, 0, sizeof(won))
+    memset(unraked, 0, sizeof(unraked))
+    while next_pot(hand, &pot):
+        add_awards(hand, pot.amount, pot.eligible, ranking, won)
+        if hand.rules.rake_per_million:
+            add_awards(hand, pot.amount + pot.rake, pot.eligible, ranking, unraked)
     for seat in range(hand.seats):
         hand.seat[seat].bet = 0
-    hand.current_bet = 0
+        hand.seat[seat].won = won[seat]
+        hand.seat[seat].stack += won[seat]
+        hand.seat[seat].rake = unraked[seat] - won[seat] if hand.rules.rake_per_million else 0
+    hand.pot = hand.current_bet = 0
     hand.settled = True

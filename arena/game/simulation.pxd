@@ -1,7 +1,9 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
+from arena.game.dealing cimport Cards
 from arena.game.decision_timer cimport DecisionTimer
+from arena.game.rules cimport Hand
 from arena.game.state cimport GameState
 
 
@@ -15,12 +17,11 @@ cdef class HoldemSimulation:
     cdef bint hide_cards, strict
     cdef DecisionTimer referee
     cdef tuple numbers  # what the referee calls the agent in each seat
-    cdef uint8_t hole[16][2]
-    cdef uint8_t board[5]
+    cdef Cards cards
 
     cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
                     bint strict, hand_id) except -1
-    cdef int draw_cards(self, GameState state, uint64_t seed) except -1
+    cdef int draw_cards(self, Hand* hand, uint64_t seed) except -1
     cdef object seat_agents(self, uint64_t seed)
     cdef object failure_of(self, error, bint suspended)
     cdef object ask(self, int seat, GameState view, bint* suspended)

@@ -3,22 +3,28 @@
 cimport cython
 from cpython.method cimport PyMethod_Check, PyMethod_GET_FUNCTION
 from cpython.ref cimport Py_DECREF, PyObject
-from libc.string cimport memcpy
+from libc.stdint cimport uint64_t
 
 from arena.cards.evaluator cimport checked_card
-from arena.cards.stream cimport Stream, child_seed, draw_card, next_bits, scramble, seed_bits
+from arena.cards.stream cimport Stream, child_seed, next_bits, seed_bits
 from arena.game cimport rules
 from arena.game.actions cimport Action
-from arena.game.rules cimport UNKNOWN_CARD, Hand
+from arena.game.dealing cimport (
+    DEAL_BOARD, DEAL_HOLE, HAND_ID_STREAM, agent_stream, copy_known_cards, draw_missing_cards,
+    known_cards, next_step,
+)
+from arena.game.rules cimport Hand, Move
 
+import inspect
 import logging
 import os
 import secrets
+from collections.abc import Iterable
+from numbers import Integral
 
 from arena.cards.rng import Rng
-from arena.errors import InputError, RunError
-from arena.game import events
-from arena.game import event_dispatch as narration
+from arena.errors import InputError, InputTypeError, RunError
+from arena.game import event_dispatch, events, mistakes
 from arena.game.agent import Agent
 from arena.game.deal import Deal, complete_from
 from arena.game.coroutines import resume
@@ -28,14 +34,11 @@ cdef extern from "Python.h":
     int PyIter_Send(object iterator, object value, PyObject** result) except -1
     Py_ssize_t Py_REFCNT(object)
 
-cdef enum:  # steps beyond those of the rules
-    DEAL_HOLE = rules.WAIT + 1, DEAL_BOARD, OPEN
+cdef enum:  # the step before all others
+    OPEN = DEAL_BOARD + 1
 
 cdef enum:  # a bit for each step that is a decision
     DECISIONS = (2 << rules.RAISE) - (1 << rules.FOLD)
-
-cdef enum:  # coordinates under a hand's seed; seats come first
-    CARDS = rules.MAX_SEATS, HAND_ID
 
 cdef type AGENT = Agent, RNG = Rng
 cdef object NO_HISTORIAN = Agent.historian
@@ -52,6 +55,8 @@ os.register_at_fork(after_in_child=_gather_entropy)
 
 
 async def _awaiting(awaitable):
+    if not inspect.isawaitable(awaitable):
+        raise TypeError(mistakes.not_awaitable(awaitable))
     return await awaitable
 
 
@@ -59,19 +64,26 @@ async def _awaiting(awaitable):
 cdef class HoldemSimulation:
     """Plays one hand from any point in it: `final_state = await simulation.run()`."""
 
-    def __init__(self, GameState state not None, agents, *, historians=(), seed=None, deal=None,
+    def __init__(self, state, agents, *, historians=(), seed=None, deal=None,
                  bint hide_cards=False, bint strict=False, hand_id=None):
         if self.state is not None:
             raise TypeError("a HoldemSimulation is set up only once")
+        if not isinstance(state, GameState):
+            raise InputTypeError(f"{state!r:.200} is not a GameState")
         if deal is not None:
             if not isinstance(deal, Deal):
-                raise TypeError(f"{deal!r} is not a Deal")
+                raise InputTypeError(f"{deal!r:.200} is not a Deal: write Deal(hands, board)")
             self.deal = complete_from(deal, state)
         if seed is None:
             seed = next_bits(&entropy) >> 11
+        elif type(seed) is not int:
+            if not isinstance(seed, Integral):
+                raise InputTypeError(f"a seed is a whole number, not {seed!r:.200}")
+            seed = int(seed)
         if hand_id is None:
-            hand_id = child_seed(seed_bits(seed), HAND_ID) >> 11
-        self.set_up(state, tuple(agents), tuple(historians), seed, hide_cards, strict, hand_id)
+            hand_id = child_seed(seed_bits(seed), HAND_ID_STREAM) >> 11
+        agents, historians = as_tuple(agents, "agents"), as_tuple(historians, "historians")
+        self.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
 
     cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
                     bint strict, hand_id) except -1:
@@ -79,56 +91,47 @@ cdef class HoldemSimulation:
             raise InputError(f"{len(agents)} agents for a table of {state.hand.seats} seats")
         for agent in agents:
             if not isinstance(agent, AGENT):
-                raise TypeError(f"{agent!r} is not an instance of Agent")
+                raise InputTypeError(mistakes.not_an_instance(agent, Agent))
         self.state, self.agents, self.historians, self.seed = state, agents, historians, seed
         self.hide_cards, self.strict, self.hand_id, self.errors = hide_cards, strict, hand_id, []
         return 0
 
-    cdef int draw_cards(self, GameState state, uint64_t seed) except -1:
+    cdef int draw_cards(self, Hand* hand, uint64_t seed) except -1:
         """Fix every card now, so that they depend on the seed alone and not on the play."""
-        cdef Hand* hand = &state.hand
-        cdef uint64_t used = state.known_cards(), stream = child_seed(seed, CARDS)
-        cdef int index, fixed = hand.board_size
-        memcpy(self.hole, hand.hole, sizeof(self.hole))
-        memcpy(self.board, hand.board, sizeof(self.board))
+        cdef uint64_t used = known_cards(hand)
+        cdef int seat, index
+        copy_known_cards(&self.cards, hand)
         if self.deal is not None:
-            for index, cards in enumerate(self.deal.hands):
-                if cards:
-                    self.hole[index][0] = checked_card(cards[0])
-                    self.hole[index][1] = checked_card(cards[1])
-                    used |= 1ULL << self.hole[index][0] | 1ULL << self.hole[index][1]
-            fixed = len(self.deal.board)
-            for index in range(fixed):
-                self.board[index] = checked_card(self.deal.board[index])
-                used |= 1ULL << self.board[index]
-        for index in range(hand.seats):
-            if self.hole[index][0] == UNKNOWN_CARD:
-                self.hole[index][0] = draw_card(&stream, &used)
-                self.hole[index][1] = draw_card(&stream, &used)
-            if has_been_dealt(hand, index) and not hand.settled:
-                memcpy(hand.hole[index], self.hole[index], 2)
-        for index in range(fixed, 5):
-            self.board[index] = draw_card(&stream, &used)
+            for seat, cards in enumerate(self.deal.hands):
+                for index, card in enumerate(cards):
+                    self.cards.hole[seat][index] = checked_card(card)
+                    used |= 1ULL << self.cards.hole[seat][index]
+            for index, card in enumerate(self.deal.board):
+                self.cards.board[index] = checked_card(card)
+                used |= 1ULL << self.cards.board[index]
+        draw_missing_cards(&self.cards, hand, seed, used)
         return 0
 
     cdef object seat_agents(self, uint64_t seed):
-        """Seed each agent's stream, and return a Narrator if anybody listens."""
+        """Seed each agent's stream, and return a Dispatcher if anybody listens."""
         cdef int seat
-        narrator = new_narrator(self) if self.historians else None
+        dispatcher = new_dispatcher(self) if self.historians else None
         for seat in range(len(self.agents)):
             agent = self.agents[seat]
             rng = agent.rng
             if type(rng) is RNG:
-                (<Stream>rng).state = scramble(child_seed(seed, seat))
+                (<Stream>rng).state = agent_stream(seed, seat)
             method = agent.historian
             if PyMethod_Check(method) and PyMethod_GET_FUNCTION(method) == <PyObject*>NO_HISTORIAN:
                 continue
-            narrator = narrator or new_narrator(self)
-            narrator.ask_for_historian(agent, seat)
-        return narrator
+            dispatcher = dispatcher or new_dispatcher(self)
+            dispatcher.ask_for_historian(agent, seat)
+        return dispatcher
 
     cdef int note_error(self, int seat, error) except -1:
         self.errors.append((seat, error))
+        if self.referee is None:
+            mistakes.note_if_never_opened(self.agents[seat], error)
         if self.strict or isinstance(error, RunError):
             raise error
         if self.referee is None and len(self.errors) == 1:
@@ -184,16 +187,19 @@ cdef class HoldemSimulation:
         cdef Hand* hand = &state.hand
         cdef uint64_t seed = seed_bits(self.seed)
         cdef int step, seat = 0
+        cdef Move move
         if self.errors:
             self.errors = []
-        self.draw_cards(state, seed)
-        narrator = self.seat_agents(seed)
-        cdef int wanted = 0 if narrator is None else narrator.wanted_steps
+        if state.seat_names is None:
+            state.seat_names = tuple([agent.name for agent in self.agents])
+        self.draw_cards(hand, seed)
+        dispatcher = self.seat_agents(seed)
+        cdef int wanted = 0 if dispatcher is None else dispatcher.wanted_steps
         # Whether an agent may have learnt of a card. Only runs, which start afresh, keep track.
         cdef bint looked = self.referee is None or state.hand.round != rules.STARTING
-        looked = looked or (narrator is not None and narrator.tells_agents)
+        looked = looked or (dispatcher is not None and dispatcher.tells_agents)
         if wanted >> OPEN & 1:
-            await narrator.tell(state.copy(), narration.opening(state, self.agents))
+            await dispatcher.tell(state.copy(), event_dispatch.opening(state, self.agents))
         while True:
             if rules.awaits_action(hand):
                 seat, failure, action, suspended = hand.to_act, None, None, False
@@ -204,7 +210,7 @@ cdef class HoldemSimulation:
                     answer = self.ask(seat, view, &suspended)
                     action = await answer if suspended else answer
                     if not isinstance(action, Action):
-                        raise TypeError(f"act returned {action!r:.200}, which is not an action")
+                        raise TypeError(f"act returned {mistakes.not_an_action(action)}")
                     looked = looked or state.log.looked
                     # Copied only if somebody besides `state` and `view` could see it change.
                     if Py_REFCNT(state) > 1 + (view is state) or wanted & DECISIONS:
@@ -220,44 +226,40 @@ cdef class HoldemSimulation:
                     step = state.take_action(None)
                 hand = &state.hand
                 if wanted >> step & 1:
-                    await narrator.tell(
-                        state.copy(), narration.decision(view, state, action, failure)
+                    await dispatcher.tell(
+                        state.copy(), event_dispatch.decision(view, state, action, failure)
                     )
                 continue
-            step = state.take_step()
-            if step == rules.WAIT:
-                if hand.round == rules.DEAL_PREFLOP:
-                    step, seat = DEAL_HOLE, rules.seat_after(hand.due, hand.dealer)
-                    rules.deal_hole(hand, self.hole[seat][0], self.hole[seat][1])
-                elif rules.cards_due(hand):
-                    step = DEAL_BOARD
-                    rules.deal_board(hand, self.board[hand.board_size])
-                elif not rules.awaits_action(hand):
-                    state.unseen = not looked
-                    return state
+            step = next_step(hand, &self.cards, &move)
+            if rules.is_move(step):
+                state.record(&move)
+            elif step == rules.WAIT and not rules.awaits_action(hand):
+                state.unseen = not looked
+                return state
             if wanted >> step & 1:
-                await narrator.tell(state.copy(), events_of(step, state, seat))
+                await dispatcher.tell(state.copy(), events_of(step, state, move.seat))
 
 
 def referee_hand(GameState state not None, tuple agents not None, tuple historians not None, seed,
-                 bint hide_cards, bint strict, hand_id, DecisionTimer referee, tuple numbers not None):
+                 bint hide_cards, bint strict, hand_id, DecisionTimer referee,
+                 tuple numbers not None):
     cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
     simulation.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
     simulation.referee, simulation.numbers = referee, numbers
     return simulation
 
 
-cdef object new_narrator(HoldemSimulation hand):
-    return narration.Narrator(
+cdef tuple as_tuple(items, str what):
+    if type(items) is not list and type(items) is not tuple and not isinstance(items, Iterable):
+        raise InputTypeError(f"{what} must be a list, not {items!r:.200}")
+    return tuple(items)
+
+
+cdef object new_dispatcher(HoldemSimulation hand):
+    return event_dispatch.Dispatcher(
         hand.hand_id, hand.historians, hand.hide_cards, hand.strict, hand.errors, hand.referee,
         hand.numbers,
     )
-
-
-cdef inline bint has_been_dealt(const Hand* hand, int seat) noexcept:
-    if hand.round == rules.DEAL_PREFLOP:
-        return (hand.dealt_in & ~hand.due) >> seat & 1
-    return hand.round > rules.DEAL_PREFLOP and hand.dealt_in >> seat & 1
 
 
 cdef list events_of(int step, GameState state, int seat):
@@ -267,4 +269,6 @@ cdef list events_of(int step, GameState state, int seat):
         return [events.HoleCards(seat, state.cards_of(seat))]
     if step == DEAL_BOARD:
         return [events.BoardCard(state.board[-1])]
-    return narration.awards(state) if step == rules.SETTLE else narration.chips_moved(state)
+    if step == rules.SETTLE:
+        return event_dispatch.awards(state)
+    return event_dispatch.chips_moved(state)

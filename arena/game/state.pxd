@@ -3,8 +3,9 @@ from libc.stdint cimport uint64_t
 
 from arena.cards.evaluator cimport count_bits
 from arena.game.actions cimport Action
-from arena.game.rules cimport Chips, Hand, Move, Seats, position_of
-from arena.game.chips cimport Unit
+from arena.game.rules cimport (
+    MAX_BOARDS, Hand, Move, Ranking, Seats, position_of, starting_stack,
+)
 
 
 # Append-only, and shared by the states of one line of play: each knows how much is its own.
@@ -19,34 +20,42 @@ cdef class Log:
 cdef class GameState:
     cdef Log log
     cdef int logged  # log.moves[:logged] is this hand so far
-    cdef Unit unit
-    # Four bits a seat: how many hands it beat at showdown. It outlasts the hiding of cards.
-    cdef uint64_t standings
+    cdef tuple seat_names  # or None
+    cdef readonly object tournament
+    # By board, four bits per seat: how many hands it beat. Kept when the cards are hidden.
+    cdef uint64_t standings[MAX_BOARDS]
     cdef bint ranked  # whether `standings` has been worked out
     cdef bint unseen  # on a run's final state: no agent looked at any card
     cdef Hand hand
 
     cdef GameState copy(self)
     cdef GameState showing(self, Seats visible)
-    cdef uint64_t known_cards(self) noexcept
+    cdef void rank(self, Ranking* ranking) noexcept
+    cdef void keep_standings(self) noexcept
+    cpdef bytes to_bytes(self)
     cdef int checked_seat(self, seat) except -1
     cdef tuple cards_of(self, int seat)
     cdef object read_move(self, int index)
     # These change the state, so they are for a copy that nobody else has seen yet.
     cdef void become(self, GameState other) noexcept
-    cdef void hide_all_but(self, Seats visible) noexcept
     cdef int record(self, const Move* move) except -1
     cdef int take_step(self) except -1
-    cdef int take_action(self, Action action) except -1
+    cdef int take_action(self, Action action, int flags=*) except -1
     cdef int take_cards(self, cards) except -1
+    cdef int take_standings(self, standings) except -1
+    cdef int take_other_boards(self, boards) except -1
 
 
-cdef inline Chips starting_stack(const Hand* hand, int seat) noexcept nogil:
-    return hand.seat[seat].stack + hand.seat[seat].paid - hand.seat[seat].won
+cdef GameState state_of(const Hand* hand, const Move* moves, int count)
 
 
 cdef inline int position_name(const Hand* hand, int seat) noexcept nogil:
     """The seat's place in arena.game.records.POSITIONS."""
-    cdef int back = position_of(hand, seat), ahead = count_bits(hand.dealt_in) - 1 - back
-    back += back and hand.dead_small_blind
+    cdef int back = position_of(hand, seat), last = count_bits(hand.dealt_in) - 1
+    cdef int ahead = last - back, button
+    # The button keeps its name if no seat, or several, sit between it and the big blind.
+    if (hand.recorded or hand.rules.dead_small_blind) and back and last > 1:
+        button = position_of(hand, hand.dealer)
+        if button:
+            back = 1 if back < button else back - button + 2
     return 15 - back if back < 5 or (back == 5 and ahead) else ahead

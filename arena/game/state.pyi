@@ -1,10 +1,11 @@
 from collections.abc import Iterable, Mapping
-from typing import final
+from typing import Any, final
 
 from arena.cards.card import Card, Cards
 from arena.cards.rng import Rng
 from arena.game.actions import Action
-from arena.game.records import Move, Pot, Round
+from arena.game.records import Kind, Move, Pot, Round
+from arena.game.table_rules import TableRules
 
 @final
 class GameState:
@@ -20,7 +21,43 @@ class GameState:
         dealer: int = 0,
         max_raises: int | None = 3,
         chip: float = 0.01,
-    ) -> None: ...
+        big_blind_ante: float = 0,
+        straddle: float = 0,
+        rake_percent: float = 0,
+        rake_cap: float | None = None,
+        dead_small_blind: bool = False,
+    ) -> None:
+        """The start of a hand. `TableRules` describes the keywords."""
+    @staticmethod
+    def from_rules(table_rules: TableRules, stacks: Iterable[float], dealer: int = 0) -> GameState:
+        """The start of a hand under these rules."""
+    @staticmethod
+    def _recorded(
+        stacks: Iterable[float],
+        table_rules: TableRules,
+        dealer: int,
+        posts: Iterable[tuple[int, Kind, float]],
+        house: float = 0,
+        first: int | None = None,
+    ) -> GameState:
+        """The start of a hand whose forced bets are these (seat, kind, amount), in order.
+
+        `house` goes into the main pot from no seat. `first` opens the betting, by default the
+        seat after the last straddle or the big blind. Without a live post there is no preflop bet.
+        """
+    @staticmethod
+    def from_bytes(data: bytes) -> GameState:
+        """The state that `to_bytes` wrote. It is replayed, so the data need not be trusted."""
+    def to_bytes(self) -> bytes:
+        """The state in a few dozen bytes, without `names` and `tournament`."""
+    def opening(self) -> GameState:
+        """The first state of this hand, before any forced bet or card."""
+    def run_out(self, boards: Iterable[Cards]) -> GameState:
+        """After an all-in, deal one to three whole boards, which split each pot, and advance."""
+    def with_players(self, names: Iterable[str] | None = None, tournament: Any = None) -> GameState:
+        """The state with these `names` or this `tournament`. Neither counts for `==`."""
+    def _apply_recorded(self, action: Action) -> GameState:
+        """`apply`, but it allows a free fold, and a short raise that nobody could top."""
     def advance(self) -> GameState:
         """Post forced bets, change rounds and pay pots, until cards or a decision are due."""
     def deal(self, cards: Cards | None) -> GameState:
@@ -40,8 +77,31 @@ class GameState:
     def _with_dead_small_blind(self) -> GameState:
         """The new hand with its big blind directly after the button, as on a real site."""
     @property
-    def _dead_small_blind(self) -> bool: ...
-    def _progress(self) -> tuple[int, ...]: ...
+    def _posts(self) -> tuple[tuple[tuple[int, Kind, float], ...], float, int | None] | None:
+        """The `posts`, `house` and `first` that `_recorded` was given."""
+    @property
+    def rules(self) -> TableRules: ...
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The players by seat. A simulation fills them in; until then they are "Seat 0" on."""
+    @property
+    def tournament(self) -> Any:
+        """In a tournament, its payouts, level and players left; otherwise None."""
+    @property
+    def house_chips(self) -> float:
+        """What the house added to the pot of a recorded hand."""
+    @property
+    def boards(self) -> tuple[tuple[Card, ...], ...]:
+        """`board`, and any others of a hand that was run more than once."""
+    @property
+    def pots_by_board(self) -> tuple[tuple[Pot, ...], ...]:
+        """Each board's part of `pots`."""
+    @property
+    def rake(self) -> float:
+        """What the house took; 0 until the pots are paid."""
+    @property
+    def rake_paid(self) -> tuple[float, ...]:
+        """By seat, what the rake took from its winnings."""
     def position(self, seat: int | None = None) -> str:
         """A name such as "BTN", "SB" or "BB", by default of the seat to act."""
     def position_index(self, seat: int | None = None) -> int:

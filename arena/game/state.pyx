@@ -2,21 +2,29 @@
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
-from libc.string cimport memcmp, memcpy
+from libc.string cimport memcmp, memcpy, memset
 
-from arena.cards.stream cimport Stream, next_unit
+from arena.cards.stream cimport Stream
 from arena.game cimport rules
 from arena.game.actions cimport Bet, as_number
-from arena.game.rules cimport (
-    MAX_SEATS, NO_CAP, SAY_BET, SAY_NOTHING, UNKNOWN_CARD, WAIT, Pot, awaits_action,
-    size_of,
+from arena.game.chips cimport (
+    read_posts, read_rules, read_seats, read_table_rules, table_rules_of, to_amount, to_chips,
+    whole_below,
 )
-from arena.game.chips cimport read_unit, set_table, to_amount, to_chips
+from arena.game.dealing cimport draw_hand, known_cards
+from arena.game.encoding cimport encode
+from arena.game.rules cimport (
+    MAX_SEATS, NO_CAP, NOBODY, SAY_BET, SAY_NOTHING, UNKNOWN_CARD, WAIT, Chips, Pot, Rules,
+    awaits_action, size_of,
+)
 
-from arena.cards.card import DECK, parse_cards
-from arena.errors import InputError
-from arena.game import records, snapshot
+from collections.abc import Iterable
+
+from arena.cards.card import DECK, cards_by_seat, format_cards, parse_cards
+from arena.errors import InputError, InputTypeError
+from arena.game import records
 from arena.game.actions import AllIn, Call, Fold
+from arena.game.mistakes import not_an_action
 
 cdef tuple CARDS = DECK, ROUNDS = tuple(records.Round), KINDS = tuple(records.Kind)
 cdef tuple CORRECTIONS = (None, *records.Correction), SAID = (Fold(), Call(), None, AllIn(), None)
@@ -34,6 +42,10 @@ cdef inline void note_look(GameState state) noexcept:
         state.log.looked = True
 
 
+cdef inline double amount_of(GameState state, Chips chips) noexcept:
+    return to_amount(state.hand.rules.unit, chips)
+
+
 cdef tuple seats_in(Seats seats):
     cdef int seat
     return tuple([seat for seat in range(MAX_SEATS) if seats >> seat & 1])
@@ -46,11 +58,30 @@ cdef class GameState:
     """One moment of a hand. Immutable: every transition returns a new state."""
 
     def __init__(self, stacks, *, small_blind, big_blind, ante=0, dealer=0, max_raises=3,
-                 chip=0.01):
+                 chip=0.01, big_blind_ante=0, straddle=0, rake_percent=0, rake_cap=None,
+                 dead_small_blind=False):
+        cdef Rules table
         if self.hand.seats:
             raise TypeError("a GameState is immutable")
-        self.unit = read_unit(chip)
-        set_table(&self.hand, self.unit, stacks, small_blind, big_blind, ante, dealer, max_raises)
+        read_rules(
+            &table, small_blind, big_blind, ante, max_raises, chip, big_blind_ante, straddle,
+            rake_percent, rake_cap, dead_small_blind,
+        )
+        read_seats(&self.hand, &table, stacks, dealer)
+
+    @staticmethod
+    def from_rules(table_rules, stacks, dealer=0):
+        cdef GameState new = GameState.__new__(GameState)
+        cdef Rules table
+        read_table_rules(&table, table_rules)
+        read_seats(&new.hand, &table, stacks, dealer)
+        return new
+
+    @staticmethod
+    def _recorded(stacks, table_rules, dealer, posts, house=0, first=None):
+        cdef GameState new = GameState.from_rules(table_rules, stacks, dealer)
+        read_posts(&new.hand, posts, house, first)
+        return new
 
     cdef GameState copy(self):
         cdef GameState twin = GameState.__new__(GameState)
@@ -60,34 +91,43 @@ cdef class GameState:
 
     cdef GameState showing(self, Seats visible):
         cdef GameState view = self.copy()
-        view.hide_all_but(visible)
+        cdef int seat
+        view.keep_standings()
+        for seat in range(view.hand.seats):
+            if not visible >> seat & 1:
+                view.hand.hole[seat][0] = view.hand.hole[seat][1] = UNKNOWN_CARD
         return view
 
     cdef void become(self, GameState other) noexcept:
-        self.log, self.logged, self.unit = other.log, other.logged, other.unit
+        self.log, self.logged = other.log, other.logged
+        self.seat_names, self.tournament = other.seat_names, other.tournament
         self.ranked, self.standings = other.ranked, other.standings
-        memcpy(&self.hand, &other.hand, size_of(&other.hand))
+        rules.copy_hand(&self.hand, &other.hand)
 
-    cdef void hide_all_but(self, Seats visible) noexcept:
-        cdef int seat
-        kept_standings(self)
-        for seat in range(self.hand.seats):
-            if not visible >> seat & 1:
-                self.hand.hole[seat][0] = self.hand.hole[seat][1] = UNKNOWN_CARD
+    cdef void rank(self, Ranking* ranking) noexcept:
+        """Who beats whom at the showdown, also if the cards have since been hidden."""
+        cdef int board, seat
+        if not self.ranked:
+            rules.rank_boards(&self.hand, ranking)
+            return
+        for board in range(self.hand.boards):
+            for seat in range(self.hand.seats):
+                ranking.strength[board][seat] = self.standings[board] >> 4 * seat & 15
 
-    cdef uint64_t known_cards(self) noexcept:
-        cdef uint64_t known = 0
-        cdef int index
-        for index in range(self.hand.seats):
-            known |= 1ULL << self.hand.hole[index][0] | 1ULL << self.hand.hole[index][1]
-        for index in range(self.hand.board_size):
-            known |= 1ULL << self.hand.board[index]
-        return known & ~(1ULL << UNKNOWN_CARD)
+    cdef void keep_standings(self) noexcept:
+        cdef Ranking ranking
+        cdef int board
+        if self.hand.settled and not self.ranked:
+            self.rank(&ranking)
+            for board in range(self.hand.boards):
+                self.standings[board] = standings_of(&self.hand, ranking.strength[board])
+            self.ranked = True
 
     cdef int checked_seat(self, seat) except -1:
-        if seat not in range(self.hand.seats):
+        cdef int found = whole_below(seat, self.hand.seats)
+        if found < 0:
             raise InputError(f"there is no seat {seat!r} at this table of {self.hand.seats}")
-        return seat
+        return found
 
     cdef tuple cards_of(self, int seat):
         note_look(self)
@@ -98,8 +138,8 @@ cdef class GameState:
     cdef object read_move(self, int index):
         cdef Move move = self.log.moves[index]
         return new_tuple(PublicMove, ((
-            ROUNDS[move.round], move.seat, KINDS[move.kind], to_amount(self.unit, move.added),
-            to_amount(self.unit, move.total), move.all_in != 0,
+            ROUNDS[move.round], move.seat, KINDS[move.kind], amount_of(self, move.added),
+            amount_of(self, move.total), move.all_in != 0,
             Bet(move.tried) if move.said == SAY_BET else SAID[move.said],
             CORRECTIONS[move.correction],
         )))
@@ -125,11 +165,11 @@ cdef class GameState:
     cdef int take_step(self) except -1:
         cdef Move move
         cdef int kind = rules.step(&self.hand, &move)
-        if kind <= rules.RETURN:
+        if rules.is_move(kind):
             self.record(&move)
         return kind
 
-    cdef int take_action(self, Action action) except -1:
+    cdef int take_action(self, Action action, int flags=0) except -1:
         """Play an action, or with None what the rules give an agent that failed."""
         cdef Move move
         cdef int said = SAY_NOTHING if action is None else action.said
@@ -139,7 +179,8 @@ cdef class GameState:
         if not awaits_action(&self.hand):
             raise InputError(f"no decision is due in the round {self.round}: {self._waiting_for()}")
         cdef bint could_raise = rules.may_raise(&self.hand)
-        rules.act(&self.hand, said, to_chips(self.unit, tried) if tried else 0, &move)
+        cdef Chips total = to_chips(self.hand.rules.unit, tried) if tried else 0
+        rules.act(&self.hand, said | flags, total, &move)
         move.could_raise, move.tried = could_raise, tried
         self.record(&move)
         return move.kind
@@ -160,7 +201,39 @@ cdef class GameState:
                 rules.deal_board(&self.hand, card)
         return 0
 
+    cdef int take_other_boards(self, boards) except -1:
+        """At the showdown, add boards that share only their first cards with the first board."""
+        cdef tuple first = self.board, board
+        cdef int shared, index
+        for board in boards:
+            shared = 0
+            while shared < 4 and board[shared] == first[shared]:
+                shared += 1
+            not_yet_dealt(self, board[shared:])
+            for index in range(5):
+                self.hand.other_boards[self.hand.boards - 1][index] = board[index]
+            self.hand.boards += 1
+        return 0
+
+    cdef int take_standings(self, standings) except -1:
+        """Settle the showdown by these standings, or with None by the cards that are known."""
+        cdef Ranking ranking
+        cdef int board
+        if standings is not None:
+            self.ranked = True
+            for board in range(self.hand.boards):
+                self.standings[board] = standings if type(standings) is int else standings[board]
+        self.rank(&ranking)
+        rules.settle(&self.hand, &ranking)
+        return 0
+
     # Transitions
+
+    def opening(self):
+        cdef GameState new = GameState.__new__(GameState)
+        rules.reopen(&new.hand, &self.hand)
+        new.seat_names, new.tournament = self.seat_names, self.tournament
+        return new
 
     def advance(self):
         return advanced(self.copy())
@@ -170,10 +243,37 @@ cdef class GameState:
         after.take_cards(cards)
         return advanced(after)
 
-    def apply(self, Action action not None):
-        cdef GameState after = self.copy()
-        after.take_action(action)
+    def run_out(self, boards):
+        cdef GameState after = advanced(self.copy())
+        cdef tuple known = after.board
+        if isinstance(boards, str) or not isinstance(boards, Iterable):
+            raise InputTypeError(f"run_out takes a list of boards, not {boards!r:.200}")
+        whole = [parse_cards(board) for board in boards]
+        if not 1 <= len(whole) <= MAX_BOARDS:
+            raise InputError(f"a hand has 1 to {MAX_BOARDS} boards, not {len(whole)}")
+        for board in whole:
+            if len(board) != 5 or board[:len(known)] != known:
+                raise InputError(
+                    f"the board {format_cards(board)} must have five cards, starting with those "
+                    f"already dealt ({format_cards(known) or 'none'})"
+                )
+        if not after.cards_due or after.to_deal is not None:
+            raise InputError(f"no board cards are due in the round {after.round}")
+        while after.hand.round != rules.SHOWDOWN:
+            if awaits_action(&after.hand):
+                raise InputError("a board is run out only when the betting is over")
+            if rules.cards_due(&after.hand):
+                after.take_cards([whole[0][after.hand.board_size]])
+            else:
+                after.take_step()
+        after.take_other_boards(whole[1:])
         return advanced(after)
+
+    def apply(self, action):
+        return applied(self, action, 0)
+
+    def _apply_recorded(self, action):
+        return applied(self, action, rules.AS_RECORDED)
 
     def seen_by(self, seat, *, showdown=False):
         cdef Seats shown = self.hand.live if showdown and self.went_to_showdown else 0
@@ -184,8 +284,7 @@ cdef class GameState:
         cdef int seat
         if self.hand.round <= rules.DEAL_PREFLOP:
             dealt &= ~self.hand.due if self.hand.round == rules.DEAL_PREFLOP else 0
-        pairs = hands.items() if hasattr(hands, "items") else enumerate(hands)
-        given = {self.checked_seat(key): cards for key, cards in pairs if cards}
+        given = {self.checked_seat(key): cards for key, cards in cards_by_seat(hands) if cards}
         for seat in given:
             if not dealt >> seat & 1:
                 raise InputError(f"seat {seat} has not been dealt any cards")
@@ -198,54 +297,44 @@ cdef class GameState:
             after.hand.hole[seat][0], after.hand.hole[seat][1] = pair
         return after
 
+    def with_players(self, names=None, tournament=None):
+        cdef GameState after = self.copy()
+        if names is not None:
+            is_list = isinstance(names, Iterable) and not isinstance(names, str)
+            after.seat_names = tuple(names) if is_list else ()
+            if len(after.seat_names) != self.hand.seats or not all(
+                [isinstance(name, str) for name in after.seat_names]
+            ):
+                raise InputError(f"expected {self.hand.seats} names, not {names!r:.200}")
+        if tournament is not None:
+            after.tournament = tournament
+        return after
+
     def muck_unknown(self):
         cdef GameState after = advanced(self.copy())
         return advanced(after._nudge()) if after.hand.round == rules.SHOWDOWN else after
 
     def _nudge(self, what=None):
         cdef GameState after = self.copy()
-        cdef int[MAX_SEATS] strengths
         if awaits_action(&self.hand):
             after.take_action(what)
         elif rules.cards_due(&self.hand):
             after.take_cards(what)
         elif self.hand.round == rules.SHOWDOWN and not self.hand.settled:
-            after.standings = standings_of(&self.hand) if what is None else what
-            after.ranked = True
-            unpack(after.standings, strengths)
-            rules.settle(&after.hand, strengths)
+            after.take_standings(what)
         else:
             after.take_step()
         return after
 
     def _redrawn(self, Stream rng not None, int fewest, int most, double low, double high):
         cdef GameState new = GameState.__new__(GameState)
-        cdef int seats = fewest + <int>(next_unit(&rng.state) * (most - fewest + 1))
-        stacks = [low + (high - low) * next_unit(&rng.state) for _ in range(seats)]
-        new.unit = self.unit
-        set_table(
-            &new.hand, new.unit, stacks, self.small_blind, self.big_blind, self.ante,
-            <int>(next_unit(&rng.state) * seats), self.max_raises,
-        )
+        draw_hand(&new.hand, &self.hand.rules, &rng.state, fewest, most, low, high)
         return new
 
     def _with_dead_small_blind(self):
-        if self.hand.round != rules.STARTING or self.hand.small_blind:
-            raise InputError("only a new hand without a small blind can have a dead one")
-        cdef GameState after = self.copy()
-        after.hand.dead_small_blind = True
-        return after
-
-    @property
-    def _dead_small_blind(self):
-        return self.hand.dead_small_blind != 0
-
-    def _progress(self):
-        cdef Hand* at = &self.hand
-        return (
-            at.round, self.logged, at.blinds_posted, at.due, at.board_size, at.settled,
-            kept_standings(self),
-        )
+        from dataclasses import replace
+        table_rules = replace(self.rules, dead_small_blind=True)
+        return GameState.from_rules(table_rules, self.stacks, self.dealer)
 
     def _waiting_for(self):
         if awaits_action(&self.hand):
@@ -257,6 +346,25 @@ cdef class GameState:
     # The table
 
     @property
+    def rules(self):
+        return table_rules_of(&self.hand.rules)
+
+    @property
+    def _posts(self):
+        cdef rules.Posts* posts = &self.hand.posts
+        cdef int n
+        if self.hand.recorded:
+            each = tuple([
+                (posts.seat[n], KINDS[posts.kind[n]], amount_of(self, posts.chips[n]))
+                for n in range(posts.count)
+            ])
+            return each, self.house_chips, None if posts.first == NOBODY else posts.first
+
+    @property
+    def house_chips(self):
+        return amount_of(self, self.hand.posts.house if self.hand.recorded else 0)
+
+    @property
     def seats(self):
         return self.hand.seats
 
@@ -266,23 +374,23 @@ cdef class GameState:
 
     @property
     def small_blind(self):
-        return to_amount(self.unit, self.hand.small_blind)
+        return amount_of(self, self.hand.rules.small_blind)
 
     @property
     def big_blind(self):
-        return to_amount(self.unit, self.hand.big_blind)
+        return amount_of(self, self.hand.rules.big_blind)
 
     @property
     def ante(self):
-        return to_amount(self.unit, self.hand.ante)
+        return amount_of(self, self.hand.rules.ante)
 
     @property
     def max_raises(self):
-        return None if self.hand.max_raises == NO_CAP else self.hand.max_raises
+        return None if self.hand.rules.max_raises == NO_CAP else self.hand.rules.max_raises
 
     @property
     def chip(self):
-        return to_amount(self.unit, 1)
+        return amount_of(self, 1)
 
     def position(self, seat=None):
         return records.POSITIONS[position_name(&self.hand, playing_seat(self, seat))]
@@ -319,16 +427,29 @@ cdef class GameState:
         return tuple([CARDS[card] for card in self.hand.board[:self.hand.board_size]])
 
     @property
+    def boards(self):
+        cdef int board
+        return self.board, *[
+            tuple([CARDS[card] for card in self.hand.other_boards[board][:5]])
+            for board in range(self.hand.boards - 1)
+        ]
+
+    @property
+    def rake(self):
+        cdef rules.Seat at
+        return amount_of(self, sum([at.rake for at in self.hand.seat[:self.hand.seats]]))
+
+    @property
     def pot(self):
-        return to_amount(self.unit, self.hand.pot)
+        return amount_of(self, self.hand.pot)
 
     @property
     def current_bet(self):
-        return to_amount(self.unit, self.hand.current_bet)
+        return amount_of(self, self.hand.current_bet)
 
     @property
     def min_raise(self):
-        return to_amount(self.unit, self.hand.min_raise)
+        return amount_of(self, self.hand.min_raise)
 
     @property
     def raises(self):
@@ -346,27 +467,22 @@ cdef class GameState:
     def actions(self):
         return tuple([
             self.read_move(index) for index in range(self.logged)
-            if rules.FOLD <= self.log.moves[index].kind <= rules.RAISE
+            if rules.is_decision(self.log.moves[index].kind)
         ])
 
     @property
     def pots(self):
-        cdef int[MAX_SEATS] strengths
-        cdef Pot pot = Pot(0, 0, 0)
-        cdef Seats winners
-        unpack(kept_standings(self), strengths)
-        pots = []
-        while rules.next_pot(&self.hand, &pot):
-            winners = rules.best_of(pot.eligible, strengths) if self.hand.settled else 0
-            awards = tuple([
-                (seat, to_amount(self.unit, rules.share_of(&self.hand, pot.amount, winners, seat)))
-                for seat in seats_in(winners)
-            ])
-            amount = to_amount(self.unit, pot.amount)
-            pots.append(records.Pot(amount, seats_in(pot.eligible), awards))
-        return tuple(pots)
+        return pots_on(self, range(self.hand.boards))
+
+    @property
+    def pots_by_board(self):
+        return tuple([pots_on(self, (board,)) for board in range(self.hand.boards)])
 
     # By seat
+
+    @property
+    def names(self):
+        return self.seat_names or tuple([f"Seat {seat}" for seat in range(self.hand.seats)])
 
     @property
     def hands(self):
@@ -374,27 +490,32 @@ cdef class GameState:
 
     @property
     def stacks(self):
-        return weighed(self, 1, 0, 0, 0)
+        return by_seat(self, 1, 0, 0, 0)
 
     @property
     def starting_stacks(self):
-        return weighed(self, 1, 0, 1, -1)
+        return by_seat(self, 1, 0, 1, -1)
 
     @property
     def bets(self):
-        return weighed(self, 0, 1, 0, 0)
+        return by_seat(self, 0, 1, 0, 0)
 
     @property
     def paid(self):
-        return weighed(self, 0, 0, 1, 0)
+        return by_seat(self, 0, 0, 1, 0)
 
     @property
     def winnings(self):
-        return weighed(self, 0, 0, 0, 1)
+        return by_seat(self, 0, 0, 0, 1)
 
     @property
     def profits(self):
-        return weighed(self, 0, 0, -1, 1)
+        return by_seat(self, 0, 0, -1, 1)
+
+    @property
+    def rake_paid(self):
+        cdef rules.Seat at
+        return tuple([amount_of(self, at.rake) for at in self.hand.seat[:self.hand.seats]])
 
     @property
     def dealt_in(self):
@@ -428,7 +549,7 @@ cdef class GameState:
 
     @property
     def to_call(self):
-        return to_amount(self.unit, rules.to_call(&self.hand) if awaits_action(&self.hand) else 0)
+        return amount_of(self, rules.to_call(&self.hand) if awaits_action(&self.hand) else 0)
 
     @property
     def can_raise(self):
@@ -437,11 +558,11 @@ cdef class GameState:
     @property
     def min_bet(self):
         cdef Chips full_raise = self.hand.current_bet + self.hand.min_raise
-        return to_amount(self.unit, min(full_raise, all_in_total(&self.hand)))
+        return amount_of(self, min(full_raise, all_in_total(&self.hand)))
 
     @property
     def max_bet(self):
-        return to_amount(self.unit, all_in_total(&self.hand))
+        return amount_of(self, all_in_total(&self.hand))
 
     @property
     def legal_actions(self):
@@ -462,7 +583,6 @@ cdef class GameState:
         note_look(twin)
         return (
             memcmp(&self.hand, &twin.hand, size_of(&self.hand)) == 0
-            and self.chip == twin.chip
             and [move[:5] for move in self.moves] == [move[:5] for move in twin.moves]
         )
 
@@ -471,7 +591,22 @@ cdef class GameState:
         return hash((<char*>&self.hand)[:size_of(&self.hand)])
 
     def __reduce__(self):
-        return snapshot.restore, (GameState, snapshot.take(self))
+        from arena.game.snapshot import decode  # it is built on this module
+
+        return decode, (self.to_bytes(), self.seat_names, self.tournament)
+
+    cpdef bytes to_bytes(self):
+        note_look(self)
+        self.keep_standings()
+        return encode(
+            &self.hand, self.log.moves if self.logged else NULL, self.logged, self.standings
+        )
+
+    @staticmethod
+    def from_bytes(data):
+        from arena.game.snapshot import decode
+
+        return decode(data)
 
     def __copy__(self):
         return self
@@ -480,7 +615,31 @@ cdef class GameState:
         return self
 
     def __repr__(self):
-        return snapshot.describe(self)
+        parts = {"round": self.round, "dealer": self.dealer, "stacks": listed(self.stacks)}
+        if self.is_complete:
+            parts["profits"] = listed(self.profits)
+        else:
+            parts |= {"pot": f"{self.pot:.15g}", "bets": listed(self.bets), "to_act": self.to_act}
+        parts["hands"] = f"[{', '.join([format_cards(hand) or '-' for hand in self.hands])}]"
+        parts["board"] = "/".join(map(format_cards, self.boards)) or "-"
+        parts |= {name: f"{value:.15g}" for name, value in self.rules.options.items()}
+        if self.house_chips:
+            parts["house_chips"] = f"{self.house_chips:.15g}"
+        return f"GameState({', '.join([f'{name}={value}' for name, value in parts.items()])})"
+
+
+cdef str listed(tuple amounts):
+    return f"[{', '.join([f'{amount:.15g}' for amount in amounts])}]"
+
+
+cdef GameState state_of(const Hand* hand, const Move* moves, int count):
+    """A state with a copy of this hand and of its moves so far."""
+    cdef GameState new = GameState.__new__(GameState)
+    cdef int index
+    rules.copy_hand(&new.hand, hand)
+    for index in range(count):
+        new.record(&moves[index])
+    return new
 
 
 cdef GameState advanced(GameState state):
@@ -489,35 +648,54 @@ cdef GameState advanced(GameState state):
     return state
 
 
-cdef uint64_t standings_of(const Hand* hand) noexcept:
-    cdef int[MAX_SEATS] strengths
+cdef GameState applied(GameState state, action, int flags):
+    if not isinstance(action, Action):
+        raise InputTypeError(f"apply was given {not_an_action(action)}")
+    cdef GameState after = state.copy()
+    after.take_action(<Action>action, flags)
+    return advanced(after)
+
+
+cdef uint64_t standings_of(const Hand* hand, const int* strengths) noexcept:
     cdef uint64_t standings = 0
     cdef int seat, other
-    if rules.several(hand.live):
-        rules.rank_hands(hand, strengths)
-        for seat in range(hand.seats):
-            for other in range(hand.seats):
-                if hand.live >> seat & hand.live >> other & 1:
-                    standings += <uint64_t>(strengths[seat] > strengths[other]) << 4 * seat
+    for seat in range(hand.seats):
+        for other in range(hand.seats if hand.live >> seat & 1 else 0):
+            if hand.live >> other & 1:
+                standings += <uint64_t>(strengths[seat] > strengths[other]) << 4 * seat
     return standings
 
 
-cdef inline uint64_t kept_standings(GameState state) noexcept:
-    if state.hand.settled and not state.ranked:
-        state.ranked, state.standings = True, standings_of(&state.hand)
-    return state.standings
-
-
-cdef void unpack(uint64_t standings, int* strengths) noexcept:
-    cdef int seat
-    for seat in range(MAX_SEATS):
-        strengths[seat] = standings >> 4 * seat & 15
+cdef tuple pots_on(GameState state, boards):
+    """The parts of the pots that these boards decide."""
+    cdef Hand* hand = &state.hand
+    cdef Pot pot = rules.before_pots()
+    cdef Ranking ranking
+    cdef Chips[MAX_SEATS] won
+    cdef Chips amount, share
+    cdef Seats winners, best
+    cdef int board, seat
+    state.rank(&ranking)
+    pots = []
+    while rules.next_pot(hand, &pot):
+        memset(won, 0, sizeof(won))
+        amount = winners = 0
+        for board in boards:
+            amount += rules.board_share(hand, pot.amount + pot.rake, board)
+            share = rules.board_share(hand, pot.amount, board)
+            best = rules.best_of(pot.eligible, ranking.strength[board]) if hand.settled else 0
+            winners |= best
+            for seat in seats_in(best):
+                won[seat] += rules.share_of(hand, share, best, seat)
+        awards = tuple([(seat, amount_of(state, won[seat])) for seat in seats_in(winners)])
+        pots.append(records.Pot(amount_of(state, amount), seats_in(pot.eligible), awards))
+    return tuple(pots)
 
 
 cdef tuple not_yet_dealt(GameState state, cards):
     cdef tuple parsed = parse_cards(cards) if cards is not None else ()
     for card in parsed:
-        if state.known_cards() >> <int>card & 1:
+        if known_cards(&state.hand) >> <int>card & 1:
             raise InputError(f"the card {card} is already in this hand")
     return parsed
 
@@ -535,10 +713,10 @@ cdef inline Chips all_in_total(const Hand* hand) noexcept:
     return rules.most_total(hand, hand.to_act) if awaits_action(hand) else 0
 
 
-cdef tuple weighed(GameState state, int stack, int bet, int paid, int won):
+cdef tuple by_seat(GameState state, int stack, int bet, int paid, int won):
     """For each seat, a sum of its four counters with these weights."""
     cdef rules.Seat at
     return tuple([
-        to_amount(state.unit, stack * at.stack + bet * at.bet + paid * at.paid + won * at.won)
+        amount_of(state, stack * at.stack + bet * at.bet + paid * at.paid + won * at.won)
         for at in state.hand.seat[:state.hand.seats]
     ])

@@ -128,7 +128,7 @@ cdef class CellCollector:
             raise ValueError("only a finished hand, with an agent for each seat, can be counted")
         for seat in range(hand.seats):
             self.who[seat] = <unsigned int>agents[seat]
-            self.rake[seat] = 0 if rake is None else signed_chips(state.unit, rake[seat])
+            self.rake[seat] = 0 if rake is None else signed_chips(state.hand.rules.unit, rake[seat])
             mark = child_seed(mark, self.who[seat])
             deal = child_seed(deal, hand.hole[seat][0] << 8 | hand.hole[seat][1])
             if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
@@ -137,7 +137,7 @@ cdef class CellCollector:
         self.group = (deal if unit < 0 else <uint64_t>unit) % GROUPS
         for slot in range(1, SLOTS):
             self.lots[slot] = child_seed(self.mark, slot) >> 14
-        self.scale = <double>PER_BIG_BLIND / hand.big_blind
+        self.scale = <double>PER_BIG_BLIND / hand.rules.big_blind
         self.wanted, self.keepable = False, state.logged < MAX_MOVES
         self.count_decisions(state, luck)
         self.count_rivals(hand)
@@ -157,7 +157,7 @@ cdef class CellCollector:
         cdef Hand* hand = &state.hand
         cdef Chips[MAX_SEATS] paid
         cdef int[MAX_SEATS] last_spot, entered
-        cdef Chips owed, pot = 0, final_pot = 0, highest = hand.big_blind
+        cdef Chips owed, pot = 0, final_pot = 0, highest = hand.rules.big_blind
         cdef rules.Seats live = hand.dealt_in
         cdef int index, seat, now, street = 0, facing = UNOPENED, faced, held, place, did, spot
         cdef int64_t* cell
@@ -255,7 +255,7 @@ cdef class CellCollector:
         cdef uint64_t number
         cdef Move* move
         cdef int index
-        for number in (hand_id, hand.big_blind, hand.dealer, hand.seats, hand.board_size):
+        for number in (hand_id, hand.rules.big_blind, hand.dealer, hand.seats, hand.board_size):
             at = put(at, number)
         for index in range(hand.board_size):
             at = put(at, hand.board[index])
@@ -270,8 +270,8 @@ cdef class CellCollector:
             at = put(put(put(at, move.seat), move.round), move.kind)
             at = put(put(at, move.correction), move.added)
             if move.correction:
-                tried = to_chips(state.unit, move.tried)
-                at = put(at, tried if 0 <= tried < to_chips(state.unit, INFINITY) else 0)
+                tried = to_chips(state.hand.rules.unit, move.tried)
+                at = put(at, tried if 0 <= tried < to_chips(state.hand.rules.unit, INFINITY) else 0)
         return data[:at - data]
 
 

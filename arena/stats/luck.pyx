@@ -2,6 +2,7 @@
 
 The pots are fixed before the cards fall, and equity before a deal is the mean of equity after it,
 so each term has mean zero whatever the agents do or see. Sampling the equities keeps that true.
+The pots count after rake, which is also known by the time that a board card falls.
 
 If no agent looked at any card, they might as well all have been dealt at the showdown. That is
 one deal, before which everybody in a pot had an even share of it.
@@ -15,7 +16,7 @@ from arena.cards.evaluator cimport (
 )
 from arena.cards.stream cimport child_seed, next_below
 from arena.game cimport rules
-from arena.game.rules cimport Move, Pot, size_of
+from arena.game.rules cimport Pot
 
 cdef enum:
     PREFLOP_RUNOUTS = 64
@@ -23,7 +24,9 @@ cdef enum:
     STREAMS = 100  # coordinates under the seed, apart from those of the cards and the agents
 
 
-cdef void draw_runouts(Runouts* runouts, const Hand* hand, int shown, uint64_t stream) noexcept:
+cdef void draw_runouts(
+    Runouts* runouts, const Hand* hand, int shown, uint64_t stream
+) noexcept nogil:
     cdef CardSet[MAX_SEATS] held
     cdef CardSet cards = no_cards()
     cdef short[MAX_SEATS][64] strengths
@@ -67,7 +70,7 @@ cdef void draw_runouts(Runouts* runouts, const Hand* hand, int shown, uint64_t s
 
 cdef void share_pot(
     const Runouts* runouts, int seats, Seats eligible, double amount, double* chips
-) noexcept:
+) noexcept nogil:
     cdef uint64_t[MAX_SEATS] best
     cdef uint64_t taken = 0, tied = 0
     cdef int seat, other, runout, winners
@@ -90,8 +93,8 @@ cdef void share_pot(
             chips[seat] += amount * (best[seat] >> runout & 1) / winners
 
 
-cdef void measure_unseen(const Hand* hand, double* luck) noexcept:
-    cdef Pot pot = Pot(0, 0, 0)
+cdef void measure_unseen(const Hand* hand, double* luck) noexcept nogil:
+    cdef Pot pot = rules.before_pots()
     cdef double share
     cdef int seat
     for seat in range(hand.seats):
@@ -106,27 +109,30 @@ cdef void measure_unseen(const Hand* hand, double* luck) noexcept:
 cdef class Luck:
     """Measures finished hands. It keeps the last deal's runouts, for its other orderings."""
 
-    cdef Runouts* runouts_of(self, const Hand* hand, int street) noexcept:
+    cdef Runouts* runouts_of(self, const Hand* hand, int street) noexcept nogil:
         cdef Runouts* runouts = &self.runouts[street]
-        cdef int shown = street + 2 if street else 0
+        cdef int shown = rules.board_size_of(street)
         if not runouts.count or memcmp(runouts.board, hand.board, shown):
             memcpy(runouts.board, hand.board, shown)
             draw_runouts(runouts, hand, shown, child_seed(self.seed, STREAMS + street))
         return runouts
 
-    cdef void add_shares(self, const Hand* hand, int street, double sign, double* chips) noexcept:
+    cdef void add_shares(
+        self, const Hand* hand, int street, double weight, double* chips
+    ) noexcept nogil:
         cdef Runouts* runouts = self.runouts_of(hand, street)
-        cdef Pot pot = Pot(0, 0, 0)
+        cdef Pot pot = rules.before_pots()
         while rules.next_pot(hand, &pot):
-            share_pot(runouts, hand.seats, pot.eligible, sign * pot.amount, chips)
+            share_pot(runouts, hand.seats, pot.eligible, weight * pot.amount, chips)
 
-    cdef int measure(self, GameState state, uint64_t seed) except -1:
+    cdef bint measure(
+        self, const Hand* hand, const Move* moves, int count, uint64_t seed
+    ) noexcept nogil:
         """Fill `by_deal`, or leave it at zero and return False if a hole card is unknown."""
         cdef Hand then  # who was in, and for how much, when cards fell
-        cdef Move* move
-        cdef int seat, later, street = 0, index = 0, streets = max(state.hand.board_size - 2, 0)
-        cdef double forced = 0
-        memcpy(&then, &state.hand, size_of(&state.hand))
+        cdef const Move* move
+        cdef int seat, board, later, street = 0, index = 0, streets = max(hand.board_size - 2, 0)
+        rules.copy_hand(&then, hand)
         memset(self.by_deal, 0, sizeof(self.by_deal))
         for seat in range(then.seats):
             then.seat[seat].paid = 0
@@ -141,19 +147,33 @@ cdef class Luck:
             for later in range(4):
                 self.runouts[later].count = 0
         then.live = then.dealt_in
-        forced = then.small_blind + then.big_blind + then.ante * count_bits(then.live)
+        cdef double forced = forced_pot(hand)
         share_pot(self.runouts_of(&then, 0), then.seats, then.live, forced, self.by_deal[0])
         for seat in range(then.seats):
             if then.live >> seat & 1:
                 self.by_deal[0][seat] -= forced / count_bits(then.live)
         while street < streets:
-            while index < state.logged and state.log.moves[index].round < rules.FLOP + 2 * street:
-                move = &state.log.moves[index]
+            while index < count and moves[index].round <= rules.round_of(street):
+                move = &moves[index]
                 then.seat[move.seat].paid += move.added * (-1 if move.kind == rules.RETURN else 1)
                 then.live &= ~((move.kind == rules.FOLD) << move.seat)
                 index += 1
-            later = street + 1 if index < state.logged else streets  # all-in: the terms telescope
+            later = street + 1 if index < count else streets  # all-in: the terms telescope
             self.add_shares(&then, street, -1, self.by_deal[street + 1])
-            self.add_shares(&then, later, 1, self.by_deal[street + 1])
+            if index < count or hand.boards == 1:
+                self.add_shares(&then, later, 1, self.by_deal[street + 1])
+            else:
+                for board in range(hand.boards):
+                    memcpy(then.board, rules.board_of(hand, board), 5)
+                    self.add_shares(&then, later, 1.0 / hand.boards, self.by_deal[street + 1])
             street = later
         return True
+
+
+cdef inline double forced_pot(const Hand* hand) noexcept nogil:
+    """What the rules ask for before the hole cards, whether or not every stack covers it."""
+    cdef int players = count_bits(hand.dealt_in)
+    return (
+        hand.rules.small_blind + hand.rules.big_blind + hand.rules.ante * players
+        + hand.rules.big_blind_ante + hand.rules.straddle * (players > 2)
+    )

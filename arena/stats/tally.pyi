@@ -22,6 +22,9 @@ SHOWDOWN: int
 SHOWDOWN_WON: int
 POSITION_HANDS: int
 POSITION_PROFIT: int
+ANSWERS: int
+BIG_POTS: int
+RAKE: int
 COLUMNS: int
 PER_BIG_BLIND: int
 PER_AMOUNT: int
@@ -47,7 +50,16 @@ class Tally:
         """What the cards gave each seat in the hand last added."""
     @property
     def group_results(self) -> NDArray[np.float64] | None: ...
-    def add_up_groups(self, first_rows: Sequence[int], group_size: int, rows: int) -> None: ...
+    @property
+    def corrections(self) -> NDArray[np.float64]:
+        """`[agent, kind]` as (count, lowest hand id or inf). Kinds are `(None, *Correction)`."""
+    def add_up_groups(
+        self, first_rows: Sequence[int], group_size: int, rows: int, lanes: int | None = None
+    ) -> None:
+        """Also fill `group_results[row, agent]`, with a row for each `group_size` seatings.
+
+        A game's groups go round `lanes` rows from `first_rows[game]`, so games can share rows.
+        """
     def add(
         self,
         state: GameState,

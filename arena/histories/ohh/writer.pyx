@@ -140,20 +140,16 @@ cdef class Line:
 
     cdef int pots(self, GameState state) except -1:
         cdef Hand* hand = &state.hand
-        cdef Pot pot = Pot(0, 0, 0)
-        cdef int[rules.MAX_SEATS] strengths
+        cdef Pot pot = rules.before_pots()
+        cdef rules.Ranking ranking
         cdef int seat, number = 0
         cdef Seats winners
-        if state.ranked:  # the cards may since have been hidden
-            for seat in range(hand.seats):
-                strengths[seat] = state.standings >> 4 * seat & 15
-        else:
-            rules.rank_hands(hand, strengths)
+        state.rank(&ranking)
         while rules.next_pot(hand, &pot):
             self.number(b'{"number":', number)
             self.amount(b',"amount":', pot.amount)
             self.put(b',"rake":0,"player_wins":[')
-            winners = rules.best_of(pot.eligible, strengths)
+            winners = rules.best_of(pot.eligible, ranking.strength[0])
             for seat in range(hand.seats):
                 if winners >> seat & 1:
                     self.number(b'{"player_id":', seat)
@@ -172,14 +168,14 @@ def encode_hand(GameState state not None, names, game_number, str date not None=
         raise InputError(f"only a finished hand can be written; this one is in {state.round}")
     if len(quoted) != hand.seats:
         raise InputError(f"{len(quoted)} names for a table of {hand.seats} seats")
-    line.unit = state.unit
-    line.put(table_heading(date, hand.max_raises, to_amount(state.unit, 1)))
+    line.unit = state.hand.rules.unit
+    line.put(table_heading(date, hand.rules.max_raises, to_amount(state.hand.rules.unit, 1)))
     line.put(b"%d" % game_number)
     line.number(b'","table_size":', hand.seats)
     line.number(b',"dealer_seat":', hand.dealer + 1)
-    line.amount(b',"small_blind_amount":', hand.small_blind)
-    line.amount(b',"big_blind_amount":', hand.big_blind)
-    line.amount(b',"ante_amount":', hand.ante)
+    line.amount(b',"small_blind_amount":', hand.rules.small_blind)
+    line.amount(b',"big_blind_amount":', hand.rules.big_blind)
+    line.amount(b',"ante_amount":', hand.rules.ante)
     line.put(b',"players":[')
     for seat in range(hand.seats):
         line.number(b'{"id":', seat)

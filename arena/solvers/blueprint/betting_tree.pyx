@@ -11,7 +11,7 @@ from arena.cards.evaluator cimport lowest_bit
 from arena.game.rules cimport (
     DEAL_PREFLOP, NOBODY, PREFLOP, SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, Chips, Hand, Move, act,
     awaits_action, cards_due, deal_board, deal_hole, may_raise, most_total, position_of, run_on,
-    set_up, to_call,
+    Rules, open_hand, plain_rules, to_call,
 )
 
 BIG_BLIND = 100
@@ -123,10 +123,8 @@ cdef class BettingTree:
             raise ValueError("no such game")
         self.players, self.limps, self.raise_totals = players, limps, raise_totals
         self.limit, self.merged, self.menus = min(limit, 10**8), {}, {}
-        memset(&hand, 0, sizeof(hand))
-        hand.seats, hand.max_raises = players, max_raises
-        hand.small_blind, hand.big_blind = BIG_BLIND // 2, BIG_BLIND
-        set_up(&hand, stacks)
+        cdef Rules table = plain_rules(BIG_BLIND // 2, BIG_BLIND, max_raises)
+        open_hand(&hand, &table, players, 0, stacks)
         grow(self, &hand, NOBODY)
         self.merged = self.menus = None
 

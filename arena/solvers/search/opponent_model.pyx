@@ -55,7 +55,7 @@ cdef Situation situation_of(const Hand* hand) noexcept:
     if street == 0:
         crowd = min((players - 1) // 2, 2)
     elif players == 2:
-        crowd = pot - owed >= BIG_POT * hand.big_blind
+        crowd = pot - owed >= BIG_POT * hand.rules.big_blind
     at.spot = ((street * 3 + stage) * 6 + price) * 3 + crowd
     at.asked[FOLD_ASKED] = owed > 0
     at.asked[RAISE_ASKED] = rules.may_raise(hand)

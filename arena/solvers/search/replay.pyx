@@ -3,8 +3,7 @@
 cimport cython
 
 from arena.game cimport rules
-from arena.game.rules cimport MAX_SEATS, SAY_BET, SAY_CALL, SAY_FOLD, UNKNOWN_CARD
-from arena.game.state cimport starting_stack
+from arena.game.rules cimport SAY_BET, SAY_CALL, SAY_FOLD, UNKNOWN_CARD
 from arena.game.chips cimport to_amount
 
 from arena.game.actions import AllIn, Bet, Call, Fold
@@ -26,23 +25,14 @@ cdef object action_of(GameState state, int said, Chips total):
         return Call() if said == SAY_CALL else Fold()
     if total == rules.most_total(&state.hand, state.hand.to_act):
         return AllIn()
-    return Bet(to_amount(state.unit, total))
+    return Bet(to_amount(state.hand.rules.unit, total))
 
 
 @cython.final
 cdef class Replay:
     def __cinit__(self, GameState state not None, seat):
-        cdef Chips[MAX_SEATS] stacks
-        cdef Hand* end = &state.hand
-        cdef int other
         self.state, self.seat, self.index = state, state.checked_seat(seat), -1
-        self.hand.small_blind, self.hand.big_blind = end.small_blind, end.big_blind
-        self.hand.ante, self.hand.max_raises = end.ante, end.max_raises
-        self.hand.seats, self.hand.dealer = end.seats, end.dealer
-        self.hand.dead_small_blind = end.dead_small_blind
-        for other in range(end.seats):
-            stacks[other] = starting_stack(end, other)
-        rules.set_up(&self.hand, stacks)
+        rules.reopen(&self.hand, &state.hand)
 
     cdef bint next_decision(self) noexcept:
         """Stop just before the seat's next decision, or else after the last of anyone's."""

@@ -38,13 +38,13 @@ cdef void play(Hand* hand, Choice choice) noexcept:
 
 
 cdef void note_pots(Node* node, const Hand* hand) noexcept:
-    cdef rules.Pot pot = rules.Pot(0, 0, 0)
+    cdef rules.Pot pot = rules.before_pots()
     cdef int seat
     node.live, node.pot_count = hand.live, 0
     for seat in range(hand.seats):
-        node.paid[seat] = <double>hand.seat[seat].paid / hand.big_blind
+        node.paid[seat] = <double>hand.seat[seat].paid / hand.rules.big_blind
     while rules.next_pot(hand, &pot):
-        node.pots[node.pot_count] = <double>pot.amount / hand.big_blind
+        node.pots[node.pot_count] = <double>pot.amount / hand.rules.big_blind
         node.eligible[node.pot_count] = pot.eligible
         node.pot_count += 1
 
