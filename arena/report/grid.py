@@ -1,5 +1,6 @@
 """The 169 starting hands as a 13 x 13 chart, for the terminal and as a heat map."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,7 +21,10 @@ _SHADES = ("dim", "red", "yellow", "green", "bold green")
 
 @dataclass(frozen=True)
 class Grid:
-    """A value from 0 to `top` for each of `CLASSES`. Without `labels` they are frequencies."""
+    """A value from 0 to `top` for each of `CLASSES`. Without `labels` they are frequencies.
+
+    A frequency of NaN leaves its cell blank.
+    """
 
     title: str
     values: Sequence[float]
@@ -48,12 +52,14 @@ def terminal_grid(grid: Grid) -> Text:
 
 
 def _frequency_label(cell: int, frequency: float) -> str:
+    if math.isnan(frequency):
+        return ""
     percent = round(100 * frequency)
     return {0: ".", 100: CLASSES[cell]}.get(percent, f"{percent}%")
 
 
 def _shade(fraction: float) -> str:
-    if fraction < 0.005:
+    if math.isnan(fraction) or fraction < 0.005:
         return _SHADES[0]
     return _SHADES[-1] if fraction >= 0.995 else _SHADES[1 + int(3 * fraction)]
 
@@ -76,8 +82,9 @@ def _draw_heat_map(axes: "Axes", grid: Grid) -> None:
     axes.set_axis_off()
     for cell, value in enumerate(grid.values):
         label = grid.labels[cell] if grid.labels else _frequency_label(cell, value)
-        caption = CLASSES[cell] if label in (".", CLASSES[cell]) else f"{CLASSES[cell]}\n{label}"
-        colour = "white" if value > 0.55 * grid.top else "black"
+        name = CLASSES[cell]
+        caption = name if label in ("", ".", name) else f"{name}\n{label}"
+        colour = "white" if value > 0.55 * grid.top else "silver" if math.isnan(value) else "black"
         axes.text(
             cell % 13, cell // 13, caption, ha="center", va="center", size=7.5, color=colour
         ).set_in_layout(False)
