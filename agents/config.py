@@ -92,6 +92,7 @@ class AgentConfig(ConfigModel):
     name: Name | None = None
 
     _changes: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _origin: Path | None = PrivateAttr(None)
 
     fixed_table: ClassVar[bool] = False
     """Whether its runs should default to whole chips, one stack depth and one table size."""
@@ -113,6 +114,20 @@ class AgentConfig(ConfigModel):
     def own_imports(self) -> AbstractContextManager[None]:
         """A block within which any import, also that of an unpickling, is the agent's own."""
         return nullcontext()
+
+    def working_directory(self) -> str | None:
+        """Where the agent's code has moved with `os.chdir`, and so expects to be as it plays."""
+        return None
+
+    @property
+    def origin(self) -> Path | None:
+        """The file through which the agent came into the field."""
+        return self._origin
+
+    def with_origin(self, file: Path) -> Self:
+        config = self.model_copy()
+        config._origin = file.absolute()
+        return config
 
     @property
     def changes(self) -> dict[str, Any]:

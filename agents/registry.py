@@ -1,6 +1,10 @@
 """The config class of each `type`. Only the kinds that a field uses are ever imported."""
 
+from pathlib import Path
 from pkgutil import resolve_name
+from typing import Any
+
+from pydantic import ValidationError
 
 from arena.agents.config import AgentConfig
 from arena.errors import InputError, did_you_mean
@@ -30,3 +34,33 @@ def config_class(kind: str) -> type[AgentConfig]:
         raise InputError(f'type: unknown type "{kind:.80}": {did_you_mean(kind, CONFIGS)}')
     found: type[AgentConfig] = resolve_name(CONFIGS[kind])
     return found
+
+
+def config_from(data: Any, base: Path) -> AgentConfig:
+    """The config that parsed JSON describes. Its paths count from `base`."""
+    if not isinstance(data, dict):
+        raise InputError('expected a JSON object such as {"type": "calling"}')
+    if not isinstance(data.get("type"), str):
+        misspelt = (key for key in data if '"type"' in did_you_mean(str(key), ["type"]))
+        if "type" not in data and (key := next(misspelt, None)):
+            raise InputError(f'unknown key "{key}": did you mean "type"?')
+        raise InputError(f"type: required, as one of: {', '.join(sorted(CONFIGS))}")
+    kind = data["type"].strip().lower()
+    try:
+        return config_class(kind).model_validate(data | {"type": kind}, context={"base": base})
+    except ValidationError as error:
+        raise InputError(_explain(error)) from None
+    except UnicodeEncodeError as error:  # pydantic cannot carry half of a surrogate pair
+        raise InputError(error.object.encode(errors="backslashreplace").decode()) from None
+
+
+def _explain(error: ValidationError) -> str:
+    problems: list[str] = []
+    for problem in error.errors()[:3]:
+        place = "".join(f"[{at}]" if isinstance(at, int) else f".{at}" for at in problem["loc"])
+        cause = problem["msg"].removeprefix("Value error, ").replace("valid tuple", "list")
+        if isinstance(problem["input"], str | int | float) and problem["type"] != "value_error":
+            cause += f", not {problem['input']!r:.60}"
+        if problem["type"] != "too_short" or not problems:
+            problems.append(f"{place[1:]:.200}: {cause}" if place else cause)
+    return "; ".join(problems)

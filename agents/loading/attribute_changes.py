@@ -1,12 +1,10 @@
-"""The way back from a loaded agent to a config, from which a run can build more like it."""
+"""Turns a loaded agent back into a config, with the attributes that have changed since."""
 
-import hashlib
-import pickle
 from copy import deepcopy
-from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from arena.agents.config import AgentConfig, Own
+from arena.agents.loading.digest import exact_digest
 from arena.agents.loading.python_config import PythonConfig, agents_within
 from arena.errors import InputError
 from arena.game.agent import Agent
@@ -17,7 +15,7 @@ _NOT_CARRIED = ("name", "rng", "shared", _KEY)
 
 class _Attribute(NamedTuple):
     value: Any
-    digest: bytes | None  # None for what cannot be pickled, such as a client
+    digest: str | None
 
 
 class _Origin(NamedTuple):
@@ -25,36 +23,9 @@ class _Origin(NamedTuple):
     attributes: dict[str, _Attribute]
 
 
-class _Digester(pickle.Pickler):
-    """Digests data to any depth. Code, the agent and the arena's own objects count by identity."""
-
-    def __init__(self, agent: Agent) -> None:
-        self.agent, self.hash = agent, hashlib.sha256()
-        super().__init__(self, pickle.HIGHEST_PROTOCOL, buffer_callback=self.write)
-
-    def write(self, data: Any) -> None:
-        self.hash.update(data.raw() if isinstance(data, pickle.PickleBuffer) else data)
-
-    def reducer_override(self, value: Any) -> Any:
-        if type(value).__module__.startswith("torch.jit"):  # it refuses to be pickled
-            return list, (list(value.state_dict().items()),)
-        is_ours = type(value).__module__.startswith("arena.") and not isinstance(value, Agent)
-        is_code = isinstance(value, type | FunctionType | ModuleType) and value is not int
-        return (int, (id(value),)) if is_ours or is_code or value is self.agent else NotImplemented
-
-
-def _digest(value: Any, agent: Agent) -> bytes | None:
-    digester = _Digester(agent)
-    try:
-        digester.dump(value)
-    except Exception:
-        return None
-    return digester.hash.digest()
-
-
 def _attributes(agent: Agent, config: AgentConfig) -> dict[str, _Attribute]:
     return {
-        key: _Attribute(value, _digest(value, agent))
+        key: _Attribute(value, exact_digest(value, agent))
         for key, value in vars(agent).items()
         if key not in _NOT_CARRIED and (isinstance(config, PythonConfig) or key[0] != "_")
     }

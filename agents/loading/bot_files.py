@@ -3,6 +3,7 @@
 import hashlib
 import importlib
 import os
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -14,12 +15,17 @@ from types import ModuleType
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from arena.agents.loading.import_isolation import bot_folder, homes_of, names_in
+from arena.agents.loading.import_isolation import bot_folder, import_roots, names_in
 from arena.agents.loading.import_scan import imported_names, syntax_nodes
 from arena.errors import InputError, RunError
 from arena.game.agent import Agent
 
-_PACKAGE_HINT = '; name a bot in a package as {"type": "python", "class": "package.module:Class"}'
+_HINTS = {
+    "no known parent package": (
+        'name a bot in a package as {"type": "python", "class": "package.module:Class"}'
+    ),
+    "null bytes|Non-UTF-8|'utf-8' codec can't decode": "Python needs the file saved as UTF-8",
+}
 
 
 class Version(NamedTuple):
@@ -54,7 +60,9 @@ def _importing(what: str, folder: Path) -> Iterator[None]:
         with bot_folder(folder).entered():
             yield
     except (Exception, SystemExit) as error:
-        hint = _PACKAGE_HINT if "no known parent package" in str(error) else ""
+        is_pythons = isinstance(error, ImportError | SyntaxError) or type(error) is ValueError
+        hints = (hint for sign, hint in _HINTS.items() if re.search(sign, str(error)))
+        hint = "".join(f"; {hint}" for hint in hints if is_pythons)
         raise InputError(f"cannot import {what}: {describe_failure(error)}{hint}") from error
 
 
@@ -90,7 +98,7 @@ def current_version(path: Path) -> Version:
     refresh(folder := path.parent)
     try:
         source = path.read_bytes()
-        found = (_imported_files(source, home, set()) for home in homes_of(folder))
+        found = (_imported_files(source, root, set()) for root in import_roots(folder))
         files = sorted(set().union(*found) - {path})
         return Version(source, {os.path.relpath(file, folder): _digest(file) for file in files})
     except OSError as error:

@@ -1,6 +1,7 @@
 """Reads the JSON of a config, within limits, however it was saved."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,14 @@ from arena.errors import InputError
 MAX_BYTES = 4_000_000
 MAX_DEPTH = 32
 _TOO_DEEP = f"nested deeper than the limit of {MAX_DEPTH} levels"
+_SLIPS = {
+    r"//|/\*|#": "JSON has no comments; remove this one",
+    r",\s*[\]}]": "JSON allows no trailing comma; remove it",
+    "['\u2018\u2019\u201c\u201d\u201e]": 'JSON takes only straight double quotes (")',
+    r"(True|False|None|TRUE|FALSE)\b": "JSON writes true, false and null",
+    r"-?\.\d": "JSON needs a digit before the point, as in 0.5",
+    "[\u00a0\u200b\u202f\ufeff]": "a non-breaking or invisible space; type it again",
+}
 
 
 def read_json(path: Path) -> Any:
@@ -31,14 +40,23 @@ def parse_json(text: str) -> Any:
     except RecursionError:
         raise InputError(_TOO_DEEP) from None
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        raise InputError(f"not valid JSON at {place}: {error.msg}") from None
+        raise InputError(_explain(error)) from None
     except InputError:
         raise
     except ValueError:
         raise InputError("it holds a number with too many digits") from None
     check_depth(data)
     return data
+
+
+def _explain(error: json.JSONDecodeError) -> str:
+    text, position = error.doc, error.pos
+    before = text[:position].rstrip()
+    if before.endswith(",") and text.startswith(("]", "}"), position):
+        position = len(before) - 1
+    causes = (cause for slip, cause in _SLIPS.items() if re.compile(slip).match(text, position))
+    found = json.JSONDecodeError(next(causes, error.msg), text, position)
+    return f"not valid JSON at line {found.lineno}, column {found.colno}: {found.msg}"
 
 
 def check_depth(data: Any, depth: int = 1) -> None:

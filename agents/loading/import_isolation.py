@@ -21,18 +21,18 @@ Family = dict[str, ModuleType]
 
 _folders: dict[Path, "BotFolder"] = {}
 _visits: list[tuple[int, "BotFolder"]] = []  # which thread is in which folder
-_turns = threading.Condition()
+_visits_changed = threading.Condition()
 
 
-class _Lent(str):
+class _BotEntry(str):
     """An entry that is on `sys.path` only for a bot's sake."""
 
 
 def path_without_bots() -> list[str]:
-    return [entry for entry in sys.path if not isinstance(entry, _Lent)]
+    return [entry for entry in sys.path if not isinstance(entry, _BotEntry)]
 
 
-def homes_of(folder: Path) -> list[Path]:
+def import_roots(folder: Path) -> list[Path]:
     """Where a bot's imports start: its folder, and the one above the package that it is in."""
     above = next(
         (at for at in (folder, *folder.parents) if not (at / "__init__.py").exists()), folder
@@ -44,16 +44,19 @@ class BotFolder:
     """The modules in a folder, and in any that its bots put on `sys.path` themselves."""
 
     def __init__(self, folder: Path) -> None:
-        self.path, self.roots = folder, list(map(str, homes_of(folder)))
+        self.path, self.roots = folder, list(map(str, import_roots(folder)))
         self.builtins = vars(builtins) | {"__import__": self._import}
         """With these, an import inside a function also finds this folder's module."""
         self.named: dict[str, ModuleType] = {}  # those that a config names as "module:Class"
+        self.working_directory: str | None = None
+        """Where its bots have moved with `os.chdir`. It holds only while they are entered."""
         self._families: dict[str, Family] = {}
         self._stamps: dict[str, tuple[int, int] | None] = {}
         self._imported: dict[tuple[Any, ...], ModuleType] = {}
-        self._hidden: dict[str, Family] = {}  # this and the next two hold only during a visit
+        self._hidden: dict[str, Family] = {}  # this and the next three hold only during a visit
         self._there_before: set[str] = set()
         self._outer_path: list[str] = []
+        self._outer_directory: str | None = None
 
     def modules(self) -> Family:
         return {name: each for family in self._families.values() for name, each in family.items()}
@@ -68,13 +71,14 @@ class BotFolder:
         for top in filter(self._owns, self._families):
             _take_out(top)
         self.named, self._families, self._stamps, self._imported = {}, {}, {}, {}
+        self.working_directory = None
 
     @contextmanager
     def entered(self) -> Iterator[None]:
         """Within the block, an import finds this folder's module, and no namesake of it."""
         visit = thread, _ = threading.get_ident(), self
-        with _turns:
-            _turns.wait_for(
+        with _visits_changed:
+            _visits_changed.wait_for(
                 lambda: not _visits or _visits[-1][1] is self or thread in dict(_visits),
                 LONGEST_WAIT_SECONDS,
             )
@@ -84,32 +88,33 @@ class BotFolder:
         try:
             yield
         finally:
-            with _turns:
+            with _visits_changed:
                 _visits.remove(visit)
                 if not self._is_visited():
                     self._swap_out()
-                _turns.notify_all()
+                _visits_changed.notify_all()
 
     def _is_visited(self) -> bool:
         return any(folder is self for _, folder in _visits)
 
     def _swap_in(self) -> None:
         self._outer_path, self._there_before = sys.path[:], set(sys.modules)
-        sys.path[:] = [*map(_Lent, self.roots), *path_without_bots()]
+        sys.path[:] = [*map(_BotEntry, self.roots), *path_without_bots()]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         of_bots = {top for folder in _folders.values() for top in folder._families}
-        self._hide_strangers(of_bots | self._names())
+        self._hide_namesakes(of_bots | self._names())
         sys.modules.update(self.modules())
+        self._outer_directory = _change_directory(self.working_directory)
 
-    def _hide_strangers(self, tops: Set[str]) -> None:
+    def _hide_namesakes(self, tops: Set[str]) -> None:
         for top in (tops & self._there_before & sys.modules.keys()) - self._hidden.keys():
-            if not self._owns(top) and (top in self._families or self._is_stranger(top)):
+            if not self._owns(top) and (top in self._families or self._is_namesake(top)):
                 self._hidden[top] = _take_out(top)
 
     def _owns(self, top: str) -> bool:
         return top in self._families and sys.modules.get(top) is self._families[top][top]
 
-    def _is_stranger(self, top: str) -> bool:
+    def _is_namesake(self, top: str) -> bool:
         """Whether the module of this name is another bot's, or the caller's namesake of ours."""
         is_a_bots, file = _is_a_bots(top), _file_of(sys.modules[top])
         if not is_a_bots and (top in _NEVER_HIDDEN or "site-packages" in (file or "")):
@@ -125,10 +130,12 @@ class BotFolder:
     def _swap_out(self) -> None:
         sys.meta_path.remove(self)
         self._follow_path()
-        self._adopt()
+        self._record_modules()
+        if (left := _change_directory(self._outer_directory)) != self._outer_directory:
+            self.working_directory = left
         outer, hidden, self._hidden = self._outer_path, self._hidden, {}
         # Last, where their files cannot shadow the caller's or the standard library.
-        sys.path[:] = outer + [_Lent(root) for root in self.roots if root not in outer]
+        sys.path[:] = outer + [_BotEntry(root) for root in self.roots if root not in outer]
         for top in self._families.keys() - hidden.keys():
             if not self._holds(top, _place_of(top)):
                 _take_out(top)
@@ -138,14 +145,14 @@ class BotFolder:
 
     def _follow_path(self) -> None:
         """Take what a bot has added to `sys.path` as roots too, in the order that it chose."""
-        before = Counter(entry for entry in self._outer_path if not isinstance(entry, _Lent))
+        before = Counter(entry for entry in self._outer_path if not isinstance(entry, _BotEntry))
         added = Counter(path_without_bots()) - before
         if new := set(map(str, added)) - set(self.roots):
             ours = (str(at) for at in sys.path if str(at) in {*new, *self.roots})
             self.roots = list(dict.fromkeys([*ours, *self.roots]))
-            self._hide_strangers(set().union(*map(names_in, new)))
+            self._hide_namesakes(set().union(*map(names_in, new)))
 
-    def _adopt(self) -> None:
+    def _record_modules(self) -> None:
         for top in (self._names() | self._hidden.keys()) & sys.modules.keys():
             module = sys.modules[top]
             if top in self._there_before and not (top in self._hidden or _is_a_bots(top)):
@@ -206,6 +213,17 @@ class _Loader(SourceFileLoader):
     def exec_module(self, module: ModuleType) -> None:
         vars(module)["__builtins__"] = self.builtins
         super().exec_module(module)
+
+
+def _change_directory(directory: str | None) -> str | None:
+    """Move there, if it is given and still exists, and return where the process was."""
+    before = None
+    with suppress(OSError):
+        before = os.getcwd()  # noqa: PTH109
+    with suppress(OSError):
+        if directory not in (None, before):
+            os.chdir(str(directory))
+    return before
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from copy import deepcopy
@@ -44,7 +45,7 @@ def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str
     for hook in ("open", "close"):  # "open" is also a poker word
         if not _is_async(getattr(agent, hook)):
             raise InputError(
-                f"{label}.{hook} must be `async def {hook}(self)`, which a run calls once a "
+                f"{label}.{hook} must be `async def {hook}(self)`, which a run calls once per "
                 "worker; if you mean something else by it, give that another name"
             )
     for inner in agents_within(vars(agent)):
@@ -80,6 +81,7 @@ class PythonConfig(AgentConfig):
         bot_files.refresh(self._base)
 
     def _module(self) -> ModuleType:
+        self._base = self._base.absolute()  # on a cluster it arrives relative
         source = self.target.rpartition(":")[0]
         if not source:
             raise InputError(f'class: expected "file.py:Class" or "module:Class": "{self.target}"')
@@ -102,6 +104,9 @@ class PythonConfig(AgentConfig):
 
     def own_imports(self) -> AbstractContextManager[None]:
         return bot_folder(self._folder()).entered()
+
+    def working_directory(self) -> str | None:
+        return bot_folder(self._folder()).working_directory
 
     def _folder(self) -> Path:
         is_file = self._version is not None
@@ -170,6 +175,11 @@ class ObjectConfig(AgentConfig):
     @property
     def agent_class(self) -> Any:
         return self.source if inspect.isclass(self.source) else self.source.__class__
+
+    @property
+    def origin(self) -> Path | None:
+        file = getattr(sys.modules.get(self.agent_class.__module__), "__file__", None)
+        return Path(file) if file else None
 
     def make(self) -> Agent:
         factory: Any = (
