@@ -1,10 +1,10 @@
 """Where chunks are played: in this process, on local worker processes, or on a cluster."""
 
-import asyncio
 from concurrent.futures import Future, ThreadPoolExecutor
 from queue import LifoQueue
 from typing import Any, Protocol
 
+from arena._util.blocking_loop import BlockingLoop
 from arena._util.numbers import whole_number
 from arena._util.resources import available_cores
 from arena.errors import InputError
@@ -80,29 +80,19 @@ class InProcess:
     def __init__(self, job: Job[Any]) -> None:
         self._job = job
         self._tables = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
-        self._runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        self._loop = BlockingLoop()
         self._opened = False
-
-    def _call(self, function: Any, *arguments: Any) -> Any:
-        try:
-            asyncio.get_running_loop()
-        except RuntimeError:
-            pass
-        else:
-            with ThreadPoolExecutor(1) as thread:  # a notebook's own loop has this thread
-                return thread.submit(function, *arguments).result()
-        return function(*arguments)
 
     def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         if not self._opened:
             self._opened = True
-            self._call(self._runner.run, self._tables.open())
+            self._loop.run(self._tables.open())
         done: Future[ChunkResult[Any]] = Future()
-        done.set_result(self._call(self._runner.run, self._tables.play_chunk(self._job, chunk)))
+        done.set_result(self._loop.run(self._tables.play_chunk(self._job, chunk)))
         return done
 
     def close(self) -> None:
         try:
-            self._call(self._runner.run, self._tables.close())
+            self._loop.run(self._tables.close())
         finally:
-            self._call(self._runner.close)
+            self._loop.close()
