@@ -44,6 +44,7 @@ class Game(NamedTuple):
         amounts = max(stacks), state.small_blind, state.big_blind
         if state.ante:
             raise ValueError("the protocol has no antes")
+        state.rules.refuse_options("the protocol")
         if len(stacks) > 1:
             raise ValueError("every seat must start with the same stack")
         if len(state.dealt_in) > MAX_PLAYERS:

@@ -7,6 +7,7 @@ import orjson
 from arena._util.text import decode_text
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.state import GameState
+from arena.game.table_rules import TableRules
 
 VERSION = 1
 
@@ -29,6 +30,7 @@ def seat_view(hand_id: int, state: GameState, seed: int) -> dict[str, Any]:
         "ante": state.ante,
         "chip": state.chip,
         "max_raises": state.max_raises,
+        **_table_options(state.rules),
         "pot": state.pot,
         "current_bet": state.current_bet,
         "to_call": state.to_call,
@@ -56,6 +58,11 @@ def seat_view(hand_id: int, state: GameState, seed: int) -> dict[str, Any]:
         ],
         "legal_actions": [_as_reply(action, state) for action in state.legal_actions],
     }
+
+
+def _table_options(rules: TableRules) -> dict[str, float | None]:
+    """Those that are in use. Rake always comes with its cap, which may be 0 or None."""
+    return {**rules.options, **({"rake_cap": rules.rake_cap} if rules.rake_percent else {})}
 
 
 def _as_reply(action: Action, state: GameState) -> dict[str, Any]:

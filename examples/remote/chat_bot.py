@@ -59,10 +59,15 @@ def describe(state: GameState) -> str:
     stacks = (f"{state.position(seat)} {state.stacks[seat]:.10g}" for seat in state.in_hand)
     moves = (
         f"{move.round}: {state.position(move.seat)} {move.kind}"
-        + (f" to {move.total:.10g}" if move.amount else "")
+        + (f" to {move.total:.10g}" if move.amount and not move.kind.is_dead else "")
+        + (f" {move.amount:.10g}" if move.kind.is_dead else "")
         for move in state.moves
     )
+    rules = state.rules
+    cap = "" if rules.rake_cap is None else f", at most {rules.rake_cap:.10g},"
+    rake = f"The house takes {rules.rake_percent:g}%{cap} of a pot that reaches the flop."
     lines = [
+        *([rake] if rules.rake_percent else []),
         *moves,
         f"You are {state.position()} and hold {' '.join(map(str, state.hole_cards))}.",
         f"Board: {' '.join(map(str, state.board)) or 'none yet'}. Stacks: {', '.join(stacks)}.",

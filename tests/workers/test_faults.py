@@ -192,7 +192,7 @@ def test_a_replay_shows_no_fault_of_the_hands_that_lead_up_to_it(tmp_path):
 
 
 def test_a_bot_that_never_opens_ends_the_run_with_its_name(tmp_path, monkeypatch):
-    monkeypatch.setattr(process, "LEAST_LOAD_SECONDS", 0.3)
+    monkeypatch.setattr(process, "MIN_LOAD_SECONDS", 0.3)
     bot = write_bot(tmp_path, "pass")
     bot.write_text(f"{bot.read_text()}    async def open(self): await asyncio.Future()")
     with pytest.raises(RunError, match=r"Faulty did not load and open within 0\.3 s"):

@@ -323,6 +323,16 @@ def test_a_table_that_it_cannot_be_told_stops_a_simulation():
         play(state, [load_agent(EXAMPLE), CallingAgent()])
 
 
+@pytest.mark.parametrize(
+    ("option", "cause"),
+    [("big_blind_ante", "big-blind ante"), ("straddle", "straddle"), ("rake_percent", "rake")],
+)
+def test_the_options_of_real_tables_are_refused(option, cause):
+    state = GameState([100] * 3, small_blind=1, big_blind=2, chip=1, **{option: 4})
+    with pytest.raises(RunError, match=f"the protocol does not support (a )?{cause}"):
+        play(state, [load_agent(EXAMPLE), CallingAgent(), CallingAgent()])
+
+
 def test_a_built_in_game_names_the_flags_that_it_needs(scripted):
     config = scripted(game={"stack": 20_000})
     message = run_arena("compare", config, CALLING, status=2).stderr

@@ -1,5 +1,6 @@
 import json
 import os
+import runpy
 import shutil
 import socket
 import ssl
@@ -22,6 +23,7 @@ from arena import (
     AllIn,
     Bet,
     Deal,
+    GameState,
     HoldemSimulation,
     InputError,
     RunError,
@@ -113,6 +115,24 @@ def test_the_view_is_the_saved_one_and_a_raise_is_played(serve, backend):
     final = anyio.run(simulation.run, backend=backend)
     assert server.seen[0][2] == json.loads((SAVED / "http_view.json").read_text())
     assert (final.actions[1].kind, final.actions[1].total) == ("raise", 20)
+
+
+@pytest.mark.parametrize("cap", [None, 3])
+def test_the_options_of_real_tables_are_told(serve, cap):
+    options = {"big_blind_ante": 2, "straddle": 4, "rake_percent": 5, "rake_cap": cap}
+    state = GameState([100] * 3, small_blind=1, big_blind=2, **options)
+    server = serve(lambda _: CALL | {"choices": [{"message": {"content": "call"}}]})
+    play(state, [load_agent(server.config), CallingAgent(), CallingAgent()], strict=True)
+    view = server.seen[0][2]
+    assert {key: view[key] for key in options} == options
+    posts = {move["action"]: move["amount"] for move in view["history"]}
+    assert (posts["big_blind_ante"], posts["straddle"]) == (2, 4)
+    words = runpy.run_path(EXAMPLES / "chat_bot.py")["describe"](
+        state.advance().deal("AsKs").deal("2c2d").deal("7h8h")
+    )
+    assert "BB big_blind_ante 2\n" in words
+    assert "straddle to 4\n" in words
+    assert ("takes 5%, at most 3," if cap else "takes 5% of") in words
 
 
 def test_every_legal_action_is_a_valid_reply_and_no_other_cards_are_sent(serve):
