@@ -6,6 +6,8 @@ from arena.cards.card import parse_cards as parse_cards
 from arena.cards.equity import equity as equity
 from arena.cards.evaluator import evaluate as evaluate
 from arena.cards.unknown import equity_vs_unknown as equity_vs_unknown
+from arena.env.policy_agent import PolicyAgent as PolicyAgent
+from arena.env.tables import Tables as Tables
 from arena.errors import InputError as InputError
 from arena.errors import RunError as RunError
 from arena.game.actions import Action as Action

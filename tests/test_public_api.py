@@ -19,6 +19,7 @@ PINNED = Path(__file__).with_name("public-api.txt")
 PACKAGES = [
     "",
     ".agents",
+    ".env",
     ".events",
     ".historians",
     ".solvers.blueprint",

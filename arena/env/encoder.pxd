@@ -1,0 +1,60 @@
+cimport cython
+from libc.stdint cimport uint8_t
+
+from arena.env.observation cimport Context, write_private, write_public
+from arena.game cimport rules
+from arena.game.bet_menu cimport MAX_SIZES, Menu, indexed_totals
+from arena.game.rules cimport Chips, Hand
+from arena.game.state cimport GameState
+
+cdef enum:  # actions: a fold, a call, the menu's sizes, all-in
+    FOLD_ACTION, CALL_ACTION, FIRST_SIZE
+    MAX_ACTIONS = MAX_SIZES + 3
+
+cdef struct Format:
+    int inputs, actions
+    bint with_strength, limps
+    Menu menu
+
+
+@cython.final
+cdef class Encoder:
+    cdef Format format
+    cdef readonly str bets
+    cdef readonly tuple actions
+
+    cdef int checked_action(self, index, const Chips* offers, table) except -1
+
+
+cdef const Hand* decision_of(GameState state) except NULL
+cdef object as_action(int said, Chips total, const Hand* hand)
+
+
+cdef inline void list_offers(const Format* format, const Hand* hand, Chips* offers) noexcept nogil:
+    """For each action, 0 if it is masked. For a size or all-in, the offer is the street's total."""
+    cdef bint may_raise = rules.may_raise(hand)
+    offers[<int>FOLD_ACTION] = rules.to_call(hand)
+    offers[<int>CALL_ACTION] = format.limps or not (
+        hand.round == rules.PREFLOP and offers[<int>FOLD_ACTION] and may_raise and not hand.raises
+    )
+    indexed_totals(&format.menu, hand, offers + <int>FIRST_SIZE)
+    offers[format.actions - 1] = rules.most_total(hand, hand.to_act) if may_raise else 0
+
+
+cdef inline int said_by(const Format* format, int action) noexcept nogil:
+    if action < FIRST_SIZE:
+        return rules.SAY_FOLD if action == FOLD_ACTION else rules.SAY_CALL
+    return rules.SAY_ALL_IN if action == format.actions - 1 else rules.SAY_BET
+
+
+cdef inline void write_decision(
+    const Format* format, const Hand* hand, const Context* context, float* row, uint8_t* mask,
+    Chips* offers,
+) noexcept nogil:
+    """The observation, mask and offers of the seat to act."""
+    cdef int action
+    write_public(hand, context, hand.to_act, row)
+    write_private(hand, hand.hole[hand.to_act], format.with_strength, row)
+    list_offers(format, hand, offers)
+    for action in range(format.actions):
+        mask[action] = offers[action] != 0

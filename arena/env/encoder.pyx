@@ -1,0 +1,141 @@
+"""Encoder: between a GameState and a network's arrays. encoder.pyi documents each member."""
+
+cimport cython
+from libc.string cimport memcpy
+
+from arena.env.observation cimport Observation, Strength, read_context
+from arena.game.bet_menu cimport BetMenu
+from arena.game.chips cimport to_amount
+
+from operator import index as whole_number
+
+import numpy as np
+
+from arena.env import observation
+from arena.errors import InputError
+from arena.game.actions import AllIn, Bet, Call, Fold
+
+DEFAULT_BETS = "50%,100%,2.5x"
+
+
+cdef const Hand* decision_of(GameState state) except NULL:
+    if not rules.awaits_action(&state.hand):
+        raise InputError(f"no decision is due in the round {state.round}: {state._waiting_for()}")
+    return &state.hand
+
+
+cdef object as_action(int said, Chips total, const Hand* hand):
+    if said == rules.SAY_BET:
+        return Bet(to_amount(hand.rules.unit, total))
+    return Call() if said == rules.SAY_CALL else Fold() if said == rules.SAY_FOLD else AllIn()
+
+
+@cython.final
+cdef class Encoder:
+    """The inputs and the actions of a network."""
+
+    def __cinit__(self, bets=DEFAULT_BETS, hand_strength=False, observation_version=1):
+        if observation_version != observation.VERSION:
+            raise InputError(
+                f"there is no observation version {observation_version!r}; "
+                f"this release has version {observation.VERSION}"
+            )
+        if not isinstance(bets, str):
+            raise InputError(f'bets must be a text such as "{DEFAULT_BETS}", not {bets!r}')
+        self.format.limps = bets.strip().lower() != "pushfold"
+        cdef BetMenu menu = BetMenu(bets if self.format.limps else "allin")
+        self.bets, self.actions = bets, ("fold", "call", *map(str, menu.sizes), "allin")
+        self.format.menu, self.format.actions = menu.menu, len(self.actions)
+        self.format.with_strength = bool(hand_strength)
+        self.format.inputs = (
+            sizeof(Observation) + self.format.with_strength * sizeof(Strength)
+        ) // sizeof(float)
+
+    def __reduce__(self):
+        return Encoder, (self.bets, self.hand_strength, self.observation_version)
+
+    def __repr__(self):
+        return f"Encoder({self.bets!r}, hand_strength={self.hand_strength})"
+
+    @property
+    def hand_strength(self):
+        return self.format.with_strength
+
+    @property
+    def observation_version(self):
+        return observation.VERSION
+
+    @property
+    def size(self):
+        return self.format.inputs
+
+    @property
+    def layout(self):
+        return observation.layout(self.format.with_strength)
+
+    def observe(self, GameState state not None, seat=None):
+        cdef int viewer = decision_of(state).to_act if seat is None else state.checked_seat(seat)
+        cdef Context context
+        if not state.hand.dealt_in >> viewer & 1:
+            raise InputError(f"seat {viewer} sits out and has no observation")
+        state.cards_of(viewer)  # the luck adjustment must know that cards were looked at
+        result = np.empty(self.format.inputs, np.float32)
+        cdef float[::1] row = result
+        read_context(&context, state)
+        write_public(&state.hand, &context, viewer, &row[0])
+        write_private(&state.hand, state.hand.hole[viewer], self.format.with_strength, &row[0])
+        return result
+
+    def observe_holdings(self, GameState state not None, holdings):
+        cdef const Hand* hand = decision_of(state)
+        cards = np.asarray(holdings)
+        if cards.ndim != 2 or cards.shape[1] != 2 or cards.dtype.kind not in "iu":
+            raise InputError(f"holdings must be pairs of cards, not {holdings!r:.200}")
+        clash = (cards[:, 0] == cards[:, 1]) | np.isin(cards, state.board).any(axis=1)
+        if (cards < 0).any() or (cards > 51).any() or clash.any():
+            raise InputError("each holding must be two different cards that are not on the board")
+        result = np.empty((len(cards), self.format.inputs), np.float32)
+        cdef const uint8_t[:, ::1] pairs = np.ascontiguousarray(cards, np.uint8)
+        cdef float[:, ::1] rows = result
+        cdef Observation public
+        cdef Context context
+        cdef Py_ssize_t index
+        read_context(&context, state)
+        write_public(hand, &context, hand.to_act, <float*>&public)
+        for index in range(pairs.shape[0]):
+            memcpy(&rows[index, 0], &public, sizeof(public))
+            write_private(hand, &pairs[index, 0], self.format.with_strength, &rows[index, 0])
+        return result
+
+    def mask(self, GameState state not None):
+        cdef Chips[MAX_ACTIONS] offers
+        list_offers(&self.format, decision_of(state), offers)
+        return np.array([offer != 0 for offer in offers[:self.format.actions]])
+
+    def action(self, GameState state not None, index):
+        cdef Chips[MAX_ACTIONS] offers
+        list_offers(&self.format, decision_of(state), offers)
+        cdef int action = self.checked_action(index, offers, None)
+        return as_action(said_by(&self.format, action), offers[action], &state.hand)
+
+    cdef int checked_action(self, index, const Chips* offers, table) except -1:
+        """`index` if it is a legal action. `table` is for the message, and may be None."""
+        where = "" if table is None else f" at table {table}"
+        try:
+            index = whole_number(index)
+        except TypeError:
+            raise InputError(f"an action is a whole number, not {index!r}") from None
+        if not 0 <= index < self.format.actions:
+            raise InputError(
+                f"action {index}{where} is out of range: there are 0 to {self.format.actions - 1}"
+            )
+        if not offers[<int>index]:
+            legal = [
+                f"{number} ({name})" for number, name in enumerate(self.actions)
+                if offers[<int>number]
+            ]
+            raise InputError(
+                f"action {index} ({self.actions[index]}) is masked{where}; "
+                f"the legal actions are {', '.join(legal)}"
+            )
+        return index

@@ -1,0 +1,3 @@
+VERSION: int
+
+def layout(with_strength: bool) -> dict[str, slice]: ...

@@ -1,0 +1,39 @@
+from libc.math cimport INFINITY, fabs
+
+from arena.game.rules cimport Chips
+
+cdef enum:  # what can be wrong with a row of weights
+    NOT_FINITE = -1, NEGATIVE = -2, NO_WEIGHT = -3
+
+cdef object as_weights(output, Py_ssize_t rows, int actions)
+cdef str describe_fault(int fault, row)
+
+
+cdef inline double legal_weight(
+    const double* weights, const Chips* offers, int actions
+) noexcept nogil:
+    """The sum of the legal actions' weights, or what is wrong with the row, which is negative."""
+    cdef double total = 0, legal = 0, least = 0
+    cdef int action
+    for action in range(actions):
+        total += fabs(weights[action])
+        least = min(least, weights[action])
+        legal += weights[action] * (offers[action] != 0)
+    if not total < INFINITY:
+        return NOT_FINITE
+    if least < 0:
+        return NEGATIVE
+    return legal if legal > 0 else <double>NO_WEIGHT
+
+
+cdef inline int pick(
+    const double* weights, const Chips* offers, int actions, double point
+) noexcept nogil:
+    """The legal action whose weight covers `point`, when the weights are laid end to end."""
+    cdef int action, chosen = 0
+    cdef double weight, start = 0
+    for action in range(actions):
+        weight = weights[action] * (offers[action] != 0)
+        chosen = action if (weight > 0) & (start <= point) else chosen
+        start += weight
+    return chosen

@@ -1,0 +1,1 @@
+"""No Python names: compiled modules use sampling.pxd."""
