@@ -20,6 +20,8 @@ PACKAGES = [
     "",
     ".agents",
     ".env",
+    ".env.gym",
+    ".env.holdem_v0",
     ".events",
     ".historians",
     ".solvers.blueprint",
