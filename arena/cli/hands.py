@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Json
+from arena.cli.options import Force, Json, count_option
 from arena.errors import InputError, import_extra
 
 if TYPE_CHECKING:
@@ -44,9 +44,12 @@ def stats(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also save a report, as one HTML file.")
     ] = None,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Print the ledger of the players in these hands."""
+    from arena._util.output_kinds import REPORT
+    from arena._util.outputs import Output
     from arena.histories.reader import ReadSummary, history_files
     from arena.report.console import note, print_json
     from arena.report.histories import ledger_of, save_report
@@ -54,12 +57,14 @@ def stats(
 
     census, inputs = ReadSummary(), history_files(files)
     if html is None:
+        if force:
+            raise InputError("--force needs a file to replace (--html)")
         ledger = ledger_of(inputs, census)
     else:
-        _check_output(html, inputs)
         if html.name.lower().endswith((".ohh", ".gz", ".jsonl")):
             raise InputError(f"--html takes the name of the report to write, not {html}")
-        ledger = save_report(inputs, census, html)
+        with Output(html, force=force, renews=REPORT, inputs=inputs) as report:
+            ledger = save_report(inputs, census, report.path)
         note(f"Saved the report as {html}")
     if json:
         print_json(census.to_dict() | ledger.to_dict())
@@ -74,10 +79,7 @@ def show(
         typer.Option(metavar="NUMBER", help="Start at this game number. Default: the first hand."),
     ] = None,
     count: Annotated[
-        int,
-        typer.Option(
-            "-n", "--count", min=0, max=2**63 - 1, metavar="N", help="How many hands; 0 for all."
-        ),
+        int, count_option("-n", "--count", least=0, most=2**63 - 1, help="How many; 0 for all.")
     ] = 1,
     json: Json = False,
 ) -> None:
@@ -137,10 +139,11 @@ def export(
             "-o", "--output", metavar="FILE", help="Default: the input's name, with .parquet."
         ),
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
+    force: Force = False,
     json: Json = False,
 ) -> None:
     """Save training data as Parquet, with one row for each decision."""
+    from arena._util.outputs import Output
     from arena.histories.reader import ReadSummary, history_files
     from arena.report.console import as_text, print_json
     from arena.report.histories import usable_hands
@@ -150,10 +153,8 @@ def export(
 
     census, inputs = ReadSummary(), history_files(files)
     output = output or _named_after(inputs)
-    _check_output(output, inputs)
-    if not force and output.exists() and output.stat().st_size:
-        raise InputError(f"{output} already exists: replace it with --force")
-    rows = export_decisions(usable_hands(inputs, census), output)
+    with Output(output, force=force, inputs=inputs) as table:
+        rows = export_decisions(usable_hands(inputs, census), table.path)
     if json:
         print_json(census.to_dict() | {"hands": census.valid, "rows": rows})
     else:
@@ -165,15 +166,3 @@ def _named_after(inputs: list[str]) -> Path:
         raise InputError("name the Parquet file with -o FILE")
     path = Path(inputs[0])
     return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix(".parquet")
-
-
-def _check_output(output: Path, inputs: list[str]) -> None:
-    from arena._util.files import prepare_output
-
-    prepare_output(output)
-    if not output.exists():
-        return
-    if not output.is_file():
-        raise InputError(f"{output}: is not a regular file")
-    if any(name != "-" and output.samefile(name) for name in inputs):
-        raise InputError(f"{output}: this is a history that is being read; name another file")

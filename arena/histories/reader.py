@@ -10,9 +10,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
+from arena._util.text import narrow_blocks
 from arena.errors import InputError
 from arena.histories.ohh.record import InvalidHand, Record, UnsupportedHand, parse_record
-from arena.histories.ohh.source import CUT_SHORT, TORN_GZIP, Blocks, Piece, as_utf8, split_hands
+from arena.histories.ohh.source import CUT_SHORT, TORN_GZIP, Blocks, Piece, split_hands
 from arena.histories.replay import Replay, replay
 
 SUFFIXES = (".ohh", ".jsonl", ".ohh.gz", ".jsonl.gz")
@@ -70,7 +71,7 @@ def entries(files: Iterable[str]) -> Iterator[Entry]:
 
 def _pieces(file: BinaryIO) -> Iterator[Piece]:
     blocks, last = Blocks(file), Piece(b"", 0, 1)
-    for last in split_hands(as_utf8(blocks)):
+    for last in split_hands(narrow_blocks(blocks)):
         yield last
     if blocks.damage and (blocks.damage, last.problem) != (TORN_GZIP, CUT_SHORT):
         yield Piece(b"", last.offset, last.line, blocks.damage)

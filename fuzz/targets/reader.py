@@ -4,7 +4,8 @@ import io
 from contextlib import suppress
 
 from arena import InputError, assert_valid_hand_history
-from arena.histories.ohh.source import Blocks, as_utf8, split_hands
+from arena._util.text import narrow_blocks
+from arena.histories.ohh.source import Blocks, split_hands
 from arena.histories.ohh.writer import encode_hand
 from arena.histories.reader import Entry
 from arena.histories.replay import replay
@@ -16,7 +17,7 @@ MAX_UNPACKED = 100_000
 
 def check(data):
     text = next(filter(None, Blocks(io.BytesIO(data))), b"") if data[:1] == b"\x1f" else data
-    text = b"".join(as_utf8([text[:MAX_UNPACKED]]))
+    text = b"".join(narrow_blocks([text[:MAX_UNPACKED]]))
     pieces = list(split_hands([text]))
     in_blocks = split_hands(text[start : start + 97] for start in range(0, len(text), 97))
     assert pieces == list(in_blocks), "the result depends on where the blocks end"

@@ -194,3 +194,12 @@ def test_generate_leaves_whole_hands_in_a_pipe_at_ctrl_c():
         process.send_signal(signal.SIGINT)
         assert game_numbers(first + process.stdout.readall())
     assert process.returncode == 130
+
+
+def test_a_report_replaces_only_a_report(tmp_path):
+    bot, command = tmp_path / "my_bot.py", ("hands", "stats", SAVED / "hands-1.ohh", "--html")
+    bot.write_text("class MyBot: ...\n")
+    assert "--force" in run_arena(*command, bot, status=2).stderr
+    assert bot.read_text() == "class MyBot: ...\n"
+    run_arena(*command, bot, "--force")
+    run_arena(*command, bot)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from arena._util.files import decode_text
+from arena._util.text import decode_text
 from arena.errors import InputError, did_you_mean
 
 MAX_NAME_LENGTH = 1000

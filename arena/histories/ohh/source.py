@@ -1,6 +1,5 @@
 """From the bytes of a history file to the text of each hand, in constant memory."""
 
-import codecs
 import re
 import zlib
 from collections.abc import Iterable, Iterator
@@ -8,8 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import BinaryIO, NamedTuple
 
-from arena._util.files import detect_encoding
-from arena.histories.ohh import json_scan as braces
+from arena.histories.ohh import json_scan
 
 GZIP_MAGIC = b"\x1f\x8b"
 MAX_HAND_BYTES = 4 << 20
@@ -17,9 +15,9 @@ CUT_SHORT = "the hand is cut short"
 TORN_GZIP = "the gzip data is cut short"
 _BLOCK_BYTES = 1 << 18
 _PROBLEMS = {
-    braces.UNFINISHED: CUT_SHORT,
-    braces.INTERRUPTED: CUT_SHORT,
-    braces.TOO_DEEP: f"the hand is nested deeper than the limit of {braces.MAX_DEPTH} levels",
+    json_scan.UNFINISHED: CUT_SHORT,
+    json_scan.INTERRUPTED: CUT_SHORT,
+    json_scan.TOO_DEEP: f"the hand is nested deeper than the limit of {json_scan.MAX_DEPTH} levels",
 }
 # Brackets and commas let a JSON list of hands through; joined files have a BOM in the middle.
 _BETWEEN_HANDS = re.compile(rb"(?:[\s\[\],]+|\xef\xbb\xbf)*+")
@@ -64,17 +62,6 @@ class Blocks:
         yield member.flush()
 
 
-def as_utf8(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Recode UTF-16 and UTF-32. Anything else passes unchanged."""
-    rest, head = iter(blocks), b""
-    while len(head) < 4 and (block := next(rest, None)) is not None:
-        head += block
-    encoding, whole = detect_encoding(head[:4]), chain([head], rest)
-    if encoding == "utf-8-sig":
-        return whole
-    return (text.encode() for text in codecs.iterdecode(whole, encoding, "replace"))
-
-
 class _Window:
     """The part of a stream that is being looked at."""
 
@@ -113,10 +100,10 @@ class _Window:
         if self.data[self.at] != ord("{"):
             return "this text is not a hand"
         while True:
-            end = braces.object_end(self.data, self.at)
-            if (len(self.data) if end == braces.UNFINISHED else end) - self.at > MAX_HAND_BYTES:
+            end = json_scan.object_end(self.data, self.at)
+            if (len(self.data) if end == json_scan.UNFINISHED else end) - self.at > MAX_HAND_BYTES:
                 return f"the hand is longer than the limit of {MAX_HAND_BYTES >> 20} MB"
-            if end != braces.UNFINISHED or not self.extend():
+            if end != json_scan.UNFINISHED or not self.extend():
                 return _PROBLEMS.get(end, end)
 
 
