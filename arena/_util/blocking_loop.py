@@ -17,6 +17,10 @@ class BlockingLoop:
     def run(self, work: Coroutine[Any, Any, Result]) -> Result:
         return _outside_any_loop(lambda: self._runner.run(work))
 
+    def run_briefly(self, work: Coroutine[Any, Any, Result]) -> Result:
+        """`run` without its costly signal handler: Ctrl-C raises wherever the work is."""
+        return _outside_any_loop(lambda: self._runner.get_loop().run_until_complete(work))
+
     def close(self) -> None:
         _outside_any_loop(self._runner.close)
 

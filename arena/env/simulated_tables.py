@@ -73,10 +73,11 @@ class SimulatedTables(LearnerTables):
             agents.insert(self.seat, learner)
 
     def _advance(self, dealing: Flags, playing: Flags, actions: Actions) -> None:
-        if dealing.any():
+        dealt, played = dealing.nonzero()[0].tolist(), playing.nonzero()[0].tolist()
+        if dealt:
             self.tables.reset(where=dealing)
-        self.opponents.loop.run(self._play_all(dealing, playing, actions))
-        for table in np.flatnonzero(dealing | playing).tolist():
+        self.opponents.loop.run_briefly(self._play_all(dealt, played, actions))
+        for table in dealt + played:
             learner = self._learners[table]
             if learner.failure:
                 raise learner.failure
@@ -85,11 +86,11 @@ class SimulatedTables(LearnerTables):
             if state.is_complete:
                 self.profits[table] = state.profits[self.seat] / state.big_blind
 
-    async def _play_all(self, dealing: Flags, playing: Flags, actions: Actions) -> None:
-        for table in np.flatnonzero(dealing).tolist():
+    async def _play_all(self, dealt: list[int], played: list[int], actions: Actions) -> None:
+        for table in dealt:
             await self._learners[table].abandon()
             self._learners[table].begin(self._new_hand(table))
-        for table in np.flatnonzero(playing).tolist():
+        for table in played:
             learner = self._learners[table]
             learner.answer(self.tables.encoder.action(learner.state, actions[table]))
         for learner in self._learners:
@@ -108,7 +109,7 @@ class SimulatedTables(LearnerTables):
         encoder = self.tables.encoder
         observations = np.empty((len(self.over), encoder.size), np.float32)
         masks = np.empty((len(self.over), len(encoder.actions)), bool)
-        for table in np.flatnonzero(~self.over).tolist():
+        for table in (~self.over).nonzero()[0].tolist():
             state = self.state(table)
             observations[table], masks[table] = encoder.observe(state), encoder.mask(state)
         return observations, masks
