@@ -29,6 +29,7 @@ SECTIONS = {
     },
     "Study the game": {
         "equity": "arena.cli.equity:equity",
+        "solve spot": "arena.cli.solve_spot:solve_spot",
         "solve pushfold": "arena.cli.pushfold:solve_pushfold",
         "solve kuhn": "arena.cli.solve:solve_kuhn",
         "solve leduc": "arena.cli.solve:solve_leduc",

@@ -1,0 +1,1 @@
+"""Only for other Cython modules: see kernels.pxd."""
