@@ -21,6 +21,7 @@ CONFIGS = {
     "folding": "arena.agents.folding:FoldingConfig",
     "http": "arena.agents.remote.http:HttpConfig",
     "preflop_chart": "arena.agents.preflop_chart:PreflopChartConfig",
+    "pro": "arena.agents.pro:ProConfig",
     "push_fold": "arena.agents.push_fold:PushFoldConfig",
     "python": "arena.agents.loading.python_config:PythonConfig",
     "random": "arena.agents.random_play:RandomConfig",

@@ -39,6 +39,10 @@ def train_blueprint(
     stack: Annotated[
         float | None, _option(meta="BB", help="Every stack, in big blinds. Default: 100.")
     ] = None,
+    abstraction: Annotated[
+        int | None,
+        _option(meta="N", help="1 (the default): every line of --bets. 2: the game of @pro."),
+    ] = None,
     bets: Annotated[
         list[str] | None,
         _option(
@@ -97,11 +101,12 @@ def train_blueprint(
         "floor": floor,
         "prune": prune,
         "seed": seed,
+        "abstraction": abstraction,
     }
     force |= dry_run and not resume  # a dry run writes nothing
     with ExitStack() as held:
-        saved = held.enter_context(training_output(output, resume, force))
         exported = export and held.enter_context(_export_output(export, force, resume))
+        saved = held.enter_context(training_output(output, resume, force))
         trainer = Trainer(saved, choices, resume, max_memory and max_memory * 10**6)
         (print if dry_run and not json else note)(_plan(trainer))
         result = None if dry_run else _train(trainer, output, iterations, checkpoint, workers)
@@ -138,12 +143,13 @@ def _export_output(export: Path, force: bool, resume: bool) -> "Output":
 
 
 def _plan(trainer: "Trainer") -> str:
-    from arena.solvers.blueprint.memory import format_size
+    from arena._util.resources import format_size
 
     game, settings = trainer.game, trainer.game.settings
     resumed = f"\nResuming after {trainer.saved:,} iterations." if trainer.saved else ""
+    betting = f"bets {settings.bets}" if settings.abstraction == 1 else "abstraction 2"
     return (
-        f"{settings.players} players, {settings.stack:g} bb, bets {settings.bets}, "
+        f"{settings.players} players, {settings.stack:g} bb, {betting}, "
         f"{settings.buckets} buckets, seed {settings.seed}.\nUp to {game.infosets:,} information "
         f"sets and {format_size(game.training_bytes)} of memory.{resumed}"
     )
@@ -169,8 +175,8 @@ def _train(
 
 
 def _print_outcome(result: "TrainingResult", files: list[Path]) -> None:
+    from arena._util.resources import format_size
     from arena.report.console import as_text
-    from arena.solvers.blueprint.memory import format_size
 
     blueprint = result.blueprint
     print(f"Iterations        {blueprint.iterations:,} (seed {blueprint.settings.seed})")

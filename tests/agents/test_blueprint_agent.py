@@ -9,11 +9,11 @@ from arena import AllIn, Bet, Blueprint, Call, Fold, InputError, load_agent, tra
 from arena.agents import BlueprintAgent, CallingAgent, RandomAgent
 from arena.cards.card import parse_cards
 from arena.cards.ranges import combo_index
+from arena.game.replay import deal_public
 from arena.runs.chart import spot_after
 from arena.solvers.blueprint.abstract_game import AbstractGame
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.blueprint.translation import Translator
-from arena.solvers.query_agent import with_cards_dealt
 
 FLOP = parse_cards("Kh8h3c")
 
@@ -24,6 +24,8 @@ def blueprints(tmp_path_factory):
     games = {
         "heads_up": (100_000, {"bets": "50%,100%,3x", "stack": 20, "buckets": 8}),
         "four": (20_000, {"players": 4, "stack": 20}),
+        "situations": (3000, {"abstraction": 2, "stack": 20, "buckets": 8, "players": 3}),
+        "barely_trained": (1, {"abstraction": 2, "stack": 2, "buckets": 1}),
         "push_fold": (20_000, {"bets": "pushfold", "stack": 10}),
         "six_push_fold": (20_000, {"bets": "pushfold", "stack": 10, "players": 6}),
     }
@@ -58,7 +60,7 @@ def test_a_hand_on_the_menu_is_followed_exactly(players):
     tree, rng = translator(players=players, stack=30), random.Random(1)
     for _ in range(200):
         node, state = 0, table([300] * players, small_blind=5, big_blind=10, dealer=1)
-        while (state := with_cards_dealt(state, (0, 1, 2, 3, 4))).to_act is not None:
+        while (state := deal_public(state, (0, 1, 2, 3, 4))).to_act is not None:
             assert tree.locate(state) == {node: 1}
             spot = tree.spot(node)
             children = [spot.fold, spot.call, *(child for _, child in spot.raises)]
@@ -95,7 +97,7 @@ def test_other_depths():
     assert located(tree, "allin", [2000, 6]) == {raised: 1}
     assert located(tree, "allin", [2000, 2000]) == {shoved: 1}
     for stack, raises in [(5, [AllIn()] * 2), (240, [Bet(6), AllIn()]), (900, [Bet(6), Bet(200)])]:
-        state = with_cards_dealt(table([stack] * 2), ())
+        state = deal_public(table([stack] * 2), ())
         assert tree.real_actions(state, 0) == [Fold(), Call(), *raises]
 
 
@@ -109,7 +111,9 @@ class Checked(BlueprintAgent):
         return await super().act(hand_id, state)
 
 
-@pytest.mark.parametrize("name", ["heads_up", "four", "push_fold", "six_push_fold"])
+@pytest.mark.parametrize(
+    "name", ["heads_up", "four", "push_fold", "six_push_fold", "situations", "barely_trained"]
+)
 def test_play_is_legal_at_any_table_and_matches_the_stated_range(blueprints, name):
     rng = random.Random(2)
     for seed in range(250):
@@ -135,7 +139,7 @@ def test_a_trained_blueprint_plays_sensibly_and_wins(blueprints):
 
 def test_a_strategy_needs_a_decision_and_cards(blueprints):
     with pytest.raises(InputError, match="hole cards"):
-        blueprints["four"].strategy(with_cards_dealt(table(), ()))
+        blueprints["four"].strategy(deal_public(table(), ()))
     with pytest.raises(InputError, match="seat to act"):
         blueprints["four"].range_strategy(table())
 

@@ -13,11 +13,10 @@ from support import ARENA, arena_json, run_arena, table
 from arena import AllIn, Bet, Blueprint, Call, Fold, InputError, train_blueprint
 from arena.cards.ranges import CLASS_COMBOS
 from arena.cli import train_blueprint as command
+from arena.game.replay import deal_public
 from arena.solvers.blueprint.abstract_game import AbstractGame
-from arena.solvers.blueprint.bet_menu import BetMenu
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.pushfold import PushFold, PushFoldStrategy, solve_pushfold
-from arena.solvers.query_agent import with_cards_dealt
 
 SMALL = {"bets": "fcpa", "buckets": 8, "stack": 20, "seed": 5, "workers": 1}
 SMALL_FLAGS = [word for name, value in SMALL.items() for word in (f"--{name}", str(value))]
@@ -27,7 +26,7 @@ def push_fold_strategy(path, iterations, **options):
     result = train_blueprint(
         path, iterations, checkpoint_every=10**9, bets="pushfold", stack=10, seed=1, **options
     )
-    first = with_cards_dealt(table([20, 20]), ())
+    first = deal_public(table([20, 20]), ())
     one_of_each = [combos[0] for combos in CLASS_COMBOS]
     spots = [result.blueprint.range_strategy(state) for state in (first, first.apply(AllIn()))]
     assert [actions for actions, _ in spots] == [[Fold(), AllIn()], [Fold(), Call()]]
@@ -55,7 +54,7 @@ def test_the_tree_is_the_engines_game(players, bets):
     rng = random.Random(players)
     for _ in range(300):
         node, state = 0, table([2500] * players, small_blind=50, big_blind=100)
-        while (state := with_cards_dealt(state, (0, 1, 2, 3, 4))).to_act is not None:
+        while (state := deal_public(state, (0, 1, 2, 3, 4))).to_act is not None:
             street, position, pot, owed, children, added = tree.node(node)
             assert (street, position) == (max(0, len(state.board) - 2), state.position_index())
             assert (pot, owed) == (state.pot, state.to_call)
@@ -67,15 +66,20 @@ def test_the_tree_is_the_engines_game(players, bets):
         assert tree.node(node)[2:5] == (state.pot + sum(state.winnings), 0, [])
 
 
-def test_bet_menus():
-    default = BetMenu("default")
-    assert default.raise_totals(1, 1000, 0, 0, 100) == [200, 330, 520, 1000]
-    assert default.raise_totals(1, 1400, 400, 400, 400) == [1000]
-    assert default.raise_totals(1, 200, 0, 0, 100) == [100, 200]
-    mixed = BetMenu("FCPA river = 75, 3x")
-    assert mixed.raise_totals(0, 150, 50, 100, 100) == [300]
-    assert mixed.raise_totals(3, 1000, 0, 0, 100) == [750]
-    assert str(mixed) == "100%,r100% river=75%,3x" == str(BetMenu(str(mixed)))
+def test_the_tree_offers_each_distinct_size_of_its_menu():
+    def after(tree, *choices):
+        node = 0
+        for choice in choices:
+            node = tree.node(node)[4][choice]
+        return tree.node(node)[5]
+
+    default = AbstractGame(Settings()).tree
+    assert after(default) == [0, 50, 200, 9950]
+    assert after(default, 1, 0) == [0, 100, 200, 9900]  # 20%, 33% and 52% all come to about 1 bb
+    assert after(default, 2, 1) == [0, 100, 165, 260, 500, 9750]
+    mixed = Settings(bets="FCPA river = 75, 3x")
+    assert mixed.bets == "100%,r100% river=75%,3x" == Settings(bets=mixed.bets).bets
+    assert after(AbstractGame(mixed).tree, 1, 0, 0, 0, 0, 0) == [0, 150, 9900]
 
 
 @pytest.mark.parametrize(
@@ -83,15 +87,18 @@ def test_bet_menus():
     [
         ({"bets": "half"}, "not a bet size"),
         ({"bets": "0.5"}, "half the pot is 50%"),
-        ({"bets": "1.5x"}, "below the least"),
+        ({"bets": "1.5x"}, "below the minimum"),
         ({"bets": "rivr=50%"}, 'did you mean "river"'),
         ({"bets": "flop=50% flop=75%"}, "twice"),
+        ({"bets": ",".join(f"{n}0%" for n in range(1, 11))}, "at most 9 bet sizes"),
+        ({"abstraction": 2, "bets": "fcpa"}, "bets is for abstraction 1"),
+        ({"abstraction": 3}, "from 1 to 2"),
         ({"players": 7}, "players must be from 2 to 6"),
         ({"stack": float("nan")}, "stack must be"),
         ({"buckets": 2.5}, "buckets cannot be"),
         ({"bucket": 2}, 'did you mean "buckets"'),
         ({"floor": True, "prune": True}, "choose one"),
-        ({"workers": 0, "bets": "pushfold"}, "positive"),
+        ({"workers": 0, "bets": "pushfold"}, "from 1, not 0"),
         ({"resume": True}, "cannot read it"),
         ({"max_memory": 200 * 10**6}, "needs up to 304 MB of memory, but 200 MB is available"),
         ({"players": 6, "bets": "default", "max_memory": 10**7}, "too large"),
@@ -235,7 +242,7 @@ def rewrite(path, name, change):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("header.json", lambda data: data.replace(b'"version":1', b'"version":2'), "version 2"),
+        ("header.json", lambda data: data.replace(b'"version":1', b'"version":3'), "version 3"),
         ("header.json", lambda data: data.replace(b'"stack":20', b'"stack":90'), "betting tree"),
         ("header.json", lambda data: json.dumps({"format": "other"}), "not a holdem-arena"),
         ("header.json", lambda data: b"[]", "damaged"),
@@ -255,7 +262,7 @@ def test_a_mismatched_file_is_refused_by_name(trained, name, change, cause):
 
 def test_damage_anywhere_is_refused_or_harmless(trained):
     whole, rng = trained.read_bytes(), random.Random(1)
-    state = with_cards_dealt(table([40, 40]), ())
+    state = deal_public(table([40, 40]), ())
     expected = Blueprint.load(trained).range_strategy(state)[1]
     places = [*rng.sample(range(len(whole)), 20), *range(0, 500, 5), *range(-250, 0, 2)]
     flipped = [whole[:at] + bytes([whole[at] ^ 0x41]) + whole[at:][1:] for at in places]

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from arena import equity, evaluate, parse_cards
+from arena._util.resources import cache_directory
 from arena.cards.ranges import CLASSES, COMBOS, combo_index
 from arena.solvers.blueprint import buckets as module
-from arena.solvers.blueprint.buckets import cache_directory, load_buckets
+from arena.solvers.blueprint.buckets import load_buckets
 from arena.solvers.blueprint.card_tables import (
-    IMPOSSIBLE,
     average_outlooks,
+    column_of,
     next_boards,
     river_outlooks,
 )
@@ -27,24 +28,24 @@ def test_river_levels_are_those_of_counting_every_opponent(text):
     board = parse_cards(text)
     held = [set(combo) for combo in COMBOS if not set(combo) & set(board)]
     strengths = [evaluate([*combo, *board]) for combo in held]
-    levels = set()
+    row = river_outlooks(board)
     for combo, own in zip(held, strengths, strict=True):
         rivals = [rival for cards, rival in zip(held, strengths, strict=True) if not cards & combo]
         share = (sum(map(own.__gt__, rivals)) + rivals.count(own) / 2) / 990
-        levels.add(int(255.5 - 255 * math.sqrt(1 - share)))
-    assert {entry >> 8 for entry in river_outlooks(board) if entry != IMPOSSIBLE} == levels
+        assert row[column_of(tuple(combo), board)] >> 8 == int(255.5 - 255 * math.sqrt(1 - share))
 
 
-def test_a_turn_outlook_is_the_mean_and_spread_of_its_rivers():
+@pytest.mark.parametrize("text", ["7h6h", "7s6s", "KdKc"])
+def test_a_turn_outlook_is_the_mean_and_spread_of_its_rivers(text):
     board = parse_cards("Kh8h3c5d")
     rivers = sorted(next_boards(board).items())
     keys = np.array([key for key, _ in rivers], np.uint64)
     row = average_outlooks(board, keys, np.array([river_outlooks((*board, c)) for _, c in rivers]))
-    hole, levels = parse_cards("7h6h"), []
+    hole, levels = parse_cards(text), []
     for river in set(range(52)) - {*hole, *board}:
         share = equity([hole, "random"], (*board, river), exact=True)[0]
         levels.append(int(255.5 - 255 * math.sqrt(1 - share)))
-    assert round(np.mean(levels)) << 8 | round(np.std(levels)) in set(row)
+    assert row[column_of(hole, board)] == round(np.mean(levels)) << 8 | round(np.std(levels))
 
 
 def test_river_buckets_rise_with_the_hand():

@@ -1,6 +1,7 @@
 from libc.stdint cimport int8_t, int32_t, uint8_t
 
-from arena.game.rules cimport Seats
+from arena.game.rules cimport Hand, Seats
+from arena.solvers.blueprint.situations cimport History
 
 cdef enum:
     MAX_PLAYERS = 6
@@ -9,8 +10,10 @@ cdef enum:
 # A decision, or with no actions the end of a hand. Actions are in the order fold (if `owed`),
 # check or call (if on the menu), rising bets, all-in; their nodes are children[first:].
 #   stack: of the seat to act; at the end, of each live seat before the pot is shared
+#   street: at the end, that of the last decision
+#   situation: in abstraction 2, the strategy that the node shares with others
 cdef struct Node:
-    int32_t first, stack, pot, owed
+    int32_t first, stack, pot, owed, situation
     Seats live
     int8_t seat, street
     uint8_t actions, position
@@ -22,6 +25,13 @@ cdef class BettingTree:
     cdef int32_t* added  # beside each child: the chips that the action puts in
     cdef readonly int node_count, edge_count, players
     cdef int node_room, edge_room, limit
-    cdef bint limps
-    cdef object raise_totals
-    cdef dict merged, menus
+    cdef dict merged
+    cdef list roots  # the nodes that successive iterations start from
+
+    cdef int build(self, int players, int stack, int max_raises, limit) except -1
+    cdef int grow(self, Hand* hand, const History* history, int street) except -1
+    cdef bytes merge_key(self, const Hand* hand, const History* history, const Node* node)
+    cdef list list_actions(self, const Hand* hand, const History* history, Node* node)
+
+
+cdef bytes chips_key(const Hand* hand, const Node* node, int raiser)

@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from arena.game.bet_menu import BetMenu
 
 BIG_BLIND: int
 
@@ -6,14 +6,10 @@ class BettingTree:
     node_count: int
     edge_count: int
     players: int
-    def __init__(
-        self,
-        players: int,
-        stack: int,
-        max_raises: int,
-        limps: bool,
-        raise_totals: Callable[[int, int, int, int, int], Sequence[int]],
-        limit: int,
-    ) -> None: ...
     def node(self, index: int) -> tuple[int, int, int, int, list[int], list[int]]: ...
     def shapes(self) -> bytearray: ...
+
+class MenuTree(BettingTree):
+    def __init__(
+        self, players: int, stack: int, max_raises: int, sizes: BetMenu, limps: bool, limit: int
+    ) -> None: ...

@@ -1,20 +1,23 @@
 """The public betting of the abstract game, recorded by playing every line on the real rules.
 
 Stacks are equal, so there are no side pots, and a line's end needs only who is live and the pot.
-With three or more players, lines that reach the same chips and last raiser share a node.
 """
 
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.string cimport memset
 
 from arena.cards.evaluator cimport lowest_bit
+from arena.game.bet_menu cimport MAX_SIZES, BetMenu, rising_totals
 from arena.game.rules cimport (
-    DEAL_PREFLOP, NOBODY, PREFLOP, SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, Chips, Hand, Move, act,
-    awaits_action, cards_due, deal_board, deal_hole, may_raise, most_total, position_of, run_on,
-    Rules, open_hand, plain_rules, to_call,
+    DEAL_PREFLOP, NOBODY, SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, Chips, Hand, Move, Rules, act,
+    awaits_action, cards_due, copy_hand, deal_board, deal_hole, may_raise, open_hand, plain_rules,
+    position_of, run_on, street_of, to_call,
 )
+from arena.solvers.blueprint.situations cimport no_history, note_move
 
 BIG_BLIND = 100
+
+cdef double DISTINCT = 1.1  # a raise must exceed the next smaller one by this factor to get a node
 
 
 cdef void* resized(void* memory, size_t size) except NULL:
@@ -35,14 +38,14 @@ cdef void reach_decision(Hand* hand) noexcept:
         run_on(hand)
 
 
-cdef Node describe(const Hand* hand) noexcept:
+cdef Node describe(const Hand* hand, int street) noexcept:
     cdef Node node
     cdef int seat = hand.to_act
     memset(&node, 0, sizeof(node))
-    node.live, node.seat = hand.live, seat
+    node.live, node.seat, node.street = hand.live, seat, street
     if awaits_action(hand):
         node.stack, node.pot, node.owed = hand.seat[seat].stack, hand.pot, to_call(hand)
-        node.street, node.position = (hand.round - PREFLOP) // 2, position_of(hand, seat)
+        node.street, node.position = street_of(hand.round), position_of(hand, seat)
     else:
         seat = lowest_bit(hand.live)
         node.stack = hand.seat[seat].stack - hand.seat[seat].won
@@ -51,8 +54,8 @@ cdef Node describe(const Hand* hand) noexcept:
     return node
 
 
-cdef bytes situation(const Hand* hand, const Node* node, int raiser):
-    """What lines must agree on to share a node."""
+cdef bytes chips_key(const Hand* hand, const Node* node, int raiser):
+    """The chips and turns of a node, and the last raiser."""
     cdef int32_t[8 + MAX_PLAYERS] key
     cdef int seat, size = 4
     key[:4] = [node.live, node.seat, node.pot, node.stack]
@@ -64,69 +67,68 @@ cdef bytes situation(const Hand* hand, const Node* node, int raiser):
     return (<char*>key)[: size * sizeof(int32_t)]
 
 
-cdef int grow(BettingTree tree, Hand* hand, int raiser) except -1:
-    """Add the node that `hand` has reached, and all below it. Returns its index."""
-    reach_decision(hand)
-    cdef Node node = describe(hand)
-    cdef int index = tree.node_count, action, child
-    cdef Hand after
-    cdef Move move
-    if tree.players > 2 or node.seat == NOBODY:
-        index = tree.merged.setdefault(situation(hand, &node, raiser), index)
-        if index != tree.node_count:
-            return index
-    if index == tree.limit:
-        raise OverflowError("the betting tree is too large")
-    menu = [] if node.seat == NOBODY else list_actions(tree, hand, &node)
-    node.first, node.actions = tree.edge_count, len(menu)
-    if index == tree.node_room:
-        tree.node_room = 2 * index + 64
-        tree.nodes = <Node*>resized(tree.nodes, tree.node_room * sizeof(Node))
-    if node.first + node.actions > tree.edge_room:
-        tree.edge_room = 2 * node.first + 64
-        tree.children = <int32_t*>resized(tree.children, tree.edge_room * sizeof(int32_t))
-        tree.added = <int32_t*>resized(tree.added, tree.edge_room * sizeof(int32_t))
-    tree.nodes[index] = node
-    tree.node_count += 1
-    tree.edge_count += node.actions
-    for action in range(node.actions):
-        after = hand[0]
-        act(&after, menu[action][0], menu[action][1], &move)
-        child = grow(tree, &after, node.seat if move.added > node.owed else raiser)
-        tree.children[node.first + action] = child
-        tree.added[node.first + action] = move.added
-    return index
-
-
-cdef list list_actions(BettingTree tree, const Hand* hand, const Node* node):
-    menu = [(SAY_FOLD, 0)] if node.owed else []
-    if tree.limps or node.street or hand.raises or not node.owed or not may_raise(hand):
-        menu.append((SAY_CALL, 0))
-    if may_raise(hand):
-        spot = node.street, node.pot, node.owed, hand.current_bet, hand.min_raise
-        if spot not in tree.menus:
-            tree.menus[spot] = tree.raise_totals(*spot)
-        for total in tree.menus[spot]:
-            if total < most_total(hand, node.seat):
-                menu.append((SAY_BET, total))
-        menu.append((SAY_ALL_IN, 0))
-    if len(menu) > MAX_ACTIONS:
-        raise ValueError("too many bet sizes")
-    return menu
-
-
 cdef class BettingTree:
-    def __cinit__(self, int players, int stack, int max_raises, bint limps, raise_totals, limit):
+    """A subclass says which actions are on offer, and which lines share a node."""
+
+    cdef int build(self, int players, int stack, int max_raises, limit) except -1:
+        """Add the game with this stack, and return its root."""
         cdef Hand hand
+        cdef History history = no_history()
         cdef Chips[MAX_PLAYERS] stacks = [stack] * 6
         if not (2 <= players <= MAX_PLAYERS and BIG_BLIND < stack <= 10**7 and 0 < max_raises < 99):
             raise ValueError("no such game")
-        self.players, self.limps, self.raise_totals = players, limps, raise_totals
-        self.limit, self.merged, self.menus = min(limit, 10**8), {}, {}
+        self.players, self.limit, self.merged = players, min(limit, 10**8), {}
         cdef Rules table = plain_rules(BIG_BLIND // 2, BIG_BLIND, max_raises)
         open_hand(&hand, &table, players, 0, stacks)
-        grow(self, &hand, NOBODY)
-        self.merged = self.menus = None
+        root = self.grow(&hand, &history, 0)
+        self.merged = None
+        return root
+
+    cdef int grow(self, Hand* hand, const History* history, int street) except -1:
+        """Add the node that `hand` has reached, and all below it. Returns its index."""
+        reach_decision(hand)
+        cdef Node node = describe(hand, street)
+        cdef int index = self.node_count, action, child
+        cdef Hand after
+        cdef History longer
+        cdef Move move
+        if (key := self.merge_key(hand, history, &node)) is not None:
+            index = self.merged.setdefault(key, index)
+            if index != self.node_count:
+                return index
+        if index == self.limit:
+            raise OverflowError("the betting tree is too large")
+        menu = [] if node.seat == NOBODY else self.list_actions(hand, history, &node)
+        if len(menu) > MAX_ACTIONS:
+            raise ValueError("too many bet sizes")
+        node.first, node.actions = self.edge_count, len(menu)
+        if index == self.node_room:
+            self.node_room = 2 * index + 64
+            self.nodes = <Node*>resized(self.nodes, self.node_room * sizeof(Node))
+        if node.first + node.actions > self.edge_room:
+            self.edge_room = 2 * node.first + 64
+            self.children = <int32_t*>resized(self.children, self.edge_room * sizeof(int32_t))
+            self.added = <int32_t*>resized(self.added, self.edge_room * sizeof(int32_t))
+        self.nodes[index] = node
+        self.node_count += 1
+        self.edge_count += node.actions
+        for action in range(node.actions):
+            copy_hand(&after, hand)
+            longer = history[0]
+            act(&after, menu[action][0], menu[action][1], &move)
+            note_move(&longer, &move)
+            child = self.grow(&after, &longer, node.street)
+            self.children[node.first + action] = child
+            self.added[node.first + action] = move.added
+        return index
+
+    cdef bytes merge_key(self, const Hand* hand, const History* history, const Node* node):
+        """What lines must agree on to share a node, or None for a node of its own."""
+        raise NotImplementedError
+
+    cdef list list_actions(self, const Hand* hand, const History* history, Node* node):
+        """Each action as (what is said, total)."""
+        raise NotImplementedError
 
     def __dealloc__(self):
         PyMem_Free(self.nodes)
@@ -143,10 +145,45 @@ cdef class BettingTree:
         return node.street, node.position, node.pot, node.owed, children, added
 
     def shapes(self):
-        """Two bytes for each node: its street and its number of actions."""
+        """Two bytes for each node: its street and its number of actions, or zeros at an end."""
         cdef bytearray shapes = bytearray(2 * self.node_count)
         cdef int index
         for index in range(self.node_count):
-            shapes[2 * index] = self.nodes[index].street
-            shapes[2 * index + 1] = self.nodes[index].actions
+            if self.nodes[index].actions:
+                shapes[2 * index] = self.nodes[index].street
+                shapes[2 * index + 1] = self.nodes[index].actions
         return shapes
+
+
+cdef class MenuTree(BettingTree):
+    """Every line of a bet menu: the tree of abstraction 1.
+
+    With three or more players, lines that reach the same chips and last raiser share a node.
+    """
+
+    cdef BetMenu sizes
+    cdef bint limps
+
+    def __cinit__(self, players, stack, max_raises, BetMenu sizes not None, limps, limit):
+        self.sizes, self.limps = sizes, limps
+        self.roots = [self.build(players, stack, max_raises, limit)]
+
+    cdef bytes merge_key(self, const Hand* hand, const History* history, const Node* node):
+        if self.players == 2 and node.seat != NOBODY:
+            return None
+        return chips_key(hand, node, history.last_raiser)
+
+    cdef list list_actions(self, const Hand* hand, const History* history, Node* node):
+        cdef Chips[MAX_SIZES] totals
+        cdef Chips total, kept = 0
+        cdef int count = rising_totals(&self.sizes.menu, hand, True, totals)
+        menu = [(SAY_FOLD, 0)] if node.owed else []
+        if self.limps or node.street or hand.raises or not node.owed or not may_raise(hand):
+            menu.append((SAY_CALL, 0))
+        for total in totals[:count]:
+            if total - hand.current_bet >= kept * DISTINCT:
+                kept = total - hand.current_bet
+                menu.append((SAY_BET, total))
+        if may_raise(hand):
+            menu.append((SAY_ALL_IN, 0))
+        return menu

@@ -1,8 +1,6 @@
 """The card abstraction: 169 classes before the flop, then buckets from cached tables."""
 
 import fcntl
-import os
-import sys
 import warnings
 import zlib
 from collections.abc import Sequence
@@ -13,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena._util.archive import Arrays, open_archive, write_archive
+from arena._util.resources import cache_directory
 from arena.cards.ranges import COMBO_CLASSES, class_of
 from arena.errors import InputError, RunError
 from arena.solvers.blueprint.card_tables import CardTables
@@ -30,7 +29,7 @@ class Buckets:
     """Sorts hands into `count` buckets on each street after the flop, weakest first."""
 
     def __init__(self, tables: CardTables, arrays: Arrays, count: int) -> None:
-        self.tables = tables
+        self.tables, self.count = tables, count
         self.of_cluster = np.stack([_merge_clusters(arrays, street, count) for street in STREETS])
         self.checksum = zlib.crc32(self.of_cluster.tobytes())
         self._of_cluster: list[list[int]] = self.of_cluster.tolist()
@@ -60,13 +59,6 @@ def load_buckets(count: int, progress: Progress | None = None) -> Buckets:
         streets = [(arrays[f"{name}_keys"], arrays[f"{name}_clusters"]) for name in STREETS]
         _loaded[path] = CardTables(streets), arrays
     return Buckets(*_loaded[path], count)
-
-
-def cache_directory() -> Path:
-    if chosen := os.environ.get("ARENA_CACHE_DIR"):
-        return Path(chosen)
-    usual = "~/Library/Caches" if sys.platform == "darwin" else "~/.cache"
-    return Path(os.environ.get("XDG_CACHE_HOME") or usual).expanduser() / "holdem-arena"
 
 
 def _read(path: Path) -> Arrays:

@@ -15,6 +15,7 @@ from libc.stdlib cimport qsort
 from arena.cards.evaluator cimport (
     CardSet, checked_card, count_bits, no_cards, strength, with_card
 )
+from arena.cards.suit_order cimport order_suits
 
 cdef enum:
     CARD_PAIRS = 52 * 53 // 2
@@ -28,23 +29,21 @@ IMPOSSIBLE = 0xFFFF  # the outlook of hole cards that clash with the board
 cdef CardSet view_board(const uint8_t* board, int size, View* view) noexcept nogil:
     cdef CardSet cards = no_cards()
     cdef uint64_t ranks[4]
-    cdef int index, suit, place
+    cdef int index, suit
     for index in range(size):
         cards = with_card(cards, board[index])
     for suit in range(4):
         ranks[suit] = cards.bits >> 16 * suit & 0x1FFF
-    view.suits = 2 if size == 5 else 4
-    view.key = cards.key >> 33 << 13 if size == 5 else 0
-    for suit in range(4):
-        if size == 5:
-            place = count_bits(ranks[suit]) >= 3
-            view.key |= place * ranks[suit]
-        else:
-            place = 0
-            for index in range(4):
-                place += 4 * ranks[index] + index < 4 * ranks[suit] + suit
-            view.key |= ranks[suit] << 13 * place
-        view.suit[suit] = place
+    if size == 5:
+        view.suits, view.key = 2, cards.key >> 33 << 13
+        for suit in range(4):
+            view.suit[suit] = count_bits(ranks[suit]) >= 3
+            view.key |= view.suit[suit] * ranks[suit]
+    else:
+        view.suits, view.key = 4, 0
+        order_suits(ranks, view.suit)
+        for suit in range(4):
+            view.key |= ranks[suit] << 13 * view.suit[suit]
     return cards
 
 
@@ -64,7 +63,7 @@ cdef const uint8_t* find_row(
     return table.buckets + find_key(table.keys, table.rows, view.key) * table.columns
 
 
-cdef int read_board(cards, uint8_t* board, int least, int most) except -1:
+cdef int read_cards(cards, uint8_t* board, int least, int most) except -1:
     """Copy distinct cards and return how many they are."""
     codes = [checked_card(card) for card in cards]
     if not least <= len(set(codes)) == len(codes) <= most:
@@ -87,7 +86,7 @@ def next_boards(cards):
     """The keys of the boards that one more card makes, each with such a card."""
     cdef uint8_t board[5]
     cdef View view
-    cdef int card, size = read_board(cards, board, 0, 4)
+    cdef int card, size = read_cards(cards, board, 0, 4)
     found = {}
     for card in range(52):
         if card not in cards:
@@ -95,6 +94,14 @@ def next_boards(cards):
             view_board(board, size + 1, &view)
             found[view.key] = card
     return found
+
+
+def column_of(hole, cards):
+    """Where two hole cards are in a board's row."""
+    cdef uint8_t board[5]
+    cdef View view
+    view_board(board, read_cards(cards, board, 3, 5), &view)
+    return column(&view, checked_card(hole[0]), checked_card(hole[1]))
 
 
 cdef int compare(const void* one, const void* other) noexcept nogil:
@@ -109,7 +116,7 @@ def river_outlooks(cards):
     cdef int[26] copies = [0] * 26, passed_with = [0] * 26
     cdef int[RIVER_PAIRS] combos, order, ones, others, points
     cdef int first, second, one, other, kind, start = 0, end, count = 0, passed = 0
-    cdef CardSet shared = view_board(board, read_board(cards, board, 5, 5), &view)
+    cdef CardSet shared = view_board(board, read_cards(cards, board, 5, 5), &view)
     cdef uint16_t[::1] row = np.full(RIVER_PAIRS, IMPOSSIBLE, np.uint16)
     for kind in range(RIVER_PAIRS):
         combos[kind] = 0
@@ -155,7 +162,7 @@ def average_outlooks(cards, const uint64_t[::1] next_keys, const uint16_t[:, ::1
     cdef View view, next_view
     cdef int[52] unseen, labels
     cdef int[1326] sums, squares
-    cdef int size = read_board(cards, board, 3, 4), first, second, dealt, combo, level, spread
+    cdef int size = read_cards(cards, board, 3, 4), first, second, dealt, combo, level, spread
     cdef int count = list_unseen(view_board(board, size, &view), unseen)
     cdef double mean
     cdef const uint16_t* outlooks
@@ -205,14 +212,14 @@ cdef class CardTables:
     def of_hand(self, hole, cards):
         cdef uint8_t board[5]
         cdef View view
-        cdef int size = read_board(cards, board, 3, 5)
+        cdef int size = read_cards(cards, board, 3, 5)
         cdef const uint8_t* row = find_row(&self.street[size - 3], board, size, &view)
         return row[column(&view, checked_card(hole[0]), checked_card(hole[1]))]
 
     def of_range(self, cards):
         cdef uint8_t board[5]
         cdef View view
-        cdef int high, low, size = read_board(cards, board, 3, 5)
+        cdef int high, low, size = read_cards(cards, board, 3, 5)
         cdef const uint8_t* row = find_row(&self.street[size - 3], board, size, &view)
         found = np.empty(1326, np.uint8)
         cdef uint8_t[::1] entries = found

@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
-"""External-sampling Monte Carlo CFR over a betting tree.
+"""External-sampling Monte Carlo CFR over the betting tree of abstraction 1.
 
 A row is one information set: its actions' regrets, then their summed strategy. Neighbouring nodes
 of one seat and street form a group, which gets a block of `pool` when it is first visited. A block
@@ -14,24 +14,18 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 from arena.cards.evaluator cimport CardSet, count_bits, no_cards, strength, with_card
 from arena.cards.stream cimport child_seed, draw_card, next_bits, next_unit, seed_bits
 from arena.game.rules cimport Seats, best_of, several
+from arena.solvers.blueprint.atomics cimport (
+    BATCH, CLAIMED, RELAXED, UNVISITED, Counter, fetch_add, load, swap_if, take_batch,
+)
 from arena.solvers.blueprint.betting_tree cimport MAX_ACTIONS, MAX_PLAYERS, BettingTree, Node
 from arena.solvers.blueprint.card_tables cimport CardTables, View, column, find_row
 
 from arena.cards.ranges import class_of
 
-cdef extern from *:
-    int64_t fetch_add "__sync_fetch_and_add"(int64_t*, int64_t) noexcept nogil
-    bint swap_if "__sync_bool_compare_and_swap"(int64_t*, int64_t, int64_t) noexcept nogil
-    int64_t load "__atomic_load_n"(int64_t*, int) noexcept nogil
-    const int RELAXED "__ATOMIC_RELAXED"
-
 cdef enum:
     CLASSES = 169
     RIVER = 3
-    UNVISITED = -1
-    CLAIMED = -2
     HEADS_UP_GROUP = 32  # nodes; multi-way visits are too scattered to gain from groups
-    BATCH = 64  # iterations that a thread takes at a time
     PRUNE_STACKS = 16  # prune once this many stacks would have to be won back
     FULL_EVERY = 20  # one iteration in this many prunes nothing, so that actions can recover
 
@@ -140,7 +134,8 @@ cdef class Regrets:
     cdef Walk start
     cdef uint64_t seed
     cdef bint linear, prune
-    cdef int64_t used, taken, stopped
+    cdef int64_t used
+    cdef Counter counter
     cdef Slot[::1] slots
     cdef object sizes, blocks, pool
 
@@ -188,15 +183,15 @@ cdef class Regrets:
 
     def arrays(self):
         """Each group's place in the pool (-1 for none yet), and the part of the pool in use."""
-        return self.blocks.copy(), self.pool[: self.used]
+        return {"blocks": self.blocks.copy(), "pool": self.pool[: self.used]}
 
-    def restore(self, blocks, pool_pieces, iterations):
-        """Take up what `arrays` gave. The pool comes in pieces, so that it is never held twice."""
-        cdef int64_t filled = 0
-        blocks = np.array(blocks).astype(np.int64, casting="safe")
+    def restore(self, archive):
+        """Take up a file of `arrays`. The pool comes in pieces, so that it is never held twice."""
+        cdef int64_t filled = 0, iterations = archive.header["iterations"]
+        blocks = archive.array("blocks").astype(np.int64, casting="safe")
         if blocks.shape != self.blocks.shape or iterations < 0:
             raise ValueError("its tables belong to another game")
-        for piece in pool_pieces:
+        for piece in archive.float_pieces("pool"):
             self.pool[filled : filled + len(piece)] = np.asarray_chkfinite(piece)
             filled += len(piece)
         visited = np.flatnonzero(blocks != UNVISITED)
@@ -204,28 +199,26 @@ cdef class Regrets:
         ends = np.cumsum(np.append(0, self.sizes[visited]))
         if (blocks[visited] != ends[: len(visited)]).any() or ends.max() != filled:
             raise ValueError("its tables belong to another game")
-        self.blocks[:], self.used, self.taken = blocks, filled, iterations
+        self.blocks[:], self.used, self.counter.taken = blocks, filled, iterations
 
     @property
     def iterations(self):
         """Iterations begun; all are finished whenever no thread is in `run`."""
-        return self.taken
+        return self.counter.taken
 
     def stop(self):
         """Make `run` return soon, in every thread and for good."""
-        self.stopped = True
+        self.counter.stopped = True
 
     def run(self, int64_t until):
         """Train up to iteration `until`. Threads that call this together share the work."""
         cdef Walk walk = self.start
-        cdef int64_t first, last, iteration
+        cdef int64_t iteration, first = take_batch(&self.counter, until)
         with nogil:
-            while load(&self.taken, RELAXED) < until and not load(&self.stopped, RELAXED):
-                first = load(&self.taken, RELAXED)
-                last = min(first + BATCH, until)
-                if first < last and swap_if(&self.taken, first, last):
-                    for iteration in range(first, last):
-                        self.iterate(&walk, iteration)
+            while first >= 0:
+                for iteration in range(first, min(first + BATCH, until)):
+                    self.iterate(&walk, iteration)
+                first = take_batch(&self.counter, until)
 
     cdef void iterate(self, Walk* walk, int64_t iteration) noexcept nogil:
         cdef int seat

@@ -5,10 +5,22 @@ from typing import Any, TypedDict
 
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError, did_you_mean
-from arena.solvers.blueprint.bet_menu import BetMenu
+from arena.game.bet_menu import BetMenu
+from arena.game.bet_sizes import STREET_NAMES
 from arena.solvers.blueprint.clustering import CLUSTERS
+from arena.solvers.blueprint.lines import MAX_RAISES
 
-_LIMITS = {"players": (2, 6), "stack": (2, 1000), "buckets": (1, CLUSTERS), "max_raises": (1, 6)}
+PUSH_FOLD = "pushfold"
+
+_LIMITS = {
+    "players": (2, 6),
+    "stack": (2, 1000),
+    "buckets": (1, CLUSTERS),
+    "max_raises": (1, 6),
+    "abstraction": (1, 2),
+}
+_MOST_SIZES = 9
+_OWN_BETTING = {"bets": "default", "max_raises": MAX_RAISES}  # of abstraction 2
 _MULTIWAY = {"bets": "fcpa", "buckets": 16}
 
 
@@ -24,6 +36,7 @@ class Choices(TypedDict, total=False):
     floor: bool | None
     prune: bool | None
     seed: int | None
+    abstraction: int | None
 
 
 @dataclass(frozen=True)
@@ -37,6 +50,7 @@ class Settings:
     floor: bool = False
     prune: bool = True
     seed: int = 0
+    abstraction: int = 1
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -51,22 +65,56 @@ class Settings:
         if self.floor and self.prune:
             raise InputError("pruning needs negative regrets, which the floor removes; choose one")
         object.__setattr__(self, "stack", round(float(self.stack), 2))
-        object.__setattr__(self, "bets", str(BetMenu(self.bets)))
+        if self.abstraction == 1:
+            object.__setattr__(self, "bets", _spell_bets(self.bets))
+
+    @property
+    def menu(self) -> BetMenu:
+        return BetMenu("allin" if self.bets == PUSH_FOLD else self.bets)
+
+    def saved(self) -> dict[str, Any]:
+        """As a file's header has them. Files of abstraction 1 do not name it."""
+        named = asdict(self)
+        if self.abstraction == 1:
+            del named["abstraction"]
+        return named
 
     @classmethod
     def choose(cls, choices: Choices) -> "Settings":
         named = _named(choices)
         defaults: dict[str, Any] = {"seed": fresh_seed(), "prune": not named.get("floor")}
-        if named.get("players", 2) != 2:
+        if named.get("abstraction") == 2:
+            _refuse_betting(named)
+            defaults |= _OWN_BETTING
+        elif named.get("players", 2) != 2:
             defaults |= _MULTIWAY
         return cls(**defaults | named)
 
     def check_same(self, choices: Choices) -> None:
         """Refuse choices that would change a run that is under way."""
+        if self.abstraction == 2:
+            _refuse_betting(_named(choices))
         for name, value in _named(choices).items():
             own = getattr(self, name)
-            if own != (str(BetMenu(value)) if name == "bets" else value):
+            if own != (_spell_bets(value) if name == "bets" else value):
                 raise InputError(f"it was trained with {name} {own}, not {value}")
+
+
+def _spell_bets(text: str) -> str:
+    """One spelling for all texts that mean the same."""
+    if isinstance(text, str) and text.strip().lower() == PUSH_FOLD:
+        return PUSH_FOLD
+    menu = BetMenu(text)
+    for sizes in map(menu.on_street, range(len(STREET_NAMES))):
+        if max(sum(s.as_bet for s in sizes), sum(s.as_raise for s in sizes)) > _MOST_SIZES:
+            raise InputError(f"a street takes at most {_MOST_SIZES} bet sizes and as many raises")
+    return str(menu)
+
+
+def _refuse_betting(named: dict[str, Any]) -> None:
+    for name in _OWN_BETTING:
+        if name in named:
+            raise InputError(f"abstraction 2 has its own betting; {name} is for abstraction 1")
 
 
 def _named(choices: Choices) -> dict[str, Any]:

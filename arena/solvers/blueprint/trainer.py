@@ -10,14 +10,12 @@ from arena._util.archive import open_archive, write_archive
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
 from arena._util.outputs import Output
-from arena._util.resources import available_cores
+from arena._util.resources import available_cores, peak_memory
 from arena.errors import InputError
-from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
+from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame, AnyRegrets
 from arena.solvers.blueprint.clustering import Progress
-from arena.solvers.blueprint.mccfr import Regrets
-from arena.solvers.blueprint.memory import peak_memory
 from arena.solvers.blueprint.settings import Choices, Settings
-from arena.solvers.blueprint.strategy import Blueprint, read_regrets
+from arena.solvers.blueprint.strategy import Blueprint, average_blueprint
 
 _REPORT_SECONDS = 0.2
 
@@ -106,24 +104,23 @@ class Trainer:
             if regrets.iterations > self.saved:
                 self._save(regrets)
             raise
-        blueprint = Blueprint(self.game, iterations, *regrets.average_strategy())
+        blueprint = average_blueprint(self.game, regrets)
         return TrainingResult(blueprint, resumed_from, time.perf_counter() - started, peak_memory())
 
-    def _regrets(self) -> Regrets:
+    def _regrets(self) -> AnyRegrets:
         if not self._resume:
-            return Regrets(self.game.tree, self.game.buckets, self.game.settings)
+            return self.game.regrets()
         with open_archive(self._path, FORMAT, VERSION) as archive:
-            return read_regrets(archive, self.game)
+            return self.game.regrets(archive)
 
-    def _save(self, regrets: Regrets) -> None:
-        blocks, pool = regrets.arrays()
+    def _save(self, regrets: AnyRegrets) -> None:
         header = self.game.header(regrets.iterations)
-        write_archive(self._path, header, {"blocks": blocks, "pool": pool})
+        write_archive(self._path, header, regrets.arrays())
         self.saved = regrets.iterations
 
 
 def _train(
-    regrets: Regrets, until: int, total: int, workers: int, progress: Progress | None
+    regrets: AnyRegrets, until: int, total: int, workers: int, progress: Progress | None
 ) -> None:
     """Run on other threads, which leaves this one free to report and to notice Ctrl-C."""
     with ThreadPoolExecutor(workers) as pool:

@@ -1,0 +1,42 @@
+"""`@pro`: the shipped blueprints, one for heads-up tables and one for larger ones."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from arena import solvers
+from arena.agents.config import AgentConfig
+from arena.game.actions import Action
+from arena.game.agent import Agent
+from arena.game.state import GameState
+from arena.solvers.blueprint import Blueprint
+from arena.solvers.range_strategy import RangeStrategy
+
+DATA = Path(solvers.__file__).parent / "data"
+
+
+@cache
+def _load(players: int) -> Blueprint:
+    return Blueprint.load(DATA / f"pro-{players}.npz")
+
+
+def pro_blueprint(state: GameState) -> Blueprint:
+    """The blueprint for this table. Each is loaded once per process, when first needed."""
+    return _load(2 if len(state.dealt_in) == 2 else 6)
+
+
+class ProAgent(Agent):
+    """Plays the shipped blueprints at any table. It keeps nothing between decisions."""
+
+    async def act(self, hand_id: int, state: GameState) -> Action:
+        return self.rng.choices(*pro_blueprint(state).strategy(state))[0]
+
+    def range_strategy(self, state: GameState) -> RangeStrategy:
+        return pro_blueprint(state).range_strategy(state)
+
+
+class ProConfig(AgentConfig):
+    type: Literal["pro"] = "pro"
+
+    def make(self) -> Agent:
+        return ProAgent()

@@ -1,0 +1,1 @@
+ROWS_PER_BUCKET: tuple[int, ...]

@@ -1,0 +1,118 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""Which row of a strategy a hand plays after the flop, at four levels of detail.
+
+Detail 0 is the hand's bucket, as in abstraction 1. Detail 1 adds the kind of board, detail 2 its
+high card or what its last card changed, and detail 3 what the hand was on the street before. The
+rows of each detail are those of the one before, repeated, so a strategy is refined by tiling it.
+"""
+
+from arena.cards.evaluator cimport count_bits
+from arena.solvers.blueprint.card_tables cimport column, find_row
+
+cdef enum:
+    KINDS = 6
+    TEXTURES = 4 * KINDS
+    MEMORIES = 3
+    TEN = 8
+    JACK = 9
+    KING = 11
+    ACE = 12
+
+ROWS_PER_BUCKET = (1, KINDS, TEXTURES, TEXTURES * MEMORIES)
+
+cdef struct Shape:
+    int suited  # the most cards of one suit
+    int connected  # the most ranks within one straight
+    int repeats  # cards whose rank was already there
+    int top
+
+
+cdef Shape shape_of(const uint8_t* cards, int size) noexcept nogil:
+    cdef Shape shape = Shape(0, 0, 0, 0)
+    cdef int[4] suits = [0, 0, 0, 0]
+    cdef int index, card, low, ranks = 0
+    for index in range(size):
+        card = cards[index]
+        suits[card & 3] += 1
+        ranks |= 2 << (card >> 2)
+        shape.suited = max(shape.suited, suits[card & 3])
+        shape.top = max(shape.top, card >> 2)
+    shape.repeats = size - count_bits(ranks)
+    ranks |= shape.top == ACE
+    for low in range(10):
+        shape.connected = max(shape.connected, count_bits(ranks >> low & 31))
+    return shape
+
+
+cdef inline int flop_kind(Shape flop) noexcept nogil:
+    if flop.repeats or flop.suited == 3:
+        return 4 + (flop.suited == 3)
+    return 2 * (flop.connected == 3) + (flop.suited == 2)
+
+
+cdef inline int danger(Shape shape) noexcept nogil:
+    """2 if one hole card can make a straight or a flush, 1 if two can make a flush."""
+    return 2 if max(shape.suited, shape.connected) >= 4 else shape.suited == 3
+
+
+cdef inline int last_card(Shape before, Shape now) noexcept nogil:
+    if danger(now) > danger(before) or now.repeats > before.repeats:
+        return 3
+    return 2 if now.top > before.top else now.top >= KING
+
+
+cdef inline int preflop_memory(int one, int other) noexcept nogil:
+    """A pair, an ace or two high cards, or anything else."""
+    cdef int high = max(one, other) >> 2, low = min(one, other) >> 2
+    return 2 if high == low else high == ACE or low >= TEN
+
+
+cdef class HandRows:
+    def __cinit__(self, buckets):
+        self.tables, self.buckets = <CardTables?>buckets.tables, buckets.count
+        self.of_cluster = buckets.of_cluster.tolist()
+        if self.tables is None or buckets.of_cluster.max() >= self.buckets:
+            raise ValueError("these buckets have no tables, or too many values")
+
+    cdef void read_board(self, const uint8_t* cards, int size, Board* board) noexcept nogil:
+        cdef Shape before, now = shape_of(cards, 3)
+        cdef int index, variant = (now.top >= JACK) + (now.top >= KING) + (now.top == ACE)
+        board.kinds[0] = flop_kind(now)
+        for index in range(size - 2):
+            if index:
+                before, now = now, shape_of(cards, index + 3)
+                board.kinds[index] = 2 * danger(now) + (now.repeats > 0)
+                variant = last_card(before, now)
+            board.textures[index] = board.kinds[index] + KINDS * variant
+            board.clusters[index] = find_row(
+                &self.tables.street[index], cards, index + 3, &board.views[index]
+            )
+
+    cdef int bucket(self, const Board* board, int street, int one, int other) noexcept nogil:
+        cdef int place = column(&board.views[street - 1], one, other)
+        return self.of_cluster[street - 1][board.clusters[street - 1][place]]
+
+    cdef void fill(
+        self, const Board* board, int street, int one, int other, int* rows
+    ) noexcept nogil:
+        """The hand's row at each detail, on a street from 1 (the flop) to 3."""
+        cdef int memory = preflop_memory(one, other)
+        if street > 1:
+            memory = MEMORIES * self.bucket(board, street - 1, one, other) // self.buckets
+        rows[0] = self.bucket(board, street, one, other)
+        rows[1] = rows[0] + self.buckets * board.kinds[street - 1]
+        rows[2] = rows[0] + self.buckets * board.textures[street - 1]
+        rows[3] = rows[2] + self.buckets * TEXTURES * memory
+
+    cdef int fill_range(self, const uint8_t* cards, int size, int* rows) noexcept nogil:
+        """The finest row of each of `COMBOS`; arbitrary for those that clash with the board."""
+        cdef int[DETAILS] of_hand
+        cdef Board board
+        cdef int high, low, combo = 0
+        self.read_board(cards, size, &board)
+        for high in range(52):
+            for low in range(high):
+                self.fill(&board, size - 2, high, low, of_hand)
+                rows[combo] = of_hand[DETAILS - 1]
+                combo += 1
+        return combo

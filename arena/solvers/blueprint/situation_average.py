@@ -1,0 +1,61 @@
+"""From the regrets of abstraction 2 to the arrays that play it."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena._util.archive import Arrays
+from arena.cards.ranges import CLASSES
+from arena.solvers.blueprint.features import Features
+from arena.solvers.blueprint.hand_rows import ROWS_PER_BUCKET
+from arena.solvers.blueprint.situation_cfr import SituationRegrets
+from arena.solvers.blueprint.situation_strategy import RAISE_SIZES
+from arena.solvers.blueprint.situation_tree import SituationTree
+
+_LEAST_VISITS = 5000  # a situation with fewer is left to its neighbours, once training is long
+_LEAST_SHARE = 0.04  # a rarer action is mostly left over from the first iterations
+
+
+def average_by_situation(
+    tree: SituationTree, regrets: SituationRegrets, buckets: int
+) -> tuple[Arrays, int]:
+    """The arrays of a `SituationStrategy`, and how many rows they have."""
+    tables = regrets.arrays()
+    least = min(_LEAST_VISITS, regrets.iterations // 100 + 1)
+    kept = np.flatnonzero(tables["visits"] >= least)
+    features = np.zeros((len(kept), len(Features._fields)), np.uint8)
+    prices, calls = np.zeros(len(kept), np.float32), np.zeros(len(kept), np.uint8)
+    sizes = np.zeros((len(kept), RAISE_SIZES), np.float32)
+    blocks = []
+    for place, group in enumerate(kept):
+        at, prices[place], calls[place], raises = tree.situations[group]
+        features[place], sizes[place, : len(raises)] = at, raises
+        rows = buckets * ROWS_PER_BUCKET[tables["details"][group]] if at.street else len(CLASSES)
+        actions = at.owes + int(calls[place]) + len(raises)
+        block = tables["pool"][tables["blocks"][group] :][: rows * 2 * actions]
+        blocks.append(_shares(block.reshape(rows, 2, actions), buckets if at.street else 1))
+    arrays: Arrays = {
+        "features": features,
+        "prices": prices,
+        "calls": calls,
+        "sizes": sizes,
+        "details": tables["details"][kept].astype(np.uint8),
+        "visits": tables["visits"][kept],
+        "shares": np.concatenate([block.ravel() for block in blocks]),
+    }
+    return arrays, sum(map(len, blocks))
+
+
+def _shares(block: NDArray[np.float32], ranked: int) -> NDArray[np.uint8]:
+    """Shares of 255, given rows in runs of `ranked` that go from weak to strong.
+
+    Regrets stand in until a row has an average. An unreached row plays as the next weaker one,
+    and the weakest checks or folds.
+    """
+    regrets, sums = block[:, 0], block[:, 1]
+    weights = np.where(sums.any(axis=1, keepdims=True), sums, np.maximum(regrets, 0))
+    weakest = weights[::ranked]
+    weakest[~weakest.any(axis=1), 0] = 1
+    weights = weights[np.maximum.accumulate(np.arange(len(weights)) * weights.any(axis=1))]
+    weights[weights < _LEAST_SHARE * weights.sum(axis=1, keepdims=True)] = 0
+    shares: NDArray[np.uint8] = np.rint(weights / weights.sum(axis=1, keepdims=True) * 255)
+    return shares.astype(np.uint8)

@@ -1,0 +1,280 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
+"""The play of a blueprint of abstraction 2. It needs no tree.
+
+A real decision is played as the nearest trained situation. If the price differs, that is mixed with
+the nearest one on the other side of the real price, by the pseudo-harmonic mapping of Ganzfried and
+Sandholm (2013). Where there is none, a lower price is mixed with never folding, and a higher one
+with folding all but the best hands.
+"""
+
+import numpy as np
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdlib cimport abs
+
+from arena.game.bet_menu cimport size_total
+from arena.game.chips cimport to_amount
+from arena.game.rules cimport Chips, Hand, may_raise, most_total
+from arena.game.state cimport GameState
+from arena.solvers.blueprint.hand_rows cimport DETAILS, Board, HandRows
+from arena.solvers.blueprint.situations cimport (
+    FEATURES, OWES, POSITION, PRICE, ROLE, STREET, History, Situation, deepest_opponent, history_of,
+    situation_of,
+)
+
+from arena.cards.ranges import CLASSES, COMBO_CLASSES, class_of
+from arena.game.actions import AllIn, Bet, Call, Fold
+from arena.game.bet_sizes import Basis
+from arena.solvers.blueprint.features import POSTFLOP_WEIGHTS, PREFLOP_WEIGHTS
+from arena.solvers.blueprint.hand_rows import ROWS_PER_BUCKET
+
+cdef enum:
+    COMBOS = 1326
+    SIZES = 4  # raises of one situation, all-in included
+    COLUMNS = 2 + 2 * SIZES
+    FAR = 1 << 20
+    BLIND_DISTANCE = 12  # from each blind to the seat before it, beyond the weight of a position
+    PRICE_DISTANCE = 2  # for each step of the price
+    PARTNER_DISTANCE = 10  # how much farther than the nearest the other side's situation may be
+
+cdef enum:  # how a part of a mix uses its situation's strategy
+    AS_TRAINED, NEVER_FOLD, BEST_ONLY
+
+RAISE_SIZES = SIZES
+
+cdef double SAME_PRICE = 1.08  # within this factor
+cdef double TIGHTEN_FROM = 1.5  # times the highest trained price
+cdef double SAME_ALL_IN = 2  # with more times the trained room, an all-in keeps the trained size
+cdef double TOKEN_PRICE = 0.25  # before the flop, worth calling with any hand
+cdef int POT = Basis.POT, ACES = class_of(48, 49), KINGS = class_of(44, 45)
+cdef int[COMBOS] combo_classes = COMBO_CLASSES
+cdef object FOLD = Fold(), CALL = Call(), ALL_IN = AllIn()
+
+_TRUSTED_VISITS = 1024  # per bucket; each halving of this adds 2 to a situation's distance
+
+cdef struct Part:
+    int situation, use
+    double weight
+    int columns[2 + SIZES]  # for each of the situation's actions
+
+# One decision. Column 0 folds if something is owed; then come the call and the raises to `totals`.
+cdef struct Mix:
+    int parts, call, columns
+    Part part[2]
+    Chips totals[COLUMNS]
+
+
+cdef inline int distance(const uint8_t* one, const uint8_t* other) noexcept nogil:
+    cdef int index, total = 0
+    for index in range(FEATURES):
+        total += abs(<int>one[index] - <int>other[index])
+    return total
+
+
+cdef inline double chance_of_smaller(double smaller, double larger, double price) noexcept nogil:
+    if larger == INFINITY:
+        return (1 + smaller) / (1 + price)
+    return (larger - price) * (1 + smaller) / ((larger - smaller) * (1 + price))
+
+
+cdef class SituationStrategy:
+    """Takes the arrays of `average_by_situation`, and keeps them by street, then by `owes`."""
+
+    cdef HandRows hand_rows
+    cdef uint8_t weights[2][FEATURES]  # before and after the flop
+    cdef int first[9]  # of each street and `owes`
+    cdef const uint8_t[:, ::1] features
+    cdef uint8_t[:, ::1] points  # the features times their weights
+    cdef const uint8_t[::1] shares, calls
+    cdef const int32_t[::1] rows, actions, doubts
+    cdef const int64_t[::1] starts
+    cdef const float[::1] prices
+    cdef const float[:, ::1] sizes
+
+    def __cinit__(self, arrays, buckets):
+        self.hand_rows = HandRows(buckets)
+        self.weights = [list(PREFLOP_WEIGHTS), list(POSTFLOP_WEIGHTS)]
+        features, sizes, calls = arrays["features"], arrays["sizes"], arrays["calls"]
+        count = len(features)
+        flat = (arrays[name].shape for name in ("prices", "calls", "details", "visits"))
+        shapes = features.shape, sizes.shape, *set(flat)
+        if shapes != ((count, FEATURES), (count, SIZES), (count,)):
+            raise ValueError("its tables do not fit together")
+        streets, owes = features[:, STREET], features[:, OWES]
+        coarse = np.where(streets, buckets.count, len(CLASSES))
+        rows = coarse * np.take(ROWS_PER_BUCKET, arrays["details"], mode="clip")
+        actions = owes + calls + np.count_nonzero(sizes, axis=1)
+        starts = np.append(0, np.cumsum(rows * actions))
+        if (
+            starts[count] != len(arrays["shares"])
+            or streets.max() > 3
+            or (owes | calls).max() > 1
+            or not (np.isfinite(sizes).all() and np.isfinite(arrays["prices"]).all())
+            or min(sizes.min(), arrays["prices"].min(), actions.min() - 1) < 0
+        ):
+            raise ValueError("its tables do not fit together")
+        order = np.argsort(2 * streets + owes, kind="stable")
+        self.first = np.searchsorted((2 * streets + owes)[order], range(9)).tolist()
+        self.features, self.sizes, self.calls = features[order], sizes[order], calls[order]
+        self.prices, self.starts = arrays["prices"][order], starts[order]
+        self.rows, self.actions = rows[order].astype(np.int32), actions[order].astype(np.int32)
+        self.shares = arrays["shares"]
+        _, halvings = np.frexp(_TRUSTED_VISITS * coarse // np.maximum(arrays["visits"], 1))
+        self.doubts = 2 * halvings[order]
+        self.points = np.empty((count, FEATURES), np.uint8)
+        cdef int index
+        for index in range(count):
+            self.weigh(&self.features[index, 0], &self.points[index, 0])
+
+    cdef void weigh(self, const uint8_t* features, uint8_t* point) noexcept nogil:
+        cdef int index
+        for index in range(FEATURES):
+            point[index] = features[index] * self.weights[features[STREET] > 0][index]
+        if not features[STREET]:
+            point[POSITION] += BLIND_DISTANCE * min(features[POSITION], 2)
+
+    cdef void choose_parts(self, const Situation* at, Mix* mix) noexcept nogil:
+        cdef uint8_t point[FEATURES]
+        cdef int[2] nearest = [-1, -1], costs = [FAR, FAR]  # at or under the real price; above it
+        cdef int index, side, cost, worst = FAR, kind = 2 * at.features[STREET] + at.features[OWES]
+        self.weigh(at.features, point)
+        for index in range(self.first[kind], self.first[kind + 1]):
+            cost = distance(point, &self.points[index, 0])
+            if cost < worst:
+                cost += PRICE_DISTANCE * abs(<int>self.features[index, PRICE] - at.features[PRICE])
+                side = self.prices[index] > at.price
+                if cost + self.doubts[index] < costs[side]:
+                    nearest[side], costs[side] = index, cost + self.doubts[index]
+                    worst = max(costs[0], costs[1]) if at.price else costs[0]
+        side = costs[1] < costs[0]
+        index = nearest[side]
+        mix.parts = index >= 0
+        mix.part[0].situation, mix.part[0].use, mix.part[0].weight = index, AS_TRAINED, 1
+        if index < 0 or not at.price:
+            return
+        cdef double price = self.prices[index], kept = 1
+        cdef int partner = nearest[not side]
+        if price / SAME_PRICE <= at.price <= price * SAME_PRICE:
+            return
+        if partner >= 0 and (
+            distance(point, &self.points[partner, 0])
+            <= distance(point, &self.points[index, 0]) + PARTNER_DISTANCE
+        ):
+            kept = chance_of_smaller(self.prices[nearest[0]], self.prices[nearest[1]], at.price)
+            kept = 1 - kept if side else kept
+            mix.part[1].situation, mix.part[1].use = partner, AS_TRAINED
+        elif side and (at.features[STREET] or at.features[ROLE] or at.price < TOKEN_PRICE):
+            kept = 1 - chance_of_smaller(0, price, at.price)
+            mix.part[1].situation, mix.part[1].use = index, NEVER_FOLD
+        elif at.price > price * TIGHTEN_FROM:
+            kept = chance_of_smaller(price * TIGHTEN_FROM, INFINITY, at.price)
+            mix.part[1].situation, mix.part[1].use = index, BEST_ONLY
+        if kept < 1:
+            mix.parts, mix.part[0].weight, mix.part[1].weight = 2, kept, 1 - kept
+
+    cdef void place_actions(
+        self, const Hand* hand, const Situation* at, Mix* mix, Part* part
+    ) noexcept nogil:
+        """Give each action of a part the column of the legal action that stands for it."""
+        cdef int index = part.situation, first_raise = mix.call + self.calls[index]
+        cdef int action, column, actions = self.actions[index]
+        cdef double size
+        cdef Chips total
+        for action in range(actions):
+            part.columns[action] = min(action, mix.call)
+            if action < first_raise or not at.room or not may_raise(hand):
+                continue
+            size = self.sizes[index, action - first_raise]
+            total = min(size_total(hand, POT, size), at.most)
+            if action == actions - 1 and at.room <= SAME_ALL_IN * size:
+                total = at.most
+            total = max(total, hand.current_bet + hand.min_raise)
+            if total >= deepest_opponent(hand) or total > most_total(hand, hand.to_act):
+                total = most_total(hand, hand.to_act)
+            for column in range(mix.call + 1, mix.columns + 1):
+                if column == mix.columns:
+                    mix.totals[column] = total
+                    mix.columns += 1
+                if mix.totals[column] == total:
+                    part.columns[action] = column
+                    break
+
+    cdef list plan(self, GameState state, Mix* mix):
+        """Fill in the mix for the seat to act, and return the action of each column."""
+        cdef const Hand* hand = &state.hand
+        cdef History history = history_of(state)
+        cdef Situation at = situation_of(hand, &history)
+        cdef Chips total, most = most_total(hand, hand.to_act)
+        cdef int index
+        mix.call = at.features[OWES]
+        mix.columns = mix.call + 1
+        self.choose_parts(&at, mix)
+        for index in range(mix.parts):
+            self.place_actions(hand, &at, mix, &mix.part[index])
+        actions = [FOLD, CALL] if mix.call else [CALL]
+        for index in range(mix.call + 1, mix.columns):
+            total = mix.totals[index]
+            actions.append(ALL_IN if total == most else Bet(to_amount(hand.rules.unit, total)))
+        return actions
+
+    cdef void add_chances(self, const Mix* mix, int row, bint best, double* out) noexcept nogil:
+        """`row` is a hand's class or finest row, and `best` whether it is among the best hands."""
+        cdef const Part* part
+        cdef const uint8_t* shares
+        cdef int index, action, actions, total
+        cdef double scale
+        if not mix.parts:
+            out[mix.call] = 1
+        for index in range(mix.parts):
+            part = &mix.part[index]
+            actions, total = self.actions[part.situation], 0
+            shares = &self.shares[
+                self.starts[part.situation] + row % self.rows[part.situation] * actions
+            ]
+            for action in range(actions):
+                total += shares[action]
+            if not total or (part.use == BEST_ONLY and not best):
+                out[0] += part.weight
+                continue
+            scale = part.weight / total
+            out[mix.call if part.use == NEVER_FOLD else part.columns[0]] += shares[0] * scale
+            for action in range(1, actions):
+                out[part.columns[action]] += shares[action] * scale
+
+    cdef inline bint is_best(self, const Hand* hand, int row) noexcept nogil:
+        if not hand.board_size:
+            return row == ACES or row == KINGS
+        return row % self.hand_rows.buckets >= self.hand_rows.buckets - 2
+
+    def strategy(self, GameState state not None):
+        cdef Mix mix
+        cdef Board board
+        cdef int[DETAILS] rows
+        cdef double[COLUMNS] chances = [0] * 10
+        cdef const Hand* hand = &state.hand
+        actions = self.plan(state, &mix)
+        one, other = state.hole_cards
+        if hand.board_size:
+            self.hand_rows.read_board(hand.board, hand.board_size, &board)
+            self.hand_rows.fill(&board, hand.board_size - 2, one, other, rows)
+        else:
+            rows[DETAILS - 1] = class_of(one, other)
+        self.add_chances(&mix, rows[DETAILS - 1], self.is_best(hand, rows[DETAILS - 1]), chances)
+        return actions, [chance for chance in chances[: mix.columns]]
+
+    def range_strategy(self, GameState state not None):
+        cdef Mix mix
+        cdef int[COMBOS] on_board
+        cdef const int* rows = combo_classes
+        cdef const Hand* hand = &state.hand
+        cdef int combo
+        actions = self.plan(state, &mix)
+        if state.board:  # a read of the property tells the run that the cards matter
+            self.hand_rows.fill_range(hand.board, hand.board_size, on_board)
+            rows = on_board
+        chances = np.zeros((COMBOS, mix.columns))
+        cdef double[:, ::1] entries = chances
+        for combo in range(COMBOS):
+            self.add_chances(&mix, rows[combo], self.is_best(hand, rows[combo]), &entries[combo, 0])
+        return actions, chances

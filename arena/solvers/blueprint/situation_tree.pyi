@@ -1,0 +1,12 @@
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.solvers.blueprint.betting_tree import BettingTree
+from arena.solvers.blueprint.features import Features
+
+class SituationTree(BettingTree):
+    situations: list[tuple[Features, float, bool, list[float]]]
+    def __init__(self, players: int, stacks: Sequence[int], limit: int) -> None: ...
+    def situation_shapes(self) -> NDArray[np.int64]: ...

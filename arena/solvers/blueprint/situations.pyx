@@ -1,0 +1,158 @@
+"""Abstraction 2 sums a decision up as a situation: a few small numbers, described in features.py.
+
+Any real decision has a situation, at any table. Saved blueprints hold these numbers, so a change
+to them is a new abstraction.
+"""
+
+from libc.string cimport memset
+
+from arena.cards.evaluator cimport count_bits
+from arena.game.rules cimport (
+    BET, CALL, NOBODY, PREFLOP, RAISE, Chips, awaits_action, most_total, position_of,
+    seat_after, street_of, to_call,
+)
+from arena.game.state cimport GameState
+
+from arena.errors import InputError
+from arena.solvers.blueprint.features import Features
+
+cdef enum:
+    EARLIEST = 5  # the position of the first of six seats
+    STEPS = 40
+
+cdef double FIRST_STEP = 0.2, STEP = 1.45, FIRST_STACK_STEP = 1.05, STACK_STEP = 1.19
+
+
+cdef History no_history() noexcept nogil:
+    cdef History history
+    memset(&history, NOBODY, sizeof(history))
+    history.called = history.raised = history.preflop_raises = 0
+    return history
+
+
+cdef void note_move(History* history, const Move* move) noexcept nogil:
+    if move.kind == BET or move.kind == RAISE:
+        history.raisers[street_of(move.round)] = history.last_raiser = move.seat
+        if move.round == PREFLOP:
+            history.opener = move.seat if history.opener == NOBODY else history.opener
+            history.raised |= 1 << move.seat
+            history.preflop_raises = min(history.preflop_raises + 1, 4)
+    elif move.kind == CALL and move.round == PREFLOP:
+        history.called |= 1 << move.seat
+
+
+cdef int step_of(double ratio, double limit, double factor) noexcept nogil:
+    """A logarithmic scale, without a logarithm, whose last bits could differ between machines."""
+    cdef int step = 0
+    while step < STEPS and ratio >= limit:
+        limit *= factor
+        step += 1
+    return step
+
+
+cdef int preflop_position(const Hand* hand, int seat) noexcept nogil:
+    return min(position_of(hand, seat), EARLIEST)
+
+
+cdef Chips deepest_opponent(const Hand* hand) noexcept nogil:
+    """The largest total on this street that anybody could call."""
+    cdef Chips deepest = 0
+    cdef int seat
+    for seat in range(hand.seats):
+        if seat != hand.to_act and hand.live >> seat & 1:
+            deepest = max(deepest, most_total(hand, seat))
+    return deepest
+
+
+cdef Chips stack_at_risk(const Hand* hand, const History* history) noexcept nogil:
+    """The most that the actor's total on this street can come to, and be called.
+
+    Before the flop only the last raiser counts, so that a short all-in is read as one.
+    """
+    cdef Chips own = most_total(hand, hand.to_act)
+    if hand.round == PREFLOP and history.opener != NOBODY:
+        return min(own, most_total(hand, history.last_raiser))
+    return min(own, deepest_opponent(hand))
+
+
+cdef inline Chips forced_bets(const Hand* hand) noexcept nogil:
+    cdef Chips antes = hand.rules.ante * count_bits(hand.dealt_in) + hand.rules.big_blind_ante
+    return hand.rules.small_blind + hand.rules.big_blind + hand.rules.straddle + antes
+
+
+cdef void describe_preflop(const Hand* hand, const History* history, uint8_t* out) noexcept nogil:
+    cdef int seat = hand.to_act
+    cdef Seats entered = (history.called | history.raised) & hand.live & ~(1 << seat)
+    out[OPPONENTS] = min(count_bits(entered), 3)
+    out[POSITION] = preflop_position(hand, seat)
+    out[DUE] = entered & hand.due != 0
+    out[ROLE] = 2 if history.raised >> seat & 1 else history.called >> seat & 1
+    if hand.raises:
+        out[RAISER] = preflop_position(hand, history.last_raiser)
+    elif out[POSITION] > 1:  # each limper counts as one more player to get past
+        out[POSITION] = min(out[POSITION] + out[OPPONENTS], EARLIEST)
+
+
+cdef void describe_postflop(const Hand* hand, const History* history, uint8_t* out) noexcept nogil:
+    cdef int street, raiser, seat = hand.to_act, behind = 0
+    cdef Seats able = hand.live & ~hand.all_in
+    cdef int first = seat_after(able, hand.dealer), other = seat_after(able, seat)
+    while other != first:
+        behind, other = behind + 1, seat_after(able, other)
+    out[OPPONENTS] = min(count_bits(hand.live) - 1, 3)
+    out[POSITION] = min(behind, 2)
+    out[DUE] = hand.due & ~(1 << seat) != 0
+    out[ROLE] = hand.seat[seat].bet > 0
+    out[PREFLOP_RAISES] = min(history.preflop_raises, 3)
+    if history.opener != NOBODY and out[OPPONENTS] == 1:
+        out[RAISER] = preflop_position(hand, history.opener) // 2
+    for street in range(0 if out[OPPONENTS] == 1 else out[STREET] - 1, out[STREET]):
+        raiser = history.raisers[street]
+        out[PREFLOP_LEAD + street] = 2 if raiser == seat else raiser == NOBODY
+
+
+cdef Situation situation_of(const Hand* hand, const History* history) noexcept nogil:
+    cdef Situation at
+    cdef Chips owed = to_call(hand), bet = hand.seat[hand.to_act].bet, pot = hand.pot
+    cdef Chips most = max(stack_at_risk(hand, history), bet + owed)
+    cdef int seat
+    for seat in range(hand.seats):  # without what the actor could not win
+        pot -= max(0, hand.seat[seat].bet - bet - owed)
+    memset(&at, 0, sizeof(at))
+    at.features[STREET] = street_of(hand.round)
+    at.features[OWES] = owed > 0
+    at.features[RAISES] = min(hand.raises, 4)
+    at.features[ALL_IN] = most == bet + owed
+    at.features[STACK] = step_of(
+        <double>(most - bet + hand.seat[hand.to_act].paid) / max(forced_bets(hand), 1),
+        FIRST_STACK_STEP,
+        STACK_STEP,
+    )
+    at.most = most
+    at.room = 100.0 * (most - bet - owed) / max(pot + owed, 1)
+    if hand.round == PREFLOP:
+        describe_preflop(hand, history, at.features)
+    else:
+        describe_postflop(hand, history, at.features)
+    if hand.round != PREFLOP or hand.raises:
+        at.price = <double>owed / max(pot - owed, 1)
+        at.features[PRICE] = step_of(at.price, FIRST_STEP, STEP)
+        at.features[DEPTH] = step_of(<double>(most - bet) / max(pot - owed, 1), FIRST_STEP, STEP)
+    return at
+
+
+cdef History history_of(GameState state) except *:
+    cdef History history = no_history()
+    cdef int index
+    if not awaits_action(&state.hand):
+        raise InputError("a strategy needs a seat to act")
+    for index in range(state.logged):
+        note_move(&history, &state.log.moves[index])
+    return history
+
+
+def read_situation(GameState state not None):
+    """The features of the decision of the seat to act."""
+    cdef History history = history_of(state)
+    cdef Situation at = situation_of(&state.hand, &history)
+    return Features(*(<char*>at.features)[:FEATURES])
