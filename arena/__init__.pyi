@@ -26,8 +26,12 @@ from arena.game.records import Kind as Kind
 from arena.game.records import Move as Move
 from arena.game.records import Pot as Pot
 from arena.game.records import Round as Round
+from arena.game.records import TournamentInfo as TournamentInfo
 from arena.game.simulation import HoldemSimulation as HoldemSimulation
+from arena.game.spots import spot as spot
+from arena.game.spots import spot_line as spot_line
 from arena.game.state import GameState as GameState
+from arena.game.table_rules import TableRules as TableRules
 from arena.histories.ohh.invariants import assert_valid_hand_history as assert_valid_hand_history
 from arena.matches.results import Comparison as Comparison
 from arena.matches.results import Duel as Duel

@@ -25,7 +25,7 @@ class Agent:
     """Has the methods of `random.Random`. The arena seeds it afresh for every hand."""
 
     stateful: bool = False
-    """Set this if the agent learns across hands: it then plays long stretches, in order."""
+    """Set this if the agent learns across hands: each instance then plays many, in order."""
 
     shared: Any = None
     """What `open` returned: the same object for all of this agent's instances in a worker."""
@@ -48,8 +48,8 @@ class Agent:
         return None
 
     async def open(self) -> Any:
-        """Acquire a client or a model, once a worker. The result becomes `self.shared`."""
+        """Called once per worker process to load a model or open a client: `self.shared`."""
         return None
 
     async def close(self) -> None:
-        """Release what `open` acquired. It is called on the instance that opened it."""
+        """Release what `open` returned. It is called on the instance that ran `open`."""

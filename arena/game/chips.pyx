@@ -169,7 +169,10 @@ cdef int read_posts(Hand* hand, given, house, first) except -1:
     """Give a new hand these (seat, kind, amount) as its forced bets."""
     cdef Posts posts
     memset(&posts, 0, sizeof(posts))
-    for seat, kind, amount in given:
+    for post in given:
+        if not isinstance(post, (tuple, list)) or len(post) != 3:
+            raise InputTypeError(f"a post is (seat, kind, amount), not {post!r:.200}")
+        seat, kind, amount = post
         if posts.count == MAX_POSTS:
             raise InputError(f"a hand has at most {MAX_POSTS} forced bets")
         if kind not in KINDS or not is_forced(KINDS.index(kind)):

@@ -1,11 +1,13 @@
 """Cards fixed in advance."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
-from arena.cards.card import Card, Cards, format_cards, parse_cards
+from arena._util.numbers import whole_number
+from arena.cards.card import Card, Cards, cards_by_seat, format_cards, parse_cards
 from arena.errors import InputError
+from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 
 
@@ -16,9 +18,14 @@ class Deal:
     hands: tuple[tuple[Card, ...], ...]
     board: tuple[Card, ...]
 
-    def __init__(self, hands: Iterable[Cards | None] = (), board: Cards | None = None) -> None:
-        object.__setattr__(self, "hands", tuple(parse_cards(hand or ()) for hand in hands))
-        object.__setattr__(self, "board", parse_cards(board or ()))
+    def __init__(
+        self, hands: Iterable[Cards | None] | Mapping[int, Cards] = (), board: Cards | None = None
+    ) -> None:
+        seated = {whole_number("a seat", seat, 0): cards for seat, cards in cards_by_seat(hands)}
+        if (seats := max(seated, default=-1) + 1) > MAX_SEATS:
+            raise InputError(f"the deal has {seats} hands, and a table at most {MAX_SEATS} seats")
+        object.__setattr__(self, "hands", tuple(seated.get(seat, ()) for seat in range(seats)))
+        object.__setattr__(self, "board", parse_cards(() if board is None else board))
         for seat, hand in enumerate(self.hands):
             if len(hand) not in (0, 2):
                 raise InputError(f"seat {seat} needs two cards, not {len(hand)}")

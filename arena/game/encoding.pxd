@@ -1,4 +1,4 @@
-# Writes a state as unsigned LEB128 numbers, which snapshot.pyx reads back. In order:
+# Writes a state as unsigned LEB128 numbers, which decoding.pyx reads back. In order:
 #
 #   VERSION
 #   the chip: 0 for 0.01, else the bits of its double

@@ -1,8 +1,10 @@
 """What holds in every state of every hand, worked out without the code that pays the pots."""
 
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import chain
 
+from arena.cards.card import Card
 from arena.cards.evaluator import evaluate
 from arena.errors import RunError
 from arena.game.records import Kind, Move, Round
@@ -36,7 +38,8 @@ def assert_valid_game_state(state: GameState, start: GameState | None = None) ->
         or _moves_problem(state, moves, paid)
         or _cards_problem(state, moves)
         or _turn_problem(state, folded)
-        or _awards_problem(state, folded, paid, won)
+        or _rake_problem(state, paid)
+        or _awards_problem(state, moves, folded, paid, won)
     )
     if problem:
         raise InvariantError(f"{problem}, in {state!r}")
@@ -51,11 +54,11 @@ def _chips_problem(
     state: GameState, start: GameState, paid: list[int], won: list[int]
 ) -> str | None:
     stacks, began = _in_chips(state, state.stacks), _in_chips(state, start.starting_stacks)
-    (pot,) = _in_chips(state, [state.pot])
-    if min(*stacks, *paid, *won, pot) < 0:
+    pot, rake, house = _in_chips(state, [state.pot, state.rake, state.house_chips])
+    if min(*stacks, *paid, *won, pot, rake) < 0:
         return "an amount is negative"
-    if sum(stacks) + pot != sum(began):
-        return f"the table holds {sum(stacks) + pot} chips but began with {sum(began)}"
+    if (held := sum(stacks) + pot + rake - house) != sum(began):
+        return f"the table holds {held} chips but began with {sum(began)}"
     if pot and state.is_complete:
         return f"{sum(paid)} chips went in but {sum(won)} were paid out"
     for seat, stack in enumerate(stacks):
@@ -77,6 +80,8 @@ def _moves_problem(state: GameState, moves: tuple[Move, ...], paid: list[int]) -
 
 def _cards_problem(state: GameState, moves: tuple[Move, ...]) -> str | None:
     cards = [*chain(state.board, *state.hands)]
+    for other in state.boards[1:]:  # its first cards may be the first board's
+        cards += [card for card, first in zip(other, state.board, strict=True) if card != first]
     if len(set(cards)) < len(cards):
         return f"the card {max(cards, key=cards.count)} is dealt twice"
     reached = state.round
@@ -95,24 +100,53 @@ def _turn_problem(state: GameState, folded: set[int]) -> str | None:
     return None
 
 
+def _rake_problem(state: GameState, paid: list[int]) -> str | None:
+    if not state.rake and not (state.is_complete and state.board):
+        return None
+    rules, due = state.rules, 0
+    rake, house, cap = _in_chips(state, [state.rake, state.house_chips, rules.rake_cap or 0])
+    if state.board:
+        due = (sum(paid) + house) * Fraction(repr(rules.rake_percent)) // 100
+        due = min(due, cap or due)
+    return None if rake == due else f"the rake is {rake} chips but should be {due}"
+
+
 def _awards_problem(
-    state: GameState, folded: set[int], paid: list[int], won: list[int]
+    state: GameState, moves: tuple[Move, ...], folded: set[int], paid: list[int], won: list[int]
 ) -> str | None:
     winners = [seat for seat, chips in enumerate(won) if chips]
+    if not winners:
+        return None
+    # Dead money goes whole into the main pot, and gives its payer no claim on the others.
+    levels, chip = paid.copy(), state.chip
+    for move in moves:
+        levels[move.seat] -= round(move.amount / chip) if move.kind.is_dead else 0
+    dead = sum(paid) - sum(levels) + round(state.house_chips / chip)
+    highest = max(levels[seat] for seat in state.in_hand)
     for seat in winners:
         if seat in folded:
             return f"seat {seat} folded but was awarded chips"
         # Those who paid no more than this seat cannot win more than it covered, even together.
-        covered = sum(min(other, paid[seat]) for other in paid)
-        taken = sum(won[other] for other in winners if paid[other] <= paid[seat])
-        if taken > covered:
+        covered = dead + sum(min(other, levels[seat]) for other in levels)
+        taken = sum(won[other] for other in winners if levels[other] <= levels[seat])
+        if taken > covered and levels[seat] < highest:
             return f"seat {seat} covered {covered} chips but {taken} were awarded at its level"
-    if not winners or not state.went_to_showdown:
+    if not state.went_to_showdown:
         return None
-    hands = state.hands
-    shown = {seat: evaluate(hands[seat] + state.board) for seat in state.in_hand if hands[seat]}
     for seat in winners:
-        for rival, strength in shown.items():
-            if strength > shown.get(seat, strength) and paid[rival] >= paid[seat]:
-                return f"seat {seat} was awarded chips that the better hand of seat {rival} covered"
+        rivals = [_better_hand(state, board, seat, levels) for board in state.boards]
+        if None not in rivals:
+            return f"seat {seat} was awarded chips that the better hand of seat {rivals[0]} covered"
     return None
+
+
+def _better_hand(
+    state: GameState, board: tuple[Card, ...], seat: int, levels: list[int]
+) -> int | None:
+    """A seat that beats this one on the board, and paid as much."""
+    hands = state.hands
+    if not hands[seat]:
+        return None
+    own = evaluate(hands[seat] + board)
+    rivals = (rival for rival in state.in_hand if hands[rival] and levels[rival] >= levels[seat])
+    return next((rival for rival in rivals if evaluate(hands[rival] + board) > own), None)

@@ -1,8 +1,10 @@
 """The small values that a GameState is read as. The enums follow the order in rules.pxd."""
 
+import difflib
+import warnings
 from decimal import Decimal
 from enum import IntEnum, StrEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from arena.errors import InputError, did_you_mean
@@ -13,6 +15,8 @@ POSITIONS = ("UTG", *(f"UTG+{n}" for n in range(1, 10)), "LJ", "HJ", "CO", "BTN"
 
 
 class Round(IntEnum):
+    """Equal to its number, which gives the order, and to its name in any case: "preflop"."""
+
     STARTING = 0
     ANTE = 1
     DEAL_PREFLOP = 2
@@ -36,11 +40,33 @@ class Round(IntEnum):
         """How many board cards this round's street has."""
         return self.street + 2 if self.street else 0
 
+    def __eq__(self, other: object) -> bool:
+        if type(other) is Round:
+            return self is other
+        return self is _round_named(other) if isinstance(other, str) else int.__eq__(self, other)
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other if type(other) is Round else not self == other
+
+    __hash__ = int.__hash__
+
     def __str__(self) -> str:
         return self.name.title().replace("_", "")
 
     def __format__(self, format_spec: str) -> str:
         return format(str(self), format_spec)
+
+
+_ROUNDS_BY_NAME = {str(each).lower(): each for each in Round}
+
+
+@lru_cache(maxsize=256)
+def _round_named(name: str) -> Round | None:
+    letters = "".join(filter(str.isalnum, name[:100].lower()))
+    if letters not in _ROUNDS_BY_NAME:
+        for nearest in difflib.get_close_matches(letters, _ROUNDS_BY_NAME, n=1, cutoff=0.75):
+            warnings.warn(f'no round is called {name!r}: did you mean "{nearest}"?', stacklevel=3)
+    return _ROUNDS_BY_NAME.get(letters)
 
 
 STREETS = (Round.PREFLOP, Round.FLOP, Round.TURN, Round.RIVER)
@@ -139,3 +165,12 @@ class Pot(NamedTuple):
             return 0.0
         awarded = sum(Decimal(repr(amount)) for _, amount in self.awards)
         return float(Decimal(repr(self.amount)) - awarded)
+
+
+class TournamentInfo(NamedTuple):
+    """Where a tournament stands at the start of a hand. `state.dealt_in` is who is left."""
+
+    payouts: tuple[float, ...]  # first place first
+    level: int  # of the blinds, from 1
+    hand: int  # from 1
+    hands_left_in_level: int  # this one included

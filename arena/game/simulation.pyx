@@ -20,8 +20,8 @@ import logging
 import os
 import secrets
 from collections.abc import Iterable
-from numbers import Integral
 
+from arena._util.numbers import whole_number
 from arena.cards.rng import Rng
 from arena.errors import InputError, InputTypeError, RunError
 from arena.game import event_dispatch, events, mistakes
@@ -77,9 +77,7 @@ cdef class HoldemSimulation:
         if seed is None:
             seed = next_bits(&entropy) >> 11
         elif type(seed) is not int:
-            if not isinstance(seed, Integral):
-                raise InputTypeError(f"a seed is a whole number, not {seed!r:.200}")
-            seed = int(seed)
+            seed = whole_number("seed", seed)
         if hand_id is None:
             hand_id = child_seed(seed_bits(seed), HAND_ID_STREAM) >> 11
         agents, historians = as_tuple(agents, "agents"), as_tuple(historians, "historians")

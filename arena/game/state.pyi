@@ -1,10 +1,10 @@
-from collections.abc import Iterable, Mapping
-from typing import Any, final
+from collections.abc import Iterable, Mapping, Sequence
+from typing import final
 
 from arena.cards.card import Card, Cards
 from arena.cards.rng import Rng
 from arena.game.actions import Action
-from arena.game.records import Kind, Move, Pot, Round
+from arena.game.records import Kind, Move, Pot, Round, TournamentInfo
 from arena.game.table_rules import TableRules
 
 @final
@@ -36,7 +36,7 @@ class GameState:
         stacks: Iterable[float],
         table_rules: TableRules,
         dealer: int,
-        posts: Iterable[tuple[int, Kind, float]],
+        posts: Iterable[tuple[int, str, float]],
         house: float = 0,
         first: int | None = None,
     ) -> GameState:
@@ -48,13 +48,24 @@ class GameState:
     @staticmethod
     def from_bytes(data: bytes) -> GameState:
         """The state that `to_bytes` wrote. It is replayed, so the data need not be trusted."""
+    def _replayed(
+        self,
+        hands: Sequence[Cards | None],
+        boards: Sequence[Cards],
+        decisions: Sequence[tuple[Action | None, int]],
+        progress: tuple[int, ...],
+        standings: int | Sequence[int],
+    ) -> GameState:
+        """Play this first state on to `progress`, so that no saved state can break the rules."""
     def to_bytes(self) -> bytes:
         """The state in a few dozen bytes, without `names` and `tournament`."""
     def opening(self) -> GameState:
         """The first state of this hand, before any forced bet or card."""
     def run_out(self, boards: Iterable[Cards]) -> GameState:
         """After an all-in, deal one to three whole boards, which split each pot, and advance."""
-    def with_players(self, names: Iterable[str] | None = None, tournament: Any = None) -> GameState:
+    def with_players(
+        self, names: Iterable[str] | None = None, tournament: TournamentInfo | None = None
+    ) -> GameState:
         """The state with these `names` or this `tournament`. Neither counts for `==`."""
     def _apply_recorded(self, action: Action) -> GameState:
         """`apply`, but it allows a free fold, and a short raise that nobody could top."""
@@ -85,8 +96,8 @@ class GameState:
     def names(self) -> tuple[str, ...]:
         """The players by seat. A simulation fills them in; until then they are "Seat 0" on."""
     @property
-    def tournament(self) -> Any:
-        """In a tournament, its payouts, level and players left; otherwise None."""
+    def tournament(self) -> TournamentInfo | None:
+        """In a tournament, its payouts and level; otherwise None."""
     @property
     def house_chips(self) -> float:
         """What the house added to the pot of a recorded hand."""

@@ -24,6 +24,7 @@ from arena.cards.card import DECK, cards_by_seat, format_cards, parse_cards
 from arena.errors import InputError, InputTypeError
 from arena.game import records
 from arena.game.actions import AllIn, Call, Fold
+from arena.game.decoding import decode
 from arena.game.mistakes import not_an_action
 
 cdef tuple CARDS = DECK, ROUNDS = tuple(records.Round), KINDS = tuple(records.Kind)
@@ -307,6 +308,8 @@ cdef class GameState:
             ):
                 raise InputError(f"expected {self.hand.seats} names, not {names!r:.200}")
         if tournament is not None:
+            if not isinstance(tournament, records.TournamentInfo):
+                raise InputTypeError(f"{tournament!r:.200} is not a TournamentInfo")
             after.tournament = tournament
         return after
 
@@ -591,9 +594,7 @@ cdef class GameState:
         return hash((<char*>&self.hand)[:size_of(&self.hand)])
 
     def __reduce__(self):
-        from arena.game.snapshot import decode  # it is built on this module
-
-        return decode, (self.to_bytes(), self.seat_names, self.tournament)
+        return _unpickle, (self.to_bytes(), self.seat_names, self.tournament)
 
     cpdef bytes to_bytes(self):
         note_look(self)
@@ -604,9 +605,43 @@ cdef class GameState:
 
     @staticmethod
     def from_bytes(data):
-        from arena.game.snapshot import decode
+        if not isinstance(data, (bytes, bytearray, memoryview)):
+            raise InputTypeError(f"a saved state is bytes, not {type(data).__name__}")
+        cdef GameState start
+        try:
+            table, posts, played = decode(bytes(data))
+            start = GameState.from_rules(*table)
+            if posts is not None:
+                read_posts(&start.hand, posts[0], posts[1], posts[2])
+            return start._replayed(*played)
+        except InputError as error:
+            raise InputError(f"this is not a saved GameState: {error}") from None
 
-        return decode(data)
+    def _replayed(self, hands, boards, decisions, tuple progress, standings):
+        cdef GameState state = self.copy()
+        cdef Hand* hand = &state.hand
+        decisions = list(reversed(decisions))
+        reached = None
+        while True:
+            if hand.round == rules.SHOWDOWN and hand.boards < len(boards):
+                state.take_other_boards(boards[1:])
+            before = reached
+            reached = hand.round, state.logged, hand.posted, hand.due, hand.board_size, hand.settled
+            if reached == progress and not decisions and hand.boards == len(boards):
+                return state
+            if reached == before:
+                raise InputError("the rules cannot reach it")
+            if rules.awaits_action(hand) and decisions:
+                action, flags = decisions.pop()
+                state.take_action(action, flags)
+            elif hand.round == rules.DEAL_PREFLOP and hand.due:
+                state.take_cards(hands[rules.seat_after(hand.due, hand.dealer)])
+            elif rules.cards_due(hand) and boards and hand.board_size < len(boards[0]):
+                state.take_cards([boards[0][hand.board_size]])
+            elif hand.round == rules.SHOWDOWN and not hand.settled and boards:
+                state.take_standings(standings)
+            else:
+                state.take_step()
 
     def __copy__(self):
         return self
@@ -622,10 +657,16 @@ cdef class GameState:
             parts |= {"pot": f"{self.pot:.15g}", "bets": listed(self.bets), "to_act": self.to_act}
         parts["hands"] = f"[{', '.join([format_cards(hand) or '-' for hand in self.hands])}]"
         parts["board"] = "/".join(map(format_cards, self.boards)) or "-"
-        parts |= {name: f"{value:.15g}" for name, value in self.rules.options.items()}
+        parts |= {key: str(value).removesuffix(".0") for key, value in self.rules.options.items()}
         if self.house_chips:
             parts["house_chips"] = f"{self.house_chips:.15g}"
         return f"GameState({', '.join([f'{name}={value}' for name, value in parts.items()])})"
+
+
+def _unpickle(data, names, tournament):
+    cdef GameState state = GameState.from_bytes(data)
+    state.seat_names, state.tournament = names, tournament
+    return state
 
 
 cdef str listed(tuple amounts):

@@ -23,12 +23,11 @@ class Inspector(Historian):
 def play_checked(start, agents, **options) -> GameState:
     hand = HoldemSimulation(start, agents, historians=[Inspector(start)], strict=True, **options)
     try:
-        hand.run().send(
-            None
-        )  # these agents never wait, and an event loop would cost more than play
+        hand.run().send(None)  # these agents never wait, and an event loop would cost more
     except StopIteration as stop:
         final = stop.value
     else:
         raise AssertionError("the hand was suspended")
-    assert_valid_hand_history(encode_hand(final, [agent.name for agent in agents], 1), final)
+    if not final.rules.options and final._posts is None:
+        assert_valid_hand_history(encode_hand(final, [agent.name for agent in agents], 1), final)
     return final

@@ -50,6 +50,28 @@ def test_luck_has_mean_zero_and_sums_to_zero_even_for_a_bot_that_reads_all_cards
     assert abs(luck.sum(axis=1)).max() < 1e-5
 
 
+def test_luck_has_mean_zero_with_rake_and_the_other_options():
+    agents = [Peeker(), CallingAgent(), RandomAgent(), Peeker()]
+    start = table([60, 5, 90, 40], big_blind_ante=4, straddle=4, rake_percent=20, rake_cap=15)
+    played = results(start, agents, 12_000)
+    luck = played[..., 0] - played[..., 1]
+    errors = luck.std(axis=0) / len(luck) ** 0.5
+    assert np.all(abs(luck.mean(axis=0)) < 3.5 * errors)
+    rake = -played[..., 0].sum(axis=1)
+    assert errors.max() < 0.05 * rake.mean()  # small enough to show rake that was taken for luck
+    assert -played[..., 1].sum(axis=1) == pytest.approx(rake, abs=1e-5)
+
+
+def test_two_boards_leave_the_same_adjusted_result_as_one():
+    all_in = table([40, 40]).deal("KsKd").deal("AsAd").apply(AllIn()).apply(Call())
+    tally = Tally(2, 2, True)
+    for game, boards in enumerate([["3c8d9hJc4s"], ["3c8d9hJc4s", "Kh8c9dJd4h"]]):
+        tally.add(all_in.run_out(boards), (0, 1), game, 1)
+    real, adjusted = (tally.results[:, 0, column] / PER_BIG_BLIND for column in (1, 2))
+    assert real.tolist() == [20, 0]
+    assert adjusted[0] == pytest.approx(adjusted[1])
+
+
 def equity_of_the_last_two(hands):
     dead, one, other = Deal(hands).hands
     deck, rng = sorted(set(DECK) - {*dead, *one, *other}), random.Random(1)

@@ -79,10 +79,10 @@ def is_running(pid):
 
 
 def shared_data(name):
-    """A path in the outside data that may lie beside the checkout, or else skip the test."""
-    path = ROOT.parent / "shared" / "data" / name
+    """A path in the folder of outside data, or else skip the test."""
+    path = Path(os.environ.get("ARENA_TEST_DATA") or ROOT.parent / "shared" / "data") / name
     if not path.exists():
-        pytest.skip(f"the outside data set {name} is not on this machine")
+        pytest.skip(f"no {name} in ARENA_TEST_DATA; docs/internals/testing.md says where to get it")
     return path
 
 
