@@ -1,23 +1,24 @@
 """`arena chart`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from arena.cli.agent_argument import OneAgent
-from arena.cli.options import Json, Seed, prints_to_stderr
-from arena.errors import InputError, did_you_mean
+from arena.cli.options import Force, Json, count_option, prints_to_stderr
+from arena.cli.run_options import with_run_flags
 
 if TYPE_CHECKING:
-    from arena.game.state import GameState
+    from arena.matches.chart_job import Chart
     from arena.report.grid import Grid
-    from arena.runs.chart import Chart
 
 _MOST_SIZES_LISTED = 8
 
 
+@with_run_flags("seed", "act_timeout", "workers")
 def chart(
+    context: typer.Context,
     agent: OneAgent,
     players: Annotated[
         int | None,
@@ -42,71 +43,54 @@ def chart(
     hand: Annotated[
         str | None, typer.Option(metavar="RANGE", help="Only these hands: AsKd, or TT+,AKs.")
     ] = None,
-    samples: Annotated[
-        int, typer.Option(min=1, metavar="N", help="Probes of `act` for each class, on average.")
-    ] = 100,
+    samples: Annotated[int, count_option(help="Probes of `act` for each class, on average.")] = 100,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw heat maps (.png, .svg, .pdf).")
     ] = None,
-    seed: Seed = None,
+    force: Force = False,
     json: Json = False,
+    *,
+    options: Any,
 ) -> None:
     """Show how an agent plays each starting hand, by position or in any one spot."""
-    import anyio
-
-    from arena.agents.loading.field import load_config
     from arena.cards.ranges import CLASSES
-    from arena.cards.rng import fresh_seed
-    from arena.matches.fixed_table import table_for, trained_table
+    from arena.cli import running
     from arena.report.console import print_json
     from arena.report.grid import save_heat_maps
-    from arena.report.plots import check_plot
-    from arena.runs.chart import draw_charts
+    from arena.report.plots import reserve_plot
+    from arena.runs.chart import ChartRun
 
-    if plot is not None:
-        check_plot(plot)
-    seed = fresh_seed() if seed is None else seed
+    context.with_resource(reserve_plot(plot, force))
     with prints_to_stderr():
-        config = load_config(agent)
-        usual_players, usual_stack = trained_table(config) or (6, 100)
-        players = usual_players if players is None else players
-        stack = usual_stack if stack is None else stack
-        spots = _spots(table_for(config, players, stack), position, after, board)
-        charts = anyio.run(draw_charts, config.build(), spots, hand or "random", samples, seed)
-    title = f"{config.name}: {players} players, {stack:g} bb, seed {seed}"
+        run = ChartRun(
+            agent,
+            options,
+            players=players,
+            stack=stack,
+            position=position,
+            after=after,
+            board=board,
+            hands=hand,
+            samples=samples,
+        )
+    name, seed = run.setup.names[0], run.setup.seed
+    title = f"{name}: {run.players} players, {run.stack:g} bb, seed {seed}"
+
+    def show(charts: list["Chart"]) -> None:
+        if json:
+            described = [
+                {"position": each.position, "situation": each.situation, "actions": each.overall}
+                | {key: dict(zip(CLASSES, row, strict=True)) for key, row in each.by_class.items()}
+                for each in charts
+            ]
+            table = {"agent": name, "players": run.players, "stack": run.stack, "seed": seed}
+            print_json(table | {"spots": described})
+        elif charts:
+            _print_charts(title, charts, hand)
+
+    charts = running.execute(context, run, show)
     if plot is not None:
-        grids = [grid for each in charts for grid in _grids(each)]
-        save_heat_maps(plot, grids, title)
-    if not json:
-        _print_charts(title, charts, hand)
-        return
-    described = [
-        {"position": each.position, "situation": each.situation, "actions": each.overall}
-        | {name: dict(zip(CLASSES, row, strict=True)) for name, row in each.by_class.items()}
-        for each in charts
-    ]
-    table = {"agent": config.name, "players": players, "stack": stack, "seed": seed}
-    print_json(table | {"spots": described})
-
-
-def _spots(
-    table: "GameState", position: str | None, after: str | None, board: str
-) -> list["GameState"]:
-    from arena.cards.card import parse_cards
-    from arena.runs.chart import first_in_spots, spot_after
-
-    if after is None and board:
-        raise InputError("--board needs --after, with the actions that lead to the spot")
-    spots = (
-        first_in_spots(table) if after is None else [spot_after(table, after, parse_cards(board))]
-    )
-    if position is None:
-        return spots
-    wanted = "SB" if table.seats == 2 and position.upper() == "BTN" else position.upper()
-    if chosen := [spot for spot in spots if spot.position() == wanted]:
-        return chosen
-    names = {spot.position().lower() for spot in spots}
-    raise InputError(f"{position!r} is not a position to act here; {did_you_mean(position, names)}")
+        save_heat_maps(plot, [grid for each in charts for grid in _grids(each)], title)
 
 
 def _grids(each: "Chart") -> list["Grid"]:

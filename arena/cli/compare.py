@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Json, prints_to_stderr
-from arena.cli.run_options import FIELD_HELP, Adjust, OutputDir, with_run_flags
+from arena.cli.options import Json, count_option, prints_to_stderr
+from arena.cli.run_options import FIELD_HELP, Adjust, Deals, OutputDir, with_run_flags
 
 if TYPE_CHECKING:
     from arena.stats.ledger import Ledger
@@ -21,12 +21,12 @@ def show_ledger(ledger: "Ledger", as_json: bool) -> None:
         print_ledger(ledger)
 
 
-@with_run_flags(max_stack=100)
+@with_run_flags()
 def compare(
     context: typer.Context,
     field: Annotated[list[str], typer.Argument(metavar="FIELD...", help=FIELD_HELP)],
     num_games: Annotated[
-        int, typer.Option("-n", "--num-games", metavar="N", help="Games to play in every seating.")
+        int, count_option("-n", "--num-games", help="Games to play in every seating.")
     ] = 1000,
     players: Annotated[
         int | None,
@@ -35,12 +35,15 @@ def compare(
         ),
     ] = None,
     seatings: Annotated[
-        int | None, typer.Option(metavar="N", help="Sample this many seatings instead of all.")
+        int | None, count_option(help="Sample this many seatings instead of all.")
     ] = None,
+    deals: Deals = None,
     output_dir: OutputDir = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on with the run in DIR.")] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with the run in DIR; a larger -n extends it.")
+    ] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Start over although DIR holds an unfinished run.")
+        bool, typer.Option("--force", help="Replace an unfinished run, or other files, in DIR.")
     ] = False,
     adjust: Adjust = True,
     as_json: Json = False,
@@ -54,7 +57,7 @@ def compare(
     hand_id = running.hand_to_replay(context, options)
     with prints_to_stderr():
         run = CompareRun(
-            field, num_games, players, seatings, adjust, output_dir, resume, force, options
+            field, num_games, players, seatings, deals, adjust, output_dir, resume, force, options
         )
     if hand_id is None:
         running.execute(context, run, lambda result: show_ledger(result, as_json))

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.compare import show_ledger
-from arena.cli.options import Json, prints_to_stderr
-from arena.cli.run_options import Adjust, OutputDir, with_run_flags
+from arena.cli.options import Force, Json, count_option, prints_to_stderr
+from arena.cli.run_options import Adjust, Deals, OutputDir, with_run_flags
 from arena.errors import InputError
 
 
@@ -19,7 +19,7 @@ class Gate(StrEnum):
 PASSING_VERDICTS = {Gate.BETTER: ("a",), Gate.NOT_WORSE: ("a", "undecided")}
 
 
-@with_run_flags(max_stack=100)
+@with_run_flags()
 def duel(
     context: typer.Context,
     a: Annotated[str, typer.Argument(metavar="A", help="One agent, named as in compare.")],
@@ -40,13 +40,15 @@ def duel(
         ),
     ] = None,
     max_hands: Annotated[
-        int, typer.Option(metavar="N", help="Stop undecided after this many hands.")
+        int, count_option(help="Stop undecided after this many hands.")
     ] = 1_000_000,
     gate: Annotated[
         Gate | None,
         typer.Option(help="Exit with 1 unless A is shown better, or only if it is shown worse."),
     ] = None,
+    deals: Deals = None,
     output_dir: OutputDir = None,
+    force: Force = False,
     adjust: Adjust = True,
     as_json: Json = False,
     *,
@@ -54,19 +56,23 @@ def duel(
 ) -> None:
     """Play two agents until it is clear which is better."""
     from arena.cli import running
+    from arena.report.sentences import longer_duel
     from arena.runs.duel import DuelRun
 
     hand_id = running.hand_to_replay(context, options)
     with prints_to_stderr():
-        run = DuelRun(a, b, against or (), players, max_hands, adjust, output_dir, options)
+        run = DuelRun(
+            a, b, against or (), players, max_hands, deals, adjust, output_dir, force, options
+        )
     if hand_id is not None:
         running.replay(run, hand_id)
         return
-    if gate and max_hands < run.hands_for_a_verdict:
+    if gate and max_hands < run.min_hands:
         raise InputError(
-            f"--gate needs --max-hands of at least {run.hands_for_a_verdict:,}: "
-            "no verdict is given before that"
+            f"--gate needs --max-hands of at least {run.min_hands:,}: "
+            f"no verdict is given before that. {longer_duel(run.schedule.stateful)}"
         )
     result = running.execute(context, run, lambda result: show_ledger(result, as_json))
-    if gate and result.verdict not in PASSING_VERDICTS[gate]:
+    both_played = result[result.a].ranked and result[result.b].ranked
+    if not both_played or (gate and result.verdict not in PASSING_VERDICTS[gate]):
         raise typer.Exit(1)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.options import Json, prints_to_stderr
+from arena.cli.options import Json, count_option, prints_to_stderr
 from arena.cli.run_options import FIELD_HELP, with_run_flags
 from arena.errors import InputError
 
@@ -41,7 +41,7 @@ def generate(
         ),
     ] = None,
     num_games: Annotated[
-        int, typer.Option("-n", "--num-games", metavar="N", help="Hands; 0 runs until stopped.")
+        int, count_option("-n", "--num-games", help="Hands; 0 runs until stopped.")
     ] = 1000,
     min_players: Annotated[int | None, typer.Option(metavar="N", help="Default: 2.")] = None,
     max_players: Annotated[int | None, typer.Option(metavar="N", help="Default: 3.")] = None,

@@ -1,4 +1,4 @@
-"""The flags that `compare`, `duel` and `generate` share."""
+"""The flags that the commands that play hands share."""
 
 import functools
 import inspect
@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import Seed, number_or_none
+from arena.cli.options import Seed, count_option, number_or_none
 
 FIELD_HELP = (
     "Directories, JSON files, inline JSON, .py files that define an Agent, trained files, or "
@@ -24,6 +24,18 @@ OutputDir = Annotated[
 Adjust = Annotated[
     bool, typer.Option(help="Take the luck of the cards out, which needs far fewer hands.")
 ]
+Deals = Annotated[
+    str | None,
+    typer.Option(
+        metavar="lineup|rotation|fresh",
+        help="Which hands share a deal: all orderings of a line-up (the default up to 3 seats), "
+        "the rotations of one ordering (from 4), or none.",
+    ),
+]
+
+
+def _count(summary: str) -> Any:
+    return Annotated[int | None, count_option(help=summary)]
 
 
 def _flag(kind: Any, metavar: str, summary: str) -> Any:
@@ -42,22 +54,26 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
         "ante": _flag(float, "CHIPS", "What every seat pays before the blinds. Default: 0."),
         "min_stack_bb": _flag(float, "BB", "Each stack is drawn from this... Default: 100."),
         "max_stack_bb": _flag(float, "BB", f"...up to this. Default: {max_stack}."),
-        "max_raises": _flag(str, "N|none", "The cap on bets and raises a street. Default: 3."),
+        "max_raises": _flag(str, "N|none", "The cap on bets and raises per street. Default: 3."),
         "chip": _flag(float, "CHIPS", "The smallest amount. Default: 0.01, or 1 with an ACPC bot."),
+        "stretch": _count("Games that one instance of a stateful agent plays. Default: up to 500."),
         "hide_cards": _switch("--hide-cards", "Show each agent only its own hole cards."),
         "act_timeout": _flag(str, "SECONDS|none", "The time for one decision. Default: 30."),
         "strict": _switch("--strict", "Stop at an agent's first error."),
         "check": _switch("--check", "Check the engine's invariants at every event (slow)."),
-        "workers": _flag(int, "N", "Worker processes; 0 plays in this one. Default: one a core."),
-        "concurrency": _flag(int, "N", "Tables a worker opens while agents wait. Default: 32."),
+        "workers": _count("Worker processes; 0 plays in this one. Default: one per core."),
+        "concurrency": _count("Tables a worker opens while agents wait. Default: 32."),
         "cluster": _flag(str, "ADDRESS", "Play on this Dask scheduler's workers."),
         "replay": _flag(int, "HAND", "Play and show only this hand of the run with this --seed."),
     }
 
 
-def with_run_flags(max_stack: int) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command the shared flags. Those that were passed reach it in its `options`."""
+def with_run_flags(
+    *only: str, max_stack: int = 100
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the shared flags, or `only` some. Those passed reach it in its `options`."""
     flags = _shared_flags(max_stack)
+    flags = {name: flags[name] for name in only or flags}
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)

@@ -1,4 +1,4 @@
-"""Carries out a run for the command line: plays it or replays one hand, and prints the result."""
+"""Executes a run for the command line: plays it or replays one hand, and prints the result."""
 
 import gc
 import shlex
@@ -62,12 +62,19 @@ def replay(run: Run[Any], number: int) -> None:
     final, names = played.result
     for line in hand_lines(parse_record(encode_hand(final, names, number))):
         print(as_text(line))
+    for move in final.actions:
+        if move.correction and move.tried:
+            said = f"{names[move.seat]} said {move.tried} and {move.correction}"
+            print(
+                as_text(f"Corrected ({str(move.round).lower()}): {said}, so it was a {move.kind}.")
+            )
 
 
 def execute(context: typer.Context, run: Run[Result], show: Callable[[Result], None]) -> Result:
     """Show the result, or as much as there is if the run stops early."""
     seed = run.setup.seed
-    run.replay_hint = lambda hand_id: f"To replay it: {replay_command(context, seed, hand_id)}"
+    if any(parameter.name == "replay" for parameter in context.command.params):
+        run.replay_hint = lambda hand: f"To replay it: {replay_command(context, seed, hand)}"
     note(f"seed {seed}")
     gc.freeze()  # what is loaded by now stays to the end
     try:

@@ -21,7 +21,7 @@ class HistoryJob(Job[bytes]):
         super().__init__(configs, play_options)
         self.schedule = schedule
 
-    async def play(self, chunk: range, room: TableRunner) -> bytes:
+    async def play(self, chunk: range, runner: TableRunner) -> bytes:
         games, names, check = self.schedule.games_of(chunk), self.names, self.play_options.check
         lines, first = [b""] * len(games), self.schedule.skipped + games.start
         if check:
@@ -33,5 +33,5 @@ class HistoryJob(Job[bytes]):
                 assert_valid_hand_history(line, final)
             lines[hand_id - first] = line
 
-        await room.play(self.schedule.sessions(chunk, self.play_options.tables), record)
+        await runner.play(self.schedule.sessions(chunk, self.play_options.tables), record)
         return b"".join(lines)

@@ -18,13 +18,13 @@ class ReplayJob(Job[tuple[GameState, list[str]]]):
         super().__init__(configs, play_options)
         self.schedule = schedule
 
-    async def play(self, chunk: int, room: TableRunner) -> tuple[GameState, list[str]]:
+    async def play(self, chunk: int, runner: TableRunner) -> tuple[GameState, list[str]]:
         played = []
 
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
             played.append((final, [self.names[number] for number in seating]))
             if hand_id != chunk:
-                room.forget_faults()
+                runner.forget_faults()
 
-        await room.play([self.schedule.leading_to(chunk)], record)
+        await runner.play([self.schedule.leading_to(chunk)], record)
         return played[-1]

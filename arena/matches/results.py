@@ -12,6 +12,8 @@ class Comparison(Ledger):
     seatings: int
     seed: int
     partial: bool  # stopped early: it covers the games that every seating had finished
+    deals: str = "lineup"
+    stretch: tuple[int, int] | None = None  # the games of the first stretch and of the longest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,8 +21,9 @@ class Duel(Comparison):
     a: str
     b: str
     verdict: Literal["a", "b", "undecided"]
-    difference: float | None  # A's big blinds a hand less B's; None before the first game
+    difference: float | None  # A's big blinds per hand less B's; None before the first game
     ci95: Interval | None  # valid although the duel chose when to stop
+    min_hands: int = 0  # before these, there is no verdict
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,69 +1,124 @@
 """Who sits where in each hand of a run, and which hands share a deal."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from enum import StrEnum
 from functools import cached_property
 from itertools import combinations, permutations, repeat
+from typing import TYPE_CHECKING
 
 from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
-from arena.errors import InputError
+from arena.errors import InputError, did_you_mean
 from arena.game.stakes import Stakes
+from arena.matches.stretches import SINGLE_GAMES, Stretches
 from arena.workers.table_runner import Hand, Seating
 
-STRETCH = 500  # games that one instance of a stateful agent plays
-FIRST_STRETCH = 100  # the first is cut in two here, so that standings come early
+if TYPE_CHECKING:
+    from arena.stats.sampling import Sampling
+
 MAX_SEATINGS = 500_000
 MAX_HANDS = 10**12
 _TABLES, _DEALS, _LINE_UPS = range(3)  # coordinates under the run's seed
 
 
+class Deals(StrEnum):
+    """Which hands of a game get the same cards."""
+
+    LINEUP = "lineup"  # all orderings of a line-up
+    ROTATION = "rotation"  # the rotations of one ordering
+    FRESH = "fresh"  # none
+
+    @classmethod
+    def chosen(cls, name: str | None, players: int) -> "Deals":
+        if name is None:
+            return cls.LINEUP if players <= 3 else cls.ROTATION
+        try:
+            return cls(str(name).lower())
+        except ValueError:
+            raise InputError(f"--deals is {name!r}: {did_you_mean(str(name), cls)}") from None
+
+    def among_rotations(self) -> "Deals":
+        """What it comes to where only the rotations of a line-up are played."""
+        return Deals.ROTATION if self is Deals.LINEUP else self
+
+
 class Schedule:
     """Games, each played once in every seating. Hand `game * seatings + seating` is one of them.
 
-    Seatings come in groups of `orderings`, one group a line-up, and a group shares its deal. Work
-    is counted in units: one seating through one block of games. A block is a single game, or a
-    stretch if any agent is stateful.
+    Seatings come in `groups` of `group_size`. A group has one line-up and, unless deals are fresh,
+    one deal. Work is counted in units: one seating through one block of games. A block is a single
+    game, or a stretch if any agent is stateful.
     """
 
-    line_ups = 1
-    orderings = 1
+    groups = 1
+    group_size = 1
+    draws_line_ups = False
 
     def __init__(
-        self, agents: int, stakes: Stakes, games: int | None, seed: int, stateful: bool
+        self,
+        agents: int,
+        stakes: Stakes,
+        games: int | None,
+        seed: int,
+        stretches: Stretches | None,
+        deals: Deals = Deals.FRESH,
     ) -> None:
         self.agents, self.stakes, self.games, self.seed = agents, stakes, games, seed
-        self.players = stakes.max_players
-        self.longest_block = STRETCH if stateful else 1
-        self.stateful = stateful
-        self.first_stretch = FIRST_STRETCH
+        self.players, self.deals = stakes.max_players, deals
+        self.stateful = stretches is not None
+        self.blocks = stretches or SINGLE_GAMES
+        self.longest_block = max(self.blocks.lengths)
         self._rng = Rng()  # seeded before each use
 
     def group(self, game: int, index: int) -> list[Seating]:
-        """The orderings of one of a game's line-ups."""
         raise NotImplementedError
 
     @property
     def seatings(self) -> int:
-        return self.line_ups * self.orderings
+        return self.groups * self.group_size
 
     @property
     def units(self) -> int | None:
         return None if self.games is None else self.blocks_covering(self.games) * self.seatings
 
+    @property
+    def groups_are_independent(self) -> bool:
+        """Whether the groups of a block share nothing that was drawn and could matter.
+
+        They share the button, but each group goes round the table.
+        """
+        return self.stakes.min_stack_bb == self.stakes.max_stack_bb
+
+    @property
+    def big_pot(self) -> float:
+        """In big blinds, what one deal can win: every other stack, or heads-up both its hands."""
+        return self.stakes.max_stack_bb * max(self.players - 1, 2)
+
+    def sampling(self, always_folding: Collection[int]) -> "Sampling":
+        from arena.stats.sampling import MAX_COLUMNS, Sampling  # `generate` does without NumPy
+
+        columns = min(self.groups, MAX_COLUMNS) if self.groups_are_independent else 1
+        nobody_to_play = len(always_folding) >= self.agents - 1
+        return Sampling(
+            columns=columns if self.stateful or self.players > 3 else 0,
+            stratified=not self.draws_line_ups,
+            longest_stretch=self.blocks.longest_in if self.stateful else None,
+            big_pot=self.big_pot,
+            never_at_risk=range(self.agents) if nobody_to_play else always_folding,
+        )
+
+    def starts_block(self, game: int) -> bool:
+        return self.blocks.start_of(self.block_of(game)) == game
+
     def block_of(self, game: int) -> int:
-        if not self.stateful:
-            return game
-        return game // STRETCH + (game >= self.first_stretch < STRETCH)
+        return self.blocks.index_of(game) if self.stateful else game
 
     def blocks_covering(self, games: int) -> int:
         return self.block_of(games - 1) + 1 if games else 0
 
     def games_before(self, block: int) -> int:
-        games = block
-        if self.stateful:
-            whole = block - (self.first_stretch < STRETCH)
-            games = self.first_stretch * block if block < 2 else STRETCH * whole
+        games = self.blocks.start_of(block)
         return games if self.games is None else min(games, self.games)
 
     def games_of(self, units: range) -> range:
@@ -90,15 +145,15 @@ class Schedule:
             yield from self._hands(hand_id, hand_id + 1)
 
     def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
-        orderings, last_game = self.orderings, -1
+        size, last_game, fresh = self.group_size, -1, self.deals is Deals.FRESH
         while hand_id < stop:
-            group, first = divmod(hand_id, orderings)
-            game, index = divmod(group, self.line_ups)
+            group, first = divmod(hand_id, size)
+            game, index = divmod(group, self.groups)
             if game != last_game:
                 state, last_game = self.stakes.draw(self._seeded(_TABLES, game)), game
             seed = derive_seed(self.seed, _DEALS, game, index)
             for seating in self.group(game, index)[first : first + stop - hand_id]:
-                yield state, seating, hand_id, seed
+                yield state, seating, hand_id, derive_seed(seed, hand_id) if fresh else seed
                 hand_id += 1
 
     def _seeded(self, purpose: int, coordinate: int) -> Rng:
@@ -107,22 +162,30 @@ class Schedule:
 
     def _in_turn(self, agents: range, count: int, game: int, index: int) -> Seating:
         """Going round one shuffle of `agents` seats everybody before anybody sits twice."""
-        draws = self.block_of(game) * self.line_ups + index
+        draws = self.block_of(game) * self.groups + index
         shuffle, turn = divmod(draws, math.ceil(len(agents) / count))
         order = list(agents)
         self._seeded(_LINE_UPS, shuffle).shuffle(order)
         return tuple((2 * order)[turn * count : (turn + 1) * count])
 
 
-def _rotated(line_up: Seating, turn: int) -> Seating:
-    return line_up[turn:] + line_up[:turn]
+def _rotations(ordering: Seating) -> list[Seating]:
+    return [ordering[turn:] + ordering[:turn] for turn in range(len(ordering))]
 
 
 class EverySeating(Schedule):
-    def __init__(self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool) -> None:
-        super().__init__(agents, stakes, games, seed, stateful)
-        self.line_ups = math.comb(agents, self.players)
-        self.orderings = math.factorial(self.players)
+    def __init__(
+        self,
+        agents: int,
+        stakes: Stakes,
+        games: int,
+        seed: int,
+        stretches: Stretches | None,
+        deals: Deals,
+    ) -> None:
+        super().__init__(agents, stakes, games, seed, stretches, deals)
+        self.group_size = math.factorial(self.players) if deals is Deals.LINEUP else self.players
+        self.groups = math.perm(agents, self.players) // self.group_size
         if self.seatings > MAX_SEATINGS or self.seatings * games > MAX_HANDS:
             raise InputError(
                 f"{agents} agents in {self.players} seats have {self.seatings:,} seatings, "
@@ -133,26 +196,38 @@ class EverySeating(Schedule):
     @cached_property
     def _groups(self) -> list[list[Seating]]:
         line_ups = combinations(range(self.agents), self.players)
-        return [list(permutations(line_up)) for line_up in line_ups]
+        if self.deals is Deals.LINEUP:
+            return [list(permutations(line_up)) for line_up in line_ups]
+        return [
+            _rotations((first, *order)) for first, *rest in line_ups for order in permutations(rest)
+        ]
 
     def group(self, game: int, index: int) -> list[Seating]:
         return self._groups[index]
 
 
 class SampledSeatings(Schedule):
-    """New line-ups for every block, so that intervals cover the luck of the draw as well."""
+    """The rotations of line-ups that are drawn anew for every block."""
+
+    draws_line_ups = True
 
     def __init__(
-        self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool, seatings: int
+        self,
+        agents: int,
+        stakes: Stakes,
+        games: int,
+        seed: int,
+        stretches: Stretches | None,
+        deals: Deals,
+        seatings: int,
     ) -> None:
-        super().__init__(agents, stakes, games, seed, stateful)
-        self.line_ups, self.orderings = math.ceil(seatings / self.players), self.players
+        super().__init__(agents, stakes, games, seed, stretches, deals)
+        self.groups, self.group_size = math.ceil(seatings / self.players), self.players
         if self.seatings * games > MAX_HANDS:
             raise InputError(f"{self.seatings * games:,} hands are too many to finish")
 
     def group(self, game: int, index: int) -> list[Seating]:
-        line_up = self._in_turn(range(self.agents), self.players, game, index)
-        return [_rotated(line_up, turn) for turn in range(self.orderings)]
+        return _rotations(self._in_turn(range(self.agents), self.players, game, index))
 
 
 class SameOpponents(Schedule):
@@ -161,14 +236,25 @@ class SameOpponents(Schedule):
     Every game meets all of the opponents, so that an early verdict is about the whole field.
     """
 
-    def __init__(self, agents: int, stakes: Stakes, games: int, seed: int, stateful: bool) -> None:
-        super().__init__(agents, stakes, games, seed, stateful)
-        self.line_ups = math.ceil((agents - 2) / (self.players - 1))
-        self.orderings = 2 * self.players
+    draws_line_ups = True
+
+    def __init__(
+        self,
+        agents: int,
+        stakes: Stakes,
+        games: int,
+        seed: int,
+        stretches: Stretches | None,
+        deals: Deals,
+    ) -> None:
+        super().__init__(agents, stakes, games, seed, stretches, deals)
+        self.groups = math.ceil((agents - 2) / (self.players - 1))
+        self.group_size = 2 * self.players
 
     def group(self, game: int, index: int) -> list[Seating]:
         others = self._in_turn(range(2, self.agents), self.players - 1, game, index)
-        return [_rotated((turn % 2, *others), turn // 2) for turn in range(self.orderings)]
+        pairs = zip(_rotations((0, *others)), _rotations((1, *others)), strict=True)
+        return [seating for pair in pairs for seating in pair]
 
 
 class RandomTables(Schedule):

@@ -4,15 +4,18 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from arena.agents.config import AgentConfig
 from arena.game.state import GameState
 from arena.matches.schedule import Schedule
-from arena.stats.running_totals import Array
+from arena.stats.running_totals import Batch
+from arena.stats.sampling import ROWS, Sampling
 from arena.stats.tally import Tally
 from arena.workers.backends import Backend
 from arena.workers.chunks import ChunkSizer, in_order
 from arena.workers.job import ChunkResult, Job, PlayOptions
-from arena.workers.table_runner import Seating, TableRunner
+from arena.workers.table_runner import Record, Seating, TableRunner
 
 if TYPE_CHECKING:
     from arena.stats.report_cells import ReportCells
@@ -22,18 +25,16 @@ MAX_RESULT_CELLS = 20_000  # games times agents in one chunk, which bounds its m
 
 @dataclass
 class Counted:
-    """A Tally's arrays for some games, and what a report needs if one is wanted."""
+    """The figures of some games, and what a report needs if one is wanted."""
 
-    counts: Array
-    results: Array
-    insights: "ReportCells | None"
+    batch: Batch
+    report_cells: "ReportCells | None"
 
-    def absorb(self, other: "Counted") -> None:
+    def merge(self, other: "Counted") -> None:
         """Add other seatings of the same games."""
-        self.counts = self.counts + other.counts
-        self.results = self.results + other.results
-        if self.insights is not None and other.insights is not None:
-            self.insights.merge(other.insights)
+        self.batch = self.batch.merged(other.batch)
+        if self.report_cells is not None and other.report_cells is not None:
+            self.report_cells.merge(other.report_cells)
 
 
 class TallyJob(Job[Counted]):
@@ -42,33 +43,51 @@ class TallyJob(Job[Counted]):
         configs: Sequence[AgentConfig],
         play_options: PlayOptions,
         schedule: Schedule,
+        sampling: Sampling,
         *,
         adjust: bool = True,
         for_report: bool = False,
     ) -> None:
         super().__init__(configs, play_options)
-        self.schedule, self.adjust, self.for_report = schedule, adjust, for_report
+        self.schedule, self.sampling = schedule, sampling
+        self.adjust, self.for_report = adjust, for_report
 
-    def new_insights(self) -> "ReportCells | None":
+    def new_report_cells(self) -> "ReportCells | None":
         if not self.for_report:
             return None
         from arena.stats.report_cells import ReportCells
 
         return ReportCells(len(self.configs))
 
-    async def play(self, chunk: range, room: TableRunner) -> Counted:
-        games, seatings = self.schedule.games_of(chunk), self.schedule.seatings
-        agents, insights = len(self.configs), self.new_insights()
+    def recorder(self, tally: Tally) -> Record:
+        """What counts a finished hand."""
+        return tally.add
+
+    async def play(self, chunk: range, runner: TableRunner) -> Counted:
+        schedule, agents, columns = self.schedule, len(self.configs), self.sampling.columns
+        games, seatings, size = schedule.games_of(chunk), schedule.seatings, schedule.group_size
         tally = Tally(agents, len(games), self.adjust, self.for_report, games.start, seatings)
+        blocks = [*map(schedule.block_of, games)] if schedule.stateful else games
+        rows = min(blocks[-1] - blocks[0] + 1, ROWS)
+        if self.sampling.uses_cells(games.start):
+            first_rows = [(block - blocks[0]) % ROWS * columns for block in blocks]
+            tally.add_up_groups(first_rows, size, rows * columns, columns)
+        cells, apart = self.new_report_cells(), schedule.groups_are_independent
+        count = self.recorder(tally)
 
-        def with_insights(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
-            assert insights is not None
-            tally.add(final, seating, hand_id, seed)
-            insights.add(final, seating, hand_id, tally.luck)
+        def add_for_report(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
+            assert cells is not None
+            count(final, seating, hand_id, seed)
+            unit = blocks[hand_id // seatings - games.start] + hand_id % seatings // size * apart
+            cells.add(final, seating, hand_id, tally.luck, None, b"", unit)
 
-        sessions = self.schedule.sessions(chunk, self.play_options.tables)
-        await room.play(sessions, tally.add if insights is None else with_insights)
-        return Counted(tally.counts, tally.results, insights)
+        sessions = schedule.sessions(chunk, self.play_options.tables)
+        await runner.play(sessions, count if cells is None else add_for_report)
+        grid = np.zeros((0, columns, agents, 3))
+        if tally.group_results is not None:
+            grid = tally.group_results.reshape(rows, columns, agents, 3)
+        batch = Batch(tally.counts, tally.results, tally.corrections, grid, blocks[0])
+        return Counted(batch, cells)
 
 
 def whole_games(
@@ -78,7 +97,7 @@ def whole_games(
     on_chunk: Callable[[ChunkResult[Any], int], object],
     next_stop: Callable[[int], int] | None = None,
 ) -> Generator[Counted, None, None]:
-    """Batches of games that were played in every seating, in order.
+    """Blocks of games that were played in every seating, in order.
 
     `on_chunk` is told of each chunk and its hands. No batch runs past `next_stop(block)`.
     """
@@ -95,14 +114,14 @@ def whole_games(
     most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.longest_block), 1) * seatings
     sizer = ChunkSizer(job, backend.slots, most)
     chunks = sizer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
-    batch: Counted | None = None
+    counted: Counted | None = None
     for played in in_order(backend, chunks):
         sizer.observe(played)
-        on_chunk(played, len(played.result.results) * min(len(played.chunk), seatings))
-        if batch is None:
-            batch = played.result
+        on_chunk(played, len(played.result.batch.results) * min(len(played.chunk), seatings))
+        if counted is None:
+            counted = played.result
         else:
-            batch.absorb(played.result)
+            counted.merge(played.result)
         if played.chunk.stop % seatings == 0:
-            yield batch
-            batch = None
+            yield counted
+            counted = None

@@ -1,13 +1,14 @@
 """The ledger in a terminal, within 80 columns."""
 
+import io
 from collections.abc import Iterator
 
 from rich.cells import cell_len, chop_cells
-from rich.console import Group
+from rich.console import Console, Group
 from rich.text import Text
 
 from arena.matches.results import Duel
-from arena.report import tables
+from arena.report import sentences, tables
 from arena.report.console import as_text, console
 from arena.stats.ledger import Ledger
 
@@ -20,7 +21,7 @@ def _labels(ledger: Ledger) -> list[str]:
     digits = len(str(len(ledger.agents)))
     return [
         f"{rank:>{digits}} {as_text(line.name)}{'*' if line.sees_all_cards else ''}"
-        for rank, line in enumerate(ledger.agents, 1)
+        for rank, line in zip(tables.ranks(ledger), ledger.agents, strict=True)
     ]
 
 
@@ -54,16 +55,29 @@ def live_standings(ledger: Ledger) -> Group:
     return Group(*_lines(tables.ranking(ledger), _labels(ledger)[:LIVE_ROWS]), Text())
 
 
-def print_ledger(ledger: Ledger) -> None:
-    screen = console()
+def print_ledger(ledger: Ledger, screen: Console | None = None) -> None:
+    screen = screen or console()
     screen.width = WIDTH
-    screen.print(tables.heading(ledger))
+    screen.print(sentences.heading(ledger))
     for build in (tables.ranking, tables.style, tables.positions) if ledger.agents else ():
         screen.print(Group(Text(), *_lines(build(ledger), _labels(ledger))))
     screen.print()
-    if not isinstance(ledger, Duel):
-        screen.print(as_text("\n".join(tables.remarks(ledger)), keep="\n"))
-        return
-    for remark in tables.remarks(ledger)[1:]:  # the verdict speaks for the ranks
+    for remark in sentences.remarks(ledger):
         screen.print(as_text(remark))
-    screen.print(as_text(tables.verdict(ledger)), style="bold")
+    if isinstance(ledger, Duel):
+        screen.print(as_text(sentences.verdict(ledger)), style="bold")
+
+
+def ledger_text(ledger: Ledger) -> str:
+    """What the command would print, without colours."""
+    text = io.StringIO()
+    plain = Console(
+        file=text,
+        markup=False,
+        emoji=False,
+        highlight=False,
+        color_system=None,
+        force_jupyter=False,
+    )
+    print_ledger(ledger, plain)
+    return text.getvalue().rstrip()

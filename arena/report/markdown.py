@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from arena.matches.results import Duel
-from arena.report import tables
+from arena.report import sentences, tables
 from arena.report.console import as_text
 from arena.stats.ledger import Ledger
 
@@ -22,18 +22,18 @@ def _row(cells: Iterable[str]) -> str:
 
 
 def render_markdown(title: str, ledger: Ledger, settings: Mapping[str, object]) -> str:
-    said = tables.remarks(ledger)
+    said = sentences.remarks(ledger)
     if isinstance(ledger, Duel):
-        said[0] = f"Verdict: {tables.verdict(ledger)}"
-    lines = [f"# {_literal(title)}", "", f"{tables.heading(ledger)}."]
+        said.insert(0, f"Verdict: {sentences.verdict(ledger)}")
+    lines = [f"# {_literal(title)}", "", f"{sentences.heading(ledger)}."]
     for sentence in said:
         lines += ["", _literal(sentence)]
     for build in (tables.ranking, tables.style, tables.positions) if ledger.agents else ():
         table = build(ledger)
         lines += ["", f"## {table.title}", "", _row(["Rank", "Agent", *table.headers])]
         lines.append("| ---: | --- |" + " ---: |" * len(table.headers))
-        for rank, (line, row) in enumerate(zip(ledger.agents, table.rows, strict=True), 1):
-            lines.append(_row([str(rank), line.name, *row]))
+        for rank, line, row in zip(tables.ranks(ledger), ledger.agents, table.rows, strict=True):
+            lines.append(_row([rank, line.name, *row]))
     lines += ["", "## Settings", "", "| Setting | Value |", "| --- | --- |"]
     lines += [_row([key.replace("_", "-"), json.dumps(value)]) for key, value in settings.items()]
     return "\n".join(lines) + "\n"

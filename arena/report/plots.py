@@ -28,11 +28,6 @@ def reserve_plot(
     return Output(path, force=force, renews=PLOT, inputs=inputs)
 
 
-def check_plot(path: Path) -> None:
-    with reserve_plot(path):
-        pass
-
-
 @contextmanager
 def figure_saved_to(path: Path, width: float, height: float) -> Iterator["Figure"]:
     """A figure, sized in inches, that is saved when the block ends. Reserve `path` first."""

@@ -1,21 +1,27 @@
 """`compare`: rank a field over every seating."""
 
 import time
+from contextlib import ExitStack
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
 from arena._util.interrupts import uninterrupted
+from arena._util.numbers import whole_number
+from arena._util.output_kinds import archive_of
+from arena._util.outputs import OutputDirectory
 from arena.agents.loading.field import Field, load_configs
 from arena.errors import InputError
-from arena.matches.checkpoint import Checkpoint, load_checkpoint
+from arena.matches.checkpoint import FORMAT, Checkpoint, Progress, load_checkpoint
 from arena.matches.fingerprint import fingerprint
 from arena.matches.results import Comparison
-from arena.matches.schedule import EverySeating, SampledSeatings, Schedule
+from arena.matches.schedule import Deals, EverySeating, SampledSeatings, Schedule
+from arena.matches.stretches import GROWING, Stretches
 from arena.matches.tally_job import whole_games
 from arena.report.console import note
-from arena.runs.scored import CHECKPOINT, ScoredRun
-from arena.runs.setup import RunOptions, Setup, at_least
+from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
+from arena.runs.setup import RunOptions, Setup
 
 CHECKPOINT_SECONDS = 1.0
 CHECKPOINT_SHARE = 0.02  # of the time goes into saving
@@ -26,6 +32,7 @@ def compare(
     num_games: int = 1000,
     players: int | None = None,
     seatings: int | None = None,
+    deals: str | None = None,
     adjust: bool = True,
     output_dir: str | PathLike[str] | None = None,
     resume: bool = False,
@@ -34,7 +41,7 @@ def compare(
 ) -> Comparison:
     """Play `num_games` in every ordered seating of the field, and return the ledger."""
     return CompareRun(
-        field, num_games, players, seatings, adjust, output_dir, resume, force, options
+        field, num_games, players, seatings, deals, adjust, output_dir, resume, force, options
     ).play()
 
 
@@ -47,102 +54,171 @@ class CompareRun(ScoredRun[Comparison]):
         games: int,
         players: int | None,
         seatings: int | None,
+        deals: str | None,
         adjust: bool,
-        directory: str | PathLike[str] | None,
+        output_dir: str | PathLike[str] | None,
         resume: bool,
         force: bool,
         options: RunOptions,
     ) -> None:
-        saved = _earlier_run(directory, resume, force)
-        if saved and options.get("seed") is None:
-            options = options | {"seed": saved.settings["seed"]}
+        if output_dir is None and (resume or force):
+            raise InputError(f"--{'resume' if resume else 'force'} needs an output directory (-o)")
+        if resume and force:
+            raise InputError("--resume goes on with a run and --force starts over: choose one")
+        self.games = whole_number("--num-games", games, 1)
+        seatings = None if seatings is None else whole_number("--seatings", seatings, 1)
         configs = load_configs(field)
-        if len(configs) < 2:
-            raise InputError(f"a comparison needs at least two agents, not {len(configs)}")
-        players = min(3, len(configs)) if players is None else at_least(2, "--players", players)
-        if players > len(configs):
-            raise InputError(
-                f"--players is {players}, but the field has only {len(configs)} agents"
-            )
-        setup = Setup(configs, (players, players), options)
-        games = at_least(1, "--num-games", games)
-        seatings = None if seatings is None else at_least(1, "--seatings", seatings)
-        super().__init__(setup, _schedule(setup, games, seatings), directory, adjust)
-        self.settings = {"num_games": games, "seatings": seatings, "adjust": adjust}
-        self.settings |= setup.settings()
-        prints = map(fingerprint, configs) if self.directory else ()
-        self._fingerprints = dict(zip(setup.names, prints, strict=False))
-        self._save_at = self._save_took = 0.0
-        if saved:
-            self._resume(saved)
+        players = _table_size(players, len(configs))
+        with ExitStack() as on_failure:
+            # A file to resume from is read in full below, and any damage is named there.
+            kind = Path.is_file if resume else archive_of(FORMAT)
+            directory = open_directory(output_dir, force, **{CHECKPOINT: kind})
+            if directory:
+                on_failure.enter_context(directory)
+            saved = _earlier_run(directory, resume) if directory and not force else None
+            stretches = GROWING
+            if saved:  # what the first run chose for itself holds, unless it is named again
+                if options.get("seed") is None:
+                    options = options | {"seed": saved.settings["seed"]}
+                deals, stretch = deals or saved.settings["deals"], saved.settings["stretch"] or 1
+                stretches = Stretches(stretch if isinstance(stretch, list) else [stretch])
+            setup = Setup(configs, (players, players), options)
+            schedule = _schedule(setup, self.games, seatings, deals, stretches)
+            super().__init__(setup, schedule, directory, adjust)
+            self.settings = {"num_games": self.games, "seatings": seatings} | self.settings
+            prints = map(fingerprint, configs) if directory else ()
+            self._fingerprints = dict(zip(setup.names, prints, strict=False))
+            self._timeouts: list[tuple[int, float | str | None]] = []
+            self._before_last_stretch: Progress | None = None
+            self._games_saved, self._save_at, self._save_took = 0, 0.0, 0.0
+            if saved:
+                self._resume(saved)
+            self._note_timeout()
+            on_failure.pop_all()
 
     def _resume(self, saved: Checkpoint) -> None:
-        assert self.insights is not None
+        assert self.directory and self.report_cells is not None
+        if not self.schedule.stateful:
+            saved = replace(saved, settings=saved.settings | {"stretch": None})
         if changes := saved.changes_in(self.settings, self._fingerprints):
-            raise InputError(f"cannot resume the run in {self.directory}: {'; '.join(changes)}")
+            where = self.directory.name
+            raise InputError(f"cannot resume the run in {where}: {'; '.join(changes)}")
+        progress: Progress | None = saved.progress
+        self._games_saved = played = saved.progress.games
+        if played == self.games:
+            self._before_last_stretch = saved.before_last_stretch
+        elif not self.schedule.starts_block(played):
+            # The instances that played that stretch are gone, so it is played again, whole.
+            progress = saved.before_last_stretch
+            again = played - (progress.games if progress else 0)
+            note(f"playing the last {again:,} games again, as the run ended within a stretch")
+        if progress is None:
+            return
         try:
-            self.book.restore(saved.book)
-            self.insights.restore(saved.insights)
+            self.totals.restore(progress.totals)
+            self.report_cells.restore(progress.report)
         except (KeyError, ValueError):
-            raise InputError(f"{self.directory}/{CHECKPOINT}: damaged") from None
+            raise InputError(f"{self.directory[CHECKPOINT].name}: damaged") from None
+        self._timeouts = [each for each in saved.act_timeouts if each[0] < progress.games]
+
+    def _note_timeout(self) -> None:
+        seconds = self.setup.play_options.act_timeout
+        changed = not self._timeouts or self._timeouts[-1][1] != seconds
+        if changed and self.totals.games < self.games:
+            self._timeouts.append((self.totals.games, seconds))
+
+    def _act_timeout(self) -> object:
+        held = [each for each in self._timeouts if each[0] < max(self.totals.games, 1)]
+        if len(held) == 1:
+            return held[0][1]
+        return [{"from_game": game, "seconds": seconds} for game, seconds in held]
+
+    def _progress_now(self) -> Progress:
+        assert self.report_cells is not None
+        return Progress(self.totals.to_arrays(), self.report_cells.to_arrays())
 
     def _save(self) -> None:
-        if self.directory and self.insights is not None:
+        if self.directory:
             started = time.monotonic()
-            arrays = self.book.to_arrays(), self.insights.to_arrays()
-            finished = self.book.games == self.schedule.games
-            saved = Checkpoint(self.settings, self._fingerprints, finished, *arrays)
-            saved.save(self.directory / CHECKPOINT)
+            Checkpoint(
+                self.settings,
+                self._fingerprints,
+                self._timeouts,
+                self._progress_now(),
+                self._before_last_stretch,
+            ).save(self.directory[CHECKPOINT].path)
             # By the quicker of two saves, so that one stall of the disk does not delay the next.
             before, self._save_took = self._save_took, time.monotonic() - started
             usual = min(before, self._save_took)
             self._save_at = started + max(CHECKPOINT_SECONDS, usual / CHECKPOINT_SHARE)
 
+    @property
+    def _has_caught_up(self) -> bool:
+        """Until a stretch that is played again has ended, the saved files hold more."""
+        return self.totals.games >= self._games_saved
+
     def work(self) -> None:
-        self._save()
-        with self._scoring((self.schedule.games or 0) * self.schedule.seatings) as backend:
-            for batch in whole_games(self.job, backend, self.book.games, self._on_chunk):
+        schedule = self.schedule
+        last = schedule.block_of(self.games)  # the block that the run's end cuts short, if any
+        cut_from = None if schedule.starts_block(self.games) else schedule.games_before(last)
+
+        def next_stop(block: int) -> int:
+            return last + (block >= last)
+
+        if self._has_caught_up:
+            self._save()
+        with self._scoring(self.games * schedule.seatings) as backend:
+            done = self.totals.games
+            for counted in whole_games(self.job, backend, done, self._on_chunk, next_stop):
                 with uninterrupted():
-                    self._count(batch)
-                    if time.monotonic() >= self._save_at:
+                    if self.directory and self.totals.games == cut_from:
+                        self._before_last_stretch = self._progress_now()
+                    self._count(counted)
+                    if time.monotonic() >= self._save_at and self._has_caught_up:
                         self._save()
 
     def result(self) -> Comparison:
-        return Comparison(**self._result_fields(), partial=self.book.games != self.schedule.games)
+        return Comparison(**self._result_fields(), partial=self.totals.games != self.games)
 
-    def wrap_up(self) -> None:
-        with uninterrupted():
+    def _write_files(self, directory: OutputDirectory) -> None:
+        if self._has_caught_up:
             self._save()
-            super().wrap_up()
+            super()._write_files(directory)
 
 
-def _schedule(setup: Setup, games: int, seatings: int | None) -> Schedule:
-    shape = len(setup.configs), setup.stakes, games, setup.seed, setup.stateful
+def _table_size(players: int | None, agents: int) -> int:
+    if agents < 2:
+        raise InputError(f"a comparison needs at least two agents, not {agents}")
+    players = min(3, agents) if players is None else whole_number("--players", players, 2)
+    if players > agents:
+        raise InputError(f"--players is {players}, but the field has only {agents} agents")
+    return players
+
+
+def _schedule(
+    setup: Setup, games: int, seatings: int | None, deals: str | None, stretches: Stretches
+) -> Schedule:
+    shape = len(setup.configs), setup.stakes, games, setup.seed, setup.stretches(stretches)
+    sharing = Deals.chosen(deals, setup.stakes.max_players)
     if seatings is None:
-        return EverySeating(*shape)
-    schedule = SampledSeatings(*shape, seatings)
+        return EverySeating(*shape, sharing)
+    # The rotations are the only orderings of a sampled line-up.
+    schedule = SampledSeatings(*shape, sharing.among_rotations(), seatings)
     if schedule.seatings != seatings:
         note(f"playing {schedule.seatings} seatings, so that each line-up goes round every seat")
     return schedule
 
 
-def _earlier_run(
-    directory: str | PathLike[str] | None, resume: bool, force: bool
-) -> Checkpoint | None:
-    if directory is None:
-        if resume or force:
-            raise InputError(f"--{'resume' if resume else 'force'} needs an output directory (-o)")
-        return None
-    if resume and force:
-        raise InputError("--resume goes on with a run and --force starts over: choose one")
-    path = Path(directory) / CHECKPOINT
-    if force or not path.is_file():
+def _earlier_run(directory: OutputDirectory, resume: bool) -> Checkpoint | None:
+    path = directory[CHECKPOINT].path
+    if not path.is_file():
         if resume:
-            note(f"there is no checkpoint in {directory}, so the run starts from its first game")
+            note(f"there is no checkpoint in {directory.name}, so the run starts afresh")
         return None
     saved = load_checkpoint(path)
-    if not resume and not saved.finished and saved.book["at"][0]:
+    if not resume and not saved.finished and saved.progress.games:
         raise InputError(
-            f"{directory} holds an unfinished run: --resume goes on with it, --force starts over"
+            f"{directory.name} holds an unfinished run: --resume goes on with it, "
+            "--force starts over"
         )
     return saved if resume else None

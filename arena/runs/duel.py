@@ -1,19 +1,30 @@
 """`duel`: play two agents on the same cards until it is clear which is better."""
 
+from contextlib import ExitStack
 from os import PathLike
-from pathlib import Path
 from typing import Literal, Unpack
 
+import numpy as np
+
 from arena._util.interrupts import uninterrupted
+from arena._util.numbers import whole_number
 from arena.agents.loading.field import Field, Source, load_config, load_configs, with_distinct_names
 from arena.errors import InputError
 from arena.matches.results import Duel
-from arena.matches.schedule import STRETCH, EverySeating, SameOpponents
+from arena.matches.schedule import Deals, EverySeating, SameOpponents, Schedule
+from arena.matches.stretches import Stretches
 from arena.matches.tally_job import whole_games
-from arena.runs.scored import CHECKPOINT, ScoredRun
-from arena.runs.setup import RunOptions, Setup, at_least
+from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
+from arena.runs.setup import RunOptions, Setup
+from arena.stats.intervals import Array
+from arena.stats.sampling import ENOUGH_STRETCHES, INSTANCE_SWING
 from arena.stats.sequential import FIRST_LOOK, ConfidenceSequence, next_look
 from arena.stats.tally import PER_BIG_BLIND
+
+# The default stretch, if A or B is stateful and if only opponents are. It is shortened, down to
+# SHORTEST_STRETCH, until --max-hands holds STRETCHES_WANTED.
+OWN_STRETCH, OPPONENTS_STRETCH = 500, 100
+SHORTEST_STRETCH, STRETCHES_WANTED = 50, 60
 
 
 def duel(
@@ -23,15 +34,21 @@ def duel(
     against: Field = (),
     players: int | None = None,
     max_hands: int = 1_000_000,
+    deals: str | None = None,
     adjust: bool = True,
     output_dir: str | PathLike[str] | None = None,
+    force: bool = False,
     **options: Unpack[RunOptions],
 ) -> Duel:
     """Head to head, or each in the same seats `against` a field. It stops once it has a verdict."""
-    return DuelRun(a, b, against, players, max_hands, adjust, output_dir, options).play()
+    return DuelRun(
+        a, b, against, players, max_hands, deals, adjust, output_dir, force, options
+    ).play()
 
 
 class DuelRun(ScoredRun[Duel]):
+    """Its observation is A's adjusted rate less B's, over one block of games."""
+
     title = "Duel"
 
     def __init__(
@@ -41,67 +58,108 @@ class DuelRun(ScoredRun[Duel]):
         against: Field,
         players: int | None,
         max_hands: int,
+        deals: str | None,
         adjust: bool,
-        directory: str | PathLike[str] | None,
+        output_dir: str | PathLike[str] | None,
+        force: bool,
         options: RunOptions,
     ) -> None:
-        if directory is not None and (Path(directory) / CHECKPOINT).is_file():
-            raise InputError(f"{directory} holds a comparison; give the duel another directory")
+        if output_dir is None and force:
+            raise InputError("--force needs an output directory (-o)")
         field = load_configs(against)
         configs = with_distinct_names([load_config(a), load_config(b), *field])
         most = 1 + max(len(field), 1)
-        players = min(3, most) if players is None else at_least(2, "--players", players)
+        players = min(3, most) if players is None else whole_number("--players", players, 2)
         if players > most:
             raise InputError(
                 f"--players is {players}, but only {most} seats can be filled; "
                 "name more opponents with --against"
             )
         setup = Setup(configs, (players, players), options)
-        kind = SameOpponents if field else EverySeating
-        schedule = kind(len(configs), setup.stakes, 1, setup.seed, setup.stateful)
-        max_hands = at_least(schedule.seatings, "--max-hands", max_hands)
-        schedule.games = max_hands // schedule.seatings
-        schedule.first_stretch = STRETCH  # or the first look would judge a learner by its warm-up
-        super().__init__(setup, schedule, directory, adjust)
-        self.settings = {"max_hands": max_hands, "adjust": adjust} | setup.settings()
-        self.sequence = ConfidenceSequence(setup.stakes.max_stack_bb / (schedule.seatings / 2))
-        self.hands_for_a_verdict = FIRST_LOOK * schedule.seatings
+        max_hands = whole_number("--max-hands", max_hands)
+        schedule = _schedule(setup, max_hands, Deals.chosen(deals, players).among_rotations())
+        with ExitStack() as on_failure:
+            if directory := open_directory(output_dir, force):
+                on_failure.enter_context(directory)
+                if (directory.path / CHECKPOINT).is_file():
+                    raise InputError(f"{output_dir} holds a comparison; name another directory")
+            super().__init__(setup, schedule, directory, adjust)
+            on_failure.pop_all()
+        self.settings = {"max_hands": max_hands} | self.settings
+        self._block = block = schedule.longest_block
+        self._first_look = FIRST_LOOK
+        swing = schedule.big_pot
+        if schedule.stateful:
+            self._first_look = max(ENOUGH_STRETCHES, -(-FIRST_LOOK // block))
+            swing = max(swing, INSTANCE_SWING * block)
+        self.min_hands = self._first_look * block * schedule.seatings
+        self._hands_per_block = block * schedule.seatings // (2 if field else 1)  # of A, and of B
+        # Head to head, what A wins counts twice: B loses it.
+        bound = swing * (1 if field else 2) / self._hands_per_block
+        self.sequence = ConfidenceSequence(bound, is_guess=schedule.stateful)
         self.verdict: Literal["a", "b", "undecided"] = "undecided"
+        self._is_over = False
 
     def _subjects(self) -> list[str]:
         return self.setup.names[:2]
 
-    def _next_stop(self, block: int) -> int:
-        return self.schedule.blocks_covering(next_look(self.schedule.games_before(block)))
+    def _next_look(self, block: int) -> int:
+        return next_look(block, self._first_look)
 
     def work(self) -> None:
-        look = self._next_stop(0)
+        look = self._next_look(0)
         with self._scoring(None) as backend:
-            for batch in whole_games(self.job, backend, 0, self._on_chunk, self._next_stop):
+            for counted in whole_games(self.job, backend, 0, self._on_chunk, self._next_look):
                 with uninterrupted():
-                    self._count(batch)
-                    hands, profit = batch.results[:, 0, 0], batch.results[:, :2, 2]
-                    self.sequence.add((profit[:, 0] - profit[:, 1]) / (hands * PER_BIG_BLIND))
-                if self.book.games == self.schedule.games_before(look):
-                    look = self._next_stop(look)
+                    self._count(counted)
+                    self._observe(counted.batch.results)
+                if self.totals.games == self.schedule.games_before(look):
+                    look = self._next_look(look)
                     if self._decide():
-                        return
+                        break
+        self._is_over = True
+
+    def _observe(self, results: Array) -> None:
+        lead = results[:, 0, 2] - results[:, 1, 2]
+        starts = np.arange(0, len(lead), self._block)
+        hands = np.add.reduceat(results[:, 0, 0], starts)
+        self.sequence.add(np.add.reduceat(lead, starts) / (hands * PER_BIG_BLIND))
 
     def _decide(self) -> bool:
+        if self.totals.never_answered()[:2].any():
+            return True
         low, high = self.sequence.interval
         if self._progress:
             self._progress.detail = f"difference between {low:+.3f} and {high:+.3f}"
-        if self.book.games >= FIRST_LOOK and (low > 0 or high < 0):
+        if self.sequence.count >= self._first_look and (low > 0 or high < 0):
             self.verdict = "a" if low > 0 else "b"
         return self.verdict != "undecided"
 
     def result(self) -> Duel:
+        sequence = self.sequence
+        has_interval = sequence.count >= (self._first_look if self.schedule.stateful else 1)
         return Duel(
             **self._result_fields(),
-            partial=self.verdict == "undecided" and self.book.games != self.schedule.games,
+            partial=self.verdict == "undecided" and not self._is_over,
             a=self.setup.names[0],
             b=self.setup.names[1],
             verdict=self.verdict,
-            difference=self.sequence.mean if self.sequence.count else None,
-            ci95=self.sequence.interval if self.sequence.count else None,
+            difference=sequence.mean if sequence.count else None,
+            ci95=sequence.interval if has_interval else None,
+            min_hands=self.min_hands,
         )
+
+
+def _schedule(setup: Setup, max_hands: int, deals: Deals) -> Schedule:
+    """As many whole blocks as fit, all of one length, so that the observations are alike."""
+    agents = len(setup.configs)
+    kind = SameOpponents if agents > 2 else EverySeating
+    seatings = kind(agents, setup.stakes, 1, setup.seed, None, deals).seatings
+    games = whole_number("--max-hands", max_hands, seatings) // seatings
+    usual = OWN_STRETCH if {0, 1} & set(setup.stateful) else OPPONENTS_STRETCH
+    length = min(usual, max(games // STRETCHES_WANTED, SHORTEST_STRETCH))
+    schedule = kind(
+        agents, setup.stakes, 1, setup.seed, setup.stretches(Stretches([length])), deals
+    )
+    schedule.games = games - games % schedule.longest_block or games
+    return schedule

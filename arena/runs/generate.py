@@ -3,14 +3,16 @@
 import os
 from typing import Unpack
 
+from arena._util.numbers import whole_number
 from arena.agents.loading.field import SHIPPED, Field, load_configs
 from arena.errors import InputError
 from arena.histories.hand_file import HandFile
 from arena.matches.history_job import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, HistoryJob
 from arena.matches.results import Generated
 from arena.matches.schedule import RandomTables
+from arena.matches.stretches import LONG
 from arena.runs.run import Run
-from arena.runs.setup import RunOptions, Setup, at_least
+from arena.runs.setup import RunOptions, Setup
 from arena.workers.chunks import ROUNDS_OF_TABLES, ChunkSizer, in_order
 
 
@@ -49,8 +51,10 @@ class GenerateRun(Run[Generated]):
         if any(config.fixed_table for config in configs) and None in (min_players, max_players):
             low = high = low if max_players is None else max_players
         super().__init__(setup := Setup(configs, (low, high), options, depths=(100, 300)))
-        limit = at_least(0, "--num-games", games) or None
-        self.schedule = RandomTables(len(configs), setup.stakes, limit, setup.seed, setup.stateful)
+        limit = whole_number("--num-games", games, 0) or None
+        self.schedule = RandomTables(
+            len(configs), setup.stakes, limit, setup.seed, setup.stretches(LONG)
+        )
         self.job = HistoryJob(configs, setup.play_options, self.schedule)
 
     def open(self, output: str | os.PathLike[str], append: bool, force: bool) -> None:

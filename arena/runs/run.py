@@ -54,12 +54,14 @@ class Run(Generic[Result]):
         return self.result()
 
     @contextmanager
-    def _playing(self, job: Job[Any], total: int | None, done: int = 0) -> Iterator[Backend]:
+    def _playing(
+        self, job: Job[Any], total: int | None, done: int = 0, unit: str = "hands"
+    ) -> Iterator[Backend]:
         self._hands_played = done
         with ExitStack() as stack:
             if self.setup.progress:  # first, so that it lasts while the workers can print
                 plain = self.setup.workers == 0  # a debugger may want the terminal
-                self._progress = stack.enter_context(progress("hands", total, done, plain=plain))
+                self._progress = stack.enter_context(progress(unit, total, done, plain=plain))
             backend = open_backend(job, self.setup.workers, self.setup.cluster)
             yield stack.enter_context(closing(backend))
 

@@ -1,32 +1,43 @@
-"""What `compare` and `duel` share: a scorebook, and the files in their output directory."""
+"""What `compare` and `duel` share: running totals, and the files in their output directory."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from os import PathLike
 from typing import Any, TypeVar
 
 import arena
-from arena._util.files import prepare_output, write_atomically
-from arena.errors import InputError
+from arena._util import output_kinds
+from arena._util.interrupts import uninterrupted
+from arena._util.outputs import Kind, OutputDirectory
 from arena.matches.results import Comparison, Duel
 from arena.matches.schedule import Schedule
 from arena.matches.tally_job import Counted, TallyJob
-from arena.report import tables
+from arena.report import sentences
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
 from arena.runs.run import Run
-from arena.runs.setup import Setup
+from arena.runs.setup import Setup, switch
 from arena.stats.ledger import Ledger
 from arena.stats.running_totals import RunningTotals
 from arena.workers.backends import Backend
 
 Result = TypeVar("Result", bound=Comparison)
 RESULTS_VERSION = 1
-FILES = ("results.json", "results.md", "report.html")
+RESULTS, MARKDOWN, REPORT = "results.json", "results.md", "report.html"
 CHECKPOINT = "checkpoint.npz"
 _USERS_OWN = {"python", "object", "http", "acpc"}
+
+
+def open_directory(
+    path: str | PathLike[str] | None, force: bool, **others: Kind
+) -> OutputDirectory | None:
+    kinds = {
+        RESULTS: output_kinds.RESULTS_JSON,
+        MARKDOWN: output_kinds.RESULTS_MARKDOWN,
+        REPORT: output_kinds.REPORT,
+    }
+    return None if path is None else OutputDirectory(path, kinds | others, force=force)
 
 
 class ScoredRun(Run[Result]):
@@ -34,88 +45,93 @@ class ScoredRun(Run[Result]):
     settings: dict[str, Any]
 
     def __init__(
-        self,
-        setup: Setup,
-        schedule: Schedule,
-        directory: str | os.PathLike[str] | None,
-        adjust: bool,
+        self, setup: Setup, schedule: Schedule, directory: OutputDirectory | None, adjust: bool
     ) -> None:
         super().__init__(setup)
-        self.schedule = schedule
-        self.directory = None if directory is None else Path(directory)
+        self.schedule, self.directory = schedule, directory
+        self.sampling = schedule.sampling(setup.always_folding)
         self.job = TallyJob(
             setup.configs,
             setup.play_options,
             schedule,
-            adjust=adjust,
+            self.sampling,
+            adjust=switch("--adjust", adjust),
             for_report=directory is not None,
         )
-        self.book = RunningTotals(len(setup.configs))
-        self.insights = self.job.new_insights()
-        if self.directory:
-            _prepare(self.directory)
+        self.totals = RunningTotals(len(setup.configs), self.sampling)
+        self.report_cells = self.job.new_report_cells()
+        lengths = schedule.blocks.lengths
+        stretch = None if not schedule.stateful else list(lengths) if lengths[1:] else lengths[0]
+        self.settings = {"adjust": self.job.adjust, "deals": str(schedule.deals)}
+        self.settings |= {"stretch": stretch} | setup.settings()
 
-    def _count(self, batch: Counted) -> None:
-        self.book.add(batch.counts, batch.results)
-        if self.insights is not None and batch.insights is not None:
-            self.insights.merge(batch.insights)
+    def _count(self, counted: Counted) -> None:
+        self.totals.add_batch(counted.batch)
+        if self.report_cells is not None and counted.report_cells is not None:
+            self.report_cells.merge(counted.report_cells)
 
     def _ledger_fields(self) -> dict[str, Any]:
         peekers = [config.name or "" for config in self.setup.configs if config.sees_all_cards]
         return {
-            "hands": self.book.games * self.schedule.seatings,
-            "agents": self.book.standings(self.setup.names, peekers),
+            "hands": self.totals.games * self.schedule.seatings,
+            "agents": self.totals.standings(self.setup.names, peekers),
         }
 
     def _result_fields(self) -> dict[str, Any]:
-        size = {"games": self.book.games, "seatings": self.schedule.seatings}
-        return self._ledger_fields() | size | {"seed": self.setup.seed}
+        schedule, games = self.schedule, self.totals.games
+        first, longest = schedule.blocks.lengths[0], schedule.blocks.longest_in(games)
+        return self._ledger_fields() | {
+            "games": games,
+            "seatings": schedule.seatings,
+            "seed": self.setup.seed,
+            "deals": str(schedule.deals),
+            "stretch": (min(first, games), longest) if schedule.stateful else None,
+        }
 
     @contextmanager
     def _scoring(self, total: int | None) -> Iterator[Backend]:
-        with self._playing(self.job, total, self.book.games * self.schedule.seatings) as backend:
+        with self._playing(self.job, total, self.totals.games * self.schedule.seatings) as backend:
             if self._progress:
                 self._progress.above = lambda: live_standings(Ledger(**self._ledger_fields()))
             yield backend
 
+    def _act_timeout(self) -> object:
+        """What the results record for it."""
+        return self.setup.play_options.act_timeout
+
     def wrap_up(self) -> None:
-        if self.directory is None or self.insights is None:
-            return
-        if not self.book.games and (self.directory / FILES[0]).exists():
+        if self.directory is not None:
+            with self.directory, uninterrupted():
+                self._write_files(self.directory)
+
+    def _write_files(self, directory: OutputDirectory) -> None:
+        if not self.totals.games and directory[RESULTS].path.exists():
             return  # an earlier run's results are worth more than none
         from arena.report.html import render_report
 
+        assert self.report_cells is not None
         result = self.result()
-        settings = self.settings | {"act_timeout": self.setup.play_options.act_timeout}
+        settings = self.settings | {"act_timeout": self._act_timeout()}
         configs = self.setup.configs
         field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
         saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result.to_dict()
         saved["settings"] = settings | {"field": field}
-        data, markdown, html = (self.directory / name for name in FILES)
-        write_atomically(data, f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
-        write_atomically(markdown, render_markdown(self.title, result, settings).encode())
-        summary = f"{tables.heading(result)}." if result.partial else ""
+        directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
+        directory[MARKDOWN].write(render_markdown(self.title, result, settings).encode())
+        summary = [f"{sentences.heading(result)}."] * result.partial
+        summary += [sentences.verdict(result)] if isinstance(result, Duel) else []
         report = render_report(
             title=self.title,
             ledger=result,
             names=self.setup.names,
-            curves=self.book.curves(),
-            insights=self.insights,
+            curves=self.totals.curves(),
+            insights=self.report_cells,
             settings=settings,
             subjects=self._subjects(),
-            summary=tables.verdict(result) if isinstance(result, Duel) else summary,
+            summary=" ".join(summary),
         )
-        write_atomically(html, report.encode())
+        directory[REPORT].write(report.encode())
 
     def _subjects(self) -> list[str]:
         """The agents that the report's reader will have come for."""
         return [str(config.name) for config in self.setup.configs if config.type in _USERS_OWN]
-
-
-def _prepare(directory: Path) -> None:
-    try:
-        directory.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"{directory}: cannot be the output directory: {error.strerror}") from None
-    for name in (*FILES, CHECKPOINT):
-        prepare_output(directory / name)

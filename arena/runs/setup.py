@@ -1,16 +1,21 @@
 """The options that every run takes, checked and sorted before a hand is played."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields
-from operator import index
+from dataclasses import asdict, fields, replace
 from typing import Any, TypedDict
 
+from arena._util.numbers import real_number, whole_number
 from arena.agents.config import AgentConfig
+from arena.agents.folding import FoldingAgent
 from arena.cards.rng import fresh_seed
-from arena.errors import InputError
+from arena.errors import InputError, InputTypeError
 from arena.game.stakes import Stakes
+from arena.matches.stretches import Stretches
+from arena.report.console import note
 from arena.workers.backends import check_placement
 from arena.workers.job import PlayOptions
+
+MAX_STRETCH = 1_000_000
 
 
 class RunOptions(TypedDict, total=False):
@@ -24,6 +29,7 @@ class RunOptions(TypedDict, total=False):
     max_stack_bb: float
     max_raises: int | None
     chip: float
+    stretch: int | None
     hide_cards: bool
     strict: bool
     check: bool
@@ -34,15 +40,29 @@ class RunOptions(TypedDict, total=False):
     progress: bool
 
 
-def at_least(least: int, flag: str, value: int) -> int:
-    if not hasattr(value, "__index__") or value < least:
-        raise InputError(f"{flag} must be a whole number from {least}, not {value!r}")
-    return index(value)
+def _checked(key: str, value: Any) -> Any:
+    """The option as a plain value of the type that RunOptions gives it."""
+    kind, flag = RunOptions.__annotations__.get(key), f"--{key.replace('_', '-')}"
+    if kind is None:
+        raise TypeError(f"got an unexpected keyword argument {key!r}")
+    if value is None and isinstance(None, kind):
+        return None
+    if issubclass(float, kind):
+        return real_number(flag, value)
+    if issubclass(int, kind):
+        return whole_number(flag, value)
+    if kind is bool:
+        return switch(flag, value)
+    if not isinstance(value, str):
+        raise InputTypeError(f"{flag} must be text, not {value!r:.60}")
+    return value
 
 
-def _plain(value: Any) -> Any:
-    """Python's own number for one of NumPy's, which `generate` has no other need to import."""
-    return value.item() if type(value).__module__ == "numpy" else value
+def switch(flag: str, value: Any) -> bool:
+    """Refuses what is true only by accident, such as "no"."""
+    if value not in (True, False, None):
+        raise InputTypeError(f"{flag} must be True or False, not {value!r:.60}")
+    return bool(value)
 
 
 class Setup:
@@ -53,9 +73,7 @@ class Setup:
         options: Mapping[str, Any],
         depths: tuple[float, float] = (100, 100),
     ) -> None:
-        options = {key: _plain(value) for key, value in options.items()}
-        for key in options.keys() - RunOptions.__annotations__:
-            raise TypeError(f"got an unexpected keyword argument {key!r}")
+        options = {key: _checked(key, value) for key, value in options.items()}
 
         def chosen(kind: Any) -> dict[str, Any]:
             return {
@@ -71,9 +89,7 @@ class Setup:
         self.stakes = Stakes(min_players=players[0], max_players=players[1], **table)
         self.play_options = PlayOptions(**chosen(PlayOptions))
         seed = options.get("seed")
-        self.seed = fresh_seed() if seed is None else at_least(0, "--seed", seed)
-        if self.seed >= 2**64:
-            raise InputError(f"--seed must be below 2**64, not {seed}")
+        self.seed = fresh_seed() if seed is None else whole_number("--seed", seed, 0, 2**64 - 1)
         self.workers: int | None = options.get("workers")
         self.cluster: str | None = options.get("cluster")
         check_placement(self.workers, self.cluster)
@@ -81,11 +97,32 @@ class Setup:
         self.configs = list(configs)
         self.names = [str(config.name) for config in configs]
         for config in configs:
+            limit, cap = config.raise_limit(players[1]), self.stakes.max_raises
+            if limit is not None and (cap is None or cap > limit):
+                self.stakes = replace(self.stakes, max_raises=limit)
+                note(f"raises are capped at {limit} per street: {config.name} cannot be told more")
+        for config in configs:
             try:
                 config.check_stakes(self.stakes)
             except InputError as error:
                 raise InputError(f"{config.name}: {error}") from None
-        self.stateful = any(config.build().stateful for config in configs)
+        self.stateful: list[int] = []  # this and the next hold the numbers of agents
+        self.always_folding: list[int] = []
+        for number, config in enumerate(configs):
+            agent = config.build()
+            self.stateful += [number] * bool(agent.stateful)
+            self.always_folding += [number] * (type(agent) is FoldingAgent)
+        self._stretch = options.get("stretch")
+        if self._stretch is not None:
+            whole_number("--stretch", self._stretch, 1, MAX_STRETCH)
+            if not self.stateful:
+                note("--stretch has no effect, as no agent is stateful")
+
+    def stretches(self, default: Stretches) -> Stretches | None:
+        """How long an instance of a stateful agent lives, or None if there is no such agent."""
+        if not self.stateful:
+            return None
+        return default if self._stretch is None else Stretches([self._stretch])
 
     def settings(self) -> dict[str, Any]:
         """The options that decide the result of a run with one table size."""

@@ -1,4 +1,4 @@
-"""Local best response (Lisy and Bowling, 2017): a heads-up player that knows its opponent's mind.
+"""Local best response (Lisy and Bowling, 2017): a heads-up player that knows its opponent's play.
 
 It tracks the opponent's range and picks the action that is best if the hand is then checked down.
 It never sees the opponent's cards, so what it wins is a lower bound on exploitability.
@@ -14,35 +14,44 @@ from numpy.typing import NDArray
 from arena.cards.ranges import COMBOS
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.agent import Agent
+from arena.game.bet_menu import BetMenu
+from arena.game.bet_sizes import Basis, Size
 from arena.game.records import Kind, Round
+from arena.game.replay import decisions
 from arena.game.state import GameState
-from arena.solvers.query_agent import Outcome, Play, Prober, decisions, unblocked
+from arena.solvers.query_agent import AgentQuery, Outcome, Play, unblocked
 from arena.solvers.range_equity import equity_by_combo
 
 _RUNOUTS = 400  # boards for an equity before the turn
 _MOST_REPEATS = 4  # probes of one hand, once few are left in the range
 _SIZE_TOLERANCE = 0.15  # bets whose logarithms differ by this much are different actions
 
+# Each menu also has all-in. "fine" is the 56 bets of Lisy and Bowling.
+MENUS = {
+    "pot": BetMenu([Size(Basis.POT, 100)]),
+    "fine": BetMenu([Size(Basis.POT, 5 * 1.15**step) for step in range(55)]),
+}
+
 
 class Tactics(NamedTuple):
-    bets: bool
+    menu: str | None  # a key of MENUS, or None to only fold and call
     start: Round  # before this street it only checks and calls
     probes: int
 
 
 class LocalBestResponse(Agent):
     name = "Opponent"
+    opponent: AgentQuery  # set by whoever seats it
 
-    def __init__(self, prober: Prober, tactics: Tactics) -> None:
-        self._prober = prober
-        self._bets, self._start, self._probes = tactics
+    def __init__(self, tactics: Tactics) -> None:
+        self._menu, self._start, self._probes = tactics
         self._hand_id: int | None = None
         self._range = np.empty(0)
         self._decisions_read = 0
 
     async def act(self, hand_id: int, state: GameState) -> Action:
-        may_bet = self._bets and state.can_raise
-        if state.round < self._start or not (state.to_call or may_bet):
+        bets = self._bets(state)
+        if state.round < self._start or not (state.to_call or bets):
             return Call()
         await self._narrow_range(hand_id, state)
         held = (self._range > 0).view(np.uint8)
@@ -56,15 +65,21 @@ class LocalBestResponse(Agent):
         }
         if state.to_call:
             values[Fold()] = 0
-        for bet in _bet_sizes(state) if may_bet else ():
+        for bet in bets:
             values[bet] = await self._value_of_bet(state, bet, equities)
         return max(values, key=values.__getitem__)
+
+    def _bets(self, state: GameState) -> list[Action]:
+        if self._menu is None or not state.can_raise:
+            return []
+        return [*map(Bet, MENUS[self._menu].rising_totals(state)), AllIn()]
 
     async def _narrow_range(self, hand_id: int, state: GameState) -> None:
         """Catch up with the opponent's decisions. Those after the last choice are never probed."""
         if hand_id != self._hand_id:
             self._hand_id, self._decisions_read = hand_id, 0
             self._range = np.ones(len(COMBOS))
+            self.opponent.start_over(hand_id)
         possible = unblocked(state.hole_cards + state.board)
         self._range = self._range * possible
         if not self._range.any():  # the board took the last of a few sampled hands
@@ -75,13 +90,13 @@ class LocalBestResponse(Agent):
             self._decisions_read += 1
 
     async def _play(self, state: GameState) -> Play:
-        if self._prober.states_range:
-            return await self._prober.play(state, (), 1)
+        if self.opponent.states_range:
+            return await self.opponent.play(state, (), 1)
         combos: list[int] = np.flatnonzero(self._range).tolist()
         if len(combos) > self._probes:
             combos = self.rng.sample(combos, self._probes)
-        self._prober.agent.rng.seed(self.rng.getrandbits(64))
-        return await self._prober.play(
+        self.opponent.agent.rng.seed(self.rng.getrandbits(64))
+        return await self.opponent.play(
             state, combos, min(_MOST_REPEATS, self._probes // len(combos))
         )
 
@@ -97,11 +112,6 @@ class LocalBestResponse(Agent):
             for outcome, chances in play.items()
         )
         return float(won / sum(self._range @ chances for chances in play.values()))
-
-
-def _bet_sizes(state: GameState) -> list[Action]:
-    pot_sized = state.current_bet + state.pot + state.to_call
-    return [Bet(pot_sized), AllIn()] if pot_sized < state.max_bet else [AllIn()]
 
 
 def _mean(values: NDArray[np.float64], weights: NDArray[np.float64]) -> float:

@@ -1,17 +1,17 @@
 """How an agent would play hands that it does not hold: by its own word, or by asking `act`."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import count
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.cards.ranges import COMBOS
 from arena.errors import RunError
-from arena.game.actions import Action, Bet, Call, Fold
+from arena.game.actions import Action, Call, Fold
 from arena.game.agent import Agent
 from arena.game.deal import Deal
 from arena.game.historian import Historian
@@ -49,61 +49,11 @@ def unblocked(cards: Iterable[int]) -> NDArray[np.bool_]:
     return np.logical_not(_HOLDS[list(cards)].any(axis=0))
 
 
-def opening_of(state: GameState) -> GameState:
-    return GameState(
-        state.starting_stacks,
-        small_blind=state.small_blind,
-        big_blind=state.big_blind,
-        ante=state.ante,
-        dealer=state.dealer,
-        max_raises=state.max_raises,
-        chip=state.chip,
-    )
+Timed = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
+"""Awaits a call of the agent's code within its time-out."""
 
 
-def with_cards_dealt(state: GameState, board: tuple[int, ...]) -> GameState:
-    """The state after the cards that are due: hole cards unknown, the others from `board`."""
-    state = state.advance()
-    while state.to_deal is not None:
-        state = state.deal(None)
-    shown = len(state.board)
-    if state.cards_due and len(board) >= shown + state.cards_due:
-        state = state.deal(board[shown : shown + state.cards_due])
-    return state
-
-
-def decisions(state: GameState) -> Iterator[tuple[GameState, Move]]:
-    """Each decision so far, with the public state in which it was made."""
-    before = opening_of(state)
-    for move in state.actions:
-        before = with_cards_dealt(before, state.board)
-        yield before, move
-        before = before.apply(_as_action(move))
-
-
-def _as_action(move: Move) -> Action:
-    if move.kind in (Kind.BET, Kind.RAISE):
-        return Bet(move.total)
-    return Fold() if move.kind is Kind.FOLD else Call()
-
-
-@dataclass
-class Failures:
-    """Decisions that an agent failed to make."""
-
-    count: int = 0
-    first: str | None = None
-
-    def settle(self, answer: Action | BaseException, state: GameState) -> Action:
-        """The answer, or what the rules make of a failure."""
-        if isinstance(answer, Action):
-            return answer
-        self.count += 1
-        self.first = self.first or f"{type(answer).__name__}: {answer}"
-        return _give_up(state)
-
-
-class _Tally:
+class _Chances:
     """Chances by outcome. Sizes within about 3% share an entry, as some bots never repeat one."""
 
     def __init__(self, state: GameState) -> None:
@@ -122,40 +72,54 @@ class _Tally:
         return chances
 
 
-class Prober:
+class AgentQuery:
     """Questions an agent. One that must be probed should not be the instance that is playing."""
 
-    def __init__(self, agent: Agent) -> None:
-        self.agent = agent
+    def __init__(self, agent: Agent, timed: Timed, strict: bool = False) -> None:
+        """If `strict`, a failure to act ends the run. Otherwise it counts as a check or a fold."""
+        self.agent, self._timed, self._strict = agent, timed, strict
         self.states_range = isinstance(agent, HasRangeStrategy)
-        self.failures = Failures()
-        self._hand_ids = count(_FIRST_PROBE_ID)
-        self._replays = type(agent).historian is not Agent.historian
+        self.start_over(0)
+
+    def start_over(self, hand_id: int) -> None:
+        """Make the next probes depend on this hand alone, whichever were probed before."""
+        self._hand_ids = count(_FIRST_PROBE_ID + (hand_id << 20) % _FIRST_PROBE_ID)
+        self._replays = type(self.agent).historian is not Agent.historian
 
     async def play(self, state: GameState, combos: Iterable[int], repeats: int) -> Play:
         """The agent's play in a public state. When it is probed, other combos than these get 0."""
-        tally = _Tally(state)
+        by_outcome = _Chances(state)
         if self.states_range:
-            for action, chances in self._ask(state):
-                tally.chances_of(action)[:] += chances
+            for action, chances in await self._ask(state):
+                by_outcome.chances_of(action)[:] += chances
         else:
             for combo in combos:
                 for _ in range(repeats):
-                    tally.chances_of(await self._probe(state, combo))[combo] += 1 / repeats
-        return dict(tally.bands.values())
+                    by_outcome.chances_of(await self._probe(state, combo))[combo] += 1 / repeats
+        return dict(by_outcome.bands.values())
 
-    def _ask(self, state: GameState) -> Iterable[tuple[Action, NDArray[np.float64]]]:
+    async def _ask(self, state: GameState) -> Iterable[tuple[Action, NDArray[np.float64]]]:
+        async def stated() -> Any:
+            return cast(HasRangeStrategy, self.agent).range_strategy(state)
+
         try:
-            actions, table = cast(HasRangeStrategy, self.agent).range_strategy(state)
+            actions, table = await self._timed(stated())
             possible = unblocked(state.board)[:, None]
             if np.shape(table) != (len(COMBOS), len(actions)):
                 raise ValueError(f"the shape is {np.shape(table)}, not (1326, {len(actions)})")
             chances = np.where(possible, np.asarray(table, np.float64), 0)
+            # A PolicyAgent marks the hands for which its output was bad with a row of NaN.
+            failure = getattr(self.agent, "range_failure", None)
+            if failure and (failed := np.isnan(chances[:, 0])).any():
+                actions = [*actions, self._settle(failure, state)]
+                chances = np.column_stack([np.where(failed[:, None], 0, chances), failed])
             totals = chances @ np.ones((len(actions), 1))
             if not (chances.min() > -1e-6 and np.abs(totals - possible).max() < 0.02):
                 raise ValueError("each row must hold probabilities that add up to 1")
             if not all(isinstance(action, Action) for action in actions):
                 raise ValueError(f"{actions!r:.200} are not all actions")
+        except RunError:
+            raise
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise RunError(f"{self.agent.name}.range_strategy failed: {cause}") from error
@@ -166,18 +130,25 @@ class Prober:
         assert seat is not None
         if not self._replays:
             view = state.with_hands({seat: COMBOS[combo]})
-            answer = await answer_of(self.agent, next(self._hand_ids), view)
+            answer = await self.answer(next(self._hand_ids), view)
             # An agent that fails in the middle of a hand may have expected to see its start.
             self._replays = not isinstance(answer, Action)
         if self._replays:
             answer = await self._replay(state, seat, combo)
-        return self.failures.settle(answer, state)
+        return self._settle(answer, state)
+
+    def _settle(self, answer: Action | BaseException, state: GameState) -> Action:
+        if isinstance(answer, Action):
+            return answer
+        if self._strict:
+            raise RunError(f"{self.agent.name} failed to act: {type(answer).__name__}: {answer}")
+        return _give_up(state)
 
     async def _replay(self, state: GameState, seat: int, combo: int) -> Action | BaseException:
         """Take the agent and its historian through the whole hand, holding other cards."""
-        script = _Script(self.agent, iter(state.actions), seat)
+        script = _Script(self, iter(state.actions), seat)
         await HoldemSimulation(
-            opening_of(state),
+            state.opening(),
             [_ScriptedSeat(script, index) for index in range(state.seats)],
             deal=Deal([None] * seat + [COMBOS[combo]], state.board),
             hide_cards=True,
@@ -187,10 +158,24 @@ class Prober:
         assert script.answer is not None
         return script.answer
 
+    async def answer(self, hand_id: int, state: GameState) -> Action | BaseException:
+        async def decide() -> object:
+            return await self.agent.act(hand_id, state)
+
+        try:
+            action = await self._timed(decide())
+        except RunError:
+            raise
+        except (Exception, SystemExit) as error:
+            return error
+        if isinstance(action, Action):
+            return action
+        return TypeError(f"act returned {action!r:.200}, which is not an action")
+
 
 @dataclass
 class _Script:
-    agent: Agent
+    query: AgentQuery
     moves: Iterator[Move]
     seat: int
     answer: Action | BaseException | None = None
@@ -201,31 +186,19 @@ class _ScriptedSeat(Agent):
 
     def __init__(self, script: _Script, seat: int) -> None:
         self._script, self._is_agent = script, seat == script.seat
-        self.name = script.agent.name if self._is_agent else "Opponent"
+        self.name = script.query.agent.name if self._is_agent else "Opponent"
 
     def historian(self) -> Historian | None:
-        return self._script.agent.historian() if self._is_agent else None
+        return self._script.query.agent.historian() if self._is_agent else None
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         script = self._script
         move = next(script.moves, None)
         if self._is_agent and script.answer is None:
-            answer = await answer_of(script.agent, hand_id, state)
+            answer = await script.query.answer(hand_id, state)
             if move is None:
                 script.answer = answer
-        return _give_up(state) if move is None else _as_action(move)
-
-
-async def answer_of(agent: Agent, hand_id: int, state: GameState) -> Action | BaseException:
-    try:
-        action: object = await agent.act(hand_id, state)
-    except RunError:
-        raise
-    except (Exception, SystemExit) as error:
-        return error
-    if isinstance(action, Action):
-        return action
-    return TypeError(f"act returned {action!r:.200}, which is not an action")
+        return _give_up(state) if move is None else move.action
 
 
 def _give_up(state: GameState) -> Action:

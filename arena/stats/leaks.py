@@ -4,10 +4,9 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from statistics import NormalDist
 
 from arena.stats.cell_collector import GROUPS, SPOT, START, UNKNOWN_START
-from arena.stats.intervals import student_t
+from arena.stats.intervals import critical_t, student_t
 from arena.stats.report_cells import Cell, Example, ReportCells
 from arena.stats.spots import Spot, split_number
 
@@ -46,7 +45,8 @@ def find_leaks(insights: ReportCells, agent: int) -> list[Leak]:
         places = habits[habit]
         places[place] = _pooled([places[place], cell]) if place in places else cell
     tested = [cell for places in habits.values() for cell in _candidates(places)]
-    bar = critical_t(sum(cell.hands >= MIN_TIMES and any(cell.sums) for cell in tested))
+    tests = sum(cell.hands >= MIN_TIMES and any(cell.sums) for cell in tested)
+    bar = critical_t(FALSE_ALARMS / max(tests, 1), GROUPS - 1)  # Bonferroni's correction
 
     def clear(cell: Cell) -> bool:
         return cell.hands >= MIN_TIMES and _evidence(cell) > bar
@@ -64,12 +64,6 @@ def find_leaks(insights: ReportCells, agent: int) -> list[Leak]:
                 Leak(spot, cell.hands, -cell.total, cell.margin, bool(surely), cell.examples)
             )
     return sorted(leaks, key=lambda leak: -leak.cost)
-
-
-def critical_t(tests: int) -> float:
-    """How many standard errors make a leak: Student's t, with Bonferroni's correction."""
-    z, freedom = NormalDist().inv_cdf(1 - FALSE_ALARMS / max(tests, 1)), GROUPS - 1
-    return math.sqrt(freedom * math.expm1(z * z / (freedom - 0.5)))  # Wallace's approximation
 
 
 def _evidence(cell: Cell) -> float:

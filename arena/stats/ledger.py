@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from pkgutil import resolve_name
 from typing import Any
 
 Interval = tuple[float, float]
@@ -14,6 +15,14 @@ class PositionResult:
 
 
 @dataclass(frozen=True)
+class CommonCorrection:
+    correction: str  # a value of `Correction`
+    became: str
+    times: int
+    first_hand: int  # for --replay
+
+
+@dataclass(frozen=True)
 class Standing:
     """One agent's line. Rates are percentages, and None where it never had the chance."""
 
@@ -21,7 +30,7 @@ class Standing:
     hands: int
     profit: float
     bb_per_hand: float
-    ci95: Interval | None  # None with a single game
+    ci95: Interval | None  # None if the run is too short to tell
     adjusted_bb_per_hand: float | None  # None if luck was not, or could not be, measured
     adjusted_ci95: Interval | None
     vpip: float | None
@@ -36,6 +45,11 @@ class Standing:
     by_position: dict[str, PositionResult]
     sees_all_cards: bool = False
     not_separated_from: list[str] = field(default_factory=list)
+    ranked: bool = True  # False if it failed every decision, which puts it last
+    widened: bool = False  # whether its interval leaves room for big pots that have not come up
+    stretches: int | None = None  # with stateful agents, the independent ones behind its interval
+    too_lucky: bool = False  # its cards ran better than they can for a bot that does not know them
+    commonest_correction: CommonCorrection | None = None
 
     @property
     def rate(self) -> float:
@@ -58,6 +72,16 @@ class Ledger:
     def __iter__(self) -> Iterator[str]:
         """The agents' names, best first."""
         return (standing.name for standing in self.agents)
+
+    def __str__(self) -> str:
+        """The tables that the command prints."""
+        # By name, because the module that lays them out imports this one.
+        text: str = resolve_name("arena.report.ledger:ledger_text")(self)
+        return text
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        """How IPython and notebooks show it."""
+        printer.text(str(self))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

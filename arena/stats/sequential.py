@@ -1,47 +1,72 @@
 """A confidence sequence: an interval that holds at every moment, so a duel may stop at any."""
 
-import math
-
 import numpy as np
-from numpy.typing import NDArray
+
+from arena.stats.intervals import Array
+from arena.stats.ledger import Interval
 
 ALPHA = 0.05
-FIRST_LOOK = 100  # games; before this the variance is too rough a guess
-LOOK_GROWTH = 1.1
+FIRST_LOOK = 100  # games
+LOOK_GROWTH = 0.05
+
+# The bets that are mixed, as shares of the largest safe one, and their weights.
+_BETS = 0.8 * 0.7 ** np.arange(48)
+_WEIGHTS = (np.arange(len(_BETS)) + 2.0) ** -1.7
+_LOG_WEIGHTS = np.log(_WEIGHTS / _WEIGHTS.sum())
+_PENALTIES = -np.log1p(-_BETS) - _BETS
 
 
-def next_look(games: int) -> int:
-    """The first look after `games`. Looks are fixed, so that any workers stop at the same one."""
-    look = FIRST_LOOK
-    while look <= games:
-        look += max(FIRST_LOOK, int(look * (LOOK_GROWTH - 1)))
+def next_look(done: int, first: int) -> int:
+    """The first look after `done` observations. Looks are fixed, so the workers do not matter."""
+    look = first
+    while look <= done:
+        look += max(first // 4, int(look * LOOK_GROWTH))
     return look
 
 
 class ConfidenceSequence:
-    """Robbins' normal-mixture boundary, with the observed variance in place of the true one.
+    """The empirical-Bernstein sequence of Howard, Ramdas, McAuliffe and Sekhon (2021).
 
-    `scale` is the size of a rare large observation. The boundary never falls below about 2.4 of
-    them, so a lead built of small pots must be larger than a few unseen big ones could undo.
+    If no observation is further than `bound` from zero, it covers the true mean at all times with
+    95% confidence, however few observations there are and however skewed.
+
+    With `is_guess`, observations may be far larger than `bound`. They are then measured from their
+    mean, the largest deviation so far takes the bound's place, and the guarantee is asymptotic.
     """
 
-    def __init__(self, scale: float) -> None:
-        self._prior = scale * scale
+    def __init__(self, bound: float, is_guess: bool = False) -> None:
+        self._bound, self._is_guess = bound, is_guess
         self.count = 0
         self._sums = np.zeros(2)
+        self._least, self._most = np.inf, -np.inf
 
-    def add(self, observations: NDArray[np.float64]) -> None:
+    def add(self, observations: Array) -> None:
         terms = np.stack([observations, observations * observations], axis=1)
         terms[0] += self._sums
         self._sums = np.cumsum(terms, axis=0)[-1]  # in order, however they were batched
         self.count += len(observations)
+        self._least = min(self._least, observations.min())
+        self._most = max(self._most, observations.max())
 
     @property
     def mean(self) -> float:
         return float(self._sums[0] / self.count)
 
     @property
-    def interval(self) -> tuple[float, float]:
-        spread = max(self._sums[1] - self.count * self.mean**2, 0) + self._prior
-        margin = math.sqrt(spread * math.log(spread / (self._prior * ALPHA**2))) / self.count
-        return self.mean - margin, self.mean + margin
+    def interval(self) -> Interval:
+        bound, squares, mean = self._bound, self._sums[1], self.mean
+        if self._is_guess:
+            bound = max(bound, self._most - mean, mean - self._least)
+            squares = max(squares - self.count * mean**2, 0)
+        margin = bound * _boundary(squares / bound**2) / self.count
+        return mean - margin, mean + margin
+
+
+def _boundary(squares: float) -> float:
+    """The total at which a gambler who mixes _BETS has multiplied their money by 2 / ALPHA."""
+    offsets = _LOG_WEIGHTS - _PENALTIES * squares - np.log(2 / ALPHA)
+    total = (-offsets / _BETS).min()  # where the best bet alone gets there
+    for _ in range(8):  # Newton's method on a convex function, from above
+        shares = np.exp(_BETS * total + offsets)
+        total -= np.log(shares.sum()) * shares.sum() / (shares @ _BETS)
+    return float(total)

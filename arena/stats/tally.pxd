@@ -22,6 +22,7 @@ cdef class Tally:
     cdef const long long[::1] first_group_rows
     cdef readonly object counts, results, group_results, corrections
     cdef readonly Luck luck
+    cdef const double* given_luck  # during `add`, by seat; or NULL
     cdef bint by_deal
     cdef long long first_game, seatings, group_size, lanes
 

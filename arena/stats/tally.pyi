@@ -67,5 +67,11 @@ class Tally:
         hand_id: int,
         seed: int,
         rake: Sequence[float] | None = None,
+        luck: Sequence[float] | None = None,
+        seen: bool = False,
     ) -> None:
-        """Count a finished hand of game `hand_id // seatings`. `seed` draws the luck's runouts."""
+        """Count a finished hand of game `hand_id // seatings`. `seed` draws the luck's runouts.
+
+        `luck`, by seat, replaces what the tally would measure. With `seen`, the luck is measured
+        as if an agent had looked at a card.
+        """

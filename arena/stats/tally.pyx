@@ -3,7 +3,7 @@
 
 cimport cython
 from libc.math cimport rint
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from arena.game cimport rules
 from arena.game.chips cimport signed_chips, to_amount
@@ -120,7 +120,8 @@ cdef class Tally:
         self.group_view = self.group_results = np.zeros((rows, len(self.counts), 3))
 
     def add(self, GameState state not None, tuple agents not None, long long hand_id, uint64_t seed,
-            rake=None):
+            rake=None, luck=None, bint seen=False):
+        cdef double[MAX_SEATS] given
         cdef int[MAX_SEATS] numbers
         cdef Chips[MAX_SEATS] withheld
         cdef int seat
@@ -136,12 +137,17 @@ cdef class Tally:
         finished.hand, finished.count = &state.hand, state.logged
         finished.moves = state.log.moves if state.logged else NULL
         finished.agents, finished.hand_id, finished.seed = numbers, hand_id, seed
-        finished.unseen, finished.withheld = state.unseen, NULL
+        finished.unseen, finished.withheld = state.unseen and not seen, NULL
         if rake is not None:
             for seat, amount in zip(range(state.hand.seats), rake, strict=True):
                 withheld[seat] = signed_chips(state.hand.rules.unit, amount)
             finished.withheld = withheld
+        if luck is not None:
+            for seat, amount in zip(range(state.hand.seats), luck, strict=True):
+                given[seat] = amount / to_amount(state.hand.rules.unit, 1)
+            self.given_luck = given
         self.count(&finished)
+        self.given_luck = NULL
 
     cdef void count(self, const Finished* finished) noexcept nogil:
         cdef const Hand* hand = finished.hand
@@ -194,6 +200,9 @@ cdef class Tally:
         if self.by_deal or not finished.unseen:
             if not self.luck.measure(finished.hand, finished.moves, finished.count, finished.seed):
                 return False
+        if self.given_luck:
+            memcpy(luck, self.given_luck, finished.hand.seats * sizeof(double))
+            return True
         if finished.unseen:
             measure_unseen(finished.hand, luck)
             return True

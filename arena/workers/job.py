@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from arena._util.numbers import whole_number
 from arena.agents.config import AgentConfig
 from arena.errors import InputError, RunError
+from arena.game.agent import Agent
 
 if TYPE_CHECKING:
-    from arena.workers.table_runner import TableRunner
+    from arena.workers.table_runner import Seating, Table, TableRunner
 
 Result = TypeVar("Result")
-DEFAULT_CONCURRENCY = 32
+DEFAULT_CONCURRENCY, MAX_CONCURRENCY = 32, 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,8 +31,8 @@ class PlayOptions:
         timeout = self.act_timeout
         if not (timeout is None or (isinstance(timeout, int | float) and 0 < timeout < math.inf)):
             raise InputError(f"--act-timeout must be above 0 seconds, not {timeout!r}")
-        if self.concurrency is not None and self.concurrency < 1:
-            raise InputError(f"--concurrency must be at least 1, not {self.concurrency}")
+        if self.concurrency is not None:
+            whole_number("--concurrency", self.concurrency, 1, MAX_CONCURRENCY)
 
     @property
     def tables(self) -> int:
@@ -39,6 +41,8 @@ class PlayOptions:
 
 class Job(Generic[Result]):
     """Travels to each worker once. `play` must be a pure function of the job and the chunk."""
+
+    untimed: tuple[int, ...] = ()  # agents that may wait for longer than the time-out
 
     def __init__(
         self, configs: Sequence[AgentConfig], play_options: PlayOptions | None = None
@@ -53,8 +57,11 @@ class Job(Generic[Result]):
                     "cards; it cannot play with --hide-cards"
                 )
 
-    async def play(self, chunk: Any, room: "TableRunner") -> Result:
+    async def play(self, chunk: Any, runner: "TableRunner") -> Result:
         raise NotImplementedError
+
+    def on_seated(self, table: "Table", seating: "Seating", agents: Sequence[Agent]) -> None:
+        """Called before these instances play their first hand in this seating."""
 
 
 class Fault(NamedTuple):
@@ -63,6 +70,10 @@ class Fault(NamedTuple):
     hand_id: int
     agent: str
     traceback: str
+
+    @property
+    def cause(self) -> str:
+        return self.traceback.rstrip().rpartition("\n")[2]
 
 
 class StrictError(RunError):
@@ -73,8 +84,7 @@ class StrictError(RunError):
         self.fault = fault
 
     def __str__(self) -> str:
-        cause = self.fault.traceback.rstrip().rpartition("\n")[2]
-        return f"{self.fault.agent} failed in a strict run: {cause}"
+        return f"{self.fault.agent} failed in a strict run: {self.fault.cause}"
 
 
 @dataclass(repr=False)  # asyncio.Runner takes the repr of every result, which would be slow

@@ -1,4 +1,4 @@
-"""One worker's card room: its agents, and as many tables as they keep waiting."""
+"""Plays hands in one worker: its agents, and as many tables as they keep waiting."""
 
 import asyncio
 import random
@@ -20,6 +20,7 @@ from arena.game.simulation import HoldemSimulation, referee_hand
 from arena.game.state import GameState
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import ChunkResult, Fault, Job, Result, StrictError
+from arena.workers.timed_calls import call_timed
 
 Seating: TypeAlias = tuple[int, ...]
 """Each seat's agent, as an index into the job's configs."""
@@ -67,9 +68,9 @@ class TableRunner:
     def __init__(self, job: Job[Any], heartbeat: memoryview) -> None:
         self.job, self.play_options = job, job.play_options
         self._heartbeat = heartbeat
-        self._referee = DecisionTimer(heartbeat, None, self._wait)
+        self._timer = DecisionTimer(heartbeat, None, self._wait)
         self._opened: dict[int, tuple[Agent, Any]] = {}
-        self._idle: list[_Table] = []
+        self._idle: list[Table] = []
         self._faults: dict[int, Fault] = {}
         self._overlapped = False
         self._add_table: Callable[[], None] = lambda: None
@@ -78,7 +79,7 @@ class TableRunner:
 
     @contextmanager
     def _loading(self, number: int) -> Iterator[None]:
-        self._referee.enter(loading(number))
+        self._timer.enter(loading(number))
         try:
             yield
         except (InputError, RunError):
@@ -87,7 +88,7 @@ class TableRunner:
             name = self.job.names[number]
             raise RunError(f"{name} could not open or close:\n{describe_error(error)}") from error
         finally:
-            self._referee.leave()
+            self._timer.leave()
 
     async def open(self) -> None:
         for number, config in enumerate(self.job.configs):
@@ -137,7 +138,7 @@ class TableRunner:
         tables = 0
 
         async def serve() -> None:
-            table = self._idle.pop() if self._idle else _Table(self)
+            table = self._idle.pop() if self._idle else Table(self)
             try:
                 for session in waiting:
                     await table.play(session, record, historians)
@@ -167,10 +168,13 @@ class TableRunner:
                     await entered.enter_async_context(gate)
             return await simulation.run()
 
-    def _wait(self, *decision: Any) -> Coroutine[Any, Any, Any]:
+    def _wait(
+        self, timer: DecisionTimer, agent: int, decision: Any, pending: Any, seconds: float | None
+    ) -> Coroutine[Any, Any, Any]:
         self._overlapped = True
         self._add_table()
-        return finish_decision(*decision)
+        seconds = None if agent in self.job.untimed else seconds
+        return finish_decision(timer, agent, decision, pending, seconds)
 
     def forget_faults(self) -> None:
         self._faults.clear()
@@ -181,13 +185,13 @@ class TableRunner:
         return self._faults[number]
 
 
-class _Table:
+class Table:
     """Plays one hand at a time, with instances that no other table has."""
 
-    def __init__(self, room: TableRunner) -> None:
-        self.room = room
-        self.referee = DecisionTimer(room._heartbeat, room.play_options.act_timeout, room._wait)
-        self.regulars: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
+    def __init__(self, runner: TableRunner) -> None:
+        self.runner = runner
+        self.timer = DecisionTimer(runner._heartbeat, runner.play_options.act_timeout, runner._wait)
+        self.stateless: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
         self.seated: dict[Seating, tuple[Agent, ...]] = {}
         self.has_learners = False
 
@@ -195,16 +199,21 @@ class _Table:
         agents = []
         for seat, number in enumerate(seating):
             key = number, seating[:seat].count(number)
-            agent = self.regulars[key] if key in self.regulars else self.room.new_agent(number)
+            agent = self.stateless[key] if key in self.stateless else self.runner.new_agent(number)
             if agent.stateful:
                 self.has_learners = True
             else:
-                self.regulars[key] = agent
+                self.stateless[key] = agent
             agents.append(agent)
         if len(self.seated) >= MAX_SEATINGS_KEPT and not self.has_learners:
             self.seated.clear()
+        self.runner.job.on_seated(self, seating, agents)
         self.seated[seating] = tuple(agents)
         return self.seated[seating]
+
+    def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
+        """Await an agent's code outside its turn, as one decision of that agent."""
+        return call_timed(self.timer, self.runner.play_options.act_timeout, agent, call)
 
     async def play(
         self, session: Iterable[Hand], record: Record, historians: Sequence[Historian]
@@ -212,15 +221,15 @@ class _Table:
         if self.has_learners:
             self.seated.clear()
             self.has_learners = False
-        seated, referee, play_options = self.seated, self.referee, self.room.play_options
+        seated, timer, play_options = self.seated, self.timer, self.runner.play_options
         hide_cards, strict = play_options.hide_cards, play_options.strict
-        in_turn = self.room._run_in_turn if self.room._gates else None
+        in_turn = self.runner._run_in_turn if self.runner._gates else None
         checker = _Checker() if play_options.check else None
         watchers = (*historians, checker) if checker else tuple(historians)
         for state, seating, hand_id, seed in session:
             agents = seated.get(seating) or self.seat(seating)
             simulation = referee_hand(
-                state, agents, watchers, seed, hide_cards, strict, hand_id, referee, seating
+                state, agents, watchers, seed, hide_cards, strict, hand_id, timer, seating
             )
             try:
                 final = await (in_turn(simulation, seating) if in_turn else simulation.run())
@@ -228,7 +237,7 @@ class _Table:
                 raise self.explain(simulation, seating, error) from None
             if simulation.errors:
                 for seat, failure in simulation.errors:
-                    self.room._note_fault(hand_id, seating[seat], failure)
+                    self.runner._note_fault(hand_id, seating[seat], failure)
             if checker and checker.failure:
                 raise RunError(checker.failure)
             record(final, seating, hand_id, seed)
@@ -240,5 +249,7 @@ class _Table:
             return error
         for seat, failure in simulation.errors:
             if failure is error:
-                return StrictError(self.room._note_fault(simulation.hand_id, seating[seat], error))
+                return StrictError(
+                    self.runner._note_fault(simulation.hand_id, seating[seat], error)
+                )
         return RunError(f"hand {simulation.hand_id} could not be played:\n{describe_error(error)}")

@@ -1,10 +1,12 @@
-import anyio
+import asyncio
+
 import pytest
 from support import SAVED, arena_json, run_arena, table
 
-from arena import Agent, Bet, Call, Fold, InputError, RunError, load_agent, parse_cards
+from arena import Agent, Bet, Call, Fold, InputError, RunError, parse_cards
 from arena.cards.ranges import CLASSES
-from arena.runs.chart import draw_charts, first_in_spots, spot_after
+from arena.matches.spots import spot_after
+from arena.runs.chart import ChartRun
 
 
 class Positional(Agent):
@@ -15,12 +17,13 @@ class Positional(Agent):
         return Call() if state.position() == "BTN" and one.suit == other.suit else Fold()
 
 
-def charts(agent, spots, hands="random", samples=1):
-    return anyio.run(draw_charts, agent, spots, hands, samples, 1)
+def charts(agent, samples=1, act_timeout=30, **spot):
+    options = {"seed": 1, "workers": 0, "act_timeout": act_timeout}
+    return ChartRun(agent, options, players=3, samples=samples, **spot).play()
 
 
 def test_any_agent_is_charted_by_position():
-    button, small, limped, raised = charts(Positional(), first_in_spots(table([200] * 3)))
+    button, small, limped, raised = charts(Positional)
     assert [chart.position for chart in (button, small, limped, raised)] == [
         "BTN",
         "SB",
@@ -35,8 +38,7 @@ def test_any_agent_is_charted_by_position():
 
 
 def test_mixed_play_shows_as_frequencies():
-    agent = load_agent({"type": "random", "percent_fold": [0.25]})
-    (chart,) = charts(agent, [spot_after(table(), "", ())], "AA", samples=2000)
+    (chart,) = charts({"type": "random", "percent_fold": [0.25]}, 2000, after="", hands="AA")
     assert chart.overall["fold"] == pytest.approx(0.25, abs=0.04)
     assert chart.by_class["fold"][0] == pytest.approx(chart.overall["fold"])
 
@@ -46,8 +48,22 @@ def test_an_agent_that_fails_is_not_charted_as_folding():
         async def act(self, hand_id, state):
             raise KeyError("plan")
 
-    with pytest.raises(RunError, match="Broken failed to act 6 times, first with KeyError"):
-        charts(Broken(), [spot_after(table(), "", ())], "AA")
+    with pytest.raises(RunError, match="Broken failed to act: KeyError"):
+        charts(Broken, after="", hands="AA")
+
+
+def test_an_agent_that_never_answers_is_timed_out():
+    class Silent(Agent):
+        async def act(self, hand_id, state):
+            await asyncio.Future()
+
+    with pytest.raises(RunError, match="Silent failed to act: TimeoutError"):
+        charts(Silent, act_timeout=0.02, after="", hands="AsAh")
+
+
+def test_weights_in_the_range_count():
+    (chart,) = charts(Positional, after="", hands="AA:0.5,72o")
+    assert chart.overall == pytest.approx({"fold": 12 / 15, "raise to 3 bb": 3 / 15})
 
 
 @pytest.mark.parametrize(
@@ -59,6 +75,7 @@ def test_an_agent_that_fails_is_not_charted_as_folding():
         ("call", "Kh8h3c", "reach only the preflop"),
         ("check", "", "cannot check"),
         ("1.2", "", "raised less than the minimum"),
+        ("2,5", "", "could be one amount or two"),
         ("dance", "", "not an action"),
     ],
 )

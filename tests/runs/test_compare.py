@@ -3,12 +3,14 @@ import json
 import subprocess
 import sys
 from collections import Counter
+from decimal import Decimal
 
+import numpy as np
 import pytest
 from rich.cells import cell_len
 from support import CONFIGS, FIVE_SIMPLE, arena_json, run_arena
 
-from arena import Agent, Call, InputError, compare, load_field
+from arena import Agent, Call, InputError, compare, duel, load_field
 from arena.agents import RandomAgent
 
 FOLDING, ALL_IN, CALLING = ({"type": kind} for kind in ("folding", "all_in", "calling"))
@@ -74,7 +76,7 @@ def test_a_stateful_agent_plays_long_stretches_in_order_and_no_deal_twice():
 
     compare(Learner, CALLING, num_games=600, seed=1, workers=0)
     played = [learner.hands for learner in learners if learner.hands]
-    assert sorted(map(len, played)) == [100, 100, 100, 100, 400, 400]
+    assert sorted(map(len, played)) == [50] * 8 + [100] * 8
     for hands in played:
         assert list(hands) == sorted(hands)
         assert len(set(hands.values())) == len(hands)
@@ -149,6 +151,8 @@ def test_an_agent_that_sees_all_cards_is_marked_or_refused():
         ({"big_blind": 10.4, "chip": 1}, "no multiple of --chip"),
         ({"act_timeout": 0}, "--act-timeout"),
         ({"concurrency": 0}, "--concurrency"),
+        ({"concurrency": 10**30}, "--concurrency"),
+        ({"stretch": 0}, "--stretch"),
         ({"workers": -1}, "--workers"),
         ({"resume": True}, "needs an output directory"),
         ({"output_dir": __file__}, "cannot be the output directory"),
@@ -164,3 +168,44 @@ def test_the_command_refuses_bad_input_briefly():
         "error: nowhere: no such file or directory\n"
     )
     assert '"lots"' in run_arena("compare", CONFIGS, "--max-raises", "lots", status=2).stderr
+
+
+def test_a_result_prints_as_the_commands_tables():
+    result = compare(FOLDING, ALL_IN, num_games=5, seed=1, workers=0)
+    command = "compare", json.dumps(FOLDING), json.dumps(ALL_IN), "-n", 5, "-s", 1, "--workers", 0
+    assert f"{result}\n" == run_arena(*command).stdout
+
+
+def test_the_commonest_correction_is_named_with_a_hand_that_shows_it(tmp_path):
+    (tmp_path / "small.py").write_text(
+        "from arena import Agent, Bet, Call\n"
+        "class Small(Agent):\n"
+        "    async def act(self, hand_id, state):\n"
+        "        return Bet(state.current_bet + 1) if hand_id > 4 else Call()\n"
+    )
+    command = "compare", tmp_path / "small.py", "@calling", "-n", "1e1", "--workers", 0
+    said = " ".join(run_arena(*command, "-s", 1).stdout.split())
+    assert "Small raised less than the minimum 15 times, which became a fold." in said
+    assert "add --seed 1 --replay 5." in said
+    shown = run_arena(*command, "--seed", 1, "--replay", 5).stdout
+    assert "Small said Bet(11.0) and raised less than the minimum, so it was a fold." in shown
+
+
+def test_a_bot_that_fails_every_decision_is_not_ranked():
+    class Broken(Agent):
+        async def act(self, hand_id, state):
+            raise KeyError
+
+    result = compare(Broken, ALL_IN, CALLING, FOLDING, players=2, num_games=5, seed=1, workers=0)
+    assert [line.ranked for line in result.agents] == [True, True, True, False]
+    assert "Broken is not ranked" in str(result)
+    assert duel(CALLING, Broken, workers=0).verdict == "undecided"
+
+
+def test_numpy_integers_and_decimals_are_numbers_and_other_types_are_refused():
+    plain = compare(FOLDING, ALL_IN, num_games=3, seed=1, ante=0.5, workers=0)
+    numbers = {"num_games": np.int64(3), "seed": np.uint8(1), "ante": Decimal("0.5")}
+    assert compare(FOLDING, ALL_IN, workers=np.int32(0), **numbers) == plain
+    for wrong in ({"num_games": "3"}, {"seed": 1.5}, {"ante": "1"}, {"hide_cards": "no"}):
+        with pytest.raises(InputError, match=next(iter(wrong)).replace("_", "-")):
+            compare(FOLDING, ALL_IN, **wrong)

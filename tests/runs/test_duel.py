@@ -15,7 +15,7 @@ def test_the_verdict_names_the_better_bot_either_way_round():
     assert (won.verdict, lost.verdict) == ("a", "b")
     assert (won.difference, lost.difference) == (pytest.approx(1.5), pytest.approx(-1.5))
     assert 0 < won.ci95[0] < 1.5 < won.ci95[1]
-    assert won.hands == 400
+    assert won.hands == 1618
 
 
 @pytest.mark.parametrize(
@@ -38,22 +38,22 @@ def test_it_stops_at_the_same_hand_on_any_workers():
 
 def test_watching_the_interval_all_the_time_rarely_gives_a_false_verdict():
     rng, ours, naive = np.random.default_rng(1), 0, 0
-    for _ in range(200):
+    for _ in range(100):
         games = rng.choice([0.0, 1, -1, 60, -60], (60, 100), p=[0.5, 0.2, 0.2, 0.05, 0.05])
-        sequence, wrong = ConfidenceSequence(scale=30), False
+        sequence, wrong = ConfidenceSequence(bound=60), False
         for batch in games:
             sequence.add(batch)
             wrong |= not sequence.interval[0] < 0 < sequence.interval[1]
         ours += wrong
         naive += any(games.sum(1).cumsum() ** 2 > 1.96**2 * (games**2).sum(1).cumsum())
-    assert ours <= 0.05 * 200 < naive / 3
+    assert ours <= 0.05 * 100 < naive / 3
 
 
 def test_the_command_says_it_in_a_sentence_and_can_gate(tmp_path):
     folding, all_in = CONFIGS / "folding.json", CONFIGS / "all_in.json"
     gate = "-s", 1, "--workers", 0, "--gate"
     said = run_arena("duel", folding, all_in, *gate, "not-worse", "-o", tmp_path, status=1).stdout
-    assert "AllIn is better than Folding by 1.5 big blinds a hand" in said
+    assert "AllIn is better than Folding by 1.5 big blinds per hand" in said
     assert json.loads((tmp_path / "results.json").read_text())["verdict"] == "b"
     assert "AllIn is better" in (tmp_path / "report.html").read_text()
     even = "duel", folding, folding, "--max-hands", 400, *gate

@@ -9,7 +9,8 @@ from support.report_samples import collected, leaky_field, page_data, recorded, 
 from arena import AllIn, Fold, HoldemSimulation, load_agent
 from arena.stats import cell_collector as collector
 from arena.stats.example_hands import read_hand
-from arena.stats.leaks import critical_t, find_leaks
+from arena.stats.intervals import critical_t
+from arena.stats.leaks import find_leaks
 from arena.stats.report_cells import ReportCells
 
 
@@ -117,4 +118,4 @@ def test_noise_alone_rarely_makes_a_clear_leak():
 
 @pytest.mark.parametrize(("tests", "tabled"), [(1, 2.131), (5, 2.947), (50, 4.073), (500, 5.239)])
 def test_the_bar_is_students_t_for_fifteen_degrees(tests, tabled):
-    assert critical_t(tests) == pytest.approx(tabled, rel=0.005)
+    assert critical_t(0.025 / tests, 15) == pytest.approx(tabled, rel=0.005)

@@ -58,12 +58,13 @@ def test_students_t(freedom, t):
 
 def test_an_interval_takes_one_observation_a_game():
     profit = np.array([4.0, -2, 10, 0, 8, -8])
-    rate, (low, high) = intervals.estimate(intervals.terms(np.full(6, 2.0), profit).sum(0), 1)
-    assert rate == 1
+    sums = intervals.terms(np.full(6, 2.0), profit).sum(0)
+    low, high = intervals.interval_of(sums, intervals.spread_of_games(sums).margin(), 1)
+    assert (low + high) / 2 == pytest.approx(1)
     assert (high - low) / 2 == pytest.approx(2.5706 * (profit / 2).std(ddof=1) / 6**0.5, rel=1e-3)
 
 
-def test_the_scorebook_does_not_depend_on_batches_and_its_curve_is_bounded():
+def test_running_totals_do_not_depend_on_batches_and_their_curve_is_bounded():
     results = np.random.default_rng(1).normal(0, 1e8, (3000, 2, 3)).round()
     results[..., 0] = 1
     books = []

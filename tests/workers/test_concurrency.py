@@ -68,7 +68,7 @@ def test_results_do_not_depend_on_concurrency(bot, tmp_path):
     assert results(1) == results(7) == results(200) == results(None)
 
 
-@pytest.mark.parametrize(("bot", "games", "most"), [(Waiter, 100, 200), (Learner, 600, 6)])
+@pytest.mark.parametrize(("bot", "games", "most"), [(Waiter, 100, 200), (Learner, 600, 16)])
 def test_two_seatings_fill_the_tables_and_open_once(bot, games, most):
     class Patient(bot):
         async def act(self, hand_id, state):

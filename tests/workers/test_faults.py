@@ -36,7 +36,7 @@ def write_bot(folder, body):
 
 def games_saved(folder):
     path = folder / "checkpoint.npz"
-    return load_checkpoint(path).book["at"][0] if path.exists() else 0
+    return load_checkpoint(path).progress.games if path.exists() else 0
 
 
 def start(*arguments):

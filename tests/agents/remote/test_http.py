@@ -32,7 +32,7 @@ from arena import (
 )
 from arena.agents import CallingAgent, ReplayAgent
 from arena.agents.remote import http_endpoint as endpoint
-from arena.report.tables import remarks
+from arena.report.sentences import remarks
 
 EXAMPLES = ROOT / "examples" / "remote"
 CALLING, RANDOM = CONFIGS / "calling.json", CONFIGS / "random.json"
