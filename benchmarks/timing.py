@@ -39,7 +39,7 @@ def versus(
     return ratio
 
 
-def open_spiel_holdem(seats: int):
+def open_spiel_holdem(seats: int, bets: str = "fullgame"):
     import pyspiel
 
     blinds = "2 1" if seats == 2 else " ".join(["1", "2", *["0"] * (seats - 2)])
@@ -47,7 +47,7 @@ def open_spiel_holdem(seats: int):
         "universal_poker",
         {
             "betting": "nolimit",
-            "bettingAbstraction": "fullgame",
+            "bettingAbstraction": bets,
             "numPlayers": seats,
             "numRounds": 4,
             "blind": blinds,

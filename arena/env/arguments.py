@@ -9,9 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from arena._util.numbers import real_number, whole_number
 from arena.errors import InputError, InputTypeError, did_you_mean
+from arena.game.replay import deal_public
 from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
+
+_Openings = tuple[list[GameState], tuple[float, float] | None]
 
 _KINDS = {"iu": "integers", "fiu": "numbers", "b": "booleans"}
 _OPTIONS = ("bets", "hand_strength", "observation_version", "start", "seed")
@@ -31,8 +34,8 @@ def checked_array(what: str, values: ArrayLike, length: int, kinds: str) -> NDAr
     return array
 
 
-def checked_table(start: object, options: dict[str, Any]) -> tuple[GameState, float, float]:
-    """A state of the table that the options describe, and its least and greatest stack."""
+def checked_table(start: object, options: dict[str, Any]) -> _Openings:
+    """The states that hands begin at, and the range of stacks if those are drawn instead."""
     for name in options.keys() - _TABLE_OPTIONS:
         hint = did_you_mean(name, _OPTIONS + _TABLE_OPTIONS)
         raise InputTypeError(f"Tables got an unexpected keyword argument {name!r}; {hint}")
@@ -44,10 +47,10 @@ def checked_table(start: object, options: dict[str, Any]) -> tuple[GameState, fl
         raise InputError(f"start fixes the table, so it does not go with {', '.join(options)}")
     if not _has_decision(start):
         raise InputError("start has no decision left to make")
-    return start, 0, 0
+    return [start], None
 
 
-def _new_table(seats: int = 2, stack_bb: Any = 100, **rules: Any) -> tuple[GameState, float, float]:
+def _new_table(seats: int = 2, stack_bb: Any = 100, **rules: Any) -> _Openings:
     seats = whole_number("seats", seats, 2, MAX_SEATS)
     given = stack_bb if isinstance(stack_bb, tuple | list) else [stack_bb] * 2
     depths = [real_number("stack_bb", depth) for depth in given]
@@ -64,7 +67,10 @@ def _new_table(seats: int = 2, stack_bb: Any = 100, **rules: Any) -> tuple[GameS
     state = GameState([(low + high) / 2] * seats, **rules)
     if not _has_decision(state):
         raise InputError(f"with stack_bb={stack_bb!r} the forced bets leave nothing to decide")
-    return state, low, high
+    if low < high:
+        return [state], (low, high)
+    buttons = (GameState(state.stacks, dealer=seat, **rules) for seat in range(seats))
+    return [deal_public(opening, ()) for opening in buttons], None
 
 
 def _has_decision(state: GameState) -> bool:

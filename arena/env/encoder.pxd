@@ -32,13 +32,12 @@ cdef object as_action(int said, Chips total, const Hand* hand)
 
 cdef inline void list_offers(const Format* format, const Hand* hand, Chips* offers) noexcept nogil:
     """For each action, 0 if it is masked. For a size or all-in, the offer is the street's total."""
-    cdef bint may_raise = rules.may_raise(hand)
+    cdef bint may_raise = indexed_totals(&format.menu, hand, offers + <int>FIRST_SIZE) >= 0
     offers[<int>FOLD_ACTION] = rules.to_call(hand)
     offers[<int>CALL_ACTION] = format.limps or not (
         hand.round == rules.PREFLOP and offers[<int>FOLD_ACTION] and may_raise and not hand.raises
     )
-    indexed_totals(&format.menu, hand, offers + <int>FIRST_SIZE)
-    offers[format.actions - 1] = rules.most_total(hand, hand.to_act) if may_raise else 0
+    offers[format.actions - 1] = rules.most_total(hand, hand.to_act) * may_raise
 
 
 cdef inline int said_by(const Format* format, int action) noexcept nogil:
@@ -47,14 +46,15 @@ cdef inline int said_by(const Format* format, int action) noexcept nogil:
     return rules.SAY_ALL_IN if action == format.actions - 1 else rules.SAY_BET
 
 
-cdef inline void write_decision(
-    const Format* format, const Hand* hand, const Context* context, float* row, uint8_t* mask,
-    Chips* offers,
+cdef inline void write_masks(const Chips* offers, Py_ssize_t count, uint8_t* masks) noexcept nogil:
+    cdef Py_ssize_t index
+    for index in range(count):
+        masks[index] = offers[index] != 0
+
+
+cdef inline void write_observation(
+    const Format* format, const Hand* hand, const Context* context, float* row
 ) noexcept nogil:
-    """The observation, mask and offers of the seat to act."""
-    cdef int action
+    """Fill a row of zeros for the seat to act."""
     write_public(hand, context, hand.to_act, row)
     write_private(hand, hand.hole[hand.to_act], format.with_strength, row)
-    list_offers(format, hand, offers)
-    for action in range(format.actions):
-        mask[action] = offers[action] != 0

@@ -1,7 +1,7 @@
 """Encoder: between a GameState and a network's arrays. encoder.pyi documents each member."""
 
 cimport cython
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
 from arena.env.observation cimport Observation, Strength, read_context
 from arena.game.bet_menu cimport BetMenu
@@ -79,7 +79,7 @@ cdef class Encoder:
         if not state.hand.dealt_in >> viewer & 1:
             raise InputError(f"seat {viewer} sits out and has no observation")
         state.cards_of(viewer)  # the luck adjustment must know that cards were looked at
-        result = np.empty(self.format.inputs, np.float32)
+        result = np.zeros(self.format.inputs, np.float32)
         cdef float[::1] row = result
         read_context(&context, state)
         write_public(&state.hand, &context, viewer, &row[0])
@@ -94,13 +94,14 @@ cdef class Encoder:
         clash = (cards[:, 0] == cards[:, 1]) | np.isin(cards, state.board).any(axis=1)
         if (cards < 0).any() or (cards > 51).any() or clash.any():
             raise InputError("each holding must be two different cards that are not on the board")
-        result = np.empty((len(cards), self.format.inputs), np.float32)
+        result = np.zeros((len(cards), self.format.inputs), np.float32)
         cdef const uint8_t[:, ::1] pairs = np.ascontiguousarray(cards, np.uint8)
         cdef float[:, ::1] rows = result
         cdef Observation public
         cdef Context context
         cdef Py_ssize_t index
         read_context(&context, state)
+        memset(&public, 0, sizeof(public))
         write_public(hand, &context, hand.to_act, <float*>&public)
         for index in range(pairs.shape[0]):
             memcpy(&rows[index, 0], &public, sizeof(public))

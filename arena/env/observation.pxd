@@ -32,7 +32,7 @@ cdef struct Observation:
     Betting betting
     RuleInputs rules
     SeatInputs seats[MAX_SEATS]
-    RaiseInputs history[STREETS][RAISES_KEPT]
+    RaiseInputs history[STREETS * RAISES_KEPT]
 
 cdef struct Strength:  # follows the Observation, if it is wanted
     float category[CATEGORIES]
@@ -47,8 +47,8 @@ cdef struct Context:
     double scale  # from chips to inputs
     RuleInputs rules
     int8_t small_blind_seat, straddle_seat  # NOBODY if that blind is not posted
-    uint8_t kept[STREETS]
-    Raise raises[STREETS][RAISES_KEPT]
+    unsigned kept  # a bit for each entry of `raises` that is in use
+    Raise raises[STREETS * RAISES_KEPT]
 
 cdef void start_context(Context* context, const Hand* hand) noexcept nogil
 cdef void note_raise(Context* context, const Move* move, double pot) noexcept nogil

@@ -4,10 +4,8 @@
 cannot depend on another seat's cards.
 """
 
-from libc.string cimport memset
-
 from arena.cards.evaluator cimport (
-    CATEGORY_SHIFT, CardSet, count_bits, no_cards, strength, with_card,
+    CATEGORY_SHIFT, CardSet, count_bits, lowest_bit, no_cards, strength, with_card,
 )
 from arena.game cimport rules
 from arena.game.rules cimport UNKNOWN_CARD, Chips
@@ -15,6 +13,7 @@ from arena.game.rules cimport UNKNOWN_CARD, Chips
 VERSION = 1
 
 cdef double BIG_BLINDS_PER_UNIT = 100
+cdef float[2] FLAG = [0, 1]  # a cast would compile to a branch that is hard to predict
 
 # How many distinct five-card hands each category has, from high card to straight flush.
 cdef float[CATEGORIES] CLASSES = [1277, 2860, 858, 858, 10, 1277, 156, 156, 10]
@@ -55,16 +54,15 @@ cdef void start_context(Context* context, const Hand* hand) noexcept nogil:
     context.straddle_seat = (
         rules.seat_after(hand.dealt_in, hand.big_blind_seat) if straddles else rules.NOBODY
     )
-    memset(context.kept, 0, sizeof(context.kept))
+    context.kept = 0
 
 
 cdef void note_raise(Context* context, const Move* move, double pot) noexcept nogil:
     """Keep a bet or raise, given the pot after it. On a full street it replaces the last one."""
-    cdef int street = rules.street_of(move.round)
-    context.kept[street] = min(context.kept[street] + 1, <int>RAISES_KEPT)
-    context.raises[street][context.kept[street] - 1] = Raise(
-        move.total * context.scale, move.added / pot, move.seat
-    )
+    cdef int first = rules.street_of(move.round) * RAISES_KEPT
+    cdef int entry = first + min(lowest_bit(~(context.kept >> first)), RAISES_KEPT - 1)
+    context.kept |= 1 << entry
+    context.raises[entry] = Raise(move.total * context.scale, move.added / pot, move.seat)
 
 
 cdef void read_context(Context* context, GameState state) noexcept:
@@ -82,37 +80,39 @@ cdef void read_context(Context* context, GameState state) noexcept:
 cdef void write_public(
     const Hand* hand, const Context* context, int seat, float* row
 ) noexcept nogil:
-    """Fill a whole Observation, except for the hole cards, for a seat that was dealt in."""
+    """Fill a row of zeros, except for the hole cards, for a seat that was dealt in."""
     cdef Observation* out = <Observation*>row
     cdef const rules.Seat* player
     cdef const Raise* kept
     cdef int[MAX_SEATS] distance  # clockwise from `seat`, counting only the seats dealt in
-    cdef int index, street, other = seat, players = 0, in_hand = 0
+    cdef int index, other, players = 0, in_hand = 0
+    cdef unsigned live = hand.live, entries = context.kept
+    cdef unsigned clockwise = (<unsigned>hand.dealt_in << MAX_SEATS | hand.dealt_in) >> seat
     cdef double scale = context.scale
     cdef Chips deepest_opponent = 0
-    memset(out, 0, sizeof(Observation))
     for index in range(hand.board_size):
         out.board[hand.board[index]] = 1
     out.street[max(hand.board_size - 2, 0)] = 1
     out.rules = context.rules
 
-    for index in range(hand.seats):
-        if hand.dealt_in >> other & 1:
-            player = &hand.seat[other]
-            out.seats[players] = SeatInputs(
-                hand.live >> other & 1, player.stack * scale, player.bet * scale,
-                player.paid * scale,
-            )
-            if hand.live >> other & 1:
-                in_hand += 1
-                deepest_opponent = max(deepest_opponent, player.stack + player.bet if index else 0)
-            distance[other] = players
-            players += 1
-        other = other + 1 if other + 1 < hand.seats else 0
+    clockwise &= (1 << MAX_SEATS) - 1
+    while clockwise:
+        other = (seat + lowest_bit(clockwise)) & (MAX_SEATS - 1)
+        clockwise &= clockwise - 1
+        player, distance[other] = &hand.seat[other], players
+        out.seats[players].stack = player.stack * scale
+        out.seats[players].bet = player.bet * scale
+        out.seats[players].paid = player.paid * scale
+        if live >> other & 1:
+            out.seats[players].in_hand = 1
+            in_hand += 1
+            if players:
+                deepest_opponent = max(deepest_opponent, player.stack + player.bet)
+        players += 1
 
     out.position = Position(
-        seat == hand.dealer, seat == context.small_blind_seat, seat == hand.big_blind_seat,
-        seat == context.straddle_seat,
+        FLAG[seat == hand.dealer], FLAG[seat == context.small_blind_seat],
+        FLAG[seat == hand.big_blind_seat], FLAG[seat == context.straddle_seat],
         <float>(players - 1 - distance[hand.dealer]) / (players - 1),
     )
 
@@ -130,12 +130,14 @@ cdef void write_public(
         <float>players / <int>MAX_SEATS, <float>in_hand / <int>MAX_SEATS,
     )
 
-    for street in range(STREETS):
-        for index in range(context.kept[street]):
-            kept = &context.raises[street][index]
-            out.history[street][index] = RaiseInputs(
-                kept.seat == seat, <float>distance[kept.seat] / players, kept.total, kept.pot_share
-            )
+    while entries:
+        index = lowest_bit(entries)
+        entries &= entries - 1
+        kept = &context.raises[index]
+        out.history[index] = RaiseInputs(
+            FLAG[kept.seat == seat], <float>distance[kept.seat] / players, kept.total,
+            kept.pot_share,
+        )
 
 
 cdef void write_private(
@@ -146,8 +148,6 @@ cdef void write_private(
     cdef Strength* made = <Strength*>(out + 1)
     cdef CardSet cards
     cdef int index, value, category
-    if with_strength:
-        memset(made, 0, sizeof(Strength))
     if hole[0] == UNKNOWN_CARD:
         return
     out.hole[hole[0]] = out.hole[hole[1]] = 1

@@ -67,7 +67,7 @@ class PolicyAgent(Agent, ABC):
         caller = PolicyCaller(self, encoder)
         chances[possible], failure = caller.probabilities(state, _HOLDINGS[possible])
         object.__setattr__(self, "range_failure", failure)  # also for a frozen dataclass
-        legal = np.flatnonzero(encoder.mask(state))
+        legal = np.flatnonzero(encoder.mask(state)).tolist()
         return [encoder.action(state, index) for index in legal], chances[:, legal]
 
 

@@ -10,7 +10,7 @@ from libc.stdint cimport uint8_t
 
 from arena.cards.stream cimport Stream, next_unit
 from arena.env.encoder cimport (
-    MAX_ACTIONS, as_action, decision_of, list_offers, said_by, write_decision,
+    MAX_ACTIONS, as_action, decision_of, list_offers, said_by, write_masks, write_observation,
 )
 from arena.env.observation cimport read_context
 from arena.env.sampling cimport as_weights, describe_fault, legal_weight, pick
@@ -173,15 +173,16 @@ cdef class PolicyCaller:
     cdef object weights_for(self, const Decision* decisions, Py_ssize_t count, Chips* offers):
         cdef int actions = self.encoder.format.actions
         cdef Py_ssize_t row
-        observations = np.empty((count, self.encoder.format.inputs), np.float32)
+        observations = np.zeros((count, self.encoder.format.inputs), np.float32)
         masks = np.empty((count, actions), np.bool_)
         cdef float[:, ::1] rows = observations
         cdef uint8_t[:, ::1] flags = masks
         for row in range(count):
-            write_decision(
-                &self.encoder.format, decisions[row].hand, decisions[row].context, &rows[row, 0],
-                &flags[row, 0], offers + row * actions,
+            write_observation(
+                &self.encoder.format, decisions[row].hand, decisions[row].context, &rows[row, 0]
             )
+            list_offers(&self.encoder.format, decisions[row].hand, offers + row * actions)
+        write_masks(offers, count * actions, &flags[0, 0])
         return self.call(observations, masks)
 
     cdef object call(self, observations, masks):

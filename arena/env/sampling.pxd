@@ -1,5 +1,8 @@
 from libc.math cimport INFINITY, fabs
+from libc.stdint cimport uint64_t
 
+from arena.cards.stream cimport next_below
+from arena.env.encoder cimport MAX_ACTIONS
 from arena.game.rules cimport Chips
 
 cdef enum:  # what can be wrong with a row of weights
@@ -37,3 +40,12 @@ cdef inline int pick(
         chosen = action if (weight > 0) & (start <= point) else chosen
         start += weight
     return chosen
+
+
+cdef inline int pick_evenly(const Chips* offers, int actions, uint64_t* stream) noexcept nogil:
+    cdef int[MAX_ACTIONS] legal
+    cdef int action, count = 0
+    for action in range(actions):
+        legal[count] = action
+        count += offers[action] != 0
+    return legal[next_below(stream, count)]

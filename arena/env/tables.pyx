@@ -4,18 +4,19 @@ cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int64_t, uint8_t, uint64_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
-from arena.cards.stream cimport child_seed, next_bits, next_unit, seed_bits
+from arena.cards.stream cimport child_seed, next_below, next_bits, next_unit, seed_bits
 from arena.env.encoder cimport (
-    CALL_ACTION, FIRST_SIZE, FOLD_ACTION, MAX_ACTIONS, Encoder, Format, said_by, write_decision,
+    CALL_ACTION, FIRST_SIZE, FOLD_ACTION, Encoder, Format, list_offers, said_by, write_masks,
+    write_observation,
 )
 from arena.env.observation cimport Context, note_raise, read_context, start_context
-from arena.env.sampling cimport as_weights, describe_fault, legal_weight, pick
+from arena.env.sampling cimport as_weights, describe_fault, legal_weight, pick, pick_evenly
 from arena.game cimport rules
 from arena.game.actions cimport Action
 from arena.game.dealing cimport MAX_AUTOMATIC_MOVES, Cards, decide, draw_cards, draw_hand, play_on
-from arena.game.rules cimport Chips, Hand, Move
+from arena.game.rules cimport MAX_SEATS, Chips, Hand, Move
 from arena.game.state cimport GameState, state_of
 
 from collections import namedtuple
@@ -28,10 +29,21 @@ from arena.env.arguments import checked_array, checked_table
 from arena.env.encoder import DEFAULT_BETS
 from arena.errors import InputError
 
+cdef extern from *:
+    """
+    /* Without the empty statement, GCC drops a function that only prefetches. */
+    #define prefetch(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
+    """
+    void prefetch(const void*) noexcept nogil
+
 MAX_TABLES = 1_000_000
 
 cdef enum:  # coordinates under the seed
     HANDS, SAMPLES
+
+cdef enum:
+    CACHE_LINE = 64
+    BLOCK = 12  # tables that are played and then shown, while they are in the first-level cache
 
 Step = namedtuple("Step", "observations masks seats done rewards", module=__name__)
 
@@ -47,7 +59,12 @@ cdef struct Table:
     uint8_t has_finished
     Cards cards
     Context context
-    Hand hand
+    Hand hand  # only its `size_of` is allocated, so that more tables fit in the cache
+
+# A state that hands begin at. Its hidden cards are drawn for each.
+cdef struct Opening:
+    const Hand* hand
+    Context context
 
 # The arrays of one Step.
 cdef struct Outputs:
@@ -63,8 +80,8 @@ cdef inline Chips as_code(int said, Chips total) noexcept nogil:
     return total if said == rules.SAY_BET else ~said
 
 
-cdef inline void play_code(Hand* hand, Chips code, Move* move) noexcept nogil:
-    decide(hand, rules.SAY_BET if code >= 0 else ~code, max(code, 0), move)
+cdef inline int said_in(Chips code) noexcept nogil:
+    return rules.SAY_BET if code >= 0 else ~code
 
 
 cdef inline Chips least_raise(const Hand* hand) noexcept nogil:
@@ -83,13 +100,16 @@ cdef class Tables:
     cdef readonly int seats
     cdef Format format
     cdef Py_ssize_t count
-    cdef Table* tables
+    cdef char* tables
+    cdef size_t table_size
     cdef Chips[:, ::1] offers  # by table and action
     cdef Chips[::1] chosen  # the codes of the step that is being taken
     cdef Chips[:, :, ::1] codes  # by table, Played and decision
     cdef int most_decisions  # in any hand so far
-    cdef GameState start  # if stacks are drawn, it only gives the rules
-    cdef Context start_context
+    cdef rules.Rules rules
+    cdef list opening_states  # the caller's start, or one for each button if stacks are fixed
+    cdef Opening openings[MAX_SEATS]
+    cdef int opening_count
     cdef bint draws_stacks, is_reset, is_busy
     cdef double low_stack, high_stack
     cdef uint64_t samples
@@ -99,14 +119,21 @@ cdef class Tables:
         self.count = whole_number("the number of tables", count, 1, MAX_TABLES)
         self.encoder = Encoder(bets, hand_strength, observation_version)
         self.format = self.encoder.format
-        self.draws_stacks = start is None
-        self.start, self.low_stack, self.high_stack = checked_table(start, table)
-        self.seats = self.start.hand.seats
-        read_context(&self.start_context, self.start)
+        self.opening_states, stacks = checked_table(start, table)
+        self.opening_count, self.draws_stacks = len(self.opening_states), stacks is not None
+        self.low_stack, self.high_stack = stacks or (0, 0)
+        cdef GameState state
+        cdef int index
+        for index, state in enumerate(self.opening_states):
+            self.openings[index].hand = &state.hand
+            read_context(&self.openings[index].context, state)
+        self.seats, self.rules = state.hand.seats, state.hand.rules
+        self.table_size = sizeof(Table) - sizeof(Hand) + rules.size_of(&state.hand)
+        self.table_size += -self.table_size % CACHE_LINE
         self.offers = np.zeros((self.count, self.format.actions), np.int64)
         self.chosen = np.zeros(self.count, np.int64)
         self.codes = np.zeros((self.count, 2, 16), np.int64)
-        self.tables = <Table*>PyMem_Calloc(self.count, sizeof(Table))
+        self.tables = <char*>PyMem_Calloc(self.count, self.table_size)
         if not self.tables:
             raise MemoryError
         self.reseed(fresh_seed() if seed is None else checked_seed(seed), NULL)
@@ -119,6 +146,9 @@ cdef class Tables:
 
     def __repr__(self):
         return f"<Tables: {self.count} of {self.seats} seats, bets={self.encoder.bets!r}>"
+
+    cdef inline Table* table(self, Py_ssize_t index) noexcept nogil:
+        return <Table*>(self.tables + index * self.table_size)
 
     # Stepping
 
@@ -137,9 +167,9 @@ cdef class Tables:
         with nogil:
             for index in range(self.count):
                 if not wanted or wanted[index]:
-                    self.tables[index].has_finished = False
-                    self.deal(&self.tables[index])
-                self.show(index, &out)
+                    self.table(index).has_finished = False
+                    self.deal(self.table(index))
+            self.show(0, self.count, &out)
         self.is_busy, self.is_reset = False, True
         return step
 
@@ -195,7 +225,7 @@ cdef class Tables:
                 return index
             self.chosen[index] = as_code(said_by(&self.format, action), offer)
             if totals and totals[index] != 0 and action >= FIRST_SIZE:
-                hand = &self.tables[index].hand
+                hand = &self.table(index).hand
                 total = totals[index] * hand.rules.big_blind + 0.5
                 if not least_raise(hand) <= total < rules.most_total(hand, hand.to_act) + 1:
                     return index
@@ -203,14 +233,24 @@ cdef class Tables:
         return -1
 
     cdef void play_chosen(self, const uint8_t* wanted, const Outputs* out) noexcept nogil:
-        cdef Py_ssize_t index
-        for index in range(self.count):
-            if not wanted or wanted[index]:
-                self.play(index, out)
-            self.show(index, out)
+        cdef Py_ssize_t index, first = 0, stop
+        while first < self.count:
+            stop = min(first + <int>BLOCK, self.count)
+            for index in range(first, stop):
+                self.fetch(min(index + <int>BLOCK, self.count - 1))
+                if not wanted or wanted[index]:
+                    self.play(index, out)
+            self.show(first, stop, out)
+            first = stop
+
+    cdef inline void fetch(self, Py_ssize_t index) noexcept nogil:
+        """Start loading a table into the cache."""
+        cdef size_t line
+        for line in range(self.table_size // CACHE_LINE):
+            prefetch(<char*>self.table(index) + line * CACHE_LINE)
 
     cdef inline void play(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
-        cdef Table* table = &self.tables[index]
+        cdef Table* table = self.table(index)
         cdef Hand* hand = &table.hand
         cdef Played* played = &table.played[table.present]
         cdef Move[MAX_AUTOMATIC_MOVES] moves
@@ -218,7 +258,7 @@ cdef class Tables:
         self.codes[index, table.present, played.decisions] = self.chosen[index]
         played.decisions += 1
         self.most_decisions = max(self.most_decisions, played.decisions)
-        play_code(hand, self.chosen[index], moves)
+        rules.act(hand, said_in(self.chosen[index]), self.chosen[index], moves)
         if rules.is_raise(moves[0].kind):
             note_raise(&table.context, moves, hand.pot)
         if rules.awaits_action(hand):
@@ -234,14 +274,22 @@ cdef class Tables:
         table.present, table.has_finished = not table.present, True
         self.deal(table)
 
-    cdef inline void show(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
-        cdef const Table* table = &self.tables[index]
-        out.seats[index] = table.hand.to_act
-        write_decision(
-            &self.format, &table.hand, &table.context,
-            out.observations + index * self.format.inputs, out.masks + index * self.format.actions,
-            &self.offers[index, 0],
-        )
+    cdef void show(self, Py_ssize_t first, Py_ssize_t stop, const Outputs* out) noexcept nogil:
+        """Short loops, each with one job, let the processor work on several tables at once."""
+        cdef int inputs = self.format.inputs, actions = self.format.actions
+        cdef const Table* table
+        cdef Py_ssize_t index
+        memset(out.observations + first * inputs, 0, (stop - first) * inputs * sizeof(float))
+        for index in range(first, stop):
+            table = self.table(index)
+            out.seats[index] = table.hand.to_act
+            list_offers(&self.format, &table.hand, &self.offers[index, 0])
+        write_masks(&self.offers[first, 0], (stop - first) * actions, out.masks + first * actions)
+        for index in range(first, stop):
+            table = self.table(index)
+            write_observation(
+                &self.format, &table.hand, &table.context, out.observations + index * inputs
+            )
 
     cdef void deal(self, Table* table) noexcept nogil:
         """Start the table's next hand that has a decision in it."""
@@ -256,18 +304,21 @@ cdef class Tables:
         if self.draws_stacks:
             start_context(&table.context, &table.hand)
         else:
-            table.context = self.start_context
+            table.context = self.openings[self.opening_of(seed)].context
+
+    cdef inline int opening_of(self, uint64_t seed) noexcept nogil:
+        return next_below(&seed, self.opening_count)
 
     cdef int open_hand(self, Hand* hand, Cards* cards, uint64_t seed, Move* moves) noexcept nogil:
         """Play the hand of a seed up to its first decision, and return the number of moves."""
         cdef uint64_t stream = seed
         if self.draws_stacks:
             draw_hand(
-                hand, &self.start.hand.rules, &stream, self.seats, self.seats, self.low_stack,
+                hand, &self.rules, &stream, self.seats, self.seats, self.low_stack,
                 self.high_stack,
             )
         else:
-            rules.copy_hand(hand, &self.start.hand)
+            rules.copy_hand(hand, self.openings[self.opening_of(seed)].hand)
         draw_cards(cards, hand, seed)
         return play_on(hand, cards, moves)
 
@@ -293,50 +344,54 @@ cdef class Tables:
         self.samples = child_seed(bits, SAMPLES)
         for index in range(self.count):
             if not wanted or wanted[index]:
-                self.tables[index].hand_seeds = child_seed(child_seed(bits, HANDS), index)
+                self.table(index).hand_seeds = child_seed(child_seed(bits, HANDS), index)
         return 0
 
     # Choosing actions
 
     def sample(self, weights=None):
-        cdef const double[:, ::1] given = None
-        cdef double[MAX_ACTIONS] even
-        cdef const double* row = even
-        cdef int action, actions = self.format.actions
-        cdef Py_ssize_t index
-        cdef double total = 0
-        if weights is not None:
-            given = weights = as_weights(weights, self.count, actions)
         result = np.empty(self.count, np.int64)
         cdef int64_t* drawn = <int64_t*>data_of(result)
-        for action in range(actions):
-            even[action] = 1
+        cdef Py_ssize_t index
+        if weights is not None:
+            weights = as_weights(weights, self.count, self.format.actions)
         self.check_ready()
         cdef uint64_t stream = self.samples
+        if weights is None:
+            with nogil:
+                for index in range(self.count):
+                    drawn[index] = pick_evenly(&self.offers[index, 0], self.format.actions, &stream)
+        else:
+            self.draw_by_weight(weights, &stream, drawn)
+        self.samples = stream
+        return result
+
+    cdef int draw_by_weight(self, weights, uint64_t* stream, int64_t* drawn) except -1:
+        cdef const double[:, ::1] rows = weights
+        cdef int actions = self.format.actions
+        cdef Py_ssize_t index
+        cdef double total = 0
         with nogil:
             for index in range(self.count):
-                if given is not None:
-                    row = &given[index, 0]
-                total = legal_weight(row, &self.offers[index, 0], actions)
+                total = legal_weight(&rows[index, 0], &self.offers[index, 0], actions)
                 if total < 0:
                     break
                 drawn[index] = pick(
-                    row, &self.offers[index, 0], actions, total * next_unit(&stream)
+                    &rows[index, 0], &self.offers[index, 0], actions, total * next_unit(stream)
                 )
         if total < 0:
             raise InputError(f"at table {index}, {describe_fault(<int>total, weights[index])}")
-        self.samples = stream
-        return result
+        return 0
 
     def bet_limits(self):
         result = np.zeros((self.count, 2))
         cdef double[:, ::1] limits = result
-        cdef double big_blind = self.start.hand.rules.big_blind
+        cdef double big_blind = self.rules.big_blind
         cdef Py_ssize_t index
         self.check_ready()
         for index in range(self.count):
             if self.offers[index, self.format.actions - 1]:
-                limits[index, 0] = least_raise(&self.tables[index].hand) / big_blind
+                limits[index, 0] = least_raise(&self.table(index).hand) / big_blind
                 limits[index, 1] = self.offers[index, self.format.actions - 1] / big_blind
         return result
 
@@ -344,13 +399,13 @@ cdef class Tables:
 
     def state(self, table):
         cdef Py_ssize_t index = self.checked_index(table)
-        return self.replay(index, self.tables[index].present)
+        return self.replay(index, self.table(index).present)
 
     def final_state(self, table):
         cdef Py_ssize_t index = self.checked_index(table)
-        if not self.tables[index].has_finished:
+        if not self.table(index).has_finished:
             return None
-        return self.replay(index, not self.tables[index].present)
+        return self.replay(index, not self.table(index).present)
 
     def action(self, table, index):
         return self.encoder.action(self.state(table), index)
@@ -364,10 +419,12 @@ cdef class Tables:
         return <int>(FOLD_ACTION if move.kind == rules.FOLD else CALL_ACTION), 0.0
 
     cdef GameState replay(self, Py_ssize_t index, int which):
-        cdef Played played = self.tables[index].played[which]
+        cdef Played played = self.table(index).played[which]
         cdef Hand hand
         cdef Cards cards
-        cdef int decision, logged = self.start.logged
+        cdef GameState start = self.opening_states[self.opening_of(played.seed)]
+        cdef Chips code
+        cdef int decision, logged = start.logged
         # Automatic moves open the hand and end each of its four streets.
         cdef Move* moves = <Move*>PyMem_Malloc(
             (logged + played.decisions + 5 * MAX_AUTOMATIC_MOVES) * sizeof(Move)
@@ -375,10 +432,11 @@ cdef class Tables:
         if not moves:
             raise MemoryError
         if logged:
-            memcpy(moves, self.start.log.moves, logged * sizeof(Move))
+            memcpy(moves, start.log.moves, logged * sizeof(Move))
         logged += self.open_hand(&hand, &cards, played.seed, moves + logged)
         for decision in range(played.decisions):
-            play_code(&hand, self.codes[index, which, decision], moves + logged)
+            code = self.codes[index, which, decision]
+            decide(&hand, said_in(code), max(code, 0), moves + logged)
             logged += 1 + play_on(&hand, &cards, moves + logged + 1)
         try:
             return state_of(&hand, moves, logged)

@@ -12,7 +12,7 @@ from arena.game.bet_sizes import STREET_NAMES, format_sizes, parse_sizes
 cdef enum:  # the values of bet_sizes.Basis
     POT, BET, RAISE_MULT, POT_MULT, SETUP_SHOVE
 
-cdef double BEYOND_ANY_STACK = 1e18
+cdef double BEYOND_ANY_STACK = 1e18, WHOLE_FROM = 2.0**52
 
 
 cdef inline Chips round_half_up(double chips) noexcept nogil:
@@ -21,15 +21,20 @@ cdef inline Chips round_half_up(double chips) noexcept nogil:
 
 cdef inline Chips round_half_even(double chips) noexcept nogil:
     """The trees of saved blueprints were built with this rounding."""
-    cdef Chips rounded = round_half_up(chips)
-    return rounded - (rounded & 1 if rounded - chips == 0.5 else 0)
+    chips = min(chips, BEYOND_ANY_STACK)
+    # Doubles from 2**52 on are whole, so the sum is rounded; this is quicker than calling rint.
+    return <Chips>(chips + WHOLE_FROM - WHOLE_FROM if chips < WHOLE_FROM else chips)
+
+
+cdef inline Chips pot_total(const Hand* hand, double percent) noexcept nogil:
+    return hand.current_bet + round_half_even((hand.pot + to_call(hand)) * percent / 100)
 
 
 cdef Chips size_total(const Hand* hand, int basis, double number) noexcept nogil:
     """The total that a size names, legal or not."""
     cdef Chips bet = hand.current_bet
     if basis == POT:
-        return bet + round_half_even((hand.pot + to_call(hand)) * number / 100)
+        return pot_total(hand, number)
     if basis == BET:
         return bet + round_half_even(bet * (number - 1))
     if basis == RAISE_MULT:
@@ -45,7 +50,7 @@ cdef inline int situation_bit(const Hand* hand) noexcept nogil:
 
 
 cdef int indexed_totals(const Menu* menu, const Hand* hand, Chips* totals) noexcept nogil:
-    """Set totals[i] for size i, and return how many are allowed.
+    """Set totals[i] for size i, and return how many are allowed, or -1 if no raise is.
 
     The total is 0 if the size is not offered here, if the rules would correct it, if it is all-in,
     or if an earlier size comes to the same amount.
@@ -57,7 +62,10 @@ cdef int indexed_totals(const Menu* menu, const Hand* hand, Chips* totals) noexc
         totals[index] = 0
         if not menu.sizes[index].offered & situation:
             continue
-        total = size_total(hand, menu.sizes[index].basis, menu.sizes[index].number)
+        if menu.sizes[index].basis == POT:  # the usual case, without a call
+            total = pot_total(hand, menu.sizes[index].number)
+        else:
+            total = size_total(hand, menu.sizes[index].basis, menu.sizes[index].number)
         if not least <= total < most:
             continue
         for earlier in range(index):
@@ -66,7 +74,7 @@ cdef int indexed_totals(const Menu* menu, const Hand* hand, Chips* totals) noexc
         else:
             totals[index] = total
             allowed += 1
-    return allowed
+    return allowed if situation else -1
 
 
 cdef int rising_totals(

@@ -18,10 +18,9 @@ cdef struct Post:
 
 cdef int seat_after(Seats seats, int seat) noexcept nogil:
     """The first of `seats` clockwise from `seat`, which itself comes last."""
-    cdef unsigned later = <unsigned>seats >> (seat + 1) << (seat + 1)
-    if later:
-        return lowest_bit(later)
-    return lowest_bit(seats) if seats else NOBODY
+    # Twice round the table, since a branch on whether it wraps is hard to predict.
+    cdef unsigned later = (<unsigned>seats << MAX_SEATS | seats) >> (seat + 1)
+    return (lowest_bit(later) + seat + 1) & (MAX_SEATS - 1) if seats else NOBODY
 
 
 cdef int position_of(const Hand* hand, int seat) noexcept nogil:
@@ -189,9 +188,8 @@ cdef inline bint return_uncalled(Hand* hand, Move* move) noexcept nogil:
     cdef int seat, owner = 0
     for seat in range(hand.seats):
         matched = max(matched, min(highest, hand.seat[seat].bet))
-        if hand.seat[seat].bet > highest:
-            highest = hand.seat[seat].bet
-            owner = seat
+        owner = seat if hand.seat[seat].bet > highest else owner
+        highest = max(highest, hand.seat[seat].bet)
     if highest == matched or not hand.live >> owner & 1:
         return False
     pay(hand, owner, RETURN, matched - highest, move)
@@ -268,10 +266,11 @@ cdef void deal_board(Hand* hand, int card) noexcept nogil:
 
 cdef inline bint can_be_topped(const Hand* hand, Chips total) noexcept nogil:
     """Whether an opponent of the seat to act has the chips to bet more than `total`."""
-    cdef int seat
-    for seat in range(hand.seats):
-        if seat != hand.to_act and hand.live >> seat & 1 and most_total(hand, seat) > total:
+    cdef Seats others = hand.live & ~(1 << hand.to_act)
+    while others:
+        if most_total(hand, lowest_bit(others)) > total:
             return True
+        others &= others - 1
     return False
 
 
@@ -280,10 +279,8 @@ cdef inline int why_no_raise(const Hand* hand) noexcept nogil:
     if hand.raises == hand.rules.max_raises:
         return PAST_CAP
     # A seat that has acted matched the bet of that moment, so what it owes is the growth since.
-    if hand.acted >> hand.to_act & 1:
-        if hand.current_bet - hand.seat[hand.to_act].bet < hand.min_raise:
-            return NOT_REOPENED
-    return AS_SAID
+    cdef bint grew_little = hand.current_bet - hand.seat[hand.to_act].bet < hand.min_raise
+    return NOT_REOPENED if hand.acted >> hand.to_act & grew_little else AS_SAID
 
 
 cdef bint may_raise(const Hand* hand) noexcept nogil:
