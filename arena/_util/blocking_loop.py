@@ -5,6 +5,8 @@ from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+from arena._util.interrupts import uninterrupted
+
 Result = TypeVar("Result")
 
 
@@ -32,5 +34,8 @@ def _outside_any_loop(function: Callable[[], Result]) -> Result:
         pass
     else:
         with ThreadPoolExecutor(1) as thread:
-            return thread.submit(function).result()
+            with uninterrupted():
+                future = thread.submit(function)
+            thread.shutdown()  # after Ctrl-C here, the block's end still waits for the thread
+        return future.result()
     return function()

@@ -5,6 +5,7 @@ from queue import LifoQueue
 from typing import Any, Protocol
 
 from arena._util.blocking_loop import BlockingLoop
+from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
 from arena._util.resources import available_cores
 from arena.errors import InputError
@@ -21,7 +22,8 @@ class Backend(Protocol):
     def slots(self) -> int:
         """How many chunks can be played at once."""
 
-    def submit(self, chunk: Any) -> Future[ChunkResult[Any]]: ...
+    def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
+        """Start a chunk. Wait for it only through `in_order`, which is safe against Ctrl-C."""
 
     def close(self) -> None:
         """Abandon what is unfinished, and leave nothing running."""
@@ -63,13 +65,18 @@ class Pool:
             self._idle.put(worker)
 
     def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
-        return self._threads.submit(self._play, chunk)
+        with uninterrupted():
+            return self._threads.submit(self._play, chunk)
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
-        with ThreadPoolExecutor(self.slots) as closers:
-            list(closers.map(WorkerProcess.close, self._workers))
+        closers = ThreadPoolExecutor(self.slots)
+        with uninterrupted():
+            self._threads.shutdown(wait=False, cancel_futures=True)
+            closed = [closers.submit(worker.close) for worker in self._workers]
+        closers.shutdown()
         self._threads.shutdown()
+        for future in closed:
+            future.result()
 
 
 class InProcess:

@@ -3,10 +3,12 @@
 import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import Future
 from contextlib import closing
+from queue import SimpleQueue
 from typing import Any
 
+from arena._util.interrupts import uninterrupted
 from arena.workers.backends import Backend, open_backend
 from arena.workers.job import ChunkResult, Job, Result
 
@@ -18,25 +20,34 @@ BACKLOG = 8  # finished chunks per slot that may wait for an earlier one
 
 
 def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[ChunkResult[Any], None, None]:
-    """Work in flight is bounded, and the next chunk is taken only when it is needed."""
+    """Work in flight is bounded, and the next chunk is taken only when it is needed.
+
+    Ctrl-C inside a running Future's method would leave its lock held, and its worker blocked. So
+    this waits on a SimpleQueue, and asks only finished futures for their result.
+    """
     waiting = iter(chunks)
     queue: deque[Future[ChunkResult[Any]]] = deque()
+    running: set[Future[ChunkResult[Any]]] = set()
+    finished: SimpleQueue[Future[ChunkResult[Any]]] = SimpleQueue()
     while True:
-        running = [future for future in queue if not future.done()]
+        while not finished.empty():
+            running.remove(finished.get())
         spare = backend.slots + backend.slots // 2 + 1 - len(running)
         for _ in range(min(spare, BACKLOG * backend.slots + 1 - len(queue))):
             if (chunk := next(waiting, None)) is not None:
-                queue.append(backend.submit(chunk))
-                running.append(queue[-1])
+                queue.append(future := backend.submit(chunk))
+                running.add(future)
+                with uninterrupted():
+                    future.add_done_callback(finished.put)
         if not queue:
             return
-        for future in queue:  # a failure need not wait for the slow chunks before it
-            if future.done() and not queue[0].done():
-                future.result()
-        if queue[0].done():
+        if queue[0] in running:
+            for future in queue:  # a failure need not wait for the slow chunks before it
+                if future not in running:
+                    future.result()
+            running.remove(finished.get())
+        if queue[0] not in running:
             yield queue.popleft().result()
-        else:
-            wait(running, return_when=FIRST_COMPLETED)
 
 
 def run_chunks(

@@ -10,6 +10,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from typing import Any
 
+from arena._util.interrupts import uninterrupted
 from arena.errors import InputError, RunError, import_extra
 from arena.workers.file_bundle import bundle_job
 from arena.workers.job import ChunkResult, Job
@@ -109,16 +110,18 @@ class Cluster:
 
     def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         self._submitted += 1
-        outcome = self._outcome(f"chunk-{self._run}-{self._submitted}", pickle.dumps(chunk))
-        future = asyncio.run_coroutine_threadsafe(outcome, self._loop)
-        self._pending.add(future)
-        future.add_done_callback(self._pending.discard)
+        with uninterrupted():
+            outcome = self._outcome(f"chunk-{self._run}-{self._submitted}", pickle.dumps(chunk))
+            future = asyncio.run_coroutine_threadsafe(outcome, self._loop)
+            self._pending.add(future)
+            future.add_done_callback(self._pending.discard)
         return future
 
     def close(self) -> None:
-        for future in (*self._pending.copy(), self._worker_watch):
-            if future is not None:
-                future.cancel()
+        with uninterrupted():
+            for future in (*self._pending.copy(), self._worker_watch):
+                if future is not None:
+                    future.cancel()
         # Whatever fails here, the scheduler's CleanupPlugin does once this client has gone.
         with suppress(Exception):
             if self._client.status == "running":
