@@ -14,7 +14,7 @@ VERSION = 1
 
 def seat_view(hand_id: int, state: GameState, seed: int) -> dict[str, Any]:
     """All that the seat to act may know. It names no cards but its own and the board."""
-    dealt_in, in_hand, all_in = state.dealt_in, state.in_hand, state.all_in
+    dealt_in, in_hand, all_in, names = state.dealt_in, state.in_hand, state.all_in, state.names
     chips = zip(state.stacks, state.bets, state.paid, strict=True)
     return {
         "version": VERSION,
@@ -31,11 +31,13 @@ def seat_view(hand_id: int, state: GameState, seed: int) -> dict[str, Any]:
         "chip": state.chip,
         "max_raises": state.max_raises,
         **_table_options(state.rules),
+        **({"tournament": state.tournament._asdict()} if state.tournament else {}),
         "pot": state.pot,
         "current_bet": state.current_bet,
         "to_call": state.to_call,
         "seats": [
             {
+                "name": names[seat],
                 "position": state.position(seat) if seat in dealt_in else None,
                 "stack": stack,
                 "bet": bet,

@@ -220,6 +220,22 @@ def test_a_simulation_names_a_raise_past_the_limit_and_turns_the_bots_own_into_a
     assert [move.kind for move in final.actions[:64]] == ["raise"] * 63 + ["call"]
 
 
+def test_the_competitions_own_client_survives_a_raise_war(reference_client, tmp_path, capsys):
+    most_raises = []
+
+    class Watcher(MinRaiser):
+        async def act(self, hand_id, state):
+            most_raises.append(state.raises)
+            return await super().act(hand_id, state)
+
+    command = [str(reference_client), "{game}", "{host}", "{port}", str(tmp_path / "won")]
+    field = [{"type": "acpc", "name": "Bot", "command": command}, Watcher, Watcher]
+    result = compare(*field, num_games=3, max_raises=None, min_stack_bb=10**6, seed=1, workers=0)
+    assert row(result)["errors"] == 0
+    assert max(most_raises) == raise_limit(3) == 30
+    assert "raises are capped at 30 per street" in capsys.readouterr().err
+
+
 def test_the_example_plays_with_the_plain_commands(tmp_path):
     result = arena_json("compare", EXAMPLE, RANDOM, CALLING, "-n", 10, "-s", 1, "--workers", 1)
     example = next(agent for agent in result["agents"] if agent["name"] == "ACPC Example")

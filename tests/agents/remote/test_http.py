@@ -27,6 +27,7 @@ from arena import (
     HoldemSimulation,
     InputError,
     RunError,
+    TournamentInfo,
     compare,
     load_agent,
 )
@@ -113,7 +114,9 @@ def test_the_view_is_the_saved_one_and_a_raise_is_played(serve, backend):
     deal = Deal(hands=["QhQc", "AsKd"])
     simulation = HoldemSimulation(table([200, 150]), agents, deal=deal, seed=1, hand_id=7)
     final = anyio.run(simulation.run, backend=backend)
-    assert server.seen[0][2] == json.loads((SAVED / "http_view.json").read_text())
+    view = server.seen[0][2]
+    assert [seat.pop("name") for seat in view["seats"]] == [agents[0].name, "Bot"]
+    assert view == json.loads((SAVED / "http_view.json").read_text())
     assert (final.actions[1].kind, final.actions[1].total) == ("raise", 20)
 
 
@@ -133,6 +136,14 @@ def test_the_options_of_real_tables_are_told(serve, cap):
     assert "BB big_blind_ante 2\n" in words
     assert "straddle to 4\n" in words
     assert ("takes 5%, at most 3," if cap else "takes 5% of") in words
+
+
+def test_a_tournament_is_told(serve):
+    server, told = serve(in_turn()), TournamentInfo((50, 30, 20), 2, 14, 7)
+    state = table([100, 100]).with_players(tournament=told)
+    play(state, [load_agent(server.config), CallingAgent()], strict=True)
+    expected = {"payouts": [50, 30, 20], "level": 2, "hand": 14, "hands_left_in_level": 7}
+    assert server.seen[0][2]["tournament"] == expected
 
 
 def test_every_legal_action_is_a_valid_reply_and_no_other_cards_are_sent(serve):
