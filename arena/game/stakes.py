@@ -1,12 +1,14 @@
 """The tables that a run is played at."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 from arena.cards.rng import Rng
 from arena.errors import InputError
 from arena.game.state import GameState
+from arena.game.table_rules import TableRules
 
 MAX_SEATS = 16
 
@@ -24,6 +26,11 @@ class Stakes:
     max_stack_bb: float = 100
     max_raises: int | None = 3
     chip: float = 0.01
+    # None where an option is off, which is how runs from before these options saved them.
+    big_blind_ante: float | None = None
+    straddle: float | None = None
+    rake_percent: float | None = None
+    rake_cap: float | None = None
 
     def __post_init__(self) -> None:
         for players in (self.min_players, self.max_players):
@@ -39,15 +46,17 @@ class Stakes:
                 f"({self.big_blind:g}); set both --small-blind and --big-blind"
             )
         depths = {"--min-stack-bb": self.min_stack_bb, "--max-stack-bb": self.max_stack_bb}
-        table = self._like  # the engine judges the blinds
-        for name in ("small_blind", "big_blind", "ante"):
-            if not math.isclose(amount := getattr(self, name), getattr(table, name)):
+        if self.straddle and self.max_players == 2:
+            raise InputError("--straddle needs three or more players: heads-up nobody straddles")
+        played = self._like.rules  # the engine judges the amounts
+        for name in ("small_blind", "big_blind", "ante", "big_blind_ante", "straddle", "rake_cap"):
+            if not math.isclose(amount := getattr(self, name) or 0, getattr(played, name) or 0):
                 flag = name.replace("_", "-")
                 raise InputError(f"--{flag} ({amount:g}) is no multiple of --chip ({self.chip:g})")
         for flag, depth in depths.items():
             if not 0 < depth < math.inf:
                 raise InputError(f"{flag} must be a number above 0, not {depth!r}")
-            self._table(depth * self.big_blind)
+            GameState.from_rules(self.rules, [depth * self.big_blind] * 2)
         if self.min_stack_bb > self.max_stack_bb:
             raise InputError(
                 f"--min-stack-bb ({self.min_stack_bb:g}) is above "
@@ -60,18 +69,14 @@ class Stakes:
 
     @cached_property
     def _like(self) -> GameState:
-        return self._table(self.chip)
+        return GameState.from_rules(self.rules, [self.chip] * 2)
 
     @cached_property
     def _stack_range(self) -> tuple[float, float]:
         return self.min_stack_bb * self.big_blind, self.max_stack_bb * self.big_blind
 
-    def _table(self, stack: float) -> GameState:
-        return GameState(
-            [stack] * 2,
-            small_blind=self.small_blind,
-            big_blind=self.big_blind,
-            ante=self.ante,
-            max_raises=self.max_raises,
-            chip=self.chip,
-        )
+    @cached_property
+    def rules(self) -> TableRules:
+        given = {field.name: getattr(self, field.name, None) for field in fields(TableRules)}
+        chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        return TableRules(**chosen | {"max_raises": self.max_raises})

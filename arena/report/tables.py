@@ -44,18 +44,22 @@ def ranks(ledger: Ledger) -> list[str]:
 def ranking(ledger: Ledger) -> Table:
     rank_of = {line.name: rank for rank, line in enumerate(ledger.agents, 1)}
     adjusted = any(line.adjusted_bb_per_hand is not None for line in ledger.agents)
+    raked = any(line.rake for line in ledger.agents)
     rows = [
         [
             *([signed(line.rate), _margin(line.interval)] if adjusted else []),
             signed(line.bb_per_hand),
             _margin(line.ci95),
             f"{line.hands:,}",
+            *([f"{line.rake:,.2f}"] if raked else []),
             rank_ranges(rank_of[name] for name in line.not_separated_from) or "-",
         ]
         for line in ledger.agents
     ]
-    headers = [*(["Adjusted", "95%"] if adjusted else []), "Real", "95%", "Hands", "Overlaps"]
-    return Table("Profit in big blinds per hand", headers, rows)
+    headers = [*(["Adjusted", "95%"] if adjusted else []), "Real", "95%", "Hands"]
+    headers += [*(["Rake"] if raked else []), "Overlaps"]
+    title = "Profit in big blinds per hand" + ", after rake (a total, in chips)" * raked
+    return Table(title, headers, rows)
 
 
 def style(ledger: Ledger) -> Table:

@@ -50,6 +50,7 @@ class Standing:
     stretches: int | None = None  # with stateful agents, the independent ones behind its interval
     too_lucky: bool = False  # its cards ran better than they can for a bot that does not know them
     commonest_correction: CommonCorrection | None = None
+    rake: float = 0.0  # the chips taken from its winnings, which `profit` is after
 
     @property
     def rate(self) -> float:

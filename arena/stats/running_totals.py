@@ -173,6 +173,7 @@ class RunningTotals:
             stretches=margins.stretches,
             too_lucky=self._sampling.is_too_lucky(sums[LUCK], len(self._counts)),
             commonest_correction=self._commonest_correction(agent),
+            rake=counts[tally.RAKE] / tally.PER_AMOUNT,
         )
 
     def _commonest_correction(self, agent: int) -> CommonCorrection | None:
