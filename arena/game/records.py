@@ -130,6 +130,20 @@ class Correction(StrEnum):
     BELOW_MIN_RAISE = "raised less than the minimum"
     ERROR = "failed to act"
 
+    @property
+    def played_as(self) -> str:
+        """What such an action becomes, in words."""
+        return _PLAYED_AS.get(self, "a fold")
+
+
+_PLAYED_AS = {
+    Correction.FREE_FOLD: "a check",
+    Correction.ABOVE_STACK: "an all-in",
+    Correction.PAST_CAP: "a call",
+    Correction.NOT_REOPENED: "a call",
+    Correction.ERROR: "a check or a fold",
+}
+
 
 class Move(NamedTuple):
     """A forced bet, a decision or a returned bet."""

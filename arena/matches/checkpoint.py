@@ -10,6 +10,7 @@ from arena._util.archive import Archive, Arrays, open_archive, write_archive
 from arena.errors import InputError
 from arena.matches.stretches import LONG
 from arena.stats import tally
+from arena.stats.old_examples import upgrade_examples
 from arena.stats.sampling import ENOUGH_BIG_POTS
 
 FORMAT, VERSION = "holdem-arena compare checkpoint", 2
@@ -109,11 +110,12 @@ def _from_version_1(saved: Checkpoint) -> Checkpoint:
     counts[:, tally.ANSWERS] += counts[:, tally.CALLS]
     counts[:, tally.BIG_POTS] = ENOUGH_BIG_POTS if saved.progress.games else 0
     totals = {**old, "counts": counts, "sums": np.pad(old["sums"], ((0, 0), (0, 1), (0, 0)))}
+    report = saved.progress.report and upgrade_examples(saved.progress.report, saved.settings)
     return replace(
         saved,
         settings=saved.settings | {"deals": deals, "stretch": list(LONG.lengths)},
         act_timeouts=[(0, NOT_RECORDED)],
-        progress=saved.progress._replace(totals=totals),
+        progress=Progress(totals, report),
     )
 
 

@@ -1,24 +1,27 @@
 """A report on hands that were played elsewhere and come one at a time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from arena._util.files import write_atomically
+from arena._util.outputs import Output
 from arena.game.state import GameState
-from arena.report.html import render_report
+from arena.report.history_facts import HistoryFacts
+from arena.report.html import MAX_PROFILES, render_html
+from arena.stats.example_hands import Source
 from arena.stats.ledger_builder import LedgerBuilder
 from arena.stats.report_cells import ReportCells
 
-MAX_FOLLOWED = 500  # the first players to appear; later ones are only in the ledger
+MAX_FOLLOWED = 500  # the first players to appear; later ones, except heroes, are only in the ledger
 
 
 class RecordedReport:
     def __init__(self) -> None:
         self.statistics = LedgerBuilder()
+        self._facts = HistoryFacts()
         # Taking luck out of only the hands that were shown down would be biased, and one hidden
         # card may come at any time. So both versions are kept until one does.
-        self._plain = ReportCells(MAX_FOLLOWED)
-        self._adjusted: ReportCells | None = ReportCells(MAX_FOLLOWED)
+        self._cells = [ReportCells(MAX_FOLLOWED), ReportCells(MAX_FOLLOWED)]  # plain, adjusted
 
     def add(
         self,
@@ -26,31 +29,49 @@ class RecordedReport:
         names: Sequence[str],
         label: str,
         rake: Sequence[float] | None = None,
+        *,
+        currency: str = "",
+        hero: str | None = None,
     ) -> None:
-        """Count a finished hand. If it becomes an example, it is shown under `label`."""
+        """Count a finished hand. If it becomes an example, it is shown under `label`.
+
+        `rake` is, by seat, what the history paid less than `state` awards. `currency` is an ISO
+        code, or "" for chips. The report opens on the player who is most often the `hero`.
+        """
+        numbers, heroes = self.statistics.numbers, self._facts.hands_as_hero
+        seen_before = hero in numbers
         luck = self.statistics.add(state, names, rake)
-        agents = tuple(self.statistics.numbers[name] for name in names)
-        shown = label[:40].encode(errors="replace")
-        self._plain.add(state, agents, self.statistics.hands, None, rake, shown)
-        if self._adjusted is not None and sum(map(bool, state.hands)) == len(state.dealt_in):
-            self._adjusted.add(state, agents, self.statistics.hands, luck, rake, shown)
-        else:
-            self._adjusted = None
+        if hero is not None and hero in names:
+            heroes[hero] += 1
+            if not seen_before and len(heroes) <= MAX_PROFILES:
+                for cells in self._cells:
+                    cells.also_followed.add(numbers[hero])
+        if self._cells[1:] and sum(map(bool, state.hands)) < len(state.dealt_in):
+            del self._cells[1]
+        source = Source(label, currency[:8])
+        agents = tuple([numbers[name] for name in names])
+        for cells, measured in zip(self._cells, (None, luck), strict=False):
+            cells.add(state, agents, self.statistics.hands, measured, rake, source)
+        self._facts.add_profits(state, names, rake, source.currency)
+
+    def add_invalid(self, names: Iterable[str], label: str, cause: str) -> None:
+        """Note a hand that was left out, under each of its players."""
+        self._facts.add_invalid(names, label, cause)
 
     def save(
-        self,
-        path: Path,
-        title: str,
-        settings: Mapping[str, object] | None = None,
-        summary: str = "",
+        self, output: Output | Path, title: str, settings: Mapping[str, object] | None = None
     ) -> None:
-        page = render_report(
+        page = render_html(
             title=title,
             ledger=self.statistics.ledger(),
             names=list(self.statistics.numbers),
             curves=self.statistics.curves(),
-            insights=self._adjusted or self._plain,
+            cells=self._cells[-1],
             settings=settings or {},
-            summary=summary,
+            subjects=[name for name, _ in self._facts.hands_as_hero.most_common(MAX_PROFILES)],
+            history=self._facts,
         )
-        write_atomically(path, page.encode())
+        if isinstance(output, Path):
+            write_atomically(output, page.encode())
+        else:
+            output.write(page.encode())

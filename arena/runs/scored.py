@@ -10,10 +10,9 @@ import arena
 from arena._util import output_kinds
 from arena._util.interrupts import uninterrupted
 from arena._util.outputs import Kind, OutputDirectory
-from arena.matches.results import Comparison, Duel
+from arena.matches.results import Comparison
 from arena.matches.schedule import Schedule
 from arena.matches.tally_job import Counted, TallyJob
-from arena.report import sentences
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
 from arena.runs.run import Run
@@ -107,7 +106,7 @@ class ScoredRun(Run[Result]):
     def _write_files(self, directory: OutputDirectory) -> None:
         if not self.totals.games and directory[RESULTS].path.exists():
             return  # an earlier run's results are worth more than none
-        from arena.report.html import render_report
+        from arena.report.html import render_html
 
         assert self.report_cells is not None
         result = self.result()
@@ -118,17 +117,14 @@ class ScoredRun(Run[Result]):
         saved["settings"] = settings | {"field": field}
         directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
         directory[MARKDOWN].write(render_markdown(self.title, result, settings).encode())
-        summary = [f"{sentences.heading(result)}."] * result.partial
-        summary += [sentences.verdict(result)] if isinstance(result, Duel) else []
-        report = render_report(
+        report = render_html(
             title=self.title,
             ledger=result,
             names=self.setup.names,
             curves=self.totals.curves(),
-            insights=self.report_cells,
+            cells=self.report_cells,
             settings=settings,
             subjects=self._subjects(),
-            summary=" ".join(summary),
         )
         directory[REPORT].write(report.encode())
 

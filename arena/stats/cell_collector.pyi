@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.game.state import GameState
+from arena.stats.example_hands import Source
 from arena.stats.luck import Luck
 
 SPOT: int
@@ -22,20 +23,24 @@ SUMS: int
 RANKS: int
 HANDS: int
 WIDTH: int
-PER_BIG_BLIND: int
+CELL_UNITS_PER_BB: int
 MAX_MOVES: int
 UNKNOWN_START: int
 
 class CellCollector:
     def __init__(self, agents: int) -> None: ...
     @property
-    def agents(self) -> int: ...
+    def agents(self) -> int:
+        """The agents numbered below this get cells."""
+    @property
+    def also_followed(self) -> set[int]:
+        """Further agents that get cells. Add one before its first hand."""
     @property
     def cells(self) -> NDArray[np.int64]:
         """A view of the rows in use, good until a row is added."""
     @property
     def hands(self) -> dict[int, bytes]:
-        """The records of example hands, by the marks that cells hold."""
+        """The results of `pack_example`, by the keys that cells hold."""
     def row_of(self, key: int) -> int:
         """The row of a cell, which is added if it is new."""
     def drop_spare_hands(self, now: bool) -> None:
@@ -47,10 +52,11 @@ class CellCollector:
         hand_id: int,
         luck: Luck | None,
         rake: Sequence[float] | None = None,
-        label: bytes = b"",
+        source: Source | None = None,
         unit: int = -1,
     ) -> None:
         """Count a finished hand, given each seat's agent and the `luck` that just measured it.
 
-        An example is shown under its `label`, or else its `hand_id`.
+        `rake` is what a history paid each seat less than `state` awards. Hands with the same
+        `unit` may depend on each other; by default it is the deal.
         """

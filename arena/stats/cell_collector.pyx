@@ -1,6 +1,6 @@
-"""Files each finished hand under the cells that a report reads. insights.py gives the layout."""
+"""Counts each finished hand in the cells that a report reads. report_cells.py has the layout."""
 
-from libc.math cimport INFINITY, rint
+from libc.math cimport rint
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
@@ -8,13 +8,15 @@ from arena.cards.stream cimport child_seed
 from arena.game cimport rules
 from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, size_of
 from arena.game.state cimport GameState, position_name, starting_stack
-from arena.game.chips cimport signed_chips, to_chips
+from arena.game.chips cimport signed_chips
 from arena.stats.holdings cimport TOP_PAIR, holding
 from arena.stats.luck cimport Luck
+from arena.stats.preflop cimport Entries, preflop_entries
 
 import numpy as np
 
 from arena.cards.ranges import class_of
+from arena.stats.example_hands import pack_example
 from arena.stats.spots import CLASS_TIERS
 
 cpdef enum:
@@ -29,7 +31,7 @@ cpdef enum:  # columns
     WIDTH = HANDS + SLOTS
 
 cpdef enum:
-    PER_BIG_BLIND = 10_000
+    CELL_UNITS_PER_BB = 10_000
     MAX_MOVES = 256  # a longer hand is counted, but not kept as an example
     UNKNOWN_START = 169
 
@@ -48,15 +50,9 @@ STARTS = [
 ]
 
 
-cdef inline uint8_t* put(uint8_t* at, uint64_t number) noexcept:
-    while number > 127:
-        at[0], at, number = number | 128, at + 1, number >> 7
-    at[0] = number
-    return at + 1
-
-
 cdef class CellCollector:
     cdef readonly int agents
+    cdef readonly set also_followed
     cdef readonly dict hands
     cdef dict rows
     cdef int[1 << 14] recent  # one more than the row last found under each hash, to spare `rows`
@@ -64,13 +60,14 @@ cdef class CellCollector:
     cdef Py_ssize_t hands_limit
     # Of the hand being added:
     cdef int64_t[MAX_SEATS] who, rake
-    cdef int64_t[SLOTS] lots
+    cdef bint[MAX_SEATS] followed  # and dealt in
+    cdef int64_t[SLOTS] draws
     cdef int64_t mark, group
     cdef double scale
     cdef bint wanted, keepable
 
     def __cinit__(self, int agents):
-        self.agents, self.hands, self.rows = agents, {}, {}
+        self.agents, self.also_followed, self.hands, self.rows = agents, set(), {}, {}
         self.table = np.zeros((1024, WIDTH), np.int64)
 
     @property
@@ -108,19 +105,18 @@ cdef class CellCollector:
         return <int64_t>rint(max(-1e15, min(chips * self.scale, 1e15)))
 
     cdef void offer(self, int64_t* cell, int64_t size, int move) noexcept:
-        """The first slot goes to the largest hand, and the others by lot."""
+        """The first slot goes to the largest hand, and the others are drawn at random."""
         cdef int64_t rank
         cdef int slot
         for slot in range(SLOTS if self.keepable and size > 0 else 0):
-            rank = (self.lots[slot] if slot else size) * MAX_MOVES + move
+            rank = (self.draws[slot] if slot else size) * MAX_MOVES + move
             if rank > cell[RANKS + slot] or (
                 rank == cell[RANKS + slot] and self.mark > cell[HANDS + slot]
             ):
                 cell[RANKS + slot], cell[HANDS + slot], self.wanted = rank, self.mark, True
 
     def add(self, GameState state not None, tuple agents not None, uint64_t hand_id, Luck luck,
-            rake=None, bytes label not None=b"", long long unit=-1):
-        """Hands with the same `unit` may depend on each other. By default it is the deal."""
+            rake=None, source=None, long long unit=-1):
         cdef Hand* hand = &state.hand
         cdef uint64_t mark = hand_id, deal = 0
         cdef int seat, slot
@@ -128,7 +124,10 @@ cdef class CellCollector:
             raise ValueError("only a finished hand, with an agent for each seat, can be counted")
         for seat in range(hand.seats):
             self.who[seat] = <unsigned int>agents[seat]
-            self.rake[seat] = 0 if rake is None else signed_chips(state.hand.rules.unit, rake[seat])
+            self.followed[seat] = hand.dealt_in >> seat & 1 and (
+                self.who[seat] < self.agents or agents[seat] in self.also_followed
+            )
+            self.rake[seat] = 0 if rake is None else signed_chips(hand.rules.unit, rake[seat])
             mark = child_seed(mark, self.who[seat])
             deal = child_seed(deal, hand.hole[seat][0] << 8 | hand.hole[seat][1])
             if hand.dealt_in >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
@@ -136,13 +135,14 @@ cdef class CellCollector:
         self.mark = child_seed(mark, deal) >> 1 | 1
         self.group = (deal if unit < 0 else <uint64_t>unit) % GROUPS
         for slot in range(1, SLOTS):
-            self.lots[slot] = child_seed(self.mark, slot) >> 14
-        self.scale = <double>PER_BIG_BLIND / hand.rules.big_blind
+            self.draws[slot] = child_seed(self.mark, slot) >> 14
+        self.scale = <double>CELL_UNITS_PER_BB / hand.rules.big_blind
         self.wanted, self.keepable = False, state.logged < MAX_MOVES
         self.count_decisions(state, luck)
+        self.count_results(state, luck)
         self.count_rivals(hand)
         if self.wanted:
-            self.hands[self.mark] = self.record(state, hand_id) + label
+            self.hands[self.mark] = pack_example(state, hand_id, agents, rake, source)
             self.drop_spare_hands(False)
 
     cdef double result(self, const Hand* hand, int seat, int street, Luck luck) noexcept:
@@ -156,7 +156,7 @@ cdef class CellCollector:
     cdef int count_decisions(self, GameState state, Luck luck) except -1:
         cdef Hand* hand = &state.hand
         cdef Chips[MAX_SEATS] paid
-        cdef int[MAX_SEATS] last_spot, entered
+        cdef int[MAX_SEATS] last_spot
         cdef Chips owed, pot = 0, final_pot = 0, highest = hand.rules.big_blind
         cdef rules.Seats live = hand.dealt_in
         cdef int index, seat, now, street = 0, facing = UNOPENED, faced, held, place, did, spot
@@ -165,19 +165,16 @@ cdef class CellCollector:
         cdef double value
         memset(paid, 0, sizeof(paid))
         memset(last_spot, -1, sizeof(last_spot))
-        memset(entered, 0, sizeof(entered))
         for seat in range(hand.seats):
             final_pot += hand.seat[seat].paid
         for index in range(state.logged):
             move = &state.log.moves[index]
-            seat, now = move.seat, max(move.round - rules.PREFLOP, 0) // 2
+            seat, now = move.seat, rules.street_of(move.round)
             if now != street:
                 street, facing, highest = now, UNOPENED, 0
-            if move.correction and self.who[seat] < self.agents:
+            if move.correction and self.followed[seat]:
                 self.offer(self.count(FAULT, seat, move.correction, 0), 1, index)
-            if street == 0 and rules.FOLD <= move.kind <= rules.RAISE:
-                entered[seat] = max(entered[seat], 1, move.kind - rules.CHECK + 1)
-            if move.kind == rules.FOLD or rules.CALL <= move.kind <= rules.RAISE:
+            if rules.is_decision(move.kind) and move.kind != rules.CHECK:
                 did = CALLS if move.kind == rules.CALL else SHOVES if move.all_in else RAISES
                 did = FOLDS if move.kind == rules.FOLD else did
                 faced = facing
@@ -192,9 +189,9 @@ cdef class CellCollector:
                         rules.seat_after(live, seat) == rules.seat_after(live, hand.dealer)
                     )
                     if held != UNSEEN:
-                        held = holding(hand.hole[seat], hand.board, street + 2)
+                        held = holding(hand.hole[seat], hand.board, rules.board_size_of(street))
                 spot = street << 12 | place << 9 | faced << 6 | held << 3 | did
-                if spot != last_spot[seat] and self.who[seat] < self.agents:
+                if spot != last_spot[seat] and self.followed[seat]:
                     last_spot[seat], value = spot, 0
                     if did != FOLDS:
                         value = self.result(hand, seat, street, luck) + paid[seat]
@@ -216,63 +213,44 @@ cdef class CellCollector:
                     facing = BIG_BET if 4 * move.added > 3 * pot else BET
                 else:
                     facing = RERAISE if facing >= RAISE else RAISE
-                highest = max(highest, move.total)
             if move.kind != rules.RETURN:
+                highest = max(highest, move.total)
                 paid[seat] += move.added
                 pot += move.added
+        return 0
+
+    cdef int count_results(self, GameState state, Luck luck) except -1:
+        cdef Hand* hand = &state.hand
+        cdef Entries entries = preflop_entries(state.log.moves, state.logged)
+        cdef int64_t* cell
+        cdef double value
+        cdef int seat, start
         for seat in range(hand.seats):
-            if hand.dealt_in >> seat & 1 and self.who[seat] < self.agents:
-                index = STARTS[hand.hole[seat][0]][hand.hole[seat][1]]
-                cell = self.count(START, seat, index, self.result(hand, seat, 0, luck))
-                cell[<int>CHANCES] += entered[seat] > 0
-                cell[<int>CALLED] += entered[seat] == 2
-                cell[<int>RAISED] += entered[seat] > 2
+            if self.followed[seat]:
+                start = STARTS[hand.hole[seat][0]][hand.hole[seat][1]]
+                cell = self.count(START, seat, start, self.result(hand, seat, 0, luck))
+                cell[<int>CHANCES] += entries.asked >> seat & 1
+                cell[<int>CALLED] += (entries.entered & ~entries.raised) >> seat & 1
+                cell[<int>RAISED] += entries.raised >> seat & 1
                 value = self.result(hand, seat, 0, None)
                 self.offer(self.count(EXTREME, seat, value > 0, value), self.units(abs(value)), 0)
         return 0
 
     cdef int count_rivals(self, const Hand* hand) except -1:
-        """Each loser pays the winners in proportion to their gains."""
+        """Each loser pays the winners in proportion to their gains before rake."""
         cdef double[MAX_SEATS] gain, loss
         cdef double flow, gains = 0
         cdef int seat, other
         for seat in range(hand.seats):
-            gain[seat] = max(hand.seat[seat].won - hand.seat[seat].paid, 0)
-            loss[seat] = max(hand.seat[seat].paid - hand.seat[seat].won, 0)
+            flow = hand.seat[seat].won + hand.seat[seat].rake - hand.seat[seat].paid
+            gain[seat], loss[seat] = max(flow, 0), max(-flow, 0)
             gains += gain[seat]
         for seat in range(hand.seats):
-            for other in range(hand.seats if hand.dealt_in >> seat & 1 else 0):
-                if self.who[seat] < self.who[other] < self.agents and hand.dealt_in >> other & 1:
+            for other in range(hand.seats if self.followed[seat] else 0):
+                if self.who[seat] < self.who[other] and self.followed[other]:
                     flow = gain[seat] * loss[other] - loss[seat] * gain[other]
                     self.count(RIVAL, seat, self.who[other], flow / max(gains, 1))
         return 0
-
-    cdef bytes record(self, GameState state, uint64_t hand_id):
-        """The hand as variable-length whole numbers, which examples.py reads back."""
-        cdef uint8_t[32 * MAX_MOVES + 64 * MAX_SEATS] data
-        cdef Hand* hand = &state.hand
-        cdef uint8_t* at = data
-        cdef uint64_t number
-        cdef Move* move
-        cdef int index
-        for number in (hand_id, hand.rules.big_blind, hand.dealer, hand.seats, hand.board_size):
-            at = put(at, number)
-        for index in range(hand.board_size):
-            at = put(at, hand.board[index])
-        for index in range(hand.seats):
-            at = put(put(at, self.who[index]), position_name(hand, index))
-            at = put(put(at, hand.hole[index][0]), hand.hole[index][1])
-            at = put(at, starting_stack(hand, index))
-            at = put(at, max(hand.seat[index].won - self.rake[index], 0))
-        at = put(at, state.logged)
-        for index in range(state.logged):
-            move = &state.log.moves[index]
-            at = put(put(put(at, move.seat), move.round), move.kind)
-            at = put(put(at, move.correction), move.added)
-            if move.correction:
-                tried = to_chips(state.hand.rules.unit, move.tried)
-                at = put(at, tried if 0 <= tried < to_chips(state.hand.rules.unit, INFINITY) else 0)
-        return data[:at - data]
 
 
 cdef double worth_of_calling(GameState state, int fold, int street, Luck luck) noexcept:

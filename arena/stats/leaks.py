@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from arena.stats.cell_collector import GROUPS, SPOT, START, UNKNOWN_START
 from arena.stats.intervals import critical_t, student_t
 from arena.stats.report_cells import Cell, Example, ReportCells
-from arena.stats.spots import Spot, split_number
+from arena.stats.spots import SpotDescription, split_number
 
 MIN_TIMES = 30
 MIN_TIMES_TO_SUSPECT = 10
@@ -22,7 +22,7 @@ ByPlace = dict[int, Cell]
 
 @dataclass(frozen=True)
 class Leak:
-    spot: Spot
+    spot: SpotDescription
     times: int
     cost: float  # big blinds in all
     margin: float  # half of its 95% interval
@@ -59,7 +59,7 @@ def find_leaks(insights: ReportCells, agent: int) -> list[Leak]:
         surely = _losing_places(places, clear)
         if losing := surely or _losing_places(places, suspect):
             cell = _pooled(losing.values())
-            spot = Spot.named(habit, losing, everywhere=len(losing) == len(places) > 1)
+            spot = SpotDescription.named(habit, losing, everywhere=len(losing) == len(places) > 1)
             leaks.append(
                 Leak(spot, cell.hands, -cell.total, cell.margin, bool(surely), cell.examples)
             )

@@ -2,14 +2,14 @@
 
 A cell is a row of whole numbers, keyed by an agent, a kind and an index:
 
-    SPOT     a Spot's number     what its decisions there made, against the alternative
+    SPOT     a spot's number     what its decisions there made, against the alternative
     START    a starting hand     what it earned, and how it entered the pot
     RIVAL    a later agent       what it won from that agent
     FAULT    a correction        (only counted)
     EXTREME  0 lost, 1 won       its profit
 
-Amounts are summed in GROUPS columns, picked by the deal. Hands that replay one deal share a column,
-so the spread between columns gives an error that repeated cards cannot shrink.
+Amounts are summed in GROUPS columns. Hands that depend on each other, such as those that replay one
+deal, share a column, so the spread between columns gives an error that they cannot shrink.
 """
 
 import math
@@ -19,9 +19,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game.records import Correction
 from arena.stats import cell_collector as collector
 from arena.stats.cell_collector import COUNT, GROUPS, HANDS, KEY, RANKS, SUMS, CellCollector
 from arena.stats.intervals import student_t
+
+CORRECTIONS = (None, *Correction)  # by the index of a FAULT
 
 
 class Example(NamedTuple):
@@ -36,7 +39,7 @@ class Cell(NamedTuple):
     raised: int
     upside: float  # a SPOT's pots, or the calls that its folds saved, in big blinds
     sums: list[float]  # in big blinds
-    examples: list[Example]  # the largest, then up to two drawn by lot
+    examples: list[Example]  # the largest, then up to two drawn at random
 
     @property
     def total(self) -> float:
@@ -56,7 +59,10 @@ class Cell(NamedTuple):
 
 
 class ReportCells(CellCollector):
-    """Follows the agents numbered below `agents`. Others only appear in their hands."""
+    """An agent that is not followed gets no cells, and only appears in the others' hands."""
+
+    def follows(self, agent: int) -> bool:
+        return agent < self.agents or agent in self.also_followed
 
     def cells_of(self, agent: int, kind: int) -> dict[int, Cell]:
         keys = self.cells[:, KEY]
@@ -79,25 +85,32 @@ class ReportCells(CellCollector):
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         self.drop_spare_hands(True)
-        marks = sorted(self.hands)
-        records = [self.hands[mark] for mark in marks]
-        return {
-            "cells": self.cells[np.argsort(self.cells[:, KEY])],
-            "marks": np.array(marks, np.int64),
-            "ends": np.cumsum([len(record) for record in records], dtype=np.int64),
-            "records": np.frombuffer(b"".join(records), np.uint8),
-        }
+        return {"cells": self.cells[np.argsort(self.cells[:, KEY])], **join_examples(self.hands)}
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        """Take up, in a new ReportCells, what `to_arrays` gave."""
-        data, ends = arrays["records"].tobytes(), arrays["ends"].tolist()
-        spans = zip(arrays["marks"].tolist(), [0, *ends], ends, strict=False)
-        self._absorb(arrays["cells"], {mark: data[start:end] for mark, start, end in spans})
+        """Load what `to_arrays` gave into a new ReportCells."""
+        self._absorb(arrays["cells"], split_examples(arrays))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ReportCells, (self.agents,), self.to_arrays()
 
     __setstate__ = restore
+
+
+def join_examples(hands: Mapping[int, bytes]) -> dict[str, NDArray[Any]]:
+    keys = sorted(hands)
+    packed = [hands[key] for key in keys]
+    return {
+        "marks": np.array(keys, np.int64),
+        "ends": np.cumsum([len(hand) for hand in packed], dtype=np.int64),
+        "records": np.frombuffer(b"".join(packed), np.uint8),
+    }
+
+
+def split_examples(arrays: Mapping[str, NDArray[Any]]) -> dict[int, bytes]:
+    data, ends = arrays["records"].tobytes(), arrays["ends"].tolist()
+    spans = zip(arrays["marks"].tolist(), [0, *ends], ends, strict=False)
+    return {key: data[start:end] for key, start, end in spans}
 
 
 def _cell(row: list[int]) -> Cell:
@@ -107,6 +120,6 @@ def _cell(row: list[int]) -> Cell:
         if hand
     }
     count, chances, called, raised, upside = row[COUNT:SUMS]
-    sums = [units / collector.PER_BIG_BLIND for units in row[SUMS:RANKS]]
-    big_blinds = upside / collector.PER_BIG_BLIND
+    sums = [units / collector.CELL_UNITS_PER_BB for units in row[SUMS:RANKS]]
+    big_blinds = upside / collector.CELL_UNITS_PER_BB
     return Cell(count, chances, called, raised, big_blinds, sums, list(examples.values()))

@@ -36,7 +36,7 @@ _TIER_OF = {
 CLASS_TIERS = tuple(_TIER_OF[cell] for cell in range(169))
 
 
-class Spot(NamedTuple):
+class SpotDescription(NamedTuple):
     street: str
     position: str
     faced: str
@@ -44,7 +44,7 @@ class Spot(NamedTuple):
     action: str
 
     @classmethod
-    def named(cls, habit: int, places: Iterable[int], everywhere: bool) -> "Spot":
+    def named(cls, habit: int, places: Iterable[int], everywhere: bool) -> "SpotDescription":
         street, faced, held, did = (habit >> shift & 7 for shift in (12, 6, 3, 0))
         strength = None if held == UNSEEN else (HOLDINGS if street else tuple(TIERS))[held]
         action, situation = ACTIONS[did], FACED[faced]
@@ -63,5 +63,5 @@ class Spot(NamedTuple):
 
 
 def split_number(number: int, by_strength: bool) -> tuple[int, int]:
-    """Part the collector's number for a spot into a habit and a place."""
+    """Split the collector's number for a spot into its position and all the rest."""
     return number & ~(7 << 9) | (0 if by_strength else UNSEEN << 3), number >> 9 & 7

@@ -1,13 +1,11 @@
 """report.html in a real browser."""
 
-import shutil
-from itertools import combinations
-
 import pytest
-from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data
+from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data, table
+from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, texts
 from support.report_samples import leaky_field, recorded, scripted, wild_hands
 
-from arena import Agent, AllIn, Bet, Call, Fold, compare, equity
+from arena import Agent, AllIn, Bet, Call, Fold, compare, equity, spot
 from arena.report.recorded import RecordedReport
 
 HOSTILE = [
@@ -18,17 +16,32 @@ HOSTILE = [
     "{{ 7 * 7 }} &amp; ${x}",
     "constructor",
 ]
+STOPPER = """
+import signal
+from arena import Agent, Call
+
+class Stopper(Agent):
+    async def act(self, hand_id, state):
+        if hand_id == 600:
+            signal.raise_signal(signal.SIGINT)
+        return Call()
+"""
+
+
+class Undersized(Agent):
+    async def act(self, hand_id, state):
+        return Bet(12)
+
+
+class Broken(Agent):
+    async def act(self, hand_id, state):
+        raise RuntimeError("planted")
 
 
 @pytest.fixture(scope="module")
 def tab(reports):
     """After `reports`: once started, the browser's driver occupies this thread's event loop."""
-    playwright = pytest.importorskip("playwright.sync_api")
-    program = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
-    if program is None:
-        pytest.skip("there is no chromium on the PATH")
-    with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=program, args=["--disable-gpu"])
+    with chromium() as browser:
         page = browser.new_page(offline=True)
         page.set_default_timeout(60_000)
         yield page
@@ -66,11 +79,16 @@ def reports(tmp_path_factory):
     options = {"seed": 1, "workers": 0}
     ledger = compare(*FIVE_SIMPLE, num_games=150, output_dir=folder / "five", **options)
     compare(*leaky_field(folder, "calls"), num_games=2000, output_dir=folder / "leaky", **options)
-    recorded(wild_hands(400, 6), HOSTILE).save(
-        folder / "hostile.html", HOSTILE[1], {HOSTILE[0]: HOSTILE[1]}, HOSTILE[1]
+    wrong = compare(
+        Undersized, Broken, FIVE_SIMPLE[1], num_games=20, output_dir=folder / "wrong", **options
+    )
+    (folder / "wrong.txt").write_text(str(wrong))
+    recorded(wild_hands(150, 6), HOSTILE).save(
+        folder / "hostile.html", HOSTILE[1], {HOSTILE[0]: HOSTILE[1]}
     )
     crowd = [f"{'W' * 200} {number}" for number in range(16)]
-    recorded(wild_hands(60, 16, seats=range(2, 17)), crowd).save(folder / "crowd.html", "W" * 300)
+    full = scripted([None] * 16, "", [Bet(123.45), *[Call()] * 15, AllIn()])
+    recorded([(full, range(16))], crowd).save(folder / "crowd.html", "W" * 300)
     actions = [Bet(6), Fold(), Call(), Bet(1), *[Call()] * 2]
     known = [
         scripted(["AsJd", "4c4d", "Ts9s"], "2c7d9hJs3s", [Bet(6), Fold(), Call(), AllIn()]),
@@ -79,11 +97,17 @@ def reports(tmp_path_factory):
     recorded([(state, (0, 1, 2)) for state in known], ["Ann", "Bob", "Cy"]).save(
         folder / "known.html", "Two hands"
     )
+    nine = [f"{rank}{suits[0]}{rank}{suits[1]}" for rank in "AKQT8" for suits in ("sd", "hc")][:9]
+    stacks = [1000.25 + 1000 * seat for seat in range(8)] + [8000.25]
+    all_in = scripted(nine, "2c7d9hJs3s", [AllIn()] * 9, stacks, max_raises=None)
+    long_names = [f"TightAggressive_v{number}" for number in range(9)]
+    recorded([(all_in, range(9))], long_names).save(folder / "nine.html", "Nine seats")
+    limped = table([50, 50]).advance().deal("AsKd").deal(None).apply(Call())
+    history = RecordedReport()
+    history.add(limped._apply_recorded(Fold()), ["Ann", "Bob"], "7", currency="EUR", hero="Bob")
+    history.add_invalid(["Bob"], "8", "the pot is wrong")
+    history.save(folder / "history.html", "A free fold")
     return folder, ledger
-
-
-def texts(page, selector):
-    return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
 
 
 def number(text):
@@ -121,12 +145,31 @@ def test_the_figures_are_those_of_the_ledger(reports, visit):
 
 def test_a_name_leads_to_its_grids(reports, visit):
     page = visit(reports[0] / "five" / "report.html")
-    page.click(".ranking a[title=AllIn]")
+    page.click(".ranking a:text-is('AllIn')")
     panel = page.locator(".agent:has(h3:has-text('Where AllIn leaks'))")
     panel.locator(".earns div:has-text('72o')").hover()
     assert page.locator(".agent:visible .grid div").count() == 2 * 169
     readout = panel.locator(".readout").inner_text()
     assert readout.startswith("72o: ") and "earned \N{MINUS SIGN}" in readout
+
+
+def test_a_correction_says_what_was_asked_for(reports, visit):
+    page = visit(reports[0] / "wrong" / "report.html")
+    assert texts(page, "[aria-selected=true]") == ["Undersized"]
+    page.click(".agent:visible .fault:has-text('Raised less than the minimum') .hand-link")
+    caption = "Undersized folds Raised less than the minimum (it asked for 1.2 bb)"
+    assert page.inner_text(".caption") == caption
+    state = eval(page.inner_text("#replay-spot code"), {"spot": spot})
+    assert state.names[state.to_act] == "Undersized"
+    assert state.apply(Bet(12)).actions[-1].correction == "raised less than the minimum"
+
+
+def test_the_remarks_are_those_of_the_terminal(reports, visit):
+    remarks = texts(visit(reports[0] / "wrong" / "report.html"), ".remarks li")
+    printed = " ".join((reports[0] / "wrong.txt").read_text().split())
+    assert any("--replay" in remark for remark in remarks)
+    assert any("Broken is not ranked" in remark for remark in remarks)
+    assert all(remark in printed for remark in remarks)
 
 
 def test_the_planted_leak_opens_at_the_decision(reports, visit):
@@ -158,21 +201,17 @@ def test_the_keyboard_steps_through_a_hand(reports, visit):
         return page.inner_text(".caption"), page.inner_text(".pot"), texts(page, ".holds b")
 
     assert after("ArrowLeft") == (
-        "Bob posts the small blind of 0.5",
-        "Pot 0.5",
-        ["100", "99.5", "100"],
+        "Bob posts the small blind of 1",
+        "Pot 1",
+        ["200", "199", "200"],
     )
-    assert after(*["ArrowRight"] * 2) == ("Ann raises to 3", "Pot 4.5", ["97", "99.5", "99"])
-    assert after(*["ArrowRight"] * 4) == ("Cy bets 97", "Pot 103.5", ["97", "99.5", "all-in"])
+    assert after(*["ArrowRight"] * 2) == ("Ann raises to 6", "Pot 9", ["194", "199", "198"])
+    assert after(*["ArrowRight"] * 4) == ("Cy bets 194", "Pot 207", ["194", "199", "all-in"])
     assert texts(page, ".board .card:not(.gap)") == ["2♣", "7♦", "9♥"]
     shares = equity(["AsJd", "Ts9s"], "2c7d9h")
     assert texts(page, ".equity") == [f"{share:.0%}" for share in shares]
-    assert after("End") == ("Showdown: Ann wins 200.5.", "Pot 200.5", ["200.5", "99.5", "0"])
-    assert after("Home")[1] == "Pot 0.5"
-    page.keyboard.press("Escape")
-    page.click("role=tab[name='Cy']")
-    page.click(".agent:visible .fault:has-text('Raised less than the minimum') .hand-link")
-    assert after()[0] == "Cy folds Raised less than the minimum (it said Bet to 0.5 bb)"
+    assert after("End") == ("Showdown: Ann wins 401.", "Pot 401", ["401", "199", "0"])
+    assert after("Home")[1] == "Pot 1"
 
 
 def test_names_are_only_ever_text(reports, visit):
@@ -180,7 +219,7 @@ def test_names_are_only_ever_text(reports, visit):
     for selector in (".ranking .name", "[role=tab]"):
         assert sorted(texts(page, selector)) == sorted(HOSTILE)
     assert sorted(texts(page, ".u-label")[1:]) == sorted(HOSTILE)
-    assert page.title() == page.inner_text("h1") == page.inner_text(".verdict") == HOSTILE[1]
+    assert page.title() == page.inner_text("h1") == HOSTILE[1]
     page.click(".agent:visible .hand-link:visible")
     assert set(texts(page, ".who")) <= set(HOSTILE)
     assert page.locator("img, [onmouseover]").count() == 0
@@ -201,26 +240,79 @@ def test_dark_mode_follows_the_system_and_the_switch(reports, visit):
     assert text < 50 and background > 200
 
 
-def test_a_phone_needs_no_sideways_scrolling_and_no_seat_hides_another(reports, visit):
+def test_no_seat_hides_another_at_any_size_of_table(reports, visit):
     page = visit(reports[0] / "crowd.html", width=360)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    tables = page.evaluate(
-        """() => [...new Map([...document.querySelectorAll(".hand-link")].map(
-            (link) => [DATA.hands[link.dataset.hand].seats.length, link]
-        )).values()].map((link) => {
-            link.click();
-            return [...document.querySelectorAll(".seat, .board")].map((seat) => {
-                const { left, right, top, bottom } = seat.getBoundingClientRect();
-                return [left, right, top, bottom];
-            });
-        })"""
-    )
-    assert len(tables) >= 12 and max(map(len, tables)) == 17
-    for boxes in tables:
-        assert all(left >= 0 and right <= 360 for left, right, _, _ in boxes)
-        for one, other in combinations(boxes, 2):
-            apart = max(one[0] - other[1], other[0] - one[1], one[2] - other[3], other[2] - one[3])
-            assert apart >= 0, f"{len(boxes) - 1} seats"
+    page.click(".agent:visible .hand-link")
+    for size in range(2, 17):
+        page.evaluate(
+            """(size) => {
+                const { view } = Replayer.expand(DATA.hands[0]).findLast((step) => step.spot);
+                const names = view.names.map((name, seat) => (seat < size ? name : null));
+                PokerTable.draw(document.getElementById("replay-table"), { ...view, names }, 0);
+            }""",
+            size,
+        )
+        assert page.locator(".seat").count() == size
+        assert_readable(page, "#replay-table")
+
+
+def test_nine_seats_and_their_pots_are_readable_on_every_screen(reports, visit):
+    page = visit(reports[0] / "nine.html")
+    page.add_style_tag(content=WIDE_FONT)
+    page.click(".agent:visible .fault .hand-link")
+    for key in ("End", *["ArrowLeft"] * 5):  # back to the last bet
+        page.keyboard.press(key)
+    assert page.locator(".bet:not(:empty)").count() == page.locator(".equity").count() == 9
+    for width, height in SCREENS:
+        page.set_viewport_size({"width": width, "height": height})
+        page.evaluate("dispatchEvent(new Event('resize'))")
+        assert_readable(page, "#replay-table")
+        table = page.locator("#replay-table").bounding_box()
+        assert table["y"] + table["height"] <= height
+    page.keyboard.press("End")
+    assert texts(page, ".pots b")[:2] == ["Main pot: 9,002.25", "Side pot 1: 8,000"]
+
+
+def test_a_phone_keeps_the_number_of_hands_and_what_is_not_separated(reports, visit):
+    page = visit(reports[0] / "hostile.html", width=320)
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    first = page.locator(".ranking tbody tr").first
+    assert first.locator(".level").inner_text().startswith("not separated from")
+    for cell in (".level", ".hands"):
+        box = first.locator(cell).bounding_box()
+        assert box["width"] > 0 and box["x"] + box["width"] <= 320
+
+
+def test_back_and_a_click_outside_close_the_replayer(reports, visit):
+    page = visit(reports[0] / "known.html")
+    for close in (
+        page.go_back,
+        lambda: page.mouse.click(3, 300),
+        lambda: page.click("#replay-close"),
+    ):
+        page.click(".agent:visible .hand-link")
+        page.click("#replay-table")
+        assert page.is_visible("#replayer")
+        close()
+        page.wait_for_selector("#replayer", state="hidden")
+        page.wait_for_function("() => history.state === null")
+        assert page.url.endswith("known.html")
+
+
+def test_a_history_is_told_only_what_it_holds(reports, visit):
+    page = visit(reports[0] / "history.html")
+    assert texts(page, "[aria-selected=true]") == ["Bob"]
+    assert "Bob made \N{MINUS SIGN}€2 in 1 hand" in page.inner_text(".verdict")
+    assert texts(page, ".money") == ["+€2", "\N{MINUS SIGN}€2"]
+    assert "Hand 8 the pot is wrong" in page.inner_text(".agent:visible .invalid")
+    page.click(".agent:visible .hand-link")
+    assert "Bob folds" in texts(page, ".log li") and "Pot €1" in page.inner_text(".pot")
+    for untrue in ("negative", "nothing owed", "showdowns", "was legal"):
+        assert untrue not in page.locator("main, dialog").evaluate_all(
+            "(parts) => parts.map((part) => part.textContent).join()"
+        )
+    assert page.locator(".equity").count() == 0
 
 
 def test_a_duel_opens_with_its_verdict(visit, tmp_path):
@@ -228,6 +320,13 @@ def test_a_duel_opens_with_its_verdict(visit, tmp_path):
     done = run_arena("duel", *pair, "-s", 1, "-o", tmp_path, "--workers", 0)
     verdict = visit(tmp_path / "report.html").inner_text(".verdict")
     assert " is better than " in verdict and verdict in " ".join(done.stdout.split())
+
+
+def test_an_interrupted_duel_says_so(visit, tmp_path):
+    (tmp_path / "stopper.py").write_text(STOPPER)
+    pair = tmp_path / "stopper.py", CONFIGS / "calling.json"
+    run_arena("duel", *pair, "-s", 1, "-o", tmp_path, "--workers", 0, status=130)
+    assert "was interrupted" in visit(tmp_path / "report.html").inner_text("header")
 
 
 @pytest.mark.parametrize("real", [False, True])
@@ -238,7 +337,7 @@ def test_any_hand_history_gets_a_report(visit, tmp_path, real):
     page.click(".agent:visible .hand-link")
     page.keyboard.press("End")
     assert " wins " in page.inner_text(".caption")
-    assert page.is_visible("#against-random") == page.is_visible(".seat .back") == real
+    assert page.is_visible(".seat .back") == real
 
 
 def test_no_hands_make_a_page_that_says_so(visit, tmp_path):
@@ -257,7 +356,13 @@ def test_a_large_field_keeps_the_users_bots_and_their_names_endings(visit, tmp_p
     page = visit(tmp_path / "report.html", width=360)
     assert texts(page, "[aria-selected=true]") == [mine[0].name]
     assert {bot.name for bot in mine} <= {*texts(page, "#rivals .name")}
-    ending = page.locator("#rivals .name a > :last-child", has_text="t_v2")
-    end, cell = ending.bounding_box(), ending.locator("xpath=ancestor::th").bounding_box()
-    assert end["width"] > 20 and end["x"] + end["width"] <= cell["x"] + cell["width"]
-    assert "it said Bet to" not in page.content()
+    for part in ("#ranking", "#rivals", "#positions"):
+        assert page.evaluate(
+            """([selector, name]) => {
+                const part = document.querySelector(selector);
+                getSelection().collapse(part, 0);
+                return find(name) && part.contains(getSelection().anchorNode);
+            }""",
+            [part, mine[1].name],
+        )
+    assert "it asked for" not in page.content()

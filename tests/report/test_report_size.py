@@ -4,9 +4,9 @@ import pytest
 from support.report_samples import collected, page_data, recorded, scripted, wild_hands
 
 from arena import Bet
-from arena.report import replays
+from arena.report import replays, table_view
 from arena.report.html import MAX_LISTED, MAX_PROFILES
-from arena.stats.example_hands import read_hand
+from arena.stats.example_hands import unpack_example
 
 LIMIT = 5_000_000
 
@@ -17,7 +17,7 @@ def saved(report, folder, **options):
 
 
 def test_thousands_of_players_with_the_longest_names(tmp_path, monkeypatch):
-    monkeypatch.setattr(replays, "EQUITY_TRIALS", 1)
+    monkeypatch.setattr(table_view, "EQUITY_TRIALS", 1)
     regulars = wild_hands(150, 30, seats=[16])
     visitors = [
         (state, range(30 + 16 * at, 46 + 16 * at)) for at, (state, _) in enumerate(regulars)
@@ -45,8 +45,6 @@ def test_replays_stop_at_their_budget(tmp_path, monkeypatch):
 def test_an_endless_raising_war_is_counted_but_not_kept(raises, kept):
     war = [Bet(4 + 2 * step) for step in range(raises)]
     state = scripted(["AsAd", "KsKd"], "2c7d9hJs3s", war, [10**5] * 2, max_raises=None)
-    insights = collected([(0, (state, (0, 1)))], 2)
-    assert insights.cells.any()
-    assert [len(read_hand(hand).moves) for hand in insights.hands.values()] == [
-        len(state.moves)
-    ] * kept
+    cells = collected([(0, (state, (0, 1)))], 2)
+    assert cells.cells.any()
+    assert [unpack_example(hand).state for hand in cells.hands.values()] == [state] * kept

@@ -11,9 +11,9 @@ from support.report_samples import collected, recorded, scripted, wild_hands
 from arena import AllIn, Bet, Call, Fold, equity
 from arena.cards.ranges import CLASSES
 from arena.stats.cell_collector import EXTREME, FAULT, RIVAL, SPOT, START
-from arena.stats.example_hands import CORRECTIONS, read_hand
-from arena.stats.report_cells import ReportCells
-from arena.stats.spots import Spot, split_number
+from arena.stats.example_hands import unpack_example
+from arena.stats.report_cells import CORRECTIONS, ReportCells
+from arena.stats.spots import SpotDescription, split_number
 
 AGENTS = 7
 DRY = "2c7d9hJs3s"
@@ -36,11 +36,11 @@ def same(one, other):
 
 def spots(state, seat, adjust=True):
     """The spots of one seat in one hand, and what each made."""
-    insights = collected([(0, (state, tuple(range(state.seats))))], state.seats, adjust)
+    cells = collected([(0, (state, tuple(range(state.seats))))], state.seats, adjust)
     found = {}
-    for number, cell in insights.cells_of(seat, SPOT).items():
+    for number, cell in cells.cells_of(seat, SPOT).items():
         habit, place = split_number(number, by_strength=True)
-        found[Spot.named(habit, [place], everywhere=False)] = cell.total
+        found[SpotDescription.named(habit, [place], everywhere=False)] = cell.total
     return found
 
 
@@ -65,13 +65,13 @@ def test_a_checkpoint_needs_no_pickle(hands, whole, tmp_path):
 
 def test_memory_stops_growing():
     """Ever larger pots displace an example with every hand."""
-    insights, most = ReportCells(2), 0
+    cells, most = ReportCells(2), 0
     state = scripted(["AsAd", "KsKd"], DRY, [AllIn()])
     for number in range(15_000):
-        insights.add(state, (0, 1), number, None, [199 - number / 100, 0])
-        most = max(most, len(insights.hands))
+        cells.add(state, (0, 1), number, None, [199 - number / 100, 0])
+        most = max(most, len(cells.hands))
     assert 10_000 < most < 10_100
-    assert len(insights.to_arrays()["marks"]) < 10
+    assert len(cells.to_arrays()["marks"]) < 10
 
 
 def test_totals_agree_with_the_ledger(hands):
@@ -94,32 +94,23 @@ def test_totals_agree_with_the_ledger(hands):
 def test_examples_are_the_hands_that_were_played(hands, whole):
     whole.drop_spare_hands(True)
     assert len(whole.hands) > 500
-    for record in whole.hands.values():
-        hand = read_hand(record)
-        state, seating = hands[int(hand.label)]
-        assert (hand.board, hand.dealer) == (state.board, state.dealer)
-        assert tuple(hand.seats) == state.dealt_in
-        for seat, at in hand.seats.items():
-            assert at[:3] == (seating[seat], state.position(seat), state.hands[seat])
-            expected = state.starting_stacks[seat] / 2, state.winnings[seat] / 2
-            assert at[3:] == pytest.approx(expected)
-        assert [(m.seat, m.kind, round(2 * m.amount, 2), m.correction) for m in hand.moves] == [
-            (m.seat, m.kind, m.amount, m.correction) for m in state.moves
-        ]
+    for hand in map(unpack_example, whole.hands.values()):
+        state, seating = hands[hand.hand_id]
+        assert (hand.state, tuple(hand.agents)) == (state, seating)
 
 
 def test_examples_show_what_they_stand_for(hands, whole):
     profits = [state.profits[agents.index(0)] for state, agents in hands if 0 in agents]
     for won, extreme in enumerate((min(profits), max(profits))):
         example = whole.cells_of(0, EXTREME)[won].examples[0]
-        state, agents = hands[int(read_hand(whole.hands[example.hand]).label)]
+        state, agents = hands[unpack_example(whole.hands[example.hand]).hand_id]
         assert state.profits[agents.index(0)] == extreme
     shown = Counter()
     for number, cell in whole.cells_of(0, FAULT).items():
         for example in cell.examples:
-            hand = read_hand(whole.hands[example.hand])
-            move = hand.moves[example.move]
-            assert (hand.seats[move.seat].agent, move.correction) == (0, CORRECTIONS[number])
+            hand = unpack_example(whole.hands[example.hand])
+            move = hand.state.moves[example.move]
+            assert (hand.agents[move.seat], move.correction) == (0, CORRECTIONS[number])
             shown[number] += 1
     assert len(shown) >= 3
 
@@ -193,10 +184,10 @@ def test_a_short_stack_could_only_have_won_its_side_of_the_pot():
 
 
 def test_rake_comes_out_of_winnings_and_only_followed_agents_get_cells():
-    insights = ReportCells(1)
-    insights.add(scripted(["AsAd", "KsKd"], DRY, [AllIn()]), (0, 5), 0, None, [4, 0])
-    assert insights.cells_of(0, START)[CLASSES.index("AA")].total == 98
-    assert not insights.cells_of(5, START) and not insights.cells_of(0, RIVAL)
+    cells = ReportCells(1)
+    cells.add(scripted(["AsAd", "KsKd"], DRY, [AllIn()]), (0, 5), 0, None, [4, 0])
+    assert cells.cells_of(0, START)[CLASSES.index("AA")].total == 98
+    assert not cells.cells_of(5, START) and not cells.cells_of(0, RIVAL)
 
 
 def test_a_hand_that_does_not_fit_is_refused():

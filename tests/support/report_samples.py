@@ -60,11 +60,11 @@ def wild_hands(count, agents, seats=(2, 3, 6), seed=0):
 
 
 def collected(numbered_hands, agents, adjust=True):
-    tally, insights = Tally(agents, 1, adjust, by_deal=True), ReportCells(agents)
+    tally, cells = Tally(agents, 1, adjust, by_deal=True), ReportCells(agents)
     for number, (state, seating) in numbered_hands:
         tally.add(state, seating, 0, number)
-        insights.add(state, seating, number, tally.luck)
-    return insights
+        cells.add(state, seating, number, tally.luck)
+    return cells
 
 
 def recorded(hands, names):
@@ -72,6 +72,19 @@ def recorded(hands, names):
     for number, (state, seating) in enumerate(hands):
         report.add(state, [names[agent] for agent in seating], f"g{number}")
     return report
+
+
+def views_of(hand):
+    """The table after each step of a hand's data, as the page works it out."""
+    view = hand["start"]
+    for step in hand["steps"]:
+        view = view | {
+            key: [new.get(str(seat), old) for seat, old in enumerate(view[key])]
+            if isinstance(new, dict)
+            else new
+            for key, new in step["changes"].items()
+        }
+        yield view
 
 
 def page_data(page):

@@ -15,7 +15,7 @@
   }
 
   function drawGrids(panel, grid) {
-    // A few monsters would wash out every other hand, so the scale ends before them.
+    // The few largest results would make every other colour pale, so the scale ends below them.
     const sizes = grid.filter(Boolean).map((cell) => Math.abs(cell[4])).sort((a, b) => a - b);
     const top = sizes[Math.floor(0.95 * sizes.length)] || 1;
     DATA.classes.forEach((name, index) => {
@@ -48,7 +48,7 @@
       tab.setAttribute("aria-selected", index === chosen);
       panels[index].hidden = index !== chosen;
     });
-    if (!panels[chosen].querySelector(".grid div")) drawGrids(panels[chosen], DATA.grids[chosen]);
+    if (panels[chosen].querySelector(".grid:empty")) drawGrids(panels[chosen], DATA.grids[chosen]);
   }
 
   function followLink() {
@@ -65,6 +65,10 @@
     });
   });
   addEventListener("hashchange", followLink);
-  if (tabs.length) select(DATA.firstPanel);
+  if (tabs.length) {
+    select(DATA.firstPanel);
+    const row = tabs[0].parentElement; // on a phone it scrolls sideways
+    row.scrollLeft = tabs[DATA.firstPanel].offsetLeft - tabs[0].offsetLeft;
+  }
   followLink();
 }

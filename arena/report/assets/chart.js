@@ -38,7 +38,6 @@
     };
     chart?.destroy();
     chart = new uPlot(options, [curves.games, ...curves[shown]], holder);
-    holder.querySelectorAll(".u-label").forEach(keepEnd);
   }
 
   for (const button of switches) {

@@ -1,0 +1,17 @@
+// Opens the report's example hands in the replayer.
+"use strict";
+{
+  const allLinks = [...document.querySelectorAll(".hand-link")];
+  const choose = Replayer.attach((key) => {
+    const link = allLinks[key];
+    if (!link) return null;
+    return {
+      hand: DATA.hands[link.dataset.hand],
+      seat: Number(link.dataset.seat),
+      decision: Number(link.dataset.step),
+      subtitle: link.closest(".leak, .fault").querySelector("p").textContent,
+      others: [...link.closest(".agent").querySelectorAll(".hand-link")].map((each) => allLinks.indexOf(each)),
+    };
+  });
+  allLinks.forEach((link, key) => link.addEventListener("click", () => choose(key)));
+}

@@ -1,0 +1,72 @@
+"""A whole hand as the data that assets/replayer.js steps through.
+
+    label, unit    the hand's number, and what its amounts are in
+    start          the table before the first step, as a view of table_view.py
+    steps          each has `text` and `changes`; a decision also has its `seat`, a `note` if it
+                   was corrected, and `spot`, the line of Python that rebuilds it
+    shownFrom      the first step after the betting, when a real table would turn cards over
+
+One decision's line differs little from the last one's, so `spot` is an edit of that: how many
+characters to keep at the start, the text to put after them, and how many to keep at the end.
+"""
+
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from typing import Any
+
+from arena.game.actions import Bet
+from arena.game.records import Move
+from arena.game.replay import decisions
+from arena.game.spots import spot_line
+from arena.game.state import GameState
+from arena.report.amounts import Amounts
+from arena.report.table_view import TableView, changes
+
+
+def hand_data(
+    state: GameState,
+    names: Sequence[str],
+    amounts: Amounts,
+    label: str,
+    *,
+    withheld: Sequence[float] | None = None,
+    corrections: bool = True,
+    errors: Mapping[int, str] | None = None,
+) -> dict[str, Any]:
+    """Only the cards in `state` are in it. `errors` are causes, by the index in `state.actions`."""
+    table = TableView(state, names, amounts)
+    start = view = table.view
+    steps: list[dict[str, Any]] = []
+    decided = enumerate(decisions(state))
+    line, shown_from = "", 0
+    for step in table.steps(withheld):
+        data: dict[str, Any] = {"text": step.text, "changes": changes(view, step.view)}
+        steps.append(data)
+        view = step.view
+        if step.move is not None:
+            data["move"], shown_from = step.move, len(steps)
+        if step.move is not None and state.moves[step.move].kind.is_decision:
+            index, (before, move) = next(decided)
+            earlier, line = line, spot_line(before.with_hands(state.hands).with_players(names))
+            data |= {"seat": move.seat, "spot": _edit(earlier, line)}
+            if move.correction and corrections:
+                data["note"] = _note(move, amounts, (errors or {}).get(index))
+    return {
+        "label": label,
+        "unit": "big blinds" if amounts.unit == "bb" else amounts.unit,
+        "start": start,
+        "steps": steps,
+        "shownFrom": shown_from,
+    }
+
+
+def _note(move: Move, amounts: Amounts, error: str | None) -> str:
+    said = move.tried.total if isinstance(move.tried, Bet) else 0
+    asked = f" (it asked for {amounts.with_unit(said)})" if 0 < said < 1e15 else ""
+    return str(move.correction).capitalize() + asked + (f": {error}" if error else "")
+
+
+def _edit(old: str, new: str) -> tuple[int, str, int]:
+    start = len(commonprefix([old, new]))  # noqa: RUF071 (these are not paths)
+    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    return start, new[start : len(new) - end], end
