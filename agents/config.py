@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import deepcopy
 from enum import Enum
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Protocol, Self
 
 from pydantic import (
     AfterValidator,
@@ -85,6 +85,14 @@ class Own(Enum):
     RNG = "rng"
 
 
+class Isolation(Protocol):
+    """Runs an agent in another process. arena.isolation has the implementation."""
+
+    tables: int  # how many hands it should play at once
+
+    def proxy(self, config: "AgentConfig") -> Agent: ...
+
+
 class AgentConfig(ConfigModel):
     """A recipe for an agent. A run builds as many instances from it as it needs."""
 
@@ -93,6 +101,7 @@ class AgentConfig(ConfigModel):
 
     _changes: dict[str, Any] = PrivateAttr(default_factory=dict)
     _origin: Path | None = PrivateAttr(None)
+    _isolation: Isolation | None = PrivateAttr(None)
 
     fixed_table: ClassVar[bool] = False
     """Whether its runs should default to whole chips, one stack depth and one table size."""
@@ -102,8 +111,9 @@ class AgentConfig(ConfigModel):
         raise NotImplementedError
 
     def build(self) -> Agent:
-        agent = self.make()
-        if self._changes:
+        isolation = self.isolation
+        agent = isolation.proxy(self) if isolation else self.make()
+        if not isolation and self._changes:
             own = {id(Own.AGENT): agent, id(Own.RNG): agent.rng}
             vars(agent).update(deepcopy(self._changes, own))
         if self.name is not None:
@@ -118,6 +128,16 @@ class AgentConfig(ConfigModel):
     def working_directory(self) -> str | None:
         """Where the agent's code has moved with `os.chdir`, and so expects to be as it plays."""
         return None
+
+    @property
+    def isolation(self) -> Isolation | None:
+        """If it is set, nothing in this process may import the agent's code."""
+        return self._isolation
+
+    def with_isolation(self, isolation: Isolation | None) -> Self:
+        config = self.model_copy()
+        config._isolation = isolation
+        return config
 
     @property
     def origin(self) -> Path | None:

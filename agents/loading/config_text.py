@@ -15,6 +15,7 @@ _SLIPS = {
     r"//|/\*|#": "JSON has no comments; remove this one",
     r",\s*[\]}]": "JSON allows no trailing comma; remove it",
     "['\u2018\u2019\u201c\u201d\u201e]": 'JSON takes only straight double quotes (")',
+    "```": "a Markdown code fence; remove it at both ends",
     r"(True|False|None|TRUE|FALSE)\b": "JSON writes true, false and null",
     r"-?\.\d": "JSON needs a digit before the point, as in 0.5",
     "[\u00a0\u200b\u202f\ufeff]": "a non-breaking or invisible space; type it again",

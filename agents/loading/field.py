@@ -55,17 +55,17 @@ def load_field(*field: Field) -> list[Agent]:
     return [_build(config) for config in load_configs(field)]
 
 
-def load_config(source: Source) -> AgentConfig:
-    configs = load_configs(source)
+def load_config(source: Source, reader: "FieldReader | None" = None) -> AgentConfig:
+    configs = load_configs(source, reader)
     if len(configs) != 1:
         names = ", ".join(str(config.name) for config in configs)
         raise InputError(f"{source}: expected one agent, found {len(configs)} ({names}); name one")
     return configs[0]
 
 
-def load_configs(field: Field) -> list[AgentConfig]:
+def load_configs(field: Field, reader: "FieldReader | None" = None) -> list[AgentConfig]:
     """The configs of a field, each with a name of its own and shown to build."""
-    return with_distinct_names(FieldReader().read(field))
+    return with_distinct_names((reader or FieldReader()).read(field))
 
 
 def with_distinct_names(configs: list[AgentConfig]) -> list[AgentConfig]:

@@ -8,7 +8,7 @@ def syntax_nodes(source: bytes) -> list[ast.AST]:
     """Every node of a source, or none if it does not parse: running it will say why."""
     try:
         return list(ast.walk(ast.parse(source)))
-    except (SyntaxError, ValueError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         return []
 
 

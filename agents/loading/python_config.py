@@ -1,10 +1,11 @@
 """A user's own Agent subclass, named in a config or handed to a run as a class or an instance."""
 
+import builtins
 import inspect
 import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from pathlib import Path
 from types import ModuleType
@@ -73,6 +74,7 @@ class PythonConfig(AgentConfig):
     params: dict[str, Any] = Field(default_factory=dict)
     needs: tuple[str, ...] = Field(default=(), alias="files")
     _base: Path = PrivateAttr()
+    _script: Path | None = PrivateAttr(None)
     _version: bot_files.Version | None = PrivateAttr(None)
 
     def model_post_init(self, context: Any) -> None:
@@ -80,16 +82,25 @@ class PythonConfig(AgentConfig):
         files_under(self._base, self.needs)
         bot_files.refresh(self._base)
 
-    def _module(self) -> ModuleType:
-        self._base = self._base.absolute()  # on a cluster it arrives relative
+    def script(self) -> Path | None:
+        """The file of a "file.py:Class". The first call fixes the version that will be run."""
         source = self.target.rpartition(":")[0]
         if not source:
             raise InputError(f'class: expected "file.py:Class" or "module:Class": "{self.target}"')
-        if source.lower().endswith(".py"):
-            path = (self._base / Path(source).expanduser()).resolve()
-            self._version = self._version or bot_files.current_version(path)
-            return bot_files.import_file(path, self._version)
-        return bot_files.import_module(source, self._base)
+        if self._script is None:
+            self._base = self._base.absolute()  # on a cluster it arrives relative
+            if source.lower().endswith(".py"):
+                path = (self._base / Path(source).expanduser()).resolve()
+                self._version, self._script = self._version or bot_files.current_version(path), path
+        return self._script
+
+    def _module(self) -> ModuleType:
+        if (script := self.script()) and (version := self._version):
+            return bot_files.import_file(script, version)
+        return bot_files.import_module(self.target.rpartition(":")[0], self._base)
+
+    def agents_in_module(self) -> dict[str, builtins.type[Agent]]:
+        return agents_defined_in(self._module())
 
     def make(self) -> Agent:
         module, name = self._module(), self.target.rpartition(":")[2]
@@ -103,21 +114,22 @@ class PythonConfig(AgentConfig):
             return _construct(found, self.params, name)
 
     def own_imports(self) -> AbstractContextManager[None]:
-        return bot_folder(self._folder()).entered()
+        return nullcontext() if self.isolation else bot_folder(self._folder()).entered()
 
     def working_directory(self) -> str | None:
-        return bot_folder(self._folder()).working_directory
+        return None if self.isolation else bot_folder(self._folder()).working_directory
 
     def _folder(self) -> Path:
-        is_file = self._version is not None
-        return Path(str(self._module().__file__)).parent if is_file else self._base
+        return script.parent if (script := self.script()) else self._base
 
     def default_name(self, stem: str | None, agent: Agent) -> str:
         return stem or str(agent.name or self.target.rpartition(":")[2])
 
     def files(self) -> list[Path]:
         """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
-        own = [Path(file)] if (file := getattr(self._module(), "__file__", None)) else []
+        script = self.script()
+        file = script or (None if self.isolation else getattr(self._module(), "__file__", None))
+        own = [Path(file)] if file else []
         folder = self._folder()
         places = dict.fromkeys([Path.cwd(), self._base, folder])  # a bot may read from any of them
         named = [at / text for text in texts_in(self.params) for at in places]
@@ -125,7 +137,7 @@ class PythonConfig(AgentConfig):
         if self._version:
             own += [Path(os.path.normpath(folder / file)) for file in self._version.neighbours]
         else:
-            own += bot_files.files_behind(self._module().__name__, folder)
+            own += bot_files.files_behind(self.target.rpartition(":")[0], folder)
         found = [*own, *bot_folder(folder).files(), *filter(os.path.isfile, named), *listed]
         return list(dict.fromkeys(found))
 
@@ -148,12 +160,12 @@ class PythonConfig(AgentConfig):
             return value
 
         source, _, name = self.target.rpartition(":")
-        if source.lower().endswith(".py"):
-            source = os.path.relpath(str(self._module().__file__), self._base.resolve())
+        if script := self.script():
+            source = os.path.relpath(script, self._base.resolve())
         config = self.model_copy(
             update={"target": f"{source}:{name}", "params": relocated(self.params)}
         )
-        config._base = move(self._base)
+        config._base, config._script = move(self._base), None
         return config
 
 

@@ -1,6 +1,5 @@
 """A bot behind a URL: each decision is one POST of the seat's view."""
 
-import hashlib
 import os
 import re
 from typing import Literal
@@ -12,6 +11,7 @@ from pydantic import Field, field_validator
 from arena.agents.config import AgentConfig
 from arena.agents.remote.http_endpoint import Endpoint, ReplyError
 from arena.agents.remote.http_messages import read_action, seat_view
+from arena.cards.keyed_hash import HTTP_SEED, keyed_hash
 from arena.errors import InputError
 from arena.game.actions import Action
 from arena.game.agent import Agent
@@ -37,7 +37,7 @@ class HttpAgent(Agent):
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         # Hashed, because the stream's own bits lead back to the seed that dealt the cards.
-        seed = int.from_bytes(hashlib.sha256(b"%d" % self.rng.getrandbits(64)).digest()[:4])
+        seed = keyed_hash(self.rng.getrandbits(64), HTTP_SEED, 0) >> 32
         reply = await self.shared.post(orjson.dumps(seat_view(hand_id, state, seed)), self.name)
         try:
             return read_action(reply, state)

@@ -26,6 +26,18 @@ Seed = Annotated[
 ]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that already exist.")]
+Isolate = Annotated[
+    bool | None,
+    typer.Option("--isolate", help="Run each Python bot in a process of its own, cards hidden."),
+]
+Sandbox = Annotated[
+    str | None,
+    typer.Option(
+        metavar="COMMAND",
+        help="Isolate, and start each bot's process through this command, such as bwrap. An "
+        "option with {path} in it is repeated for each path that the bot needs.",
+    ),
+]
 
 
 def count_option(
@@ -40,6 +52,11 @@ def count_option(
             raise typer.BadParameter(str(error)) from None
 
     return typer.Option(*flags, parser=count, metavar=metavar, help=help)
+
+
+MaxMemory = Annotated[
+    int | None, count_option(metavar="MB", help="Each isolated bot's memory. Default: 2,000.")
+]
 
 
 def number_or_none(flag: str, text: str, kind: type[Number]) -> Number | None:

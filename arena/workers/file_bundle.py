@@ -18,6 +18,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from arena.agents.config import AgentConfig
 from arena.agents.loading.attribute_changes import first_config
 from arena.agents.loading.import_isolation import path_without_bots
 from arena.agents.loading.import_scan import imported_names, syntax_nodes
@@ -87,11 +88,10 @@ def bundle_job(job: Job[Any]) -> FileBundle:
 
     relocated = copy.copy(job)
     relocated.configs = [config.moved(move) for config in job.configs]
-    import_path = [Path(entry).resolve() for entry in path_without_bots()]
-    import_path = [entry for entry in dict.fromkeys(import_path) if not _is_installed(entry)]
+    import_path = _own_import_path()
     pickler = JobPickler(move)
     packed = pickler.pack(relocated)
-    files = _read(_needed_files(job, import_path, pickler.files))
+    files = _read(_needed_files(job.configs, import_path, pickler.files))
     folders |= {path.parent for path in files}
     return FileBundle(packed, job.names, job.play_options, files, folders, here, import_path)
 
@@ -125,11 +125,23 @@ def _is_installed(path: Path) -> bool:
     return in_library and not path.is_relative_to(Path(__file__).resolve().parents[1])
 
 
-def _needed_files(job: Job[Any], import_path: list[Path], known: set[Path]) -> set[Path]:
+def _own_import_path() -> list[Path]:
+    entries = dict.fromkeys(Path(entry).resolve() for entry in path_without_bots())
+    return [entry for entry in entries if not _is_installed(entry)]
+
+
+def files_needed_by(config: AgentConfig) -> set[Path]:
+    """The user's files that an agent imports or names, as far as their text shows."""
+    return _needed_files([config], _own_import_path(), set())
+
+
+def _needed_files(
+    configs: list[AgentConfig], import_path: list[Path], known: set[Path]
+) -> set[Path]:
     unchecked = list(known)
-    held = [each.source if isinstance(each, ObjectConfig) else each.changes for each in job.configs]
+    held = [each.source if isinstance(each, ObjectConfig) else each.changes for each in configs]
     wrapped = (first_config(inner) for each in held for inner in agents_within(each))
-    for config in (*job.configs, *filter(None, wrapped)):
+    for config in (*configs, *filter(None, wrapped)):
         unchecked += (own := config.files())
         if isinstance(config, PythonConfig):
             unchecked += _files_named(texts_in(config.params), [file.parent for file in own[:1]])

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from arena._util.numbers import whole_number
@@ -26,6 +26,7 @@ class PlayOptions:
     check: bool = False
     act_timeout: float | None = 30
     concurrency: int | None = None
+    default_tables: int = DEFAULT_CONCURRENCY
 
     def __post_init__(self) -> None:
         timeout = self.act_timeout
@@ -36,13 +37,14 @@ class PlayOptions:
 
     @property
     def tables(self) -> int:
-        return self.concurrency or DEFAULT_CONCURRENCY
+        return self.concurrency or self.default_tables
 
 
 class Job(Generic[Result]):
     """Travels to each worker once. `play` must be a pure function of the job and the chunk."""
 
     untimed: tuple[int, ...] = ()  # agents that may wait for longer than the time-out
+    attempts = 3  # at a chunk in which an isolated bot's process is lost
 
     def __init__(
         self, configs: Sequence[AgentConfig], play_options: PlayOptions | None = None
@@ -50,6 +52,8 @@ class Job(Generic[Result]):
         self.configs = list(configs)
         self.names = [str(config.name) for config in configs]
         self.play_options = play_options or PlayOptions()
+        if wanted := [config.isolation.tables for config in configs if config.isolation]:
+            self.play_options = replace(self.play_options, default_tables=min(wanted))
         for config in configs:
             if config.sees_all_cards and self.play_options.hide_cards:
                 raise InputError(
@@ -74,6 +78,24 @@ class Fault(NamedTuple):
     @property
     def cause(self) -> str:
         return self.traceback.rstrip().rpartition("\n")[2]
+
+
+class ReportedError(Exception):
+    """An error in an isolated bot. Its argument is the traceback that the bot's process sent."""
+
+    def __str__(self) -> str:
+        return str(self.args[0]).rstrip().rpartition("\n")[2]
+
+
+class BotLostError(RunError):
+    """An isolated bot's process died, or had to be killed."""
+
+    def __init__(self, agent: str, cause: str) -> None:
+        super().__init__(agent, cause)
+        self.agent, self.cause = agent, cause
+
+    def __str__(self) -> str:
+        return f"{self.agent} {self.cause}"
 
 
 class StrictError(RunError):

@@ -4,10 +4,10 @@ import asyncio
 import random
 import time
 import traceback
-from collections.abc import Callable, Coroutine, Iterable, Iterator, Sequence
-from contextlib import AsyncExitStack, contextmanager
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
+from contextlib import AsyncExitStack, chdir, contextmanager
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import arena.agents
 from arena.errors import InputError, RunError
@@ -19,7 +19,15 @@ from arena.game.invariants import assert_valid_game_state
 from arena.game.simulation import HoldemSimulation, referee_hand
 from arena.game.state import GameState
 from arena.workers.decision_timeout import finish_decision
-from arena.workers.job import ChunkResult, Fault, Job, Result, StrictError
+from arena.workers.job import (
+    BotLostError,
+    ChunkResult,
+    Fault,
+    Job,
+    ReportedError,
+    Result,
+    StrictError,
+)
 from arena.workers.timed_calls import call_timed
 
 Seating: TypeAlias = tuple[int, ...]
@@ -42,6 +50,8 @@ def loading(agent: int) -> int:
 
 def describe_error(error: BaseException) -> str:
     """A traceback that starts where the agent's own code does."""
+    if isinstance(error, ReportedError):
+        return str(error.args[0])
     report = traceback.TracebackException.from_exception(error)
     ours = ("arena/game/", *(str(Path(__file__).parents[1] / part) for part in ("game", "workers")))
     ours += (str(Path(arena.agents.__file__).with_name("remote")),)
@@ -119,10 +129,27 @@ class TableRunner:
         self._faults, self._overlapped = {}, False
         cpu, clock = time.process_time(), time.monotonic()
         global_stream = random.getstate()
-        result = await job.play(chunk, self)
+        directories = [config.working_directory() for config in job.configs]
+        with chdir(next(filter(None, reversed(directories)), ".")):  # and undo a bot's own move
+            result = await self._play_with_retries(job, chunk)
         spent = time.process_time() - cpu, time.monotonic() - clock
         faults, unseeded = sorted(self._faults.values()), random.getstate() != global_stream
         return ChunkResult(chunk, result, faults, *spent, self._overlapped, unseeded)
+
+    async def _play_with_retries(self, job: Job[Result], chunk: Any) -> Result:
+        """Play all of a chunk again with fresh agents, so that a lost process changes no result."""
+        for _ in range(job.attempts - 1):
+            try:
+                return await job.play(chunk, self)
+            except BotLostError:
+                self._idle, self._faults = [], {}
+                await self.close()
+                await self.open()
+        try:
+            return await job.play(chunk, self)
+        except BotLostError as lost:
+            times = f", {job.attempts} times on the same hands" * (job.attempts > 1)
+            raise BotLostError(lost.agent, lost.cause + times) from None
 
     async def play(
         self,
@@ -170,9 +197,11 @@ class TableRunner:
 
     def _wait(
         self, timer: DecisionTimer, agent: int, decision: Any, pending: Any, seconds: float | None
-    ) -> Coroutine[Any, Any, Any]:
+    ) -> Awaitable[Any]:
         self._overlapped = True
         self._add_table()
+        if hasattr(pending, "times_itself"):  # an isolated bot's request, which gives the answer
+            return cast(Awaitable[Any], pending)
         seconds = None if agent in self.job.untimed else seconds
         return finish_decision(timer, agent, decision, pending, seconds)
 
@@ -180,6 +209,8 @@ class TableRunner:
         self._faults.clear()
 
     def _note_fault(self, hand_id: int, number: int, error: BaseException) -> Fault:
+        if isinstance(error, BotLostError):  # a historian's errors do not end the hand
+            raise error
         if number not in self._faults or hand_id < self._faults[number].hand_id:
             self._faults[number] = Fault(hand_id, self.job.names[number], describe_error(error))
         return self._faults[number]

@@ -34,7 +34,7 @@ def _die_with_parent(parent_pipe: int) -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-class _Runner:
+class LoopRunner:
     """Goes on when a task that a bot started calls `sys.exit`, which stops asyncio's whole loop.
 
     The decision that awaits that task then fails like any other.
@@ -56,7 +56,7 @@ class _Runner:
         return task.result()
 
 
-def _serve(parent: Connection, heartbeat: memoryview, runner: _Runner) -> None:
+def _serve(parent: Connection, heartbeat: memoryview, runner: LoopRunner) -> None:
     gc.disable()  # imports make little garbage, and looking for it is a fifth of their time
     from arena.workers.table_runner import TableRunner
 
@@ -90,7 +90,7 @@ def main(channel: int, parent_pipe: int, heartbeat_file: int) -> None:
     heartbeat = memoryview(mmap.mmap(heartbeat_file, 0)).cast("q")
     with suppress(EOFError, ConnectionError, KeyboardInterrupt):
         try:
-            _serve(parent, heartbeat, _Runner())
+            _serve(parent, heartbeat, LoopRunner())
         except (InputError, RunError) as error:
             parent.send(error)
         except Exception:

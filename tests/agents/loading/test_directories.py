@@ -4,8 +4,9 @@ import os
 from pathlib import Path
 
 import pytest
+from support import run_arena
 
-from arena import InputError, load_field
+from arena import InputError, compare, load_field
 from arena.agents.loading.field import load_configs, namesake_files
 
 ACT = "\n    async def act(self, hand_id, state): return None\n"
@@ -76,7 +77,7 @@ class Mover(Agent):
     def __init__(self): self.level = open("level.txt").read()
     async def act(self, hand_id, state):
         assert open("level.txt").read() == "3"
-        os.chdir(".")
+        os.chdir(os.getcwd())
         return Call()
 """
 
@@ -86,3 +87,15 @@ def test_a_bot_that_changes_directory_moves_no_other_path(tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     mover, _ = load_field("bot/mover.py", "other.py")
     assert (mover.level, Path.cwd()) == ("3", tmp_path)
+    for workers in (0, 1):
+        options = {"num_games": 2, "workers": workers, "strict": True, "output_dir": "out"}
+        compare("bot/mover.py", "@calling", **options)
+        assert Path.cwd() == tmp_path
+    assert (tmp_path / "out" / "results.json").exists()
+
+
+def test_a_bot_that_changes_directory_cannot_redirect_an_output(tmp_path):
+    write(tmp_path, {"bot/mover.py": MOVER, "bot/level.txt": "3", "bot/new.ohh": "mine"})
+    run_arena("generate", "bot/mover.py", "-o", "new.ohh", "--force", "-n", 1, cwd=tmp_path)
+    assert (tmp_path / "bot" / "new.ohh").read_text() == "mine"
+    assert "ohh" in (tmp_path / "new.ohh").read_text()

@@ -1,0 +1,1 @@
+"""Runs each bot in a process of its own, for `--isolate` and the league."""

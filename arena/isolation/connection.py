@@ -1,0 +1,189 @@
+"""Carries the questions of all tables in a worker to one bot's process, and starts and stops it."""
+
+import asyncio
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from weakref import WeakKeyDictionary
+
+from arena.agents.config import AgentConfig
+from arena.agents.loading.import_isolation import path_without_bots
+from arena.errors import InputError, RunError
+from arena.isolation.logs import Log
+from arena.isolation.messages import LAYOUT, Outbox
+from arena.isolation.process import BotProcess, ProcessError
+from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure, Reply, Start
+from arena.isolation.sandbox import host_command
+from arena.isolation.time_bank import TimeBank, host_among
+from arena.workers.job import BotLostError, Job, PlayOptions, ReportedError
+from arena.workers.job_pickler import pack
+from arena.workers.supervisor import LOAD_TIMEOUTS, MIN_LOAD_SECONDS
+
+DEFAULT_MEMORY_MB = 2000
+START_SECONDS = 120.0  # for Python and the sandbox, before any of the bot's code runs
+CLOSE_SECONDS = 5.0
+GRACE_SECONDS = 2.0  # for the process to report a time-out itself
+OVERDRAFT_SECONDS = 5.0  # how far one decision may outlast a time bank
+
+# One bot runs at a time, so that a worker uses one core and no bot's time is another's.
+_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+
+
+class SandboxError(InputError):
+    """No bot is at fault: the process did not get as far as loading one."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What holds for every isolated bot of a run."""
+
+    sandbox: list[str] = field(default_factory=list)
+    max_memory: int = DEFAULT_MEMORY_MB * 10**6
+    act_timeout: float | None = 30
+    in_league: bool = False  # a bot may then neither stop the run nor keep it waiting
+
+    @property
+    def load_seconds(self) -> float:
+        if self.in_league:
+            return max(self.act_timeout or MIN_LOAD_SECONDS, MIN_LOAD_SECONDS / 3)
+        return max(LOAD_TIMEOUTS * (self.act_timeout or float("inf")), MIN_LOAD_SECONDS)
+
+
+async def start_bot(
+    config: AgentConfig, limits: Limits, paths: list[Path], log: Log, *, describe: bool = False
+) -> tuple[BotProcess, object, Reply | None]:
+    """A process that has loaded the bot, psutil's object for it, and its reply."""
+    job: Job[None] = Job([config.with_isolation(None)], PlayOptions(act_timeout=limits.act_timeout))
+    start = Start(path_without_bots(), limits.max_memory, pack(job), describe)
+    process = BotProcess(host_command(limits.sandbox, paths), limits.max_memory, log.write)
+    try:
+        try:
+            _, hello = await _reply(process, START_SECONDS, "did not start")
+            if hello is None or hello.layout != LAYOUT:
+                raise ProcessError("runs another build of the arena")
+        except ProcessError as error:
+            what = "the --sandbox command" if limits.sandbox else "Python, started for a bot,"
+            raise SandboxError(f"{what} {error}\n{process.last_output}".strip()) from None
+        host = host_among(process.family())
+        process.send(tuple(start))
+        late = f"did not load within {limits.load_seconds:g} s (a longer --act-timeout allows more)"
+        _, reply = await _reply(process, limits.load_seconds, late)
+    except BaseException:
+        process.stop()
+        raise
+    return process, host, reply
+
+
+async def _reply(process: BotProcess, seconds: float, late: str) -> tuple[bytes, Reply | None]:
+    deadline = process.waited + seconds
+    while (reply := process.poll()) is None:
+        if process.waited > deadline:
+            raise ProcessError(late)
+        await asyncio.sleep(0)
+    return reply
+
+
+class Connection:
+    """The process starts with the first question. Once it is lost, all fail until `close`."""
+
+    def __init__(self, config: AgentConfig, limits: Limits, paths: list[Path], log: Log) -> None:
+        self._config, self._limits, self._paths, self._log = config, limits, paths, log
+        self.outbox = Outbox(self._serve_soon)
+        self.numbers = count()
+        self.released: list[int] = []
+        """Instances that no table has any more."""
+        self.refusal: Exception | None = None
+        """What a question gets in place of an answer."""
+        self.bank: TimeBank | None = None
+        self._process: BotProcess | None = None
+        self._host: object = None
+        self._task: asyncio.Task[None] | None = None
+        self._abandon = False
+        self._unanswered_seconds = 0.0
+
+    def use_bank(self, bank: TimeBank) -> None:
+        """Start a match: earlier instances go, and the bot has this much time."""
+        self.bank, self.refusal, self._abandon = bank, None, True
+        bank.watch(self._host)
+
+    def _serve_soon(self) -> None:
+        if self._task is None:
+            self._task = asyncio.create_task(self._serve())
+
+    async def _serve(self) -> None:
+        turn = _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock())
+        try:
+            while self.outbox.waiting:
+                async with turn:
+                    await self._take_turn(self._process or await self._start())
+                await asyncio.sleep(0)  # the tables play on, and bring new questions
+        except ProcessError as error:
+            self._lose(BotLostError(str(self._config.name), str(error)))
+        except Exception as error:  # raised at the tables, since nobody awaits this task
+            self._lose(error if isinstance(error, RunError) else RunError(str(error)))
+        finally:
+            self._task = None
+
+    def _lose(self, error: RunError) -> None:
+        self.refusal = error
+        self.outbox.fail_all(error)
+        if self._process:
+            self._process.stop()
+
+    async def _start(self) -> BotProcess:
+        process, self._host, reply = await start_bot(
+            self._config, self._limits, self._paths, self._log
+        )
+        self._process = process
+        if reply and reply.error:
+            cause = reply.error[-MAX_ERROR_CHARACTERS:].removeprefix(f"{self._config.name} ")
+            if self._limits.in_league:
+                raise ProcessError(cause)
+            raise RunError(f"{self._config.name} {cause}")
+        if self.bank:
+            self.bank.watch(self._host)
+        return process
+
+    async def _take_turn(self, process: BotProcess) -> None:
+        bank, began = self.bank, process.waited
+        allowed = self._limits.act_timeout or float("inf")
+        if bank:
+            allowed = min(allowed, bank.seconds - bank.used + OVERDRAFT_SECONDS)
+            bank.begin_turn()
+        released, self.released = self.released, []
+        process.send((self.outbox.take(), released, self._abandon))
+        self._abandon = False
+        left = 1.05 * allowed + GRACE_SECONDS - self._unanswered_seconds
+        late = "did not answer, and could not be stopped, at the time-out or the end of its time"
+        answers, reply = await _reply(process, left, late)
+        errors = {each.instance: self._error(each) for each in reply.failures} if reply else {}
+        seconds = process.waited - began
+        self._unanswered_seconds = (
+            0 if self.outbox.settle(answers, errors) else self._unanswered_seconds + seconds
+        )
+        if bank:
+            bank.end_turn(seconds)
+            if bank.used >= bank.seconds:
+                self.refusal, self._abandon = TimeoutError("its time bank is empty"), True
+                bank.refused += len(self.outbox.waiting)
+                self._unanswered_seconds = 0
+                self.outbox.fail_all(self.refusal)
+                return
+        if self._unanswered_seconds and seconds > left:
+            raise ProcessError(late)
+
+    def _error(self, failure: Failure) -> Exception:
+        text = failure.text[-MAX_ERROR_CHARACTERS:]
+        if not failure.stops_run:
+            return ReportedError(text)
+        return ReportedError(f"RunError: {text}\n") if self._limits.in_league else RunError(text)
+
+    async def close(self) -> None:
+        """Let the bot close, and end its process. A later question starts another."""
+        if busy := self._task:
+            busy.cancel()
+            await asyncio.wait([busy])
+        if self._process:
+            self._process.stop(0 if busy else CLOSE_SECONDS)
+        self.outbox, self.refusal, self._unanswered_seconds = Outbox(self._serve_soon), None, 0
+        self._process = self._host = self._task = None

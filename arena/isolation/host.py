@@ -1,0 +1,133 @@
+"""The program in a bot's process: loads the bot, and then describes it or plays it."""
+
+import gc
+import os
+import pickle
+import resource
+import sys
+import time
+from typing import Any
+
+from arena._util.resources import peak_memory
+from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
+from arena.agents.loading.bot_files import describe_failure
+from arena.agents.loading.python_config import PythonConfig
+from arena.errors import InputError, RunError
+from arena.game.agent import Agent
+from arena.isolation.messages import LAYOUT
+from arena.isolation.player import Player
+from arena.isolation.protocol import (
+    MAX_ERROR_CHARACTERS,
+    MAX_TABLES,
+    REPLY_HEADER,
+    REQUEST_HEADER,
+    Profile,
+    Reply,
+    Start,
+)
+from arena.workers.job import Job
+from arena.workers.supervisor import ONE_THREAD
+from arena.workers.worker import LoopRunner
+
+_BUILD_SECONDS, _MEMORY_SHARE = 0.25, 0.25  # what the instances for all tables may take
+_MIN_TABLES = 2
+
+
+class _Pipes:
+    """Takes over standard input and output, so that the bot's prints go to its log."""
+
+    def __init__(self) -> None:
+        self._requests, self._replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+
+    def receive(self) -> Any:
+        """The next message, or None once the arena has no more."""
+        header = self._requests.read(REQUEST_HEADER.size)
+        return header and pickle.loads(self._requests.read(*REQUEST_HEADER.unpack(header)))
+
+    def send(self, reply: Reply | None, answers: bytes | bytearray = b"") -> None:
+        text = reply.model_dump_json(exclude_defaults=True).encode() if reply else b""
+        self._replies.write(REPLY_HEADER.pack(len(answers), len(text)) + answers + text)
+        self._replies.flush()
+
+
+def _explain(error: BaseException) -> str:
+    text = str(error) if isinstance(error, InputError | RunError) else describe_failure(error)
+    if "MemoryError" in text:
+        text += "; it needs more than --max-memory allows"
+    return text[-MAX_ERROR_CHARACTERS:].encode(errors="replace").decode()
+
+
+def _profile(config: AgentConfig, max_memory: int) -> Profile:
+    try:
+        agent = config.build()
+        began, memory = time.monotonic(), peak_memory()
+        config.build()  # the first one may have filled caches
+        by_time = _BUILD_SECONDS / max(time.monotonic() - began, 1e-9)
+        by_memory = _MEMORY_SHARE * max_memory / max(peak_memory() - memory, 1)
+        name = config.default_name(None, agent)[:MAX_NAME_LENGTH]
+        return Profile(
+            name=name.encode(errors="replace").decode(),
+            stateful=bool(agent.stateful),
+            has_historian=getattr(agent.historian, "__func__", None) is not Agent.historian,
+            tables=int(max(_MIN_TABLES, min(by_time, by_memory, MAX_TABLES))),
+        )
+    except Exception as error:
+        return Profile(error=_explain(error))
+
+
+def _describe(config: AgentConfig, max_memory: int) -> dict[str, Profile]:
+    """A Python config that names no class stands for every agent in its file."""
+    if not (isinstance(config, PythonConfig) and config.target.endswith(":")):
+        return {"": _profile(config, max_memory)}
+    profiles, classes = {}, config.agents_in_module()
+    for name, found in classes.items():
+        named = config.model_copy(update={"target": config.target + name})
+        profiles[name] = _profile(named, max_memory)
+        profiles[name].is_base = any(found in each.__mro__[1:] for each in classes.values())
+    return profiles
+
+
+async def _play(job: Job[Any], pipes: _Pipes) -> None:
+    with job.configs[0].own_imports():  # it has the process to itself
+        player = Player(job)
+        await player.open()
+        gc.freeze()
+        pipes.send(None)
+        while message := pipes.receive():
+            answers, failures = await player.take_turn(*message)
+            pipes.send(Reply(failures=failures) if failures else None, answers)
+        await player.close()
+
+
+def main() -> None:
+    pipes = _Pipes()
+    pipes.send(Reply(layout=LAYOUT))
+    if not (message := pipes.receive()):
+        return
+    start = Start(*message)
+    sys.path[:] = start.import_path
+    os.environ.update(ONE_THREAD | dict(os.environ))  # a sandbox may have cleared them
+    # Not RLIMIT_AS: libraries reserve far more addresses than they use.
+    allowed = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    limit = (
+        start.max_memory if allowed == resource.RLIM_INFINITY else min(start.max_memory, allowed)
+    )
+    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    gc.set_threshold(20_000)
+    try:
+        job = pickle.loads(start.packed_job)
+        if start.describe:
+            pipes.send(Reply(agents=_describe(job.configs[0], limit)))
+        else:
+            LoopRunner().run(_play(job, pipes))
+    except BaseException as error:
+        print(text := _explain(error))
+        pipes.send(Reply(error=text))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,97 @@
+"""Reads a field without running its code here: a process of its own describes each bot."""
+
+import os
+from pathlib import Path
+
+from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
+from arena.agents.loading.field import Field, FieldReader
+from arena.agents.loading.python_config import PythonConfig
+from arena.agents.registry import config_from
+from arena.errors import InputError
+from arena.isolation.connection import Limits, start_bot
+from arena.isolation.logs import Log
+from arena.isolation.process import ProcessError
+from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Profile
+from arena.isolation.proxy import IsolatedBot
+from arena.workers.file_bundle import files_needed_by
+
+_RUN_CODE = ("python", "object", "acpc")
+
+
+class _Discarded(Log):
+    def write(self, data: bytes) -> None:
+        """The bot loads again to play, and its log gets the same output then."""
+
+
+class IsolatingReader(FieldReader):
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.is_stopped = False
+        """Set it to end the reading in other threads."""
+        self._described: dict[tuple[Path, str], Profile] = {}
+
+    def read(self, field: Field) -> list[AgentConfig]:
+        configs = super().read(field)
+        # A loaded agent comes back as its config, without being checked again.
+        return [self.checked(each, None) if self._is_exposed(each) else each for each in configs]
+
+    def _is_exposed(self, config: AgentConfig) -> bool:
+        return config.isolation is None and (self.limits.in_league or config.type in _RUN_CODE)
+
+    def classes_in(self, file: Path) -> list[str]:
+        whole = config_from({"type": "python", "class": f"{file.name}:"}, file.parent)
+        profiles = self._describe(self._isolated(whole, Profile()))
+        self._described |= {(file, name): profile for name, profile in profiles.items()}
+        return self.seated_among(profiles)
+
+    def seated_among(self, profiles: dict[str, Profile]) -> list[str]:
+        return list(profiles)
+
+    def checked(self, config: AgentConfig, stem: str | None) -> AgentConfig:
+        config = config.with_isolation(None)
+        if not self._is_exposed(config):
+            return super().checked(config, stem)
+        profile = None
+        if isinstance(config, PythonConfig) and not (config.params or config.changes):
+            script = config.script()
+            profile = script and self._described.get((script, config.target.rpartition(":")[2]))
+        profile = profile or self._describe(self._isolated(config, Profile())).get("")
+        if profile is None or profile.error:
+            cause = profile.error if profile else 'class: expected "file.py:Class"'
+            raise InputError(str(cause)[-MAX_ERROR_CHARACTERS:])
+        name = config.name or (stem or profile.name or config.type)[:MAX_NAME_LENGTH]
+        named = config.model_copy(update={"name": name.encode(errors="replace").decode()})
+        return self._isolated(named, profile)
+
+    def visible_to(self, config: AgentConfig) -> list[Path]:
+        """What a sandbox must let the bot read."""
+        return sorted(files_needed_by(config))
+
+    def _isolated(self, config: AgentConfig, profile: Profile) -> AgentConfig:
+        bot = IsolatedBot(self.limits, profile, [])
+        isolated = config.with_isolation(bot)
+        if isinstance(isolated, PythonConfig):
+            isolated.script()  # from now on, editing the file changes nothing
+        if self.limits.sandbox:
+            # Relative, so that they also hold in a cluster worker's copy of the files.
+            bot.paths += [Path(os.path.relpath(path)) for path in self.visible_to(isolated)]
+        return isolated
+
+    def _describe(self, config: AgentConfig) -> dict[str, Profile]:
+        assert isinstance(config.isolation, IsolatedBot)
+        starting = start_bot(
+            config, self.limits, config.isolation.paths, _Discarded(), describe=True
+        )
+        try:
+            while not self.is_stopped:  # it awaits only to let other tasks run, and has none here
+                starting.send(None)
+            starting.throw(KeyboardInterrupt)
+        except StopIteration as done:
+            process, _, reply = done.value
+        except ProcessError as error:
+            raise InputError(f"as it loaded, it {error}") from None
+        process.stop()
+        if reply is None or reply.error:
+            raise InputError(str(reply and reply.error)[-MAX_ERROR_CHARACTERS:])
+        profiles: dict[str, Profile] = reply.agents
+        return profiles

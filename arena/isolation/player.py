@@ -1,0 +1,212 @@
+"""In a bot's process: keeps an instance for each table, and answers the arena's questions."""
+
+import asyncio
+import random
+import re
+import sys
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine
+from typing import TYPE_CHECKING, Any
+
+from arena.agents.config import AgentConfig
+from arena.cards.rng import Rng
+from arena.errors import RunError
+from arena.game.actions import Call
+from arena.game.agent import Agent
+from arena.game.historian import Historian
+from arena.isolation.messages import Inbox
+from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure
+from arena.workers.job import Job
+from arena.workers.table_runner import HEARTBEAT_BYTES, Table, TableRunner, describe_error
+
+if TYPE_CHECKING:
+    from arena.env.policy_caller import PolicyCaller
+    from arena.isolation.messages import Question, Told
+
+TURN_SECONDS = 0.05  # after which it reports what it has, so that the arena sees progress
+_BATCH_SECONDS = 0.5  # for a policy, so that one batch cannot overdraw a time bank by much
+_GLOBAL_RANDOM = re.compile(rb"(import|from) .*\brandom\b|\b(np|numpy)\.random\b")
+
+
+class _Instance:
+    """An agent, and what it has for its current hand."""
+
+    def __init__(self, agent: Agent) -> None:
+        self.agent, self.hand_id = agent, -1
+        self.historian: Historian | None = None
+        self.historian_error: BaseException | None = None
+
+
+class Player:
+    def __init__(self, job: Job[Any]) -> None:
+        self._runner = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        self._table = Table(self._runner)
+        self._seeds_globals = _uses_global_random(job.configs[0])
+        self._inbox = Inbox()
+        self._instances: dict[int, _Instance] = {}
+        self._questions: deque[Question] = deque()
+        self._failures: list[Failure] = []
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._turn_ends = 0.0
+        self._turn: asyncio.Future[None] | None = None
+        self._policy: PolicyCaller | None = None
+        self._batch_size = 1
+        self._streams: dict[int, tuple[int, Rng]] = {}  # a policy needs no instance per table
+
+    async def open(self) -> None:
+        await self._runner.open()
+        if "arena.env.policy_agent" in sys.modules and not self._seeds_globals:
+            from arena.env.policy_agent import encoder_of, plays_in_batches
+            from arena.env.policy_caller import PolicyCaller
+
+            if plays_in_batches(agent := self._runner.new_agent(0)):
+                self._policy = PolicyCaller(agent, encoder_of(agent), self._table.timer, 0)
+
+    async def close(self) -> None:
+        await self._runner.close()
+
+    async def take_turn(
+        self, unsent: tuple[Any, ...], released: list[int], abandon: bool
+    ) -> tuple[bytearray, list[Failure]]:
+        """Work until every question is answered or the turn is over.
+
+        `abandon` drops all earlier questions and instances.
+        """
+        if abandon:
+            self._questions.clear()
+            for task in self._tasks:
+                task.cancel()
+            self._tasks, self._instances, self._streams = set(), {}, {}
+        for number in released:
+            self._instances.pop(number, None)
+            self._streams.pop(number, None)
+        self._questions += self._inbox.read(*unsent)
+        self._turn_ends = time.monotonic() + TURN_SECONDS
+        if self._policy:
+            self._answer_in_batches(self._policy)
+        else:
+            loop = asyncio.get_running_loop()
+            self._turn = loop.create_future()
+            timer = loop.call_later(TURN_SECONDS, self._end_turn)
+            self._add_task()
+            await self._turn
+            timer.cancel()
+        failures, self._failures = self._failures, []
+        return self._inbox.take_answers(), failures
+
+    def _end_turn(self) -> None:
+        if self._turn and not self._turn.done():
+            self._turn.set_result(None)
+
+    def _add_task(self) -> None:
+        self._tasks.add(asyncio.create_task(self._answer_queue()))
+
+    async def _answer_queue(self) -> None:
+        """The next task gets to run only if this one waits, so most bots need just one."""
+        questions, instances, answer = self._questions, self._instances, self._inbox.answer
+        call_timed, clock, task = self._table.call_timed, time.monotonic, asyncio.current_task()
+        assert task is not None
+        try:
+            if len(questions) > 1 and clock() < self._turn_ends:
+                self._add_task()
+            while questions and clock() < self._turn_ends:
+                number, hand_id, seed, state, told = questions.popleft()
+                try:
+                    instance = instances.get(number) or self._new_instance(number)
+                    agent = instance.agent
+                    if self._seeds_globals:
+                        _seed_globals(seed + len(state.moves))
+                    if instance.hand_id != hand_id:
+                        instance.hand_id = hand_id
+                        if type(agent.rng) is Rng:
+                            agent.rng.seed(seed)
+                        if told:
+                            _ask_for_historian(instance, told[0])
+                    if told:
+                        await _tell(instance, told, call_timed)
+                    if not told or not state.is_complete:
+                        answer(number, await call_timed(0, agent.act(hand_id, state)))
+                    elif instance.historian_error:
+                        raise instance.historian_error
+                    else:
+                        answer(number, Call())  # only to say that the hand has been recorded
+                except BaseException as error:
+                    if task.cancelling():
+                        return
+                    self._fail(number, error)
+        finally:
+            self._tasks.discard(task)
+            if not self._tasks:
+                self._end_turn()
+
+    def _new_instance(self, number: int) -> _Instance:
+        self._instances[number] = _Instance(self._runner.new_agent(0))
+        return self._instances[number]
+
+    def _answer_in_batches(self, policy: "PolicyCaller") -> None:
+        while self._questions and time.monotonic() < self._turn_ends:
+            size = min(len(self._questions), self._batch_size)
+            batch = [self._questions.popleft() for _ in range(size)]
+            for number, hand_id, seed, *_ in batch:
+                if self._streams.get(number, (-1,))[0] != hand_id:
+                    self._streams[number] = hand_id, Rng(seed)
+            outcomes: list[Any]
+            began = time.monotonic()
+            try:
+                outcomes = policy.actions([(each[3], self._streams[each[0]][1]) for each in batch])
+            except RunError as error:
+                outcomes = [error] * size
+            growth = min(_BATCH_SECONDS / max(time.monotonic() - began, 1e-6), 8)
+            self._batch_size = max(int(size * growth), self._batch_size if growth > 1 else 1)
+            for (number, *_), outcome in zip(batch, outcomes, strict=True):
+                if isinstance(outcome, BaseException):
+                    self._fail(number, outcome)
+                else:
+                    self._inbox.answer(number, outcome)
+
+    def _fail(self, number: int, error: BaseException) -> None:
+        stops_run = isinstance(error, RunError)
+        text = (str(error) if stops_run else describe_error(error))[-MAX_ERROR_CHARACTERS:]
+        text = text.encode(errors="replace").decode()
+        self._failures.append(Failure(instance=number, text=text, stops_run=stops_run))
+
+
+def _ask_for_historian(instance: _Instance, seat: int) -> None:
+    instance.historian = instance.historian_error = None
+    try:
+        historian = instance.agent.historian()
+        if historian is not None and hasattr(historian, "take_seat"):
+            historian.take_seat(seat)
+        instance.historian = historian
+    except (Exception, SystemExit) as error:
+        instance.historian_error = error
+
+
+async def _tell(
+    instance: _Instance, told: "Told", call_timed: Callable[..., Coroutine[Any, Any, Any]]
+) -> None:
+    """As in any run, a historian that fails is dropped from the hand."""
+    if (historian := instance.historian) is None:
+        return
+    seat, events = told
+    try:
+        for state, event in events:
+            wanted = getattr(historian, "listens_to", None)
+            if wanted is None or type(event) in wanted:
+                view = state if getattr(historian, "sees_showdown", False) else state.seen_by(seat)
+                await call_timed(0, historian.record_action(instance.hand_id, view, event))
+    except (Exception, SystemExit) as error:
+        instance.historian, instance.historian_error = None, error
+
+
+def _uses_global_random(config: AgentConfig) -> bool:
+    scripts = (file for file in config.files() if file.suffix == ".py")
+    return any(_GLOBAL_RANDOM.search(file.read_bytes()) for file in scripts)
+
+
+def _seed_globals(seed: int) -> None:
+    """The bot has the process to itself, so even its use of the global generators can repeat."""
+    random.seed(seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(seed % 2**32)

@@ -1,0 +1,50 @@
+"""What the arena and a bot's process say to each other, in strict turns over two pipes.
+
+The arena's messages are pickles. The process is not trusted, so its replies are JSON and numbers.
+"""
+
+import struct
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+
+REQUEST_HEADER = struct.Struct("=Q")  # the size of the pickle
+REPLY_HEADER = struct.Struct("=II")  # the sizes of the packed answers and of the JSON
+MAX_REPLY_BYTES = 16_000_000
+MAX_ERROR_CHARACTERS = 4000
+MAX_TABLES = 256
+
+
+class Start(NamedTuple):
+    """The first message. The process describes its agents and exits, or else stays to play."""
+
+    import_path: list[str]
+    max_memory: int  # in bytes
+    packed_job: bytes  # a job with one config
+    describe: bool
+
+
+class Profile(BaseModel):
+    """What a run must know of an agent before it plays."""
+
+    name: str = Field(default="", max_length=1000)
+    stateful: bool = False
+    has_historian: bool = False
+    is_base: bool = False  # another agent in its file derives from it
+    tables: int = Field(default=MAX_TABLES, ge=1, le=MAX_TABLES)  # fewer if it is costly to build
+    error: str | None = None  # why it cannot be built
+
+
+class Failure(BaseModel):
+    instance: int
+    text: str
+    stops_run: bool = False
+
+
+class Reply(BaseModel):
+    """The JSON of any reply."""
+
+    layout: list[int] = Field(default_factory=list)
+    error: str | None = None  # why the bot cannot be loaded
+    agents: dict[str, Profile] = Field(default_factory=dict)  # by class
+    failures: list[Failure] = Field(default_factory=list)
