@@ -165,18 +165,20 @@ cdef void_for_each_cpu score_endings(
     cdef const uint8_t* other_cards = other.cards
     cdef const int16_t* twins = own.twins
     cdef Lanes total = filled(0), part, fold = endings.fold, showdown = endings.showdown
-    cdef int block, hand, strength, tied, place = 0, own_count = LANES * own.blocks
+    cdef int block, lane, hand, strength, tied, place = 0, own_count = LANES * own.blocks
     memset(by_card, 0, sizeof(by_card))
     reach[-1] = filled(0)  # for a hand without a twin
     for block in range(other.blocks):
         read_columns(endings.reach, block, reach + LANES * block)
     if own_ranking == NULL:
         memset(beaten, 0, own_count * sizeof(Lanes))
-        for hand in range(LANES * other.blocks):
-            part = reach[hand]
-            total += part
-            by_card[other_cards[2 * hand]] += part
-            by_card[other_cards[2 * hand + 1]] += part
+        for block in range(other.blocks):
+            for lane in range(LANES):
+                hand = lane * other.blocks + block  # neighbours would wait on the same card's sum
+                part = reach[hand]
+                total += part
+                by_card[other_cards[2 * hand]] += part
+                by_card[other_cards[2 * hand + 1]] += part
     while own_ranking != NULL:  # both rankings end in an entry that is stronger than any hand
         strength = strength_of(own_ranking[place])
         while strength_of(other_ranking[0]) < strength:

@@ -17,7 +17,8 @@ typedef int32_t LaneBits __attribute__((vector_size(32)));
 #define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (LaneBits){__VA_ARGS__})
 #endif
 
-LANES_INLINE Lanes filled(float x) { return (Lanes){x, x, x, x, x, x, x, x}; }
+/* A macro, because GCC compiles a function's version lane by lane, even after inlining it. */
+#define filled(x) ((float)(x) - (Lanes){0})
 
 LANES_INLINE Lanes positive_part(Lanes x) { return (Lanes)((LaneBits)x & ~((LaneBits)x >> 31)); }
 
