@@ -32,7 +32,7 @@ class Game:
     def value(self, player: int, best: bool = False) -> float:
         """The mean gain at the root, with the average strategy or with a best response to it."""
         weights = self.runouts.hands[player].weights.astype(np.float64)
-        return float((self.traversal.values(player, best) * weights).sum()) / self._matchups
+        return float((self.traversal.values(player, best)[0] * weights).sum()) / self._matchups
 
     def exploitability(self) -> float:
         """The mean of what the two best responses gain, as a share of the pot."""
@@ -66,7 +66,7 @@ def equities(board: Sequence[int], weights: Sequence[Weights], player: int) -> W
     traversal = Traversal(showdown_tree(len(board)), runouts)
     traversal.allocate()
     hands, gains = runouts.hands[player], np.full(len(COMBOS), np.nan)
-    gains[hands.combos] = traversal.values(player)[: hands.count]
+    gains[hands.combos] = traversal.values(player)[0, : hands.count]
     return np.clip(0.5 + per_matchup(gains, weight_faced(weights[1 - player])), 0, 1)
 
 

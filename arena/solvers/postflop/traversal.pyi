@@ -27,10 +27,18 @@ class Traversal:
     def assist(self, thread: int) -> None:
         """Help with passes until `dismiss`. Threads count from 1; 0 is the one that starts them."""
     def dismiss(self) -> None: ...
+    def offer_exit(self, values: NDArray[np.floating], committed: NDArray[np.floating]) -> None:
+        """Make the root's first action, an ending, worth `values` to the player who chooses it.
+
+        The second action is also taken by a further `committed` times each hand's weight.
+        """
     def iterate(self, regrets: NDArray[np.float32], count: int) -> None:
         """Run iterations on regrets that began as `zeros(table_floats)`."""
     def values(self, player: int, best: bool = False) -> NDArray[np.float32]:
-        """Counterfactual values at the root, for the average strategy or for a best response."""
+        """Counterfactual values of the average strategy or of a best response to it.
+
+        There is a row for each node of the first street.
+        """
     def child_values(self, player: int, node: int, board: int) -> NDArray[np.float32]:
         """A row of counterfactual values for each action of a decision."""
     def strategy(self, depth: int, node: int, board: int) -> NDArray[np.float64]:

@@ -44,6 +44,8 @@ cdef enum:  # what the player does at their own decisions
 
 cdef enum:
     MAX_STREETS = 3
+    EXIT_NODE = 1  # the two children of a root that offers an exit
+    ENTRY_NODE = 2
     GROUP_NODES = 64  # enough river nodes to fill the lanes, and few enough to stay in the cache
     SPINS_BEFORE_SLEEP = 50_000  # about a millisecond
 
@@ -127,6 +129,8 @@ cdef class Traversal:
     cdef Lanes* results  # for each board of the second street, the values of its rounds
     cdef Lanes* regrets
     cdef Lanes* average_at
+    cdef const Lanes* exit_values  # see `offer_exit`
+    cdef const Lanes* committed
     cdef readonly object average
     cdef readonly Py_ssize_t table_floats
     cdef readonly int threads, iterations
@@ -322,6 +326,11 @@ cdef class Traversal:
     cdef void play_group(self, Lanes* scratch, int depth, int board, int group) noexcept nogil:
         self.pass_reach_down(scratch, depth, board, group)
         self.score_group(scratch, depth, board, group)
+        if depth == 0 and self.exit_values != NULL and self.player == self.nodes[0].kind:
+            memcpy(
+                self.row(scratch, 0, 0, EXIT_NODE), self.exit_values,
+                self.hands[self.player].blocks * sizeof(Lanes),
+            )
         if depth < self.last_street:
             self.deal(scratch, depth, board, group)
         self.pass_values_up(scratch, depth, board, group)
@@ -348,6 +357,9 @@ cdef class Traversal:
                 )
             else:
                 split_reach(reach, children, self.average_at + table)
+            if index == 0 and self.committed != NULL:
+                reach = self.row(scratch, 0, 0, ENTRY_NODE)
+                add_product(reach, other.weights, self.committed, 1, other.blocks)
 
     cdef void score_group(self, Lanes* scratch, int depth, int board, int group) noexcept nogil:
         cdef Group* span = &self.groups[group]
@@ -479,6 +491,12 @@ cdef class Traversal:
 
     # What Python calls
 
+    def offer_exit(self, values, committed):
+        width = LANES * self.hands[self.nodes[0].kind].blocks
+        if self.nodes[0].actions != 2 or not len(values) == len(committed) == width:
+            raise ValueError("an exit needs a root with two actions, and a value for each hand")
+        self.exit_values, self.committed = self.aligned(values), self.aligned(committed)
+
     def iterate(self, regrets, int count):
         cdef double done, power
         if len(regrets) != self.table_floats:
@@ -497,9 +515,9 @@ cdef class Traversal:
     def values(self, int player, bint best=False):
         with nogil:
             self.play(player, PLAY_BEST if best else PLAY_AVERAGE)
-        values = np.empty(LANES * self.hands[player].blocks, np.float32)
-        memcpy(address_of(values), self.row(self.scratch, 0, 0, 0), values.nbytes)
-        return values
+        rows = np.empty((self.groups[0].end_node, LANES * self.width), np.float32)
+        memcpy(address_of(rows), self.row(self.scratch, 0, 0, 0), rows.nbytes)
+        return rows[:, :LANES * self.hands[player].blocks]
 
     def child_values(self, int player, int node, int board):
         rows = np.empty((self.nodes[node].actions, LANES * self.width), np.float32)
