@@ -231,11 +231,15 @@ def path_named(source: str | os.PathLike[str]) -> str:
     return os.fspath(_example(str(source)) if is_example else source)
 
 
-def _example(name: str) -> Path:
+def shipped_agents() -> dict[str, Path]:
     """The shipped agents go by "@" names, which also work outside a checkout."""
     examples = [*SHIPPED.glob("*.json"), *SHIPPED.parent.glob("*.json")]
     examples += SHIPPED.parent.glob("bots/[!_]*.py")
-    known = {f"@{path.stem}": path for path in examples} | {"@shipped": SHIPPED}
+    return dict(sorted((f"@{path.stem}", path) for path in examples))
+
+
+def _example(name: str) -> Path:
+    known = shipped_agents() | {"@shipped": SHIPPED}
     if name.lower() not in known:
         raise InputError(f"{name}: no such shipped agent; {did_you_mean(name, known)}")
     return known[name.lower()]

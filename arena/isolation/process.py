@@ -23,7 +23,7 @@ from arena.isolation.protocol import MAX_REPLY_BYTES, REPLY_HEADER, REQUEST_HEAD
 from arena.workers.supervisor import ONE_THREAD
 
 POLL_SECONDS = 0.05
-_MEMORY_CHECK_SECONDS = 1.0
+_MEMORY_CHECK_SECONDS = 2.0
 _PIPE_BYTES = 1 << 20
 _KEPT_OUTPUT_BYTES = 1000
 # A sandbox that dies with its parent dies with the thread that started it, so one thread stays.

@@ -1,7 +1,7 @@
 """The ledger in a terminal, within 80 columns."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console, Group
@@ -17,14 +17,6 @@ NAME_WIDTH = 20  # a longer name gets a line of its own
 LIVE_ROWS = 16
 
 
-def _labels(ledger: Ledger) -> list[str]:
-    digits = len(str(len(ledger.agents)))
-    return [
-        f"{rank:>{digits}} {as_text(line.name)}{'*' if line.sees_all_cards else ''}"
-        for rank, line in zip(tables.ranks(ledger), ledger.agents, strict=True)
-    ]
-
-
 def _column_groups(widths: list[int], room: int) -> Iterator[range]:
     start = 0
     for column in range(1, len(widths) + 1):
@@ -33,7 +25,9 @@ def _column_groups(widths: list[int], room: int) -> Iterator[range]:
             start = column
 
 
-def _lines(table: tables.Table, labels: list[str]) -> Iterator[Text]:
+def table_lines(table: tables.Table, ranked: list[tuple[str, str]]) -> Iterator[Text]:
+    digits = max(len(rank) for rank, _ in ranked)
+    labels = [f"{rank:>{digits}} {as_text(name)}" for rank, name in ranked]
     margin = min(max(map(cell_len, labels)), NAME_WIDTH)
     widths = [1 + max(map(len, column)) for column in zip(table.headers, *table.rows, strict=True)]
     if margin + sum(widths) + len(widths) <= WIDTH:
@@ -52,15 +46,17 @@ def _lines(table: tables.Table, labels: list[str]) -> Iterator[Text]:
 def live_standings(ledger: Ledger) -> Group:
     if not ledger.agents:
         return Group()
-    return Group(*_lines(tables.ranking(ledger), _labels(ledger)[:LIVE_ROWS]), Text())
+    return Group(
+        *table_lines(tables.ranking(ledger), tables.ranked_names(ledger)[:LIVE_ROWS]), Text()
+    )
 
 
 def print_ledger(ledger: Ledger, screen: Console | None = None) -> None:
     screen = screen or console()
     screen.width = WIDTH
     screen.print(sentences.heading(ledger))
-    for build in (tables.ranking, tables.style, tables.positions) if ledger.agents else ():
-        screen.print(Group(Text(), *_lines(build(ledger), _labels(ledger))))
+    for section in tables.sections(ledger):
+        screen.print(Group(Text(), *table_lines(*section)))
     screen.print()
     for remark in sentences.remarks(ledger):
         screen.print(as_text(remark))
@@ -69,7 +65,11 @@ def print_ledger(ledger: Ledger, screen: Console | None = None) -> None:
 
 
 def ledger_text(ledger: Ledger) -> str:
-    """What the command would print, without colours."""
+    return plain_text(lambda screen: print_ledger(ledger, screen))
+
+
+def plain_text(print_to: Callable[[Console], None]) -> str:
+    """What a command would print, without colours."""
     text = io.StringIO()
     plain = Console(
         file=text,
@@ -79,5 +79,5 @@ def ledger_text(ledger: Ledger) -> str:
         color_system=None,
         force_jupyter=False,
     )
-    print_ledger(ledger, plain)
+    print_to(plain)
     return text.getvalue().rstrip()

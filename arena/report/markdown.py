@@ -25,15 +25,20 @@ def render_markdown(title: str, ledger: Ledger, settings: Mapping[str, object]) 
     said = sentences.remarks(ledger)
     if isinstance(ledger, Duel):
         said.insert(0, f"Verdict: {sentences.verdict(ledger)}")
-    lines = [f"# {_literal(title)}", "", f"{sentences.heading(ledger)}."]
+    said.insert(0, f"{sentences.heading(ledger)}.")
+    return markdown_page(title, said, tables.sections(ledger), settings)
+
+
+def markdown_page(
+    title: str, said: list[str], sections: list[tables.Section], settings: Mapping[str, object]
+) -> str:
+    lines = [f"# {_literal(title)}"]
     for sentence in said:
         lines += ["", _literal(sentence)]
-    for build in (tables.ranking, tables.style, tables.positions) if ledger.agents else ():
-        table = build(ledger)
+    for table, labels in sections:
         lines += ["", f"## {table.title}", "", _row(["Rank", "Agent", *table.headers])]
         lines.append("| ---: | --- |" + " ---: |" * len(table.headers))
-        for rank, line, row in zip(tables.ranks(ledger), ledger.agents, table.rows, strict=True):
-            lines.append(_row([rank, line.name, *row]))
+        lines += [_row([*label, *row]) for label, row in zip(labels, table.rows, strict=True)]
     lines += ["", "## Settings", "", "| Setting | Value |", "| --- | --- |"]
     lines += [_row([key.replace("_", "-"), json.dumps(value)]) for key, value in settings.items()]
     return "\n".join(lines) + "\n"

@@ -13,13 +13,18 @@ class Table(NamedTuple):
     rows: list[list[str]]  # in the order of the ledger
 
 
+class Section(NamedTuple):
+    table: Table
+    labels: list[tuple[str, str]]  # each row's rank and name
+
+
 def signed(value: float | None) -> str:
     if value is None:
         return "-"
     return f"{value:+.{3 if abs(value) < 1000 else 0}f}".replace("-0.000", "+0.000")
 
 
-def _margin(interval: Interval | None) -> str:
+def margin(interval: Interval | None) -> str:
     return "-" if interval is None else "±" + signed((interval[1] - interval[0]) / 2)[1:]
 
 
@@ -41,15 +46,25 @@ def ranks(ledger: Ledger) -> list[str]:
     return [str(rank) if line.ranked else "-" for rank, line in enumerate(ledger.agents, 1)]
 
 
+def ranked_names(ledger: Ledger) -> list[tuple[str, str]]:
+    names = (line.label + "*" * line.sees_all_cards for line in ledger.agents)
+    return list(zip(ranks(ledger), names, strict=True))
+
+
+def sections(ledger: Ledger) -> list[Section]:
+    builders = (ranking, style, positions) if ledger.agents else ()
+    return [Section(build(ledger), ranked_names(ledger)) for build in builders]
+
+
 def ranking(ledger: Ledger) -> Table:
     rank_of = {line.name: rank for rank, line in enumerate(ledger.agents, 1)}
     adjusted = any(line.adjusted_bb_per_hand is not None for line in ledger.agents)
     raked = any(line.rake for line in ledger.agents)
     rows = [
         [
-            *([signed(line.rate), _margin(line.interval)] if adjusted else []),
+            *([signed(line.rate), margin(line.interval)] if adjusted else []),
             signed(line.bb_per_hand),
-            _margin(line.ci95),
+            margin(line.ci95),
             f"{line.hands:,}",
             *([f"{line.rake:,.2f}"] if raked else []),
             rank_ranges(rank_of[name] for name in line.not_separated_from) or "-",

@@ -51,6 +51,12 @@ class Standing:
     too_lucky: bool = False  # its cards ran better than they can for a bot that does not know them
     commonest_correction: CommonCorrection | None = None
     rake: float = 0.0  # the chips taken from its winnings, which `profit` is after
+    file: str | None = None  # only if that is what tells it from another agent of its name
+
+    @property
+    def label(self) -> str:
+        """How it is shown."""
+        return f"{self.name} [{self.file}]" if self.file else self.name
 
     @property
     def rate(self) -> float:
