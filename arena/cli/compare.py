@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from arena.cli.options import Json, count_option, prints_to_stderr
-from arena.cli.run_options import FIELD_HELP, Adjust, Deals, OutputDir, with_run_flags
+from arena.cli.run_options import FIELD_HELP, Adjust, Aivat, Deals, OutputDir, with_run_flags
 
 if TYPE_CHECKING:
     from arena.stats.ledger import Ledger
@@ -46,6 +46,7 @@ def compare(
         bool, typer.Option("--force", help="Replace an unfinished run, or other files, in DIR.")
     ] = False,
     adjust: Adjust = True,
+    aivat: Aivat = None,
     as_json: Json = False,
     *,
     options: Any,
@@ -57,7 +58,17 @@ def compare(
     hand_id = running.hand_to_replay(context, options)
     with prints_to_stderr():
         run = CompareRun(
-            field, num_games, players, seatings, deals, adjust, output_dir, resume, force, options
+            field,
+            num_games,
+            players,
+            seatings,
+            deals,
+            adjust,
+            aivat,
+            output_dir,
+            resume,
+            force,
+            options,
         )
     if hand_id is None:
         running.execute(context, run, lambda result: show_ledger(result, as_json))

@@ -7,7 +7,7 @@ import typer
 
 from arena.cli.compare import show_ledger
 from arena.cli.options import Force, Json, count_option, prints_to_stderr
-from arena.cli.run_options import Adjust, Deals, OutputDir, with_run_flags
+from arena.cli.run_options import Adjust, Aivat, Deals, OutputDir, with_run_flags
 from arena.errors import InputError
 
 
@@ -50,6 +50,7 @@ def duel(
     output_dir: OutputDir = None,
     force: Force = False,
     adjust: Adjust = True,
+    aivat: Aivat = None,
     as_json: Json = False,
     *,
     options: Any,
@@ -62,7 +63,17 @@ def duel(
     hand_id = running.hand_to_replay(context, options)
     with prints_to_stderr():
         run = DuelRun(
-            a, b, against or (), players, max_hands, deals, adjust, output_dir, force, options
+            a,
+            b,
+            against or (),
+            players,
+            max_hands,
+            deals,
+            adjust,
+            aivat,
+            output_dir,
+            force,
+            options,
         )
     if hand_id is not None:
         running.replay(run, hand_id)

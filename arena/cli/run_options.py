@@ -24,6 +24,14 @@ OutputDir = Annotated[
 Adjust = Annotated[
     bool, typer.Option(help="Take the luck of the cards out, which needs far fewer hands.")
 ]
+Aivat = Annotated[
+    bool | None,
+    typer.Option(
+        "--aivat/--no-aivat",
+        help="Heads-up against an agent that states its range, such as @pro, take out the luck of "
+        "its cards and actions too. For slow bots. Default: on for a remote bot against @pro.",
+    ),
+]
 Deals = Annotated[
     str | None,
     typer.Option(
@@ -52,6 +60,10 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
         "small_blind": _flag(float, "CHIPS", "Default: 5."),
         "big_blind": _flag(float, "CHIPS", "Default: 10."),
         "ante": _flag(float, "CHIPS", "What every seat pays before the blinds. Default: 0."),
+        "big_blind_ante": _flag(float, "CHIPS", "What the big blind pays as the table's ante."),
+        "straddle": _flag(float, "CHIPS", "A third blind, posted after the big blind."),
+        "rake_percent": _flag(float, "PERCENT", "What the house takes from pots that see a flop."),
+        "rake_cap": _flag(float, "CHIPS", "The most rake in one hand. Default: no cap."),
         "min_stack_bb": _flag(float, "BB", "Each stack is drawn from this... Default: 100."),
         "max_stack_bb": _flag(float, "BB", f"...up to this. Default: {max_stack}."),
         "max_raises": _flag(str, "N|none", "The cap on bets and raises per street. Default: 3."),

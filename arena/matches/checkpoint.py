@@ -113,7 +113,7 @@ def _from_version_1(saved: Checkpoint) -> Checkpoint:
     report = saved.progress.report and upgrade_examples(saved.progress.report, saved.settings)
     return replace(
         saved,
-        settings=saved.settings | {"deals": deals, "stretch": list(LONG.lengths)},
+        settings=saved.settings | {"deals": deals, "aivat": False, "stretch": list(LONG.lengths)},
         act_timeouts=[(0, NOT_RECORDED)],
         progress=Progress(totals, report),
     )

@@ -257,6 +257,25 @@ class SameOpponents(Schedule):
         return [seating for pair in pairs for seating in pair]
 
 
+class AmongCopies(Schedule):
+    """Agent 0 takes each seat in turn, and agent 1 all the others."""
+
+    def __init__(
+        self,
+        agents: int,
+        stakes: Stakes,
+        games: int,
+        seed: int,
+        stretches: Stretches | None,
+        deals: Deals,
+    ) -> None:
+        super().__init__(agents, stakes, games, seed, stretches, deals)
+        self.group_size = self.players
+
+    def group(self, game: int, index: int) -> list[Seating]:
+        return _rotations((0,) + (1,) * (self.players - 1))
+
+
 class RandomTables(Schedule):
     """One hand a game, among agents drawn afresh. None sits twice unless the field runs out."""
 

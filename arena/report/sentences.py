@@ -1,12 +1,13 @@
 """What a ledger does and does not show, in sentences: the same in every kind of output."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
-from arena.matches.results import Comparison, Duel
+from arena.matches.results import Comparison, Duel, ExploitResult
 from arena.report.console import counted
 from arena.report.tables import rank_ranges
-from arena.stats.ledger import Ledger, Standing
+from arena.stats.ledger import CommonCorrection, Ledger, Standing
 from arena.stats.sampling import ENOUGH_STRETCHES, MIN_STRETCHES
 
 MAX_PAIRS_LISTED = 12
@@ -51,6 +52,8 @@ def _separation(ledger: Ledger) -> Iterator[str]:
 
 def _limits(run: Comparison) -> Iterator[str]:
     """Where the run is too short to know, and what to change."""
+    if run.aivat:
+        yield "The adjusted figures use AIVAT in hands against an agent that states its range."
     if run.stretch:
         lives = " to ".join(f"{games:,}" for games in dict.fromkeys(run.stretch))
         yield f"Each instance of a stateful agent played {lives} games (--stretch)."
@@ -89,8 +92,8 @@ def _about(line: Standing, ledger: Ledger) -> Iterator[str]:
         return
     if common := line.commonest_correction:
         yield (
-            f"{line.name} {common.correction} {counted(common.times, 'time')}, which became "
-            f"{common.became}. To see one, add --seed {ledger.seed} --replay {common.first_hand}."
+            f"{_correction(line.name, common)}. "
+            f"To see one, add --seed {ledger.seed} --replay {common.first_hand}."
         )
     if line.too_lucky:
         advice = "--hide-cards, and read its code" if ledger.deals == "fresh" else "--deals fresh"
@@ -99,6 +102,48 @@ def _about(line: Standing, ledger: Ledger) -> Iterator[str]:
             "of the cards, far beyond chance. It seems to know the cards to come, as a bot does "
             f"that remembers a deal, and no figure here is fair. Use {advice}."
         )
+
+
+def about_one(line: Standing, run: Comparison) -> list[str]:
+    """The remarks on one agent's figure, for a command that shows no ledger and replays nothing."""
+    said = [*_about(replace(line, commonest_correction=None), run)]
+    if common := line.commonest_correction:
+        said.append(f"{_correction(line.name, common)}.")
+    if run.stretch:
+        said.append(f"Each instance played {run.stretch[1]:,} games (--stretch).")
+    if line.interval is None:
+        said.append(f"Raise -n{' or lower --stretch' * bool(run.stretch)} to get an interval.")
+    elif line.widened:
+        said.append("Big pots were few, so the interval leaves room for more. Raise -n.")
+    elif line.stretches and line.stretches < ENOUGH_STRETCHES:
+        said.append(f"{line.stretches} stretches can miss a rare kind of instance. Raise -n.")
+    return said
+
+
+def _correction(name: str, common: CommonCorrection) -> str:
+    times = counted(common.times, "time")
+    return f"{name} {common.correction} {times}, which became {common.became}"
+
+
+def exploitability(result: ExploitResult) -> Iterator[str]:
+    moves = "folds, calls and bets" if result.bets else "only folds and calls"
+    when = "" if result.start == "preflop" else f" from the {result.start} on"
+    yield f"A local best response that {moves}{when} wins"
+    if result.ci95 is None:
+        more = "Play more hands" + " or lower --stretch" * bool(result.stretch)
+        yield f"{result.mbb_per_hand:,.0f} mbb per hand. Too short for an interval. {more}."
+        return
+    low, high = result.ci95
+    yield f"{result.mbb_per_hand:,.0f} mbb per hand (95% interval: {low:,.0f} to {high:,.0f})."
+    if low > 0:
+        yield "A perfect opponent wins at least as much."
+    else:
+        more = "more hands" if result.bets else "--bets or more hands"
+        yield f"That proves no leak, and rules none out; try {more}."
+    if result.widened:
+        yield "Big pots were few, so the interval leaves room for more. More hands narrow it."
+    if result.stretch:
+        yield f"Each instance of the agent played {result.stretch:,} hands (--stretch)."
 
 
 def verdict(duel: Duel) -> str:

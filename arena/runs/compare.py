@@ -34,6 +34,7 @@ def compare(
     seatings: int | None = None,
     deals: str | None = None,
     adjust: bool = True,
+    aivat: bool | None = None,
     output_dir: str | PathLike[str] | None = None,
     resume: bool = False,
     force: bool = False,
@@ -41,7 +42,17 @@ def compare(
 ) -> Comparison:
     """Play `num_games` in every ordered seating of the field, and return the ledger."""
     return CompareRun(
-        field, num_games, players, seatings, deals, adjust, output_dir, resume, force, options
+        field,
+        num_games,
+        players,
+        seatings,
+        deals,
+        adjust,
+        aivat,
+        output_dir,
+        resume,
+        force,
+        options,
     ).play()
 
 
@@ -56,6 +67,7 @@ class CompareRun(ScoredRun[Comparison]):
         seatings: int | None,
         deals: str | None,
         adjust: bool,
+        aivat: bool | None,
         output_dir: str | PathLike[str] | None,
         resume: bool,
         force: bool,
@@ -80,11 +92,12 @@ class CompareRun(ScoredRun[Comparison]):
             if saved:  # what the first run chose for itself holds, unless it is named again
                 if options.get("seed") is None:
                     options = options | {"seed": saved.settings["seed"]}
+                aivat = saved.settings["aivat"] if aivat is None else aivat
                 deals, stretch = deals or saved.settings["deals"], saved.settings["stretch"] or 1
                 stretches = Stretches(stretch if isinstance(stretch, list) else [stretch])
             setup = Setup(configs, (players, players), options)
             schedule = _schedule(setup, self.games, seatings, deals, stretches)
-            super().__init__(setup, schedule, directory, adjust)
+            super().__init__(setup, schedule, directory, adjust, aivat)
             self.settings = {"num_games": self.games, "seatings": seatings} | self.settings
             prints = map(fingerprint, configs) if directory else ()
             self._fingerprints = dict(zip(setup.names, prints, strict=False))

@@ -14,6 +14,7 @@ from arena.matches.results import Duel
 from arena.matches.schedule import Deals, EverySeating, SameOpponents, Schedule
 from arena.matches.stretches import Stretches
 from arena.matches.tally_job import whole_games
+from arena.runs.aivat_choice import FEW_HANDS
 from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
 from arena.runs.setup import RunOptions, Setup
 from arena.stats.intervals import Array
@@ -36,13 +37,14 @@ def duel(
     max_hands: int = 1_000_000,
     deals: str | None = None,
     adjust: bool = True,
+    aivat: bool | None = None,
     output_dir: str | PathLike[str] | None = None,
     force: bool = False,
     **options: Unpack[RunOptions],
 ) -> Duel:
     """Head to head, or each in the same seats `against` a field. It stops once it has a verdict."""
     return DuelRun(
-        a, b, against, players, max_hands, deals, adjust, output_dir, force, options
+        a, b, against, players, max_hands, deals, adjust, aivat, output_dir, force, options
     ).play()
 
 
@@ -60,6 +62,7 @@ class DuelRun(ScoredRun[Duel]):
         max_hands: int,
         deals: str | None,
         adjust: bool,
+        aivat: bool | None,
         output_dir: str | PathLike[str] | None,
         force: bool,
         options: RunOptions,
@@ -83,7 +86,7 @@ class DuelRun(ScoredRun[Duel]):
                 on_failure.enter_context(directory)
                 if (directory.path / CHECKPOINT).is_file():
                     raise InputError(f"{output_dir} holds a comparison; name another directory")
-            super().__init__(setup, schedule, directory, adjust)
+            super().__init__(setup, schedule, directory, adjust, aivat, max_hands <= FEW_HANDS)
             on_failure.pop_all()
         self.settings = {"max_hands": max_hands} | self.settings
         self._block = block = schedule.longest_block

@@ -13,16 +13,20 @@ from arena._util.outputs import Kind, OutputDirectory
 from arena.matches.results import Comparison
 from arena.matches.schedule import Schedule
 from arena.matches.tally_job import Counted, TallyJob
+from arena.report.console import note
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
+from arena.runs.aivat_choice import choose_aivat, obstacle_to_aivat
 from arena.runs.run import Run
 from arena.runs.setup import Setup, switch
 from arena.stats.ledger import Ledger
 from arena.stats.running_totals import RunningTotals
 from arena.workers.backends import Backend
+from arena.workers.job import ChunkResult
 
 Result = TypeVar("Result", bound=Comparison)
 RESULTS_VERSION = 1
+SLOW_HAND_SECONDS = 0.02  # well above what AIVAT costs
 RESULTS, MARKDOWN, REPORT = "results.json", "results.md", "report.html"
 CHECKPOINT = "checkpoint.npz"
 _USERS_OWN = {"python", "object", "http", "acpc"}
@@ -44,25 +48,43 @@ class ScoredRun(Run[Result]):
     settings: dict[str, Any]
 
     def __init__(
-        self, setup: Setup, schedule: Schedule, directory: OutputDirectory | None, adjust: bool
+        self,
+        setup: Setup,
+        schedule: Schedule,
+        directory: OutputDirectory | None,
+        adjust: bool,
+        aivat: bool | None = None,
+        few_hands: bool = False,
     ) -> None:
         super().__init__(setup)
         self.schedule, self.directory = schedule, directory
         self.sampling = schedule.sampling(setup.always_folding)
-        self.job = TallyJob(
-            setup.configs,
-            setup.play_options,
-            schedule,
-            self.sampling,
-            adjust=switch("--adjust", adjust),
-            for_report=directory is not None,
+        adjust = switch("--adjust", adjust)
+        self.aivat = choose_aivat(setup, aivat, adjust, few_hands)
+        self._may_suggest_aivat = aivat is None and not (
+            self.aivat or obstacle_to_aivat(setup, adjust)
         )
+        shape = setup.configs, setup.play_options, schedule, self.sampling
+        self.job = self._new_job(*shape, adjust=adjust, for_report=directory is not None)
         self.totals = RunningTotals(len(setup.configs), self.sampling)
         self.report_cells = self.job.new_report_cells()
         lengths = schedule.blocks.lengths
         stretch = None if not schedule.stateful else list(lengths) if lengths[1:] else lengths[0]
-        self.settings = {"adjust": self.job.adjust, "deals": str(schedule.deals)}
+        self.settings = {"adjust": adjust, "aivat": self.aivat, "deals": str(schedule.deals)}
         self.settings |= {"stretch": stretch} | setup.settings()
+
+    def _new_job(self, *arguments: Any, **options: Any) -> TallyJob:
+        if not self.aivat:
+            return TallyJob(*arguments, **options)
+        from arena.matches.aivat_job import AivatJob
+
+        return AivatJob(*arguments, known=self.setup.stating_range, **options)
+
+    def _on_chunk(self, played: ChunkResult[Any], hands: int) -> None:
+        super()._on_chunk(played, hands)
+        if self._may_suggest_aivat and hands >= 20 and played.seconds > hands * SLOW_HAND_SECONDS:
+            self._may_suggest_aivat = False
+            note("hands are slow here; with --aivat, far fewer would give the same precision")
 
     def _count(self, counted: Counted) -> None:
         self.totals.add_batch(counted.batch)
@@ -84,6 +106,7 @@ class ScoredRun(Run[Result]):
             "seatings": schedule.seatings,
             "seed": self.setup.seed,
             "deals": str(schedule.deals),
+            "aivat": self.aivat,
             "stretch": (min(first, games), longest) if schedule.stateful else None,
         }
 

@@ -25,6 +25,10 @@ class RunOptions(TypedDict, total=False):
     small_blind: float
     big_blind: float
     ante: float
+    big_blind_ante: float | None
+    straddle: float | None
+    rake_percent: float | None
+    rake_cap: float | None
     min_stack_bb: float
     max_stack_bb: float
     max_raises: int | None
@@ -106,12 +110,14 @@ class Setup:
                 config.check_stakes(self.stakes)
             except InputError as error:
                 raise InputError(f"{config.name}: {error}") from None
-        self.stateful: list[int] = []  # this and the next hold the numbers of agents
+        self.stateful: list[int] = []  # this and the next two hold the numbers of agents
         self.always_folding: list[int] = []
+        self.stating_range: list[int] = []
         for number, config in enumerate(configs):
             agent = config.build()
             self.stateful += [number] * bool(agent.stateful)
             self.always_folding += [number] * (type(agent) is FoldingAgent)
+            self.stating_range += [number] * hasattr(agent, "range_strategy")
         self._stretch = options.get("stretch")
         if self._stretch is not None:
             whole_number("--stretch", self._stretch, 1, MAX_STRETCH)

@@ -20,7 +20,7 @@ from arena.game.simulation import HoldemSimulation
 from arena.game.state import GameState
 from arena.solvers.range_strategy import HasRangeStrategy
 
-_HOLDS = np.array([[card in combo for combo in COMBOS] for card in range(52)])
+HOLDS = np.array([[card in combo for combo in COMBOS] for card in range(52)])
 _FIRST_PROBE_ID = 2**52  # clear of the ids of real hands
 
 
@@ -46,7 +46,7 @@ Play = dict[Outcome, NDArray[np.float64]]
 
 def unblocked(cards: Iterable[int]) -> NDArray[np.bool_]:
     """Which of `COMBOS` hold none of these cards."""
-    return np.logical_not(_HOLDS[list(cards)].any(axis=0))
+    return np.logical_not(HOLDS[list(cards)].any(axis=0))
 
 
 Timed = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
@@ -54,22 +54,53 @@ Timed = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
 
 
 class _Chances:
-    """Chances by outcome. Sizes within about 3% share an entry, as some bots never repeat one."""
+    """Chances by outcome. Unless `exact`, sizes within about 3% share an entry.
 
-    def __init__(self, state: GameState) -> None:
-        self.bands: dict[tuple[Kind, bool, int], tuple[Outcome, NDArray[np.float64]]] = {}
-        self._state = state
+    Some bots never repeat a size.
+    """
+
+    def __init__(self, state: GameState, exact: bool = False) -> None:
+        self.bands: dict[tuple[Kind, bool, float], tuple[Outcome, NDArray[np.float64]]] = {}
+        self._state, self._exact = state, exact
         self._known: dict[Action, NDArray[np.float64]] = {}
 
     def chances_of(self, action: Action) -> NDArray[np.float64]:
         if (chances := self._known.get(action)) is None:
             outcome = Outcome.of(self._state.apply(action).actions[-1])
             size = round(30 * math.log(outcome.total)) if outcome.raises else 0
-            band = outcome.kind, outcome.all_in, size
+            band = outcome.kind, outcome.all_in, outcome.total if self._exact else size
             if band not in self.bands:
                 self.bands[band] = outcome, np.zeros(len(COMBOS))
             chances = self._known[action] = self.bands[band][1]
         return chances
+
+
+def stated_play(agent: Agent, state: GameState, exact: bool = True) -> Play:
+    """What the agent's `range_strategy` says of a public state, checked."""
+    try:
+        actions, table = cast(HasRangeStrategy, agent).range_strategy(state)
+        possible = unblocked(state.board)[:, None]
+        if np.shape(table) != (len(COMBOS), len(actions)):
+            raise ValueError(f"the shape is {np.shape(table)}, not (1326, {len(actions)})")
+        chances = np.where(possible, np.asarray(table, np.float64), 0)
+        # A PolicyAgent marks the hands for which its output was bad with a row of NaN.
+        if getattr(agent, "range_failure", None) and (failed := np.isnan(chances[:, 0])).any():
+            actions = [*actions, _give_up(state)]
+            chances = np.column_stack([np.where(failed[:, None], 0, chances), failed])
+        totals = chances @ np.ones((len(actions), 1))
+        if not (chances.min() > -1e-6 and np.abs(totals - possible).max() < 0.02):
+            raise ValueError("each row must hold probabilities that add up to 1")
+        if not all(isinstance(action, Action) for action in actions):
+            raise ValueError(f"{actions!r:.200} are not all actions")
+    except RunError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise RunError(f"{agent.name}.range_strategy failed: {cause}") from error
+    by_outcome = _Chances(state, exact)
+    for action, column in zip(actions, chances.T, strict=True):
+        by_outcome.chances_of(action)[:] += column
+    return dict(by_outcome.bands.values())
 
 
 class AgentQuery:
@@ -88,42 +119,25 @@ class AgentQuery:
 
     async def play(self, state: GameState, combos: Iterable[int], repeats: int) -> Play:
         """The agent's play in a public state. When it is probed, other combos than these get 0."""
-        by_outcome = _Chances(state)
         if self.states_range:
-            for action, chances in await self._ask(state):
-                by_outcome.chances_of(action)[:] += chances
-        else:
-            for combo in combos:
-                for _ in range(repeats):
-                    by_outcome.chances_of(await self._probe(state, combo))[combo] += 1 / repeats
+            return await self._ask(state)
+        by_outcome = _Chances(state)
+        for combo in combos:
+            for _ in range(repeats):
+                by_outcome.chances_of(await self._probe(state, combo))[combo] += 1 / repeats
         return dict(by_outcome.bands.values())
 
-    async def _ask(self, state: GameState) -> Iterable[tuple[Action, NDArray[np.float64]]]:
-        async def stated() -> Any:
-            return cast(HasRangeStrategy, self.agent).range_strategy(state)
+    async def _ask(self, state: GameState) -> Play:
+        async def stated() -> Play:
+            return stated_play(self.agent, state, exact=False)
 
         try:
-            actions, table = await self._timed(stated())
-            possible = unblocked(state.board)[:, None]
-            if np.shape(table) != (len(COMBOS), len(actions)):
-                raise ValueError(f"the shape is {np.shape(table)}, not (1326, {len(actions)})")
-            chances = np.where(possible, np.asarray(table, np.float64), 0)
-            # A PolicyAgent marks the hands for which its output was bad with a row of NaN.
-            failure = getattr(self.agent, "range_failure", None)
-            if failure and (failed := np.isnan(chances[:, 0])).any():
-                actions = [*actions, self._settle(failure, state)]
-                chances = np.column_stack([np.where(failed[:, None], 0, chances), failed])
-            totals = chances @ np.ones((len(actions), 1))
-            if not (chances.min() > -1e-6 and np.abs(totals - possible).max() < 0.02):
-                raise ValueError("each row must hold probabilities that add up to 1")
-            if not all(isinstance(action, Action) for action in actions):
-                raise ValueError(f"{actions!r:.200} are not all actions")
-        except RunError:
-            raise
-        except Exception as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise RunError(f"{self.agent.name}.range_strategy failed: {cause}") from error
-        return zip(actions, chances.T, strict=True)
+            play: Play = await self._timed(stated())
+        except TimeoutError as error:
+            raise RunError(f"{self.agent.name}.range_strategy failed: {error}") from error
+        if failure := getattr(self.agent, "range_failure", None):
+            self._settle(failure, state)
+        return play
 
     async def _probe(self, state: GameState, combo: int) -> Action:
         seat = state.to_act

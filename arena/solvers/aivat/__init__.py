@@ -1,0 +1,1 @@
+"""AIVAT: takes the luck out of a heads-up hand against an agent that states its range."""

@@ -1,0 +1,68 @@
+import json
+
+import pytest
+from support import arena_json, run_arena
+
+from arena import Agent, Call, Fold, InputError, rate
+from arena.matches.rating import SCALE_FILE
+
+QUICK = {"exploit_hands": 0, "aivat": False, "seed": 1, "workers": 0}
+
+
+class FoldsAces(Agent):
+    async def act(self, hand_id, state):
+        assert sum(map(bool, state.hands)) == 1
+        return Fold() if state.to_call and max(state.hole_cards).rank == 14 else Call()
+
+
+def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_path):
+    command = "rate", "@folding", "-n", "1.2k", "--no-aivat", "-s", 1, "--workers", 0
+    rating = arena_json(*command, "-o", tmp_path)
+    assert (rating["heads_up"]["hands"], rating["six_max"]["hands"]) == (1200, 1200)
+    assert -0.75 <= rating["heads_up"]["bb_per_hand"] < -0.5
+    assert -0.25 <= rating["six_max"]["real_bb_per_hand"] < -0.15
+    assert rating["exploit"]["mbb_per_hand"] == pytest.approx(750)
+    assert rating["errors"] == 0 < rating["seconds_per_decision"] <= rating["slowest_decision"]
+    assert json.loads((tmp_path / "results.json").read_text())["six_max"] == rating["six_max"]
+    assert 'href="six-max/report.html"' in (tmp_path / "report.html").read_text()
+    assert "Among five @pro" in (tmp_path / "six-max" / "report.html").read_text()
+
+
+def test_it_names_the_hands_that_are_played_unlike_pro():
+    rating = rate(FoldsAces, 3000, **QUICK)
+    (folds,) = [
+        each
+        for each in rating.heads_up.preflop_differences
+        if (each.position, each.situation, each.choice) == ("SB", "first in", "folds")
+    ]
+    assert len(folds.hands) == 6 and all(hand.startswith("A") for hand in folds.hands)
+    assert folds.percent == pytest.approx(100 * 198 / 1326, abs=3)
+    text = str(rating)
+    assert "> FoldsAces" in text and "@pot_control" in text and "Heads-up: it loses" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_few_hands_use_aivat_heads_up_and_say_so():
+    rating = rate(FoldsAces, 12, **QUICK | {"aivat": None})
+    assert rating.heads_up.aivat and not rating.six_max.aivat
+    assert "AIVAT took the luck out" in " ".join(str(rating).split())
+
+
+def test_a_bot_that_never_acts_gets_no_rating(tmp_path):
+    (tmp_path / "bot.py").write_text("from arena import Agent\nclass Bot(Agent): pass\n")
+    flags = "-n", 12, "--exploit-hands", 0, "--workers", 0
+    said = run_arena("rate", tmp_path / "bot.py", *flags, status=1).stdout
+    assert "Heads-up: no rating" in said and "Bot is not ranked" in said
+
+
+def test_the_scale_was_measured_on_the_agents_as_they_are_now():
+    for name, saved in json.loads(SCALE_FILE.read_text()).items():
+        now = rate(name, 24, **QUICK)
+        sample = [now.heads_up.real_bb_per_hand, now.six_max.real_bb_per_hand]
+        assert sample == saved["sample"], "run benchmarks/rating_scale.py"
+
+
+@pytest.mark.parametrize("options", [{"hands": 5}, {"force": True}, {"exploit_hands": -1}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        rate(FoldsAces, **options)
