@@ -6,13 +6,17 @@ from arena.env.observation cimport Context
 from arena.game.decision_timer cimport DecisionTimer
 from arena.game.rules cimport Chips, Hand
 
+cdef enum:
+    LOOKAHEAD = 6  # how many hands early one is prefetched
+
 cdef struct Decision:
     const Hand* hand
     const Context* context
-    uint64_t* stream  # the state of the seat's random stream
+    uint64_t stream  # the state of the seat's random stream, which a draw moves on
+    int slot  # for whoever asks
     # The answer: SAY_NOTHING if the policy failed.
     int said
-    Chips total
+    Chips total  # of a SAY_BET, and otherwise 0
 
 
 @cython.final
@@ -26,6 +30,7 @@ cdef class PolicyCaller:
 
     cdef dict decide(self, Decision* decisions, Py_ssize_t count)
     cdef int decide_batch(self, Decision* decisions, Py_ssize_t count, dict errors) except -1
+    cdef void answer(self, Decision* decision, int action, const Chips* offers) noexcept
     cdef object try_alone(self, Decision* decision)
     cdef int decide_alone(self, Decision* decision) except -1
     cdef object weights_for(self, const Decision* decisions, Py_ssize_t count, Chips* offers)

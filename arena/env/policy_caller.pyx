@@ -7,14 +7,18 @@ of the border between two actions. Those decisions are asked again, alone.
 
 cimport cython
 from libc.stdint cimport uint8_t
+from libc.string cimport memset
 
 from arena.cards.stream cimport Stream, next_unit
 from arena.env.encoder cimport (
     MAX_ACTIONS, as_action, decision_of, list_offers, said_by, write_masks, write_observation,
 )
 from arena.env.observation cimport read_context
-from arena.env.sampling cimport as_weights, describe_fault, legal_weight, pick
-from arena.game.rules cimport SAY_NOTHING
+from arena.env.prefetch cimport CACHE_LINE, prefetch
+from arena.env.sampling cimport (
+    TOO_CLOSE, as_weights, describe_fault, legal_weight, pick, pick_clearly,
+)
+from arena.game.rules cimport SAY_BET, SAY_NOTHING
 from arena.game.state cimport GameState
 
 from time import monotonic
@@ -43,7 +47,7 @@ cdef class PolicyCaller:
 
     def action(self, GameState state not None):
         cdef Context context
-        cdef Decision decision = start_decision(state, &context, NULL)
+        cdef Decision decision = start_decision(state, &context, 0)
         self.decide_alone(&decision)
         return as_action(decision.said, decision.total, decision.hand)
 
@@ -57,8 +61,10 @@ cdef class PolicyCaller:
         for index, (state, rng) in enumerate(asked):
             if state is None or rng is None:
                 raise TypeError("each decision needs a state and a stream")
-            decisions[index] = start_decision(state, <Context*><char*>contexts + index, &rng.state)
+            decisions[index] = start_decision(state, <Context*><char*>contexts + index, rng.state)
         errors = self.decide(decisions, len(asked))
+        for index, (_, rng) in enumerate(asked):
+            rng.state = decisions[index].stream
         return [
             errors[index] if decisions[index].said == SAY_NOTHING
             else as_action(decisions[index].said, decisions[index].total, decisions[index].hand)
@@ -97,6 +103,7 @@ cdef class PolicyCaller:
             self.decide_batch(decisions + start, size, batch_errors)
             for row, error in batch_errors.items():
                 decisions[start + <Py_ssize_t>row].said = SAY_NOTHING
+                decisions[start + <Py_ssize_t>row].total = 0
                 errors[start + row] = error
             start += size
         return errors
@@ -130,17 +137,14 @@ cdef class PolicyCaller:
             if total < 0:
                 errors[row] = InputError(describe_fault(<int>total, output[row]))
                 continue
-            stream = decisions[row].stream[0]
+            stream = decisions[row].stream
             point = next_unit(&stream)
-            action = pick(
-                &weights[row, 0], &offers[row, 0], actions, total * max(point - ROUNDING, 0)
+            action = pick_clearly(
+                &weights[row, 0], &offers[row, 0], actions, total * point, total * ROUNDING
             )
-            if action == pick(
-                &weights[row, 0], &offers[row, 0], actions, total * (point + ROUNDING)
-            ):
-                decisions[row].stream[0] = stream
-                decisions[row].said = said_by(&self.encoder.format, action)
-                decisions[row].total = offers[row, action]
+            if action != TOO_CLOSE:
+                decisions[row].stream = stream
+                self.answer(&decisions[row], action, &offers[row, 0])
             elif (own_failure := self.try_alone(&decisions[row])) is not None:
                 errors[row] = own_failure
         return 0
@@ -148,13 +152,13 @@ cdef class PolicyCaller:
     cdef object try_alone(self, Decision* decision):
         """Decide as `act` would with the seat's stream, and return the error, if any."""
         cdef Stream rng = self.agent.rng
-        rng.state = decision.stream[0]
+        rng.state = decision.stream
         try:
             self.decide_alone(decision)
         except BaseException as error:
             return counted_error(error)
         finally:
-            decision.stream[0] = rng.state
+            decision.stream = rng.state
 
     cdef int decide_alone(self, Decision* decision) except -1:
         cdef Chips[MAX_ACTIONS] offers
@@ -165,19 +169,28 @@ cdef class PolicyCaller:
         if total < 0:
             raise InputError(describe_fault(<int>total, output[0]))
         action = pick(&weights[0, 0], offers, actions, total * self.agent.rng.random())
-        decision.said, decision.total = said_by(&self.encoder.format, action), offers[action]
+        self.answer(decision, action, offers)
         return 0
+
+    cdef void answer(self, Decision* decision, int action, const Chips* offers) noexcept:
+        decision.said = said_by(&self.encoder.format, action)
+        decision.total = offers[action] * (decision.said == SAY_BET)
 
     @cython.boundscheck(False)
     @cython.wraparound(False)
     cdef object weights_for(self, const Decision* decisions, Py_ssize_t count, Chips* offers):
         cdef int actions = self.encoder.format.actions
         cdef Py_ssize_t row
-        observations = np.zeros((count, self.encoder.format.inputs), np.float32)
+        cdef const Decision* ahead
+        observations = np.empty((count, self.encoder.format.inputs), np.float32)
         masks = np.empty((count, actions), np.bool_)
         cdef float[:, ::1] rows = observations
         cdef uint8_t[:, ::1] flags = masks
         for row in range(count):
+            ahead = &decisions[min(row + <int>LOOKAHEAD, count - 1)]
+            prefetch(ahead.hand, 5 * CACHE_LINE)
+            prefetch(ahead.context, 2 * CACHE_LINE)
+            memset(&rows[row, 0], 0, rows.shape[1] * sizeof(float))
             write_observation(
                 &self.encoder.format, decisions[row].hand, decisions[row].context, &rows[row, 0]
             )
@@ -210,18 +223,18 @@ cdef class PolicyCaller:
         self.batch_size = <Py_ssize_t>max(1, min(size, self.max_batch))
 
 
-cdef Decision start_decision(GameState state, Context* context, uint64_t* stream) except *:
+cdef Decision start_decision(GameState state, Context* context, uint64_t stream) except *:
     cdef const Hand* hand = decision_of(state)
     state.cards_of(hand.to_act)  # the luck adjustment must know that cards were looked at
     read_context(context, state)
-    return Decision(hand, context, stream, SAY_NOTHING, 0)
+    return Decision(hand, context, stream, 0, SAY_NOTHING, 0)
 
 
 cdef object counted_error(error):
     """The error that the agent is charged with. One that must end the run is raised again."""
     if isinstance(error, (RunError, KeyboardInterrupt)):
         raise error
-    if isinstance(error, (Exception, SystemExit)):
+    if isinstance(error, (Exception, SystemExit)) and not isinstance(error, StopIteration):
         return error
     failure = RuntimeError(f"the agent raised {type(error).__name__}")
     failure.__cause__ = error

@@ -8,6 +8,9 @@ from arena.game.rules cimport Chips
 cdef enum:  # what can be wrong with a row of weights
     NOT_FINITE = -1, NEGATIVE = -2, NO_WEIGHT = -3
 
+cdef enum:
+    TOO_CLOSE = -1
+
 cdef object as_weights(output, Py_ssize_t rows, int actions)
 cdef str describe_fault(int fault, row)
 
@@ -40,6 +43,19 @@ cdef inline int pick(
         chosen = action if (weight > 0) & (start <= point) else chosen
         start += weight
     return chosen
+
+
+cdef inline int pick_clearly(
+    const double* weights, const Chips* offers, int actions, double point, double margin
+) noexcept nogil:
+    """What `pick` gives, or TOO_CLOSE if `point` is within `margin` of the end of a weight."""
+    cdef int action, passed = 0, nearly_passed = 0
+    cdef double end = 0
+    for action in range(actions):
+        end += weights[action] * (offers[action] != 0)
+        passed += end <= point - margin
+        nearly_passed += end <= point + margin
+    return passed if passed == nearly_passed else <int>TOO_CLOSE
 
 
 cdef inline int pick_evenly(const Chips* offers, int actions, uint64_t* stream) noexcept nogil:

@@ -12,6 +12,7 @@ from arena.env.encoder cimport (
     write_observation,
 )
 from arena.env.observation cimport Context, note_raise, read_context, start_context
+from arena.env.prefetch cimport CACHE_LINE, prefetch
 from arena.env.sampling cimport as_weights, describe_fault, legal_weight, pick, pick_evenly
 from arena.game cimport rules
 from arena.game.actions cimport Action
@@ -29,20 +30,12 @@ from arena.env.arguments import checked_array, checked_table
 from arena.env.encoder import DEFAULT_BETS
 from arena.errors import InputError
 
-cdef extern from *:
-    """
-    /* Without the empty statement, GCC drops a function that only prefetches. */
-    #define prefetch(address) do { __builtin_prefetch(address); __asm__ volatile(""); } while (0)
-    """
-    void prefetch(const void*) noexcept nogil
-
 MAX_TABLES = 1_000_000
 
 cdef enum:  # coordinates under the seed
     HANDS, SAMPLES
 
 cdef enum:
-    CACHE_LINE = 64
     BLOCK = 12  # tables that are played and then shown, while they are in the first-level cache
 
 Step = namedtuple("Step", "observations masks seats done rewards", module=__name__)
@@ -237,17 +230,11 @@ cdef class Tables:
         while first < self.count:
             stop = min(first + <int>BLOCK, self.count)
             for index in range(first, stop):
-                self.fetch(min(index + <int>BLOCK, self.count - 1))
+                prefetch(self.table(min(index + <int>BLOCK, self.count - 1)), self.table_size)
                 if not wanted or wanted[index]:
                     self.play(index, out)
             self.show(first, stop, out)
             first = stop
-
-    cdef inline void fetch(self, Py_ssize_t index) noexcept nogil:
-        """Start loading a table into the cache."""
-        cdef size_t line
-        for line in range(self.table_size // CACHE_LINE):
-            prefetch(<char*>self.table(index) + line * CACHE_LINE)
 
     cdef inline void play(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
         cdef Table* table = self.table(index)

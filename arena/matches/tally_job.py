@@ -82,7 +82,7 @@ class TallyJob(Job[Counted]):
             cells.add(final, seating, hand_id, tally.luck, None, None, unit)
 
         sessions = schedule.sessions(chunk, self.play_options.tables)
-        await runner.play(sessions, count if cells is None else add_for_report)
+        await runner.play(sessions, count if cells is None else add_for_report, defer=True)
         grid = np.zeros((0, columns, agents, 3))
         if tally.group_results is not None:
             grid = tally.group_results.reshape(rows, columns, agents, 3)

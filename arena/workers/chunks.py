@@ -16,6 +16,7 @@ CHUNK_CPU_SECONDS = 0.2
 CHUNKS_PER_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
 ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand idles few tables
+BATCH_HANDS = 2048  # in a chunk of PolicyAgents, which may cost more per call than per hand
 BACKLOG = 8  # finished chunks per slot that may wait for an earlier one
 
 
@@ -81,6 +82,9 @@ class ChunkSizer:
         self._size = int(self._units * min(by_cpu, by_clock, 4))
         if played.overlapped:
             self._size = max(self._size, ROUNDS_OF_TABLES * self._tables)
+        if played.batched:
+            self._most = max(self._most, BATCH_HANDS)
+            self._size = max(self._size, min(BATCH_HANDS, int(self._units * by_clock)))
 
     def cut(
         self, start: int, stop: int | None, end_of: Callable[[int, int], int] = lambda _, end: end

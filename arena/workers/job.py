@@ -120,3 +120,4 @@ class ChunkResult(Generic[Result]):
     seconds: float
     overlapped: bool  # whether any agent suspended
     unseeded: bool = False  # whether anything drew from the global `random`
+    batched: bool = False  # whether every agent is a PolicyAgent that plays in batches

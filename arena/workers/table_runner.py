@@ -2,12 +2,14 @@
 
 import asyncio
 import random
+import sys
 import time
 import traceback
 from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, chdir, contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import arena.agents
 from arena.errors import InputError, RunError
@@ -29,6 +31,9 @@ from arena.workers.job import (
     StrictError,
 )
 from arena.workers.timed_calls import call_timed
+
+if TYPE_CHECKING:
+    from arena.workers.policy_batches import PolicyBatches
 
 Seating: TypeAlias = tuple[int, ...]
 """Each seat's agent, as an index into the job's configs."""
@@ -53,7 +58,8 @@ def describe_error(error: BaseException) -> str:
     if isinstance(error, ReportedError):
         return str(error.args[0])
     report = traceback.TracebackException.from_exception(error)
-    ours = ("arena/game/", *(str(Path(__file__).parents[1] / part) for part in ("game", "workers")))
+    ours = tuple(str(Path(__file__).parents[1] / part) for part in ("env", "game", "workers"))
+    ours += ("arena/env/", "arena/game/")  # as compiled modules name their files
     ours += (str(Path(arena.agents.__file__).with_name("remote")),)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     return "".join(report.format())
@@ -82,7 +88,7 @@ class TableRunner:
         self._opened: dict[int, tuple[Agent, Any]] = {}
         self._idle: list[Table] = []
         self._faults: dict[int, Fault] = {}
-        self._overlapped = False
+        self._overlapped = self._batched = False
         self._add_table: Callable[[], None] = lambda: None
         caps = (config.max_tables(job.play_options.concurrency) for config in job.configs)
         self._gates = {number: asyncio.Semaphore(cap) for number, cap in enumerate(caps) if cap}
@@ -107,6 +113,21 @@ class TableRunner:
                 self._opened[number] = agent, await agent.open()
                 if self._opened[number][1] is not None:
                     object.__setattr__(agent, "shared", self._opened[number][1])
+        vars(self).pop("_batches", None)
+
+    @cached_property
+    def _batches(self) -> "PolicyBatches | None":
+        wraps_agents = type(self.job).on_seated is not Job.on_seated  # to see each decision
+        if wraps_agents or "arena.env.policy_agent" not in sys.modules:
+            return None  # without importing NumPy
+        from arena.env.policy_agent import plays_in_batches
+        from arena.workers.policy_batches import PolicyBatches
+
+        numbers = [n for n, (agent, _) in self._opened.items() if plays_in_batches(agent)]
+        if not numbers:
+            return None
+        timer = DecisionTimer(self._heartbeat, self.play_options.act_timeout, self._wait)
+        return PolicyBatches({n: self.new_agent(n) for n in numbers}, self.job.names, timer)
 
     async def close(self) -> None:
         if self._opened:
@@ -134,7 +155,7 @@ class TableRunner:
             result = await self._play_with_retries(job, chunk)
         spent = time.process_time() - cpu, time.monotonic() - clock
         faults, unseeded = sorted(self._faults.values()), random.getstate() != global_stream
-        return ChunkResult(chunk, result, faults, *spent, self._overlapped, unseeded)
+        return ChunkResult(chunk, result, faults, *spent, self._overlapped, unseeded, self._batched)
 
     async def _play_with_retries(self, job: Job[Result], chunk: Any) -> Result:
         """Play all of a chunk again with fresh agents, so that a lost process changes no result."""
@@ -156,11 +177,19 @@ class TableRunner:
         sessions: Iterable[Iterable[Hand]],
         record: Record,
         historians: Sequence[Historian] = (),
+        *,
+        defer: bool = False,
     ) -> None:
         """Play each session's hands in order, with stateful agents fresh for each session.
 
         A further table opens only when an agent suspends, so those that never do pay nothing.
+        With `defer`, hands among PolicyAgents alone are set aside, and played and recorded later.
         """
+        batch = None
+        if defer and self._batches and not (historians or self.play_options.check):
+            batch, self._batched = self._batches.hands, self._batches.has_every_agent
+            batch.start(record, self._note_batch_fault)
+            sessions = map(batch.sift, sessions)
         waiting = iter(sessions)
         tables = 0
 
@@ -184,6 +213,8 @@ class TableRunner:
                 add_table()
         except BaseExceptionGroup as errors:
             raise errors.exceptions[0] from None
+        if batch:
+            batch.finish()
 
     async def _run_in_turn(self, simulation: HoldemSimulation, seating: Seating) -> GameState:
         """Deal once every capped agent has room, so that no decision's time goes on queueing."""
@@ -200,7 +231,7 @@ class TableRunner:
     ) -> Awaitable[Any]:
         self._overlapped = True
         self._add_table()
-        if hasattr(pending, "times_itself"):  # an isolated bot's request, which gives the answer
+        if hasattr(pending, "times_itself"):  # a request to an isolated bot, or for a batch
             return cast(Awaitable[Any], pending)
         seconds = None if agent in self.job.untimed else seconds
         return finish_decision(timer, agent, decision, pending, seconds)
@@ -214,6 +245,14 @@ class TableRunner:
         if number not in self._faults or hand_id < self._faults[number].hand_id:
             self._faults[number] = Fault(hand_id, self.job.names[number], describe_error(error))
         return self._faults[number]
+
+    def _note_batch_fault(self, hand_id: int, number: int, error: BaseException) -> None:
+        fault = self._note_fault(hand_id, number, error)
+        if self.play_options.strict:
+            raise StrictError(fault)
+
+    def _new_seat(self, number: int) -> Agent:
+        return (self._batches and self._batches.new_seat(number)) or self.new_agent(number)
 
 
 class Table:
@@ -230,7 +269,7 @@ class Table:
         agents = []
         for seat, number in enumerate(seating):
             key = number, seating[:seat].count(number)
-            agent = self.stateless[key] if key in self.stateless else self.runner.new_agent(number)
+            agent = self.stateless[key] if key in self.stateless else self.runner._new_seat(number)
             if agent.stateful:
                 self.has_learners = True
             else:
