@@ -32,7 +32,7 @@ from arena.game.spots import spot as spot
 from arena.game.spots import spot_line as spot_line
 from arena.game.state import GameState as GameState
 from arena.game.table_rules import TableRules as TableRules
-from arena.histories.ohh.invariants import assert_valid_hand_history as assert_valid_hand_history
+from arena.histories.invariants import assert_valid_hand_history as assert_valid_hand_history
 from arena.matches.results import Comparison as Comparison
 from arena.matches.results import Duel as Duel
 from arena.matches.results import Generated as Generated

@@ -26,7 +26,16 @@ INSTRUMENT = [
     "-fno-sanitize=pointer-overflow",  # Cython adds 0 to a null list of arguments
     "-fno-sanitize-recover=all",
 ]
-LONGEST_INPUT = {"play": 400, "reader": 6000, "config": 2500, "cards": 200, "tables": 300}
+LONGEST_INPUT = {
+    "phh": 2000,
+    "pokerstars": 4000,
+    "acpc": 400,
+    "play": 400,
+    "reader": 6000,
+    "config": 2500,
+    "cards": 200,
+    "tables": 300,
+}
 
 
 def build(tree: Path) -> None:

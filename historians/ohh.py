@@ -1,14 +1,18 @@
 """A historian that saves hands in the Open Hand History format."""
 
-import time
+from datetime import UTC, datetime
 from os import PathLike
 from typing import Self
 
+from arena.errors import RunError
 from arena.game.events import Event, PlayerSit, RoundAdvance
 from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.histories.finished_hand import FinishedHand
+from arena.histories.formats import encode
 from arena.histories.hand_file import HandFile
-from arena.histories.ohh.writer import encode_hand
+from arena.histories.hand_info import HandInfo, format_date
+from arena.histories.parsed_hand import UnsupportedHand
 
 
 class OpenHandHistoryHistorian(Historian):
@@ -29,9 +33,13 @@ class OpenHandHistoryHistorian(Historian):
         if isinstance(event, PlayerSit):
             self._names.setdefault(hand_id, {})[event.seat] = event.name
         elif isinstance(event, RoundAdvance) and state.is_complete:
-            number = self._file.next_game_number + self._file.hands_written
-            now = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
-            self._file.write(encode_hand(state, self._names.pop(hand_id).values(), number, now))
+            number = self._file.ending.highest_number + self._file.hands_written + 1
+            names, now = tuple(self._names.pop(hand_id).values()), format_date(datetime.now(UTC))
+            try:
+                text = encode(FinishedHand(state, names, str(number), HandInfo(date=now)), "ohh")
+            except UnsupportedHand as reason:
+                raise RunError(f"the hand is not saved, as it has {reason}") from None
+            self._file.write(text)
 
     def close(self) -> None:
         """Let go of the file. Nothing is buffered, so no hand is lost without this."""

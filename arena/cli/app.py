@@ -24,8 +24,9 @@ SECTIONS = {
         "generate": "arena.cli.generate:generate",
         "hands verify": "arena.cli.hands:verify",
         "hands stats": "arena.cli.hands:stats",
-        "hands show": "arena.cli.hands:show",
+        "hands show": "arena.cli.hands_show:show",
         "hands export": "arena.cli.hands:export",
+        "hands convert": "arena.cli.hands:convert",
     },
     "Study the game": {
         "equity": "arena.cli.equity:equity",
@@ -43,7 +44,7 @@ SECTIONS = {
 
 COMMANDS = {words: home for section in SECTIONS.values() for words, home in section.items()}
 GROUPS = {
-    "hands": "Read hand histories.",
+    "hands": "Read and convert hand histories.",
     "solve": "Find an equilibrium.",
     "train": "Train a strategy.",
 }

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arena.cli.hand_options import EXTENSIONS, STDOUT
 from arena.cli.options import Json, count_option, prints_to_stderr
 from arena.cli.run_options import FIELD_HELP, with_run_flags
 from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.matches.results import Generated
-
-STDOUT = ("-", "/dev/stdout")
 
 
 def _show(result: "Generated", as_json: bool) -> None:
@@ -37,7 +36,18 @@ def generate(
     output: Annotated[
         str | None,
         typer.Option(
-            "-o", "--output", metavar="FILE", help="Required. A .gz is compressed; - is stdout."
+            "-o",
+            "--output",
+            metavar="FILE",
+            help=f"Required: {EXTENSIONS}; .parquet; or - for stdout.",
+        ),
+    ] = None,
+    format: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="ohh|phh|pokerstars|parquet",
+            help="Default: by the file's extension, or ohh.",
         ),
     ] = None,
     num_games: Annotated[
@@ -51,7 +61,7 @@ def generate(
     *,
     options: Any,
 ) -> None:
-    """Write fully labelled hands as Open Hand History."""
+    """Write fully labelled hands, as a history or as training data."""
     from arena.cli import running
     from arena.runs.generate import GenerateRun
 
@@ -64,7 +74,7 @@ def generate(
         games = num_games if hand_id is None else 0  # an appended hand's number lies beyond -n
         run = GenerateRun(field or (), games, min_players, max_players, options)
     if output is not None:
-        run.open(output, append, force)
+        run.open(output, append, force, format)
         running.execute(context, run, lambda result: _show(result, as_json))
     elif hand_id is not None:
         running.replay(run, hand_id)

@@ -14,9 +14,13 @@ from arena.matches.replay_job import ReplayJob
 from arena.report.console import as_text, note
 from arena.runs.run import Run
 from arena.workers.backends import open_backend
+from arena.workers.chunks import in_order
 
 Result = TypeVar("Result")
-_FOR_WHOLE_RUNS = {"strict", "output_dir", "output", "resume", "force", "append", "as_json", "gate"}
+_FOR_WHOLE_RUNS = {
+    *("strict", "output_dir", "output", "resume", "force", "append", "as_json", "gate"),
+    *("save_hands", "format"),
+}
 _LEFT_OUT_OF_REPLAYS = _FOR_WHOLE_RUNS | {"seed", "workers", "concurrency", "cluster"}
 
 
@@ -47,20 +51,19 @@ def hand_to_replay(context: typer.Context, options: dict[str, Any]) -> int | Non
 
 
 def replay(run: Run[Any], number: int) -> None:
-    from arena.histories.ohh.record import parse_record
-    from arena.histories.ohh.writer import encode_hand
-    from arena.histories.text import hand_lines
+    from arena.histories.hand_info import run_number
+    from arena.histories.text import state_lines
 
     setup, hand_id = run.setup, number - run.first_number
     if not run.schedule.has_hand(hand_id):
         raise InputError(f"this run has no hand {number}")
     job = ReplayJob(setup.configs, setup.play_options, run.schedule)
     with prints_to_stderr(), closing(open_backend(job, setup.workers, setup.cluster)) as backend:
-        played = backend.submit(hand_id).result()
+        (played,) = in_order(backend, [hand_id])
     for fault in played.faults:
         note(f"{fault.agent} failed in hand {number}:\n{fault.traceback}")
     final, names = played.result
-    for line in hand_lines(parse_record(encode_hand(final, names, number))):
+    for line in state_lines(final, names, run_number(run.identity) + number):
         print(as_text(line))
     for move in final.actions:
         if move.correction and move.tried:

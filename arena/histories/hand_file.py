@@ -1,103 +1,94 @@
 """A destination for hands that only ever holds whole ones."""
 
-import fcntl
 import gzip
 import os
 import select
 import stat
 import weakref
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, suppress
 from typing import Self
 
+from arena._util.outputs import Output
 from arena.errors import InputError, RunError
-from arena.histories.ohh.append import mend
-from arena.histories.ohh.writer import count_hands
+from arena.histories.append import Ending, format_of_file, mend
+from arena.histories.formats import WRITERS
+from arena.histories.hand_ends import count_hands
 
-_HAND_END = b"\n\n"
 _FILE_PIECE_BYTES = 1 << 20
-_READER_PATIENCE_SECONDS = 2
+_STALLED_READER_SECONDS = 2
 
 
 class HandFile:
     """A file, a `.gz` file, a pipe, or "-" for standard output.
 
-    `next_game_number` is the first number that the file did not use when it was opened.
+    `ending` tells what the file held when it was opened. With `any_format`, a file that is appended
+    to keeps the format that it has. `keep` is the range of game numbers that it may keep.
     """
 
     def __init__(
-        self, path: str | os.PathLike[str], *, append: bool = False, force: bool = False
+        self,
+        path: str | os.PathLike[str],
+        format: str = "ohh",
+        *,
+        append: bool = False,
+        force: bool = False,
+        any_format: bool = False,
+        keep: range | None = None,
+        advice: str = "add to it with --append, or replace it with --force",
+        inputs: Iterable[str] = (),
     ) -> None:
         if append and force:
             raise InputError("give --append or --force, not both")
-        to_stdout = os.fspath(path) == "-"
-        self.name = "standard output" if to_stdout else os.fspath(path)
-        self.next_game_number, self.hands_written = 1, 0
-        self._packed, self._separator = self.name.lower().endswith(".gz"), b""
+        self.format, self.hands_written = format, 0
+        held = ExitStack()
+        self._release = weakref.finalize(self, held.close)
         try:
-            self._hold(os.dup(1) if to_stdout else self._open())
-            if self._regular and not to_stdout:
-                self._take_over(append, force)
-        except OSError as error:
-            raise InputError(f"cannot write {self.name}: {error.strerror}") from None
-
-    def _open(self) -> int:
-        return os.open(self.name, os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o666)
-
-    def _hold(self, descriptor: int) -> None:
-        self._descriptor, self._release = descriptor, weakref.finalize(self, os.close, descriptor)
-        self._regular = stat.S_ISREG(os.fstat(descriptor).st_mode)
-
-    def _take_over(self, append: bool, force: bool) -> None:
-        try:
-            self._lock()
-            if force:
-                os.ftruncate(self._descriptor, 0)
-            elif os.fstat(self._descriptor).st_size:
-                if not append:
-                    raise InputError(
-                        f"{self.name} already exists: add to it with --append, "
-                        "or replace it with --force"
-                    )
-                self._resume()
-        except BaseException:
-            self.close()
+            if path == "-":
+                self.name, self.ending, descriptor = "standard output", Ending(False), os.dup(1)
+            else:
+                output = held.enter_context(
+                    Output(path, force=force or append, advice=advice, inputs=inputs, in_place=True)
+                )
+                self.name, self.ending = output.name, Ending(output.name.lower().endswith(".gz"))
+                if append and not output.is_stream and output.path.exists():
+                    self._mend(output, any_format, keep)
+                flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | (os.O_TRUNC if force else 0)
+                descriptor = os.open(output.path, flags, 0o666)
+        except BaseException as error:
+            held.close()
+            if isinstance(error, OSError):
+                raise InputError(f"cannot write {path}: {error.strerror}") from None
             raise
+        held.callback(os.close, descriptor)
+        self._descriptor, self._regular = descriptor, stat.S_ISREG(os.fstat(descriptor).st_mode)
+        self._packed, self._separator = self.ending.packed, self.ending.separator
+        self._hand_end = WRITERS[self.format].hand_end
 
-    def _lock(self) -> None:
+    def _mend(self, output: Output, any_format: bool, keep: range | None) -> None:
+        if not output.path.stat().st_size:
+            return
         try:
-            fcntl.flock(self._descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{self.name} is being written by another run") from None
-        except OSError:
-            pass  # some network file systems have no locks
-
-    def _resume(self) -> None:
-        try:
-            self._packed, last_game_number, self._separator = mend(Path(self.name))
+            if any_format and (found := format_of_file(output.path)) in WRITERS:
+                self.format = found
+            self.ending = mend(output.path, self.format, keep)
         except InputError as error:
             raise InputError(f"cannot append to {self.name}: {error}") from None
-        self.next_game_number = last_game_number + 1
-        if not os.path.samestat(os.fstat(self._descriptor), Path(self.name).stat()):
-            self.close()  # a torn gzip file is mended by replacing it
-            self._hold(self._open())
-            self._lock()
 
     def write(self, data: bytes) -> None:
-        """Add hands, each ending in a blank line. If that fails, as many as fit are kept."""
+        """Add encoded hands. If that fails, as many as fit are kept."""
         if not self._release.alive:
             raise RunError(f"cannot write {self.name}: it has been closed")
         # A pipe takes a small write whole or not at all.
         size = _FILE_PIECE_BYTES if self._regular or self._packed else select.PIPE_BUF
         try:
-            for piece in _pieces(data, size):
+            for piece in _pieces(data, size, self._hand_end):
                 try:
                     self._put(piece)
                 except OSError:
                     if not self._regular:
                         raise
-                    for hand in _pieces(piece, 0):
+                    for hand in _pieces(piece, 0, self._hand_end):
                         self._put(hand)
         except OSError as error:
             cause = "its reader has closed the pipe" if isinstance(error, BrokenPipeError) else None
@@ -108,7 +99,10 @@ class HandFile:
 
     def _put(self, hands: bytes) -> None:
         """Write all of `hands` or none. Each piece of a gzip file is a complete member."""
-        data, count = self._separator + hands, self.hands_written + count_hands(hands)
+        data, count = (
+            self._separator + hands,
+            self.hands_written + count_hands(hands, self._hand_end),
+        )
         if self._packed:
             data = gzip.compress(data, compresslevel=1, mtime=0)
         before = os.fstat(self._descriptor).st_size if self._regular else 0
@@ -138,7 +132,7 @@ class HandFile:
         """A pipe cannot take bytes back, so complete the hand unless its reader has stalled."""
         with suppress(OSError):
             while sum(sent) < len(data):
-                if not select.select([], [self._descriptor], [], _READER_PATIENCE_SECONDS)[1]:
+                if not select.select([], [self._descriptor], [], _STALLED_READER_SECONDS)[1]:
                     return
                 self._send(data[sum(sent) : sum(sent) + select.PIPE_BUF], sent)
 
@@ -155,12 +149,12 @@ class HandFile:
         self.close()
 
 
-def _pieces(data: bytes, size: int) -> Iterator[bytes]:
+def _pieces(data: bytes, size: int, hand_end: bytes) -> Iterator[bytes]:
     """Runs of whole hands of at most `size` bytes, or else single hands."""
     start = 0
     while start < len(data):
-        end = data.rfind(_HAND_END, start, start + size)
+        end = data.rfind(hand_end, start, start + size)
         if end < 0:
-            end = data.index(_HAND_END, start)
-        yield data[start : end + len(_HAND_END)]
-        start = end + len(_HAND_END)
+            end = data.index(hand_end, start)
+        yield data[start : end + len(hand_end)]
+        start = end + len(hand_end)

@@ -1,191 +1,135 @@
-"""Sorts a record into forced bets, cards and decisions, or says why it cannot be played."""
+"""A hand as its file states it, right or wrong. Every format's parser gives this one model.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from enum import Enum, auto
-from typing import NamedTuple
+The parts use the field names and words of Open Hand History, which decodes straight into them.
+"""
 
-from arena._util.names import unique_names
-from arena.cards.card import DECK, Card, format_cards, parse_cards
-from arena.errors import InputError
-from arena.game.records import Kind, Round
-from arena.game.stakes import MAX_SEATS
-from arena.histories.ohh.record import (
-    Act,
-    CardNames,
-    InvalidHand,
-    Record,
-    UnsupportedHand,
-    Vocabulary,
-    amount_text,
-)
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import Annotated, TypeVar
 
+from msgspec import Meta, Struct
 
-class Aside(Enum):
-    """An action that moves no chips in the hand."""
+from arena.errors import InputError, did_you_mean
+from arena.histories.hand_info import HandInfo
 
-    CARDS = auto()
-    MUCK = auto()
-    NOTE = auto()
+MAX_NAME_LENGTH = 1000
+NO_LIMIT_HOLDEM = "NL Holdem"
+STREET_NAMES = ("Preflop", "Flop", "Turn", "River", "Showdown")
+
+T = TypeVar("T")
+Amount = Annotated[float, Meta(ge=0, le=1e27)]
+CardNames = list[str] | Annotated[str, Meta(max_length=0)] | None
 
 
-class Unplayable(NamedTuple):
-    reason: str
+class InvalidHand(InputError):
+    """A hand that is unreadable, or that contradicts itself or the rules."""
 
 
-_GAMES = Vocabulary(
-    "game_type",
-    {"Holdem": None}
-    | {game: Unplayable(game) for game in ("Omaha", "OmahaHiLo", "Stud", "StudHiLo", "Draw")},
-)
-_LIMITS = Vocabulary(
-    "bet_type", {"NL": None, "PL": Unplayable("pot limit"), "FL": Unplayable("fixed limit")}
-)
-_STREETS = Vocabulary(
-    "street",
-    {str(street): street for street in (Round.PREFLOP, Round.FLOP, Round.TURN, Round.RIVER)}
-    | {"Showdown": Round.SHOWDOWN},
-)
-_ACTIONS = Vocabulary[Kind | Aside | Unplayable](
-    "action",
-    {
-        "Post Ante": Kind.ANTE,
-        "Post SB": Kind.SMALL_BLIND,
-        "Post BB": Kind.BIG_BLIND,
-        "Fold": Kind.FOLD,
-        "Check": Kind.CHECK,
-        "Call": Kind.CALL,
-        "Bet": Kind.BET,
-        "Raise": Kind.RAISE,
-        **dict.fromkeys(["Dealt Cards", "Dealt Card", "Shows Cards"], Aside.CARDS),
-        "Mucks Cards": Aside.MUCK,
-        **dict.fromkeys(["Added Chips", "Sits Down", "Stands Up", "Payout"], Aside.NOTE),
-        "Straddle": Unplayable("a straddle"),
-        **dict.fromkeys(["Post Dead", "Post Extra Blind"], Unplayable("a dead or extra blind")),
-        **dict.fromkeys(["Add to Pot", "Added To Pot"], Unplayable("chips added to the pot")),
-    },
-)
-_CARDS = {str(card): card for card in DECK}  # the usual spelling, found quickly
-_FORCED = (Kind.ANTE, Kind.SMALL_BLIND, Kind.BIG_BLIND)
-_NEW_CARDS = {Round.FLOP: 3, Round.TURN: 1, Round.RIVER: 1}
+class UnsupportedHand(InputError):
+    """A hand that may be right, in a form of poker that the engine does not play."""
 
 
-class Step(NamedTuple):
-    street: Round
+class Player(Struct, gc=False):
+    id: int
     seat: int
-    kind: Kind
-    amount: float
-    act: Act
+    name: str
+    starting_stack: Amount
+    cards: CardNames = None
 
 
-@dataclass
-class ParsedHand:
-    """Seats count from 0, in the order of the record's seat numbers."""
-
-    record: Record
-    names: list[str]
-    seat_of: dict[int, int]  # by player id
-    seat_numbers: list[int]
-    stacks: list[float]
-    dealt_in: set[int] = field(default_factory=set)
-    mucked: set[int] = field(default_factory=set)
-    hands: dict[int, tuple[Card, ...]] = field(default_factory=dict)
-    board: dict[Round, tuple[Card, ...]] = field(default_factory=dict)
-    forced: list[Step] = field(default_factory=list)
-    decisions: list[Step] = field(default_factory=list)
-
-    def blame(self, step: Step, cause: str) -> InvalidHand:
-        number = "" if step.act.action_number is None else f" {step.act.action_number}"
-        amount = f" {amount_text(step.amount)}" if step.amount else ""
-        did = f"{self.names[step.seat]}: {step.act.action}{amount}"
-        return InvalidHand(f"{step.street} action{number} ({did}): {cause}")
-
-    def seat(self, player_id: int | None) -> int:
-        if player_id is None or player_id not in self.seat_of:
-            raise InvalidHand(f"no player has the player_id {player_id}")
-        return self.seat_of[player_id]
+class Action(Struct, gc=False):
+    action: str
+    player_id: int | None = None
+    amount: Amount | None = None  # what it adds
+    is_allin: bool | None = None
+    cards: CardNames = None
+    action_number: int | None = None
 
 
-def outline_of(record: Record) -> ParsedHand:
-    _check_game(record)
-    players = sorted(record.players, key=lambda player: player.seat)
-    outline = ParsedHand(
-        record,
-        names=unique_names(player.name for player in players),
-        seat_of={player.id: seat for seat, player in enumerate(players)},
-        seat_numbers=[player.seat for player in players],
-        stacks=[player.starting_stack for player in players],
-    )
-    if not len(outline.seat_of) == len(set(outline.seat_numbers)) == len(players):
-        raise InvalidHand("two players have the same id or the same seat")
-    for seat, player in enumerate(players):
-        _note_hand(outline, seat, player.cards)
-    for recorded in record.rounds:
-        street = _STREETS[recorded.street]
-        if recorded.cards:
-            _note_board(outline, street, _cards(recorded.cards))
-        for act in recorded.actions:
-            _note_action(outline, street, act)
-    return outline
+class Street(Struct, gc=False):
+    """A street that comes a second or third time belongs to a further board."""
+
+    street: str
+    actions: list[Action]
+    cards: CardNames = None
 
 
-def _check_game(record: Record) -> None:
-    if other := _GAMES[record.game_type] or _LIMITS[record.bet_limit.bet_type]:
-        raise UnsupportedHand(other.reason)
-    if record.bet_limit.bet_cap:
-        raise UnsupportedHand("a cap on the stakes")
-    if len(record.players) > MAX_SEATS:
-        raise UnsupportedHand(f"more than {MAX_SEATS} players")
-    if any(win.cashout_amount for pot in record.pots for win in pot.player_wins):
-        raise UnsupportedHand("a cash-out")
+class Win(Struct, gc=False):
+    player_id: int
+    win_amount: Amount
 
 
-def _cards(names: Sequence[str]) -> tuple[Card, ...]:
-    cards = tuple([_CARDS[name] for name in names if name in _CARDS])
-    try:
-        return cards if len(set(cards)) == len(names) else parse_cards(" ".join(names))
-    except InputError as error:
-        raise InvalidHand(f"{error!s:.200}") from None
+class RecordedPot(Struct, gc=False):
+    amount: Amount
+    player_wins: list[Win]
+    rake: Amount | None = None
+    jackpot: Amount | None = None  # and any other fees
 
 
-def _note_board(outline: ParsedHand, street: Round, cards: tuple[Card, ...]) -> None:
-    if street in outline.board:
-        raise UnsupportedHand("a board run twice")
-    if len(cards) != _NEW_CARDS.get(street):
-        raise InvalidHand(f"{street} adds {_NEW_CARDS.get(street, 0)} card(s), not {len(cards)}")
-    outline.board[street] = cards
+class ParsedHand(Struct, kw_only=True, gc=False):
+    number: str
+    info: HandInfo
+    game: str = NO_LIMIT_HOLDEM
+    unsupported: str = ""  # why the engine cannot play it
+    dealer_seat: int | None
+    small_blind: float | None
+    big_blind: float | None
+    ante: float | None = None
+    cap: float | None = None  # the most that a player can put in
+    players: list[Player]
+    streets: list[Street]
+    raises_are_totals: bool = False  # a bet's or raise's amount is the total for the street
+    calls_are_implied: bool = False  # "Call" is a check or a call, of whatever is due
+    # The result is the first of these that is given; with none, the cards decide.
+    pots: list[RecordedPot] | None = None
+    final_stacks: dict[int, float] | None = None  # by player id, as are the next two
+    winnings: dict[int, float] | None = None
+    cashouts: dict[int, float] | None = None  # what a player got in place of their winnings
+    returned: float | None = None  # the uncalled bets, if the format lists them
 
 
-def _note_hand(outline: ParsedHand, seat: int, names: CardNames) -> None:
-    if not names:
-        return
-    cards, known, name = _cards(names), outline.hands.get(seat, ()), outline.names[seat]
-    if len(cards) > 2:
-        raise InvalidHand(f"{name} holds {len(cards)} cards")
-    if len({*cards, *known}) > 2:
-        raise InvalidHand(f"{name} holds both {format_cards(known)} and {format_cards(cards)}")
-    outline.dealt_in.add(seat)
-    if len(cards) > len(known):  # a player may show only one
-        outline.hands[seat] = cards
+class Vocabulary(dict[str, T]):
+    """The values of one field. Letter case, spaces and punctuation make no difference."""
+
+    def __init__(self, field: str, meanings: Mapping[str, T]) -> None:
+        super().__init__(meanings)
+        self._field = field
+        self._by_letters = {_letters(word): meaning for word, meaning in meanings.items()}
+
+    def __missing__(self, word: str) -> T:
+        if _letters(word) not in self._by_letters:
+            hint = did_you_mean(word[:80], self)
+            raise InvalidHand(f'unknown {self._field} "{word:.80}": {hint}')
+        return self._by_letters[_letters(word)]
 
 
-def _note_action(outline: ParsedHand, street: Round, act: Act) -> None:
-    kind = _ACTIONS[act.action]
-    if isinstance(kind, Kind):
-        step = Step(street, outline.seat(act.player_id), kind, act.amount or 0.0, act)
-        outline.dealt_in.add(step.seat)
-        if kind not in _FORCED:
-            outline.decisions.append(step)
-        elif outline.decisions or street is not Round.PREFLOP:
-            raise outline.blame(step, "a forced bet comes after the betting has begun")
-        else:
-            outline.forced.append(step)
-    elif isinstance(kind, Unplayable):
-        raise UnsupportedHand(kind.reason)
-    elif kind is not Aside.NOTE:
-        seat = outline.seat(act.player_id)
-        if act.amount:
-            raise InvalidHand(f"{street}: the {act.action} of {outline.names[seat]} has an amount")
-        _note_hand(outline, seat, act.cards)
-        if kind is Aside.MUCK:
-            outline.mucked.add(seat)
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, word.lower()))
+
+
+def split_cards(text: str) -> list[str]:
+    """The names in "AsKd", without the unknown ones, which are written with a question mark."""
+    text = text.replace("10", "T")
+    return [name for at in range(0, len(text), 2) if "?" not in (name := text[at : at + 2])]
+
+
+def board_streets(cards: list[str]) -> list[Street]:
+    """The streets that deal these last cards of a board."""
+    parts = {"Flop": cards[:-2], "Turn": cards[-2:-1], "River": cards[-1:]}
+    return [Street(name, [], part) for name, part in parts.items() if part]
+
+
+def exact_sum(*amounts: float) -> float:
+    """The sum of the amounts as they are written, so that 0.1 and 0.2 make 0.3."""
+    return float(sum(Decimal(repr(amount)) for amount in amounts))
+
+
+def amount_text(amount: float) -> str:
+    """For people to read."""
+    return f"{amount:,.12g}"
+
+
+def exact_text(amount: float) -> str:
+    """For a file: every digit, and no exponent."""
+    text = repr(amount)
+    return f"{Decimal(text):f}" if "e" in text else text.removesuffix(".0")

@@ -1,46 +1,41 @@
-"""Reads history files one hand at a time, and accounts for every hand."""
+"""Finds history files, and the hands in them, one at a time."""
 
-import re
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass, field
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import nullcontext, suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from arena._util.text import narrow_blocks
 from arena.errors import InputError
-from arena.histories.ohh.record import InvalidHand, Record, UnsupportedHand, parse_record
-from arena.histories.ohh.source import CUT_SHORT, TORN_GZIP, Blocks, Piece, split_hands
-from arena.histories.replay import Replay, replay
+from arena.histories.acpc.parser import Stakes
+from arena.histories.formats import READERS, SNIFFED_BYTES, sniff
+from arena.histories.parsed_hand import InvalidHand, ParsedHand
+from arena.histories.source import CUT_SHORT, TORN_GZIP, Blocks, Piece
 
-SUFFIXES = (".ohh", ".jsonl", ".ohh.gz", ".jsonl.gz")
-MAX_PROBLEMS_KEPT = 100
-_MAX_STRAYS_BEFORE_A_HAND = 100
-_GAME_NUMBER = re.compile(rb'"game_number"\s*:\s*"?([^"\\,}\s]{1,100})')
-_HAND_KEY = re.compile(rb'"ohh"', re.IGNORECASE)
+_HISTORIES = (".ohh", ".jsonl", ".phh", ".phhs")
+_PERHAPS_HISTORIES = (".txt", ".log")
+_FORMATS = "Open Hand History, PHH, PokerStars or GGPoker text, or an ACPC log"
+_ACPC_STAKES = Stakes()
 
 
 class Entry(NamedTuple):
     """One hand of a file, not yet parsed."""
 
     file: str
+    format: str
     piece: Piece
+    stakes: Stakes
 
     @property
     def game_number(self) -> str:
-        found = _GAME_NUMBER.search(self.piece.text)
-        return found[1].decode(errors="replace") if found else ""
+        return READERS[self.format].game_number(self.piece.text).decode(errors="replace")
 
-    def problem(self, cause: Exception) -> "Problem":
-        return Problem(self.file, self.piece.line, self.game_number, str(cause))
-
-    def record(self) -> Record:
+    def parse(self) -> ParsedHand:
         if self.piece.problem:
             raise InvalidHand(self.piece.problem)
-        return parse_record(self.piece.text)
+        return READERS[self.format].parse(self.piece.text, self.stakes)
 
 
 def history_files(paths: Iterable[str]) -> list[str]:
@@ -48,9 +43,8 @@ def history_files(paths: Iterable[str]) -> list[str]:
     files = []
     for name in paths:
         if name != "-" and Path(name).is_dir():
-            inside = [str(path) for path in Path(name).iterdir() if not path.name.startswith(".")]
-            if not (found := sorted(file for file in inside if file.lower().endswith(SUFFIXES))):
-                raise InputError(f"{name}: no .ohh files in this directory")
+            if not (found := _histories_in(Path(name))):
+                raise InputError(f"{name}: no hand histories in this directory")
             files += found
         elif name == "-" or Path(name).exists():
             files.append(name)
@@ -59,86 +53,63 @@ def history_files(paths: Iterable[str]) -> list[str]:
     return files
 
 
-def entries(files: Iterable[str]) -> Iterator[Entry]:
+def _histories_in(directory: Path) -> list[str]:
+    """Those of the directory itself, or if it has none, of the directories in it."""
+    try:
+        inside = sorted(path for path in directory.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise InputError(f"{directory}: cannot read it: {error.strerror}") from None
+    below = (path for path in inside if path.is_dir() and not path.is_symlink())
+    return [str(path) for path in inside if _is_history(path)] or [
+        file for path in below for file in _histories_in(path)
+    ]
+
+
+def _is_history(path: Path) -> bool:
+    name = path.name.lower().removesuffix(".gz")
+    if name.endswith(_PERHAPS_HISTORIES) and path.is_file():
+        with suppress(OSError), path.open("rb") as file:
+            return sniff(with_head(narrow_blocks(Blocks(file)))[0]) is not None
+        return True  # so that the error is reported
+    return name.endswith(_HISTORIES) and not path.is_dir()
+
+
+def with_head(blocks: Iterable[bytes]) -> tuple[bytes, Iterator[bytes]]:
+    """Enough of a stream to tell its format, and the whole stream."""
+    rest, head = iter(blocks), b""
+    while len(head) < SNIFFED_BYTES and (block := next(rest, None)) is not None:
+        head += block
+    return head[:SNIFFED_BYTES], chain([head], rest)
+
+
+def entries(files: Iterable[str], stakes: Stakes | None = None) -> Iterator[Entry]:
+    """`stakes` are for ACPC logs, of which there must then be one."""
+    formats = set()
     for name in files:
         shown = "standard input" if name == "-" else name
         try:
             with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
-                yield from (Entry(shown, piece) for piece in _if_a_history(shown, _pieces(file)))
+                formats.add((yield from entries_of(file, shown, stakes or _ACPC_STAKES)))
         except OSError as error:
             raise InputError(f"{shown}: cannot read it: {error.strerror}") from None
+    if stakes and "acpc" not in formats:
+        raise InputError("blinds and stacks are for ACPC logs only; these files state their own")
 
 
-def _pieces(file: BinaryIO) -> Iterator[Piece]:
+def entries_of(
+    file: BinaryIO, name: str, stakes: Stakes = _ACPC_STAKES
+) -> Generator[Entry, None, str]:
+    """The hands of one open file. It returns their format."""
     blocks, last = Blocks(file), Piece(b"", 0, 1)
-    for last in split_hands(narrow_blocks(blocks)):
-        yield last
+    head, text = with_head(narrow_blocks(blocks))
+    if (format := sniff(head)) is None:
+        if blocks.damage:
+            raise InputError(f"{name}: {blocks.damage}")
+        if not head.strip(b" \t\r\n\xef\xbb\xbf[]"):
+            raise InputError(f"{name}: it holds no hands")
+        raise InputError(f"{name}: not a hand history; the formats are {_FORMATS}")
+    for last in READERS[format].split(text):
+        yield Entry(name, format, last, stakes)
     if blocks.damage and (blocks.damage, last.problem) != (TORN_GZIP, CUT_SHORT):
-        yield Piece(b"", last.offset, last.line, blocks.damage)
-
-
-def _if_a_history(name: str, pieces: Iterator[Piece]) -> Iterator[Piece]:
-    seen: list[Piece] = []
-    for piece in pieces:
-        if _HAND_KEY.search(piece.text):
-            return chain(seen, [piece], pieces)
-        seen.append(piece._replace(text=b"", problem=piece.problem or 'the key "ohh" is missing'))
-        if len(seen) > _MAX_STRAYS_BEFORE_A_HAND:
-            break
-    if not seen:
-        raise InputError(f"{name}: it holds no hands")
-    raise InputError(f"{name}: not an Open Hand History: line {seen[0].line}: {seen[0].problem}")
-
-
-class Problem(NamedTuple):
-    file: str
-    line: int
-    game_number: str
-    cause: str
-
-    def __str__(self) -> str:
-        hand = f", hand {self.game_number}" if self.game_number else ""
-        return f"{self.file}, line {self.line}{hand}: {self.cause}"
-
-
-@dataclass
-class ReadSummary:
-    """What became of the hands read so far."""
-
-    valid: int = 0
-    invalid: int = 0
-    skipped_by_reason: Counter[str] = field(default_factory=Counter)
-    problems: list[Problem] = field(default_factory=list)  # the first ones only
-
-    @property
-    def skipped(self) -> int:
-        return self.skipped_by_reason.total()
-
-    @property
-    def hands(self) -> int:
-        return self.valid + self.invalid + self.skipped
-
-    def replay(self, entry: Entry) -> Replay | None:
-        """Count the hand, and return it if it is valid."""
-        try:
-            played = replay(entry.record())
-        except UnsupportedHand as reason:
-            self.skipped_by_reason[str(reason)] += 1
-        except InvalidHand as cause:
-            self.invalid += 1
-            if len(self.problems) < MAX_PROBLEMS_KEPT:
-                self.problems.append(entry.problem(cause))
-        else:
-            self.valid += 1
-            return played
-        return None
-
-    def to_dict(self) -> dict[str, Any]:
-        return {
-            "hands": self.hands,
-            "valid": self.valid,
-            "invalid": self.invalid,
-            "skipped": self.skipped,
-            "skipped_by_reason": dict(self.skipped_by_reason.most_common()),
-            "problems": [problem._asdict() for problem in self.problems],
-        }
+        yield Entry(name, format, Piece(b"", last.offset, last.line, blocks.damage), stakes)
+    return format

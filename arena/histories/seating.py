@@ -1,103 +1,126 @@
-"""The table that a recorded hand was played at."""
+"""The table that a recorded hand was played at: its rules, its button and its chip."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.game.records import Kind
 from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
-from arena.histories.ohh.header import SITE, read_table_name
-from arena.histories.ohh.record import InvalidHand, UnsupportedHand, amount_text
-from arena.histories.parsed_hand import ParsedHand
+from arena.game.table_rules import TableRules
+from arena.histories.forced_bets import ForcedBets, largest
+from arena.histories.hand_info import read_table_name
+from arena.histories.parsed_hand import InvalidHand
+from arena.histories.steps import Steps
 
 _FLOAT32_ERROR = 2**-23
+_USUAL_POSTS = {Kind.ANTE, Kind.BIG_BLIND_ANTE, Kind.SMALL_BLIND, Kind.BIG_BLIND}
 
 
-class Scale(NamedTuple):
-    """How exactly a record counts."""
+class Precision(NamedTuple):
+    """How exactly a history counts."""
 
     chip: float
     noise: int  # chips by which sums may be off, if the writer counted in floating point
     odd_chip: int  # chips that the site may have given to either of two tied winners
 
-    def chips(self, amount: float | None) -> int:
-        return round((amount or 0) / self.chip)
 
-    def same(self, one: float, other: float) -> bool:
-        return one == other or abs(self.chips(one) - self.chips(other)) <= self.noise
+def own_opening(steps: Steps) -> GameState | None:
+    """The first state of a hand that the arena played, whose table's name holds its rules."""
+    hand = steps.hand
+    if not read_table_name(table := hand.info.table or ""):
+        return None
+    ante = largest(steps, Kind.ANTE) if hand.ante is None else hand.ante
+    rules = _own_rules(table, hand.small_blind or 0, hand.big_blind or 0, ante)
+    seats = _seats(steps)
+    return GameState.from_rules(rules, _stacks(steps, seats), _button(steps, seats))
 
-    def text(self, chips: int) -> str:
-        return amount_text(chips * self.chip)
+
+@lru_cache(maxsize=64)
+def _own_rules(table: str, small_blind: float, big_blind: float, ante: float) -> TableRules:
+    named = read_table_name(table) or {}
+    if "big_blind_ante" not in named:
+        named = {"ante": ante} | named
+    return TableRules(small_blind=small_blind, big_blind=big_blind, **named)
 
 
-def set_table(outline: ParsedHand) -> tuple[GameState, Scale]:
-    """The state before any card, and its scale. A player who never appears is sitting out."""
-    record = outline.record
-    own = read_table_name(record.table_name or "") if record.site_name == SITE else None
-    max_raises, scale = (own[0], Scale(own[1], 0, 0)) if own else (None, _infer_scale(outline))
-    seats = sorted(outline.dealt_in)
-    if len(seats) < 2:
-        raise InvalidHand("fewer than two players take part")
-    for seat in seats:
-        if not outline.stacks[seat]:
-            raise InvalidHand(f"{outline.names[seat]} takes part without any chips")
-    ante = record.ante_amount or _largest(outline, Kind.ANTE)
-    small_blind = record.small_blind_amount or _largest(outline, Kind.SMALL_BLIND)
-    button, dead_small_blind = _button(outline, seats), False
-    if not own:
-        _check_forced_bets(outline, ante)
-        big_blind_seat = _posters(outline, Kind.BIG_BLIND)[0]
-        before = seats[seats.index(big_blind_seat) - 1]
-        if not _posters(outline, Kind.SMALL_BLIND):
-            small_blind, dead_small_blind = 0, before == button and len(seats) > 2
-        if len(seats) == 2:
-            button = before
-    state = GameState(
-        [stack if seat in seats else 0 for seat, stack in enumerate(outline.stacks)],
-        small_blind=small_blind,
-        big_blind=record.big_blind_amount or _largest(outline, Kind.BIG_BLIND),
-        ante=ante,
-        dealer=button,
-        max_raises=max_raises,
-        chip=scale.chip,
+def site_openings(steps: Steps, precision: Precision) -> Iterator[GameState]:
+    """The first states that a site's hand may have had, the likeliest first.
+
+    One that plain table rules describe comes first; the replay passes over it if its forced bets
+    are not the recorded ones. Sites differ on who acts first after an unusual post.
+    """
+    seats = _seats(steps)
+    stacks, button = _stacks(steps, seats), _button(steps, seats)
+    bets = ForcedBets(steps, seats, button, (precision.noise + 0.5) * precision.chip)
+    rules = TableRules(
+        small_blind=bets.small_blind,
+        big_blind=bets.big_blind,
+        ante=bets.ante,
+        big_blind_ante=bets.big_blind_ante,
+        max_raises=None,
+        chip=precision.chip,
     )
-    return state._with_dead_small_blind() if dead_small_blind else state, scale
+    buttons, firsts = [button], [None]  # type: list[int], list[int | None]
+    if (big := bets.big_blind_seat) is not None:
+        small = bets.small_blind_seat
+        if len(seats) == 2:
+            buttons.insert(0, seats[seats.index(big) - 1])
+        elif small is not None:
+            buttons.append(seats[seats.index(small) - 1])
+        elif seats[seats.index(big) - 1] == button:
+            rules = replace(rules, dead_small_blind=True)
+        straddlers = {seat for seat, kind, _ in bets.posts if kind is Kind.STRADDLE}
+        after_blinds = seats[(seats.index(big) + 1) % len(seats)]
+        if straddlers and after_blinds not in straddlers:
+            firsts.append(after_blinds)
+        if not steps.house and {kind for _, kind, _ in bets.posts} <= _USUAL_POSTS:
+            yield GameState.from_rules(rules, stacks, buttons[0])
+    for dealer in dict.fromkeys(buttons):
+        for first in firsts:
+            yield GameState._recorded(stacks, rules, dealer, bets.posts, steps.house, first)
 
 
-def _largest(outline: ParsedHand, kind: Kind) -> float:
-    return max((step.amount for step in outline.forced if step.kind is kind), default=0)
+def _seats(steps: Steps) -> list[int]:
+    if len(seats := steps.dealt_in) < 2:
+        raise InvalidHand("fewer than two players take part")
+    return seats
 
 
-def _posters(outline: ParsedHand, kind: Kind) -> list[int]:
-    return [step.seat for step in outline.forced if step.kind is kind and step.amount]
+def _stacks(steps: Steps, seats: list[int]) -> list[float]:
+    stacks = [0.0] * len(steps.stacks)
+    for seat in seats:
+        if not (stack := steps.stacks[seat]):
+            raise InvalidHand(f"{steps.names[seat]} takes part without any chips")
+        stacks[seat] = stack
+    return stacks
 
 
-def _button(outline: ParsedHand, seats: list[int]) -> int:
+def _button(steps: Steps, seats: list[int]) -> int:
     """The last to act after the flop, also when the button lies on an empty seat."""
-    if (number := outline.record.dealer_seat) is None:
-        raise InvalidHand("ohh.dealer_seat is missing")
-    if not 0 <= number <= max(MAX_SEATS, outline.seat_numbers[-1]):
-        raise InvalidHand(f"ohh.dealer_seat: there is no seat {number}")
-    return max((seat for seat in seats if outline.seat_numbers[seat] <= number), default=seats[-1])
+    number, numbers = steps.hand.dealer_seat, steps.seat_numbers
+    if number is None:
+        raise InvalidHand("dealer_seat is missing")
+    if not 0 <= number <= max(MAX_SEATS, numbers[-1]):
+        raise InvalidHand(f"dealer_seat: there is no seat {number}")
+    for seat in reversed(seats):
+        if numbers[seat] <= number:
+            return seat
+    return seats[-1]
 
 
-def _check_forced_bets(outline: ParsedHand, ante: float) -> None:
-    if not _posters(outline, Kind.BIG_BLIND):
-        raise UnsupportedHand("no big blind")
-    if any(len(_posters(outline, blind)) > 1 for blind in (Kind.SMALL_BLIND, Kind.BIG_BLIND)):
-        raise UnsupportedHand("a dead or extra blind")
-    if ante and set(_posters(outline, Kind.ANTE)) != outline.dealt_in:
-        raise UnsupportedHand("an ante that not everyone posts")
-
-
-def _infer_scale(outline: ParsedHand) -> Scale:
-    amounts = {step.amount for step in outline.forced + outline.decisions}
-    amounts.update(outline.stacks[seat] for seat in outline.dealt_in)
-    wins = {win.win_amount for pot in outline.record.pots for win in pot.player_wins}
-    finest = 14 - math.ceil(math.log10(max(*amounts, 1e-2, 0)))  # the engine counts to 1e14 chips
-    places = min(2, finest)
-    if all(round(amount, places) == amount for amount in amounts | wins):
-        whole = all(amount.is_integer() for amount in amounts | wins)
-        return Scale(10.0**-places, 0, 10 ** max(places, 0) if whole else 1)
+def infer_precision(steps: Steps) -> Precision:
+    hand, stacks = steps.hand, [steps.stacks[seat] for seat in steps.dealt_in]
+    amounts = {steps.house, *stacks, *(step.amount for step in steps.forced + steps.decisions)}
+    finest = 14 - math.ceil(math.log10(max(*amounts, 1e-2)))  # the engine counts to 1e14 chips
+    amounts.update(win.win_amount for pot in hand.pots or () for win in pot.player_wins)
+    for results in (hand.final_stacks, hand.winnings, hand.cashouts):
+        amounts.update(results.values() if results else ())
+    if finest >= 0 and all(amount % 1 == 0 for amount in amounts):
+        return Precision(10.0 ** -min(2, finest), 0, 10 ** min(2, finest))
+    if all(round(amount, min(2, finest)) == amount for amount in amounts):
+        return Precision(10.0 ** -min(2, finest), 0, 1)
     chip = 10.0 ** -min(8, finest)
-    return Scale(chip, math.ceil(4 * _FLOAT32_ERROR * sum(outline.stacks) / chip), 1)
+    return Precision(chip, math.ceil(4 * _FLOAT32_ERROR * sum(stacks) / chip), 1)

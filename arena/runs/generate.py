@@ -1,16 +1,24 @@
-"""`generate`: write hands as Open Hand History."""
+"""`generate`: write hands as a history, or their decisions as Parquet."""
 
 import os
 from typing import Unpack
 
 from arena._util.numbers import whole_number
 from arena.agents.loading.field import SHIPPED, Field, load_configs
-from arena.errors import InputError
-from arena.histories.hand_file import HandFile
-from arena.matches.history_job import CHUNK_HANDS, CLUSTER_CHUNK_HANDS, HistoryJob
+from arena.errors import InputError, RunError
+from arena.histories.formats import PARQUET
+from arena.histories.hand_writer import HandWriter
+from arena.histories.phh.writer import NOT_SINGLE, is_named_phh
+from arena.matches.history_job import (
+    CHUNK_HANDS,
+    CLUSTER_CHUNK_HANDS,
+    PARQUET_CHUNK_HANDS,
+    HistoryJob,
+)
 from arena.matches.results import Generated
 from arena.matches.schedule import RandomTables
 from arena.matches.stretches import LONG
+from arena.report.console import counted, note
 from arena.runs.run import Run
 from arena.runs.setup import RunOptions, Setup
 from arena.workers.chunks import ROUNDS_OF_TABLES, ChunkSizer, in_order
@@ -24,11 +32,15 @@ def generate(
     max_players: int | None = None,
     append: bool = False,
     force: bool = False,
+    format: str | None = None,
     **options: Unpack[RunOptions],
 ) -> Generated:
-    """Write `num_games` hands (0: until interrupted) among the field, or the shipped agents."""
+    """Write `num_games` hands (0: until interrupted) among the field, or the shipped agents.
+
+    `format` is "ohh", "phh", "pokerstars" or "parquet"; by default the file's extension decides.
+    """
     run = GenerateRun(field, num_games, min_players, max_players, options)
-    run.open(output, append, force)
+    run.open(output, append, force, format)
     return run.play()
 
 
@@ -57,22 +69,42 @@ class GenerateRun(Run[Generated]):
         )
         self.job = HistoryJob(configs, setup.play_options, self.schedule)
 
-    def open(self, output: str | os.PathLike[str], append: bool, force: bool) -> None:
+    def open(
+        self, output: str | os.PathLike[str], append: bool, force: bool, format: str | None = None
+    ) -> None:
         """Take the file, last of all, so that a run that is refused leaves it as it was."""
-        self.output = os.fspath(output)
-        self.file = HandFile(output, append=append, force=force)
-        self.job.schedule.skipped = self.file.next_game_number - 1
+        self.file = HandWriter(
+            output,
+            format,
+            run=self.identity,
+            append=append,
+            force=force,
+            check=self.setup.play_options.check,
+            single=self.schedule.games == 1,
+        )
+        self.output, self.job.encoder = self.file.name, self.file.encoder
+        self.job.schedule.skipped = self.file.last_number
+        if self.job.encoder.format == "phh" and is_named_phh(self.output) and not self.file.single:
+            note(NOT_SINGLE.format(self.output))
 
     def work(self) -> None:
-        schedule = self.schedule
+        schedule, left_out = self.schedule, 0
         with self.file, self._playing(self.job, schedule.games) as backend:
-            most = CLUSTER_CHUNK_HANDS if self.setup.cluster else CHUNK_HANDS
+            most = PARQUET_CHUNK_HANDS if self.job.encoder.format == PARQUET else CHUNK_HANDS
+            most = CLUSTER_CHUNK_HANDS if self.setup.cluster else most
             most = max(most, ROUNDS_OF_TABLES * self.setup.play_options.tables)
             sizer = ChunkSizer(self.job, backend.slots, most // schedule.longest_block)
             for played in in_order(backend, sizer.cut(0, schedule.units)):
                 sizer.observe(played)
                 self.file.write(played.result)
+                if played.result.left_out and not left_out:
+                    note(played.result.left_out[0])
+                left_out += len(played.result.left_out)
                 self._on_chunk(played, len(schedule.games_of(played.chunk)))
+        if left_out:
+            raise RunError(
+                f"{counted(left_out, 'hand')} could not be saved; --max-raises keeps hands short"
+            )
 
     def result(self) -> Generated:
         hands = self.file.hands_written

@@ -28,6 +28,11 @@ class Run(Generic[Result]):
         self._hands_played = 0
         self._warned_of_seed = False
 
+    @property
+    def identity(self) -> object:
+        """What sets this run's hands apart from another's, whatever its length."""
+        return type(self).__name__, self.setup.seed, self.setup.names, self.setup.stakes
+
     def work(self) -> None:
         raise NotImplementedError
 

@@ -1,8 +1,10 @@
 """A ledger for hands that come one at a time, each an observation of its own."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from arena.game.state import GameState
+from arena.stats.intervals import Array
 from arena.stats.ledger import Ledger
 from arena.stats.luck import Luck
 from arena.stats.running_totals import Curves, RunningTotals
@@ -12,40 +14,87 @@ _BATCH_HANDS = 256
 _BATCH_NAMES = 48
 
 
-class LedgerBuilder:
-    """Counts by name. Luck is taken out only if every hole card of every hand is known."""
+class Counts(NamedTuple):
+    """The figures of a few hands, by the place of each player in `names`."""
+
+    names: list[str]
+    counts: Array
+    results: Array
+
+
+class HandCounter:
+    """Turns hands into `Counts`, which another process may add up."""
 
     def __init__(self) -> None:
-        self.hands = 0
-        self.numbers: dict[str, int] = {}  # each name's index in `curves`
-        self._book = RunningTotals(0)
+        self.full: list[Counts] = []
         self._start_batch()
 
     def _start_batch(self) -> None:
-        self._tally = Tally(_BATCH_NAMES, _BATCH_HANDS, True)
+        self._tally, self._hands = Tally(_BATCH_NAMES, _BATCH_HANDS, True), 0
         self._rows: dict[str, int] = {}
 
     def add(
         self, state: GameState, names: Sequence[str], rake: Sequence[float] | None = None
     ) -> Luck | None:
         """Count a finished hand, less what each seat paid in `rake`, and return its luck."""
-        waiting = self.hands - self._book.games
-        if waiting == _BATCH_HANDS or len(self._rows) + len(names) > _BATCH_NAMES:
-            self._flush()
-        for name in names:
-            self.numbers.setdefault(name, len(self.numbers))
-        rows = tuple(self._rows.setdefault(name, len(self._rows)) for name in names)
-        self._tally.add(state, rows, self.hands - self._book.games, self.hands, rake)
-        self.hands += 1
+        if self._hands == _BATCH_HANDS or len(self._rows) + len(names) > _BATCH_NAMES:
+            self._end_batch()
+        rows = tuple([self._rows.setdefault(name, len(self._rows)) for name in names])
+        # Seeded by the cards, so that a hand's luck does not depend on its place among the others.
+        seed = hash((state.board, *filter(None, state.hands))) % 2**64
+        self._tally.add(state, rows, self._hands, seed, rake)
+        self._hands += 1
         return self._tally.luck
 
-    def _flush(self) -> None:
-        waiting, rows = self.hands - self._book.games, len(self._rows)
-        if waiting:
-            self._book.make_room(len(self.numbers))
-            agents = [self.numbers[name] for name in self._rows]
-            self._book.add(self._tally.counts[:rows], self._tally.results[:waiting, :rows], agents)
+    def _end_batch(self) -> None:
+        if self._hands:
+            tally, rows = self._tally, len(self._rows)
+            results = tally.results[: self._hands, :rows].copy()
+            self.full.append(Counts(list(self._rows), tally.counts[:rows].copy(), results))
             self._start_batch()
+
+    def take_all(self) -> list[Counts]:
+        self._end_batch()
+        taken, self.full = self.full, []
+        return taken
+
+
+class LedgerBuilder:
+    """Counts by name. Luck is taken out only if every hole card of every hand is known."""
+
+    def __init__(self) -> None:
+        self.hands = 0
+        self.numbers: dict[str, int] = {}  # each name's index in `curves`
+        self._book, self._counter = RunningTotals(0), HandCounter()
+
+    def add(
+        self, state: GameState, names: Sequence[str], rake: Sequence[float] | None = None
+    ) -> Luck | None:
+        """As `HandCounter.add`."""
+        luck = self._counter.add(state, names, rake)
+        self._number(names)
+        self.hands += 1
+        while self._counter.full:
+            self._add_up(self._counter.full.pop())
+        return luck
+
+    def add_counts(self, counts: Counts) -> None:
+        self._flush()
+        self._number(counts.names)
+        self.hands += len(counts.results)
+        self._add_up(counts)
+
+    def _number(self, names: Sequence[str]) -> None:
+        for name in names:
+            self.numbers.setdefault(name, len(self.numbers))
+
+    def _add_up(self, counts: Counts) -> None:
+        self._book.make_room(len(self.numbers))
+        self._book.add(counts.counts, counts.results, [self.numbers[name] for name in counts.names])
+
+    def _flush(self) -> None:
+        for counts in self._counter.take_all():
+            self._add_up(counts)
 
     def ledger(self) -> Ledger:
         self._flush()

@@ -7,7 +7,8 @@ from arena import (
     assert_valid_game_state,
     assert_valid_hand_history,
 )
-from arena.histories.ohh.writer import encode_hand
+from arena.histories.finished_hand import FinishedHand
+from arena.histories.formats import WRITERS, encode
 
 
 class Inspector(Historian):
@@ -28,6 +29,8 @@ def play_checked(start, agents, **options) -> GameState:
         final = stop.value
     else:
         raise AssertionError("the hand was suspended")
-    if not final.rules.options and final._posts is None:
-        assert_valid_hand_history(encode_hand(final, [agent.name for agent in agents], 1), final)
+    if final._posts is None:
+        played = FinishedHand(final, [agent.name for agent in agents], "1")
+        for format in WRITERS:
+            assert_valid_hand_history(encode(played, format), final)
     return final

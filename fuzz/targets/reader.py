@@ -2,33 +2,40 @@
 
 import io
 from contextlib import suppress
+from itertools import islice
 
 from arena import InputError, assert_valid_hand_history
 from arena._util.text import narrow_blocks
-from arena.histories.ohh.source import Blocks, split_hands
-from arena.histories.ohh.writer import encode_hand
+from arena.histories.acpc.parser import Stakes
+from arena.histories.convert import Conversion
+from arena.histories.formats import READERS, WRITERS, sniff
 from arena.histories.reader import Entry
-from arena.histories.replay import replay
-from arena.histories.text import hand_lines
+from arena.histories.source import Blocks
+from arena.histories.summary import LeftOut, replay_entry
+from arena.histories.tasks import rows_that_fit
+from arena.histories.text import hand_lines, in_full, spot_lines
 from arena.stats.ledger_builder import LedgerBuilder
 
 MAX_UNPACKED = 100_000
 
 
-def check(data):
+def check(data, format="ohh"):
     text = next(filter(None, Blocks(io.BytesIO(data))), b"") if data[:1] == b"\x1f" else data
     text = b"".join(narrow_blocks([text[:MAX_UNPACKED]]))
-    pieces = list(split_hands([text]))
-    in_blocks = split_hands(text[start : start + 97] for start in range(0, len(text), 97))
+    split = READERS[format].split
+    pieces = list(split([text]))
+    in_blocks = split(text[start : start + 97] for start in range(0, len(text), 97))
     assert pieces == list(in_blocks), "the result depends on where the blocks end"
-    for piece in pieces[:4]:
+    for piece in islice(pieces, 4):
+        entry = Entry("fuzz", format, piece, Stakes())
         with suppress(InputError):
-            hand_lines(Entry("fuzz", piece).record())
-        try:
-            played = replay(Entry("fuzz", piece).record())
-        except InputError:
+            hand_lines(entry.parse())
+        if isinstance(hand := replay_entry(entry), LeftOut):
             continue
-        assert_valid_hand_history(piece.text)
-        assert len(played.before) == len(played.state.actions)
-        encode_hand(played.state, played.names, 1)
-        LedgerBuilder().add(played.state, played.names, played.rake)
+        if sniff(piece.text) == format:
+            assert_valid_hand_history(piece.text)
+        hand_lines(in_full(hand), spot_lines(hand.state))
+        LedgerBuilder().add(hand.state, hand.names, hand.withheld)
+        rows_that_fit([hand])
+        for other in WRITERS:
+            Conversion(other)([hand])

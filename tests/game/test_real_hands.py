@@ -7,7 +7,8 @@ import pytest
 from support import arena_json, shared_data
 
 from arena import AllIn, Bet, Call, Fold, GameState, assert_valid_game_state, parse_cards
-from arena.histories.reader import ReadSummary, entries
+from arena.histories.reader import entries
+from arena.histories.summary import LeftOut, replay_entry
 
 TABLE_KEYS = ("stacks", "small_blind", "big_blind", "ante", "dealer", "max_raises", "chip")
 NAMED = {"fold": Fold(), "call": Call(), "all_in": AllIn()}
@@ -47,10 +48,10 @@ def test_other_programs_histories_verify():
 
 
 def test_a_real_games_results_carry_into_its_next_hands():
-    census, expected, carried = ReadSummary(), {}, 0
+    expected, carried = {}, 0
     for entry in entries([str(shared_data("ohh/home-game.ohh"))]):
-        played, before, expected = census.replay(entry), expected, {}
-        for seat in played.state.dealt_in if played else ():
+        played, before, expected = replay_entry(entry), expected, {}
+        for seat in () if isinstance(played, LeftOut) else played.state.dealt_in:
             name, stack = played.names[seat], played.state.starting_stacks[seat]
             expected[name] = round(stack + played.profits[seat], 2)
             if name in before:

@@ -4,16 +4,16 @@ from support import ROOT, SAVED, arena_json, full_disk, play, run_arena, table
 from support.hand_samples import encoded, random_hands
 
 from arena import Deal
+from arena._util.outputs import Output
 from arena.agents import ReplayAgent
 from arena.histories import parquet_export as decisions
-from arena.histories.reader import ReadSummary
-from arena.report.histories import usable_hands
+from arena.report.histories import Histories, export_decisions
 
 
 def exported(tmp_path, data):
     (tmp_path / "a.ohh").write_bytes(data)
-    hands = usable_hands([str(tmp_path / "a.ohh")], ReadSummary())
-    count = decisions.export_decisions(hands, tmp_path / "a.parquet")
+    with Output(tmp_path / "a.parquet", force=True) as output:
+        count = export_decisions(Histories([str(tmp_path / "a.ohh")], workers=0), output)
     rows = pq.read_table(tmp_path / "a.parquet").to_pylist()
     assert count == len(rows)
     return rows
@@ -83,7 +83,7 @@ def test_nothing_unseen_reaches_an_obs_column(tmp_path):
 def test_rows_go_out_in_groups_as_they_come(tmp_path, monkeypatch):
     states = list(random_hands(60))
     whole = exported(tmp_path, encoded(states))
-    monkeypatch.setattr(decisions, "_BATCH_WEIGHT", 500)
+    monkeypatch.setattr(decisions, "_BATCH_MOVES", 500)
     monkeypatch.setattr(decisions, "_GROUP_BYTES", 50_000)
     assert exported(tmp_path, encoded(states)) == whole
     assert pq.ParquetFile(tmp_path / "a.parquet").num_row_groups > 3

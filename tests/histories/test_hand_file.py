@@ -44,7 +44,7 @@ def writer(tmp_path, path, limit=1 << 29, hands=None, stdout=subprocess.PIPE):
 
 def append_one(path):
     with HandFile(path, append=True) as file:
-        file.write(encoded(STATES[:1], file.next_game_number))
+        file.write(encoded(STATES[:1], file.ending.highest_number + 1))
     return path.read_bytes()
 
 
@@ -59,20 +59,20 @@ def test_an_existing_file_needs_append_or_force(tmp_path):
         HandFile(path, append=True, force=True)
     assert game_numbers(append_one(path)) == [1, 2, 3, 4]
     with HandFile(path, force=True) as file:
-        file.write(encoded(STATES[:1], file.next_game_number))
+        file.write(encoded(STATES[:1], file.ending.highest_number + 1))
     assert game_numbers(path.read_bytes()) == [1]
 
 
 def test_a_path_that_cannot_be_written_is_refused_at_once(tmp_path):
     for path in (tmp_path, tmp_path / "missing" / "a.ohh"):
-        with pytest.raises(InputError, match="cannot write"):
+        with pytest.raises(InputError, match="directory"):
             HandFile(path)
 
 
 def test_two_runs_cannot_share_a_file(tmp_path):
     with HandFile(tmp_path / "a.ohh") as file:
         file.write(THREE)
-        with pytest.raises(InputError, match="another run"):
+        with pytest.raises(InputError, match="being written"):
             HandFile(tmp_path / "a.ohh", force=True)
     assert (tmp_path / "a.ohh").read_bytes() == THREE
 

@@ -10,12 +10,14 @@ import tracemalloc
 
 import pytest
 from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, full_disk, run_arena
-from support.hand_samples import NAMES, as_ohh, encoded, game_numbers, random_hands
+from support.hand_samples import NAMES, as_ohh, encoded, game_numbers, outcomes, random_hands
 
 from arena import InputError
-from arena.histories.ohh.source import MAX_HAND_BYTES, Blocks, split_hands
-from arena.histories.reader import ReadSummary, entries, history_files
-from arena.report.histories import ledger_of
+from arena.histories.ohh.splitter import split_hands
+from arena.histories.reader import history_files
+from arena.histories.source import MAX_HAND_BYTES, Blocks
+from arena.histories.tasks import nothing
+from arena.report.histories import Histories, ledger_of
 from arena.stats.ledger_builder import LedgerBuilder
 
 STATES = list(random_hands(5))
@@ -44,18 +46,18 @@ FORMS = {
 
 @pytest.fixture
 def read(tmp_path):
-    def census_of(data):
+    def summary_of(data):
         (tmp_path / "a.ohh").write_bytes(data)
-        census = ReadSummary()
-        census.played = [census.replay(entry) for entry in entries([str(tmp_path / "a.ohh")])]
-        return census
+        histories = Histories([str(tmp_path / "a.ohh")], workers=0)
+        list(histories.batches(nothing))
+        return histories.summary
 
-    return census_of
+    return summary_of
 
 
 @pytest.mark.parametrize("form", FORMS)
-def test_every_form_of_a_file_gives_the_same_hands(read, form):
-    played = read(FORMS[form]).played
+def test_every_form_of_a_file_gives_the_same_hands(form):
+    played = outcomes(FORMS[form])
     assert [hand.state for hand in played] == STATES
     assert {hand.names[0] for hand in played} == {"Zoë"}
 
@@ -68,29 +70,29 @@ def test_every_form_of_a_file_gives_the_same_hands(read, form):
         ("a note to myself", "not a hand"),
         ('{"type": "random"}', "ohh is missing"),
         ('{"ohh": ' + "[" * 10**5, "limit of 32 levels"),
-        ('{"ohh": "' + "x" * MAX_HAND_BYTES + '"}', "limit of 4 MB"),
+        ('{"ohh": "' + "x" * MAX_HAND_BYTES + '"}', "limit of 32 MB"),
         (LINES[0].replace("Zoë", "x" * 1001), "at most 1000 characters"),
     ],
     ids=range(7),
 )
 def test_damage_costs_one_hand_and_is_named(read, damage, cause):
-    census = read("\n".join([*LINES[:2], damage, *LINES[2:]]).encode())
-    assert (census.valid, census.invalid) == (5, 1)
-    assert census.problems[0].line == 3
-    assert cause in census.problems[0].cause
+    summary = read("\n".join([*LINES[:2], damage, *LINES[2:]]).encode())
+    assert (summary.valid, summary.invalid) == (5, 1)
+    assert summary.problems[0].line == 3
+    assert cause in summary.problems[0].cause
 
 
 def test_a_broken_gzip_file_gives_what_it_holds_and_says_so(read):
     packed = gzip.compress(TEXT.encode())
     for data, cause in [(packed[:-3], "cut short"), (packed + b"junk", "damaged")]:
-        census = read(data)
-        assert (census.valid, census.invalid) == (5, 1)
-        assert cause in census.problems[0].cause
+        summary = read(data)
+        assert (summary.valid, summary.invalid) == (5, 1)
+        assert cause in summary.problems[0].cause
 
 
 @pytest.mark.parametrize("data", [b"", b"\n", b"PokerStars Hand #1", b'{"a": 1}' * 500, b"\0" * 9])
 def test_a_file_without_hands_is_refused(read, data):
-    with pytest.raises(InputError, match=r"no hands|not an Open Hand History"):
+    with pytest.raises(InputError, match=r"no hands|not a hand history"):
         read(data)
 
 
@@ -118,7 +120,7 @@ def test_stats_are_those_of_the_live_hands(tmp_path):
     (tmp_path / "a.ohh").write_bytes(encoded(states))
     ledgers = [
         live.ledger().to_dict(),
-        ledger_of([str(tmp_path / "a.ohh")], ReadSummary()).to_dict(),
+        ledger_of(Histories([str(tmp_path / "a.ohh")], workers=0)).to_dict(),
     ]
     for line in ledgers[0]["agents"] + ledgers[1]["agents"]:
         del line["corrections"]  # a history does not record them
@@ -126,8 +128,8 @@ def test_stats_are_those_of_the_live_hands(tmp_path):
 
 
 def test_the_first_releases_file_still_verifies():
-    census = ReadSummary()
-    assert ledger_of([str(SAVED / "hands-1.ohh")], census).hands == census.hands == 3
+    histories = Histories([str(SAVED / "hands-1.ohh")])
+    assert ledger_of(histories).hands == histories.summary.hands == 3
 
 
 def test_verify_and_stats_account_for_every_hand(tmp_path):

@@ -5,7 +5,8 @@ import pickle
 
 import pytest
 
-from arena.histories.ohh.record import InvalidHand, UnsupportedHand, parse_record
+from arena.histories.ohh.parser import parse_hand
+from arena.histories.parsed_hand import InvalidHand, UnsupportedHand
 from arena.histories.replay import replay
 from arena.stats.ledger_builder import LedgerBuilder
 
@@ -63,7 +64,7 @@ def hand(streets, *pots, stacks=(100, 20, 50), rake=0, **fields):
 
 def played(ohh, old="", new=""):
     assert old in json.dumps(ohh)
-    return replay(parse_record(json.dumps({"ohh": ohh}).replace(old, new).encode()))
+    return replay(parse_hand(json.dumps({"ohh": ohh}).replace(old, new).encode()))
 
 
 def shown(**cards):
@@ -141,7 +142,7 @@ def test_a_valid_hand_gives_its_profits(case):
     assert result.names == ["Ann", "Bob", "Cat"]
     assert result.profits == pytest.approx(profits)
     statistics = LedgerBuilder()
-    statistics.add(result.state, result.names, result.rake)
+    statistics.add(result.state, result.names, result.withheld)
     for line in statistics.ledger().agents:
         assert line.profit == pytest.approx(profits[result.names.index(line.name)], abs=1e-5)
 
@@ -185,7 +186,7 @@ INVALID = {
     "Cat wins 120, but the rules award 0": hand(shown(Ann="As+Ad", Cat="Ks+Kd"), {"Cat": 120}),
     "Ann wins 53, but the rules award 50.5": hand(TIE, {"Ann": 53, "Cat": 48}),
     "Bob takes part without any chips": hand(STEAL, {"Ann": 5}, stacks=(100, 0, 50)),
-    "small blind .* is above the big blind": hand(STEAL, {"Ann": 5}, small_blind_amount=3),
+    "Post SB 1.: the amount due is 3": hand(STEAL, {"Ann": 5}, small_blind_amount=3),
     'unknown action "Rasie": did you mean "Raise"': changed(STEAL, "Raise", "Rasie"),
 }
 
@@ -201,10 +202,11 @@ def test_an_invalid_hand_names_the_cause(cause):
     [
         ('"amount": 6.0', '"amount": 6.0, "is_allin": true', "marked all-in, but the stack is 100"),
         ('"amount": 6.0', '"amount": -6.0', r"rounds\[0\].actions\[2\].amount: .* not -6"),
-        ('"amount": 6.0', '"amount": NaN', "finite"),
+        ('"amount": 6.0', '"amount": NaN', "not valid JSON"),
         ('"amount": 6.0', '"amount": 6,0', "not valid JSON"),
         ('"amount": 6.0', '"ammount": 6.0', 'unknown key "ammount": did you mean "amount"'),
-        ('"players"', '"Playrs"', 'did you mean "players" by the key "Playrs"'),
+        ('"players"', '"Playrs"', 'unknown key "Playrs": did you mean "players"'),
+        ('"pots"', '"pot_s_list"', "ohh.pots is missing"),
         ('"Holdem"', '"Holdm"', 'did you mean "Holdem"'),
         ('"rake": 0', '"rake": 1', "pot 0 holds 5, but its wins and rake come to 6"),
         ('"seat": 5', '"seat": 2', "same seat"),
@@ -232,14 +234,7 @@ def test_hole_cards_may_be_on_the_player():
     [
         ("Holdem", "Omaha", "Omaha"),
         ('"NL"', '"FL"', "fixed limit"),
-        ('"NL"', '"NL", "bet_cap": 40', "a cap"),
-        ("Raise", "Straddle", "a straddle"),
-        ("Post SB", "Post Dead", "a dead or extra blind"),
-        ("Post SB", "Post BB", "a dead or extra blind"),
-        ("Post SB", "Post Ante", "an ante that not everyone posts"),
         ("Post BB", "Post Ante", "no big blind"),
-        ('"River"', '"Turn"', "a board run twice"),
-        ('"win_amount"', '"cashout_amount": 3, "win_amount"', "a cash-out"),
     ],
 )
 def test_a_hand_that_the_engine_cannot_play_gives_the_reason(old, new, reason):

@@ -1,12 +1,15 @@
 """Hands for the tests of history files."""
 
 import gzip
+import io
 import json
 import random
 
 from arena import AllIn, Bet, Call, Fold
 from arena.cards.card import DECK
 from arena.histories.ohh.writer import encode_hand
+from arena.histories.reader import entries_of
+from arena.histories.summary import LeftOut, replay_entry
 from support import table
 
 NAMES = [f"P{seat}" for seat in range(16)]
@@ -41,6 +44,22 @@ def encoded(states, first=1):
     )
 
 
+def outcomes(data):
+    """A FinishedHand or a LeftOut for each hand in `data`."""
+    data = data.encode() if isinstance(data, str) else data
+    return [replay_entry(entry) for entry in entries_of(io.BytesIO(data), "sample")]
+
+
+def only_hand(data):
+    (outcome,) = outcomes(data)
+    assert not isinstance(outcome, LeftOut), outcome
+    return outcome
+
+
+def profits_by_name(hand):
+    return {hand.names[seat]: hand.profits[seat] for seat in hand.state.dealt_in}
+
+
 def as_ohh(state):
     return json.loads(encoded([state]))["ohh"]
 
@@ -49,4 +68,4 @@ def game_numbers(data):
     """The numbers of the hands in `data`, which must all be whole and end in a blank line."""
     *hands, rest = (gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data).split(b"\n\n")
     assert rest == b""
-    return [int(json.loads(hand)["ohh"]["game_number"]) for hand in hands]
+    return [int(json.loads(hand)["ohh"]["game_number"]) % 10**10 for hand in hands]

@@ -1,50 +1,70 @@
-"""The parts of a written hand that seldom change, encoded once."""
+"""The parts of a written hand that Python encodes: those that seldom change, and rare ones."""
 
 import json
-import re
 from functools import lru_cache
+from typing import Any
 
-from arena._util.names import unique_names
+from arena.histories.finished_hand import FinishedHand, writable_names
+from arena.histories.hand_info import NO_DATE, HandInfo
 
-SITE = "holdem-arena"
-WRITER_VERSION = "1.0.0"  # rises only when what is written changes
-NO_DATE = "2000-01-01T00:00:00Z"  # no clock, so that a seed always gives the same bytes
+WRITER_VERSION = "1.1.0"  # rises only when what is written changes
 
-# The standard has no field for the raise cap or the smallest chip, so the table's name holds them.
-_TABLE_NAME = re.compile(r"Arena \(max raises (none|[0-9]{1,10}), chip ([0-9.]+(?:e[-+][0-9]+)?)\)")
+
+def _compact(value: Any) -> str:
+    return json.dumps(value, separators=(",", ":"))
 
 
 @lru_cache(maxsize=64)
-def table_heading(date: str, max_raises: int, chip: float) -> bytes:
-    """A hand's text up to the digits of its game number. A negative `max_raises` is no cap."""
-    fields = {
+def heading(info: HandInfo, table: str) -> bytes:
+    """A hand's text up to the value of its game number."""
+    date, tournament = info.date or NO_DATE, info.tournament
+    fields: dict[str, Any] = {
         "spec_version": "1.4.7",
-        "site_name": SITE,
-        "network_name": SITE,
+        "site_name": info.site,
+        "network_name": info.site,
         "internal_version": WRITER_VERSION,
-        "tournament": False,
+        "tournament": tournament is not None,
         "start_date_utc": date,
-        "table_name": f"Arena (max raises {'none' if max_raises < 0 else max_raises}, chip {chip})",
+        "table_name": table,
         "game_type": "Holdem",
         "bet_limit": {"bet_type": "NL", "bet_cap": 0},
-        "currency": "XPM",
-        "game_number": "",
+        "currency": info.currency or "XPM",
     }
-    return json.dumps({"ohh": fields}, separators=(",", ":")).removesuffix('"}}').encode()
+    if tournament:
+        fields["tournament_info"] = {
+            "tournament_number": str(tournament.number),
+            "name": f"Tournament {tournament.number}",
+            "start_date_utc": date,
+            "currency": tournament.currency or "XPM",
+            "buyin_amount": tournament.buy_in,
+            "fee_amount": tournament.fee,
+        }
+    return _compact({"ohh": fields | {"game_number": 0}}).removesuffix("0}}").encode()
 
 
-@lru_cache(maxsize=64)
-def read_table_name(name: str) -> tuple[int | None, float] | None:
-    """The raise cap and the chip, if the arena named this table."""
-    found = _TABLE_NAME.fullmatch(name)
-    try:
-        return found and (None if found[1] == "none" else int(found[1]), float(found[2]))
-    except ValueError:
-        return None
+def quoted(text: str) -> bytes:
+    return json.dumps(text).encode()
 
 
 @lru_cache(maxsize=4096)
 def quoted_names(names: tuple[str, ...]) -> tuple[bytes, ...]:
-    # Half of a surrogate pair, as in an undecodable file name, would make the JSON unreadable.
-    readable = (name.encode(errors="replace").decode() for name in names)
-    return tuple(json.dumps(name).encode() for name in unique_names(readable))
+    return tuple(map(quoted, writable_names(names)))
+
+
+def recorded_pots(hand: FinishedHand) -> bytes:
+    """The items of "pots", for a hand that a site paid otherwise than the engine awards."""
+    cashouts, written = hand.cashouts or {}, []
+    boards = [[hand.whole_pot()]] if cashouts else hand.pots_by_board()
+    for number, parts in enumerate(zip(*boards, strict=True)):
+        won = dict.fromkeys(cashouts, 0.0)
+        for seat, amount in (award for part in parts for award in part.awards):
+            won[seat] = hand.rounded(won.get(seat, 0) + amount)
+        wins = [
+            {"player_id": seat, "win_amount": won[seat]}
+            | ({"cashout_amount": cashouts[seat]} if seat in cashouts else {})
+            for seat in sorted(won)
+        ]
+        amount = hand.rounded(sum(part.amount for part in parts))
+        rake = max(hand.rounded(amount - sum(won.values())), 0)
+        written.append({"number": number, "amount": amount, "rake": rake, "player_wins": wins})
+    return _compact(written)[1:-1].encode()

@@ -1,9 +1,10 @@
 from collections.abc import Iterable
 
 from arena.game.state import GameState
+from arena.histories.finished_hand import FinishedHand
 
-def encode_hand(state: GameState, names: Iterable[str], game_number: int, date: str = ...) -> bytes:
-    """One line of ASCII and a blank line. Seats of one name are told apart: "Bot", "Bot (2)"."""
+def encode(finished: FinishedHand) -> bytes:
+    """One line of ASCII, and a blank line."""
 
-def count_hands(encoded: bytes) -> int:
-    """How many results of `encode_hand` were joined. `bytes.count` takes as long as encoding."""
+def encode_hand(state: GameState, names: Iterable[str], game_number: int) -> bytes:
+    """`encode` for a hand that the arena played."""

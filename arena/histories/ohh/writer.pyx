@@ -1,24 +1,29 @@
-"""A finished GameState as one line of Open Hand History. Compiled, because it bounds `generate`."""
+"""A finished hand as one line of Open Hand History. Compiled, because it bounds `generate`."""
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memchr, memcpy, strlen
+from libc.string cimport memcpy, memset, strlen
 
 from arena.game cimport rules
-from arena.game.rules cimport UNKNOWN_CARD, Chips, Hand, Move, Pot, Seats
-from arena.game.state cimport GameState, starting_stack
-from arena.game.chips cimport Unit, to_amount
+from arena.game.chips cimport to_amount, to_chips
+from arena.game.rules cimport (
+    MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, Pot, Ranking, Rules, Seats, Unit,
+)
+from arena.game.state cimport GameState
 
 from arena.errors import InputError
-from arena.histories.ohh.header import NO_DATE, quoted_names, table_heading
+from arena.histories.finished_hand import FinishedHand
+from arena.histories.ohh.header import heading, quoted, quoted_names, recorded_pots
 
 cdef const char* RANKS = b"23456789TJQKA"
 cdef const char* SUITS = b"cdhs"
 cdef tuple STREETS = (b"Preflop", b"Flop", b"Turn", b"River", b"Showdown")
 cdef tuple ACTIONS = (  # by kind of move
-    b"Post Ante", b"Post SB", b"Post BB", b"Fold", b"Check", b"Call", b"Bet", b"Raise"
+    b"Post Ante", b"Post SB", b"Post BB", b"Fold", b"Check", b"Call", b"Bet", b"Raise", None,
+    b"Straddle", b"Post Extra Blind", b"Post Ante", b"Post Dead",
 )
+cdef dict table_names = {}  # by the bytes of their rules
 
 
 @cython.final
@@ -28,6 +33,7 @@ cdef class Line:
     cdef char* text
     cdef size_t size, capacity
     cdef Unit unit
+    cdef int round_id
     cdef int actions  # so far in this round
 
     def __dealloc__(self):
@@ -105,12 +111,12 @@ cdef class Line:
                 self.cards(hand.hole[seat], 2)
                 self.put(b"},")
 
-    cdef int moves(self, GameState state, int index, int last_round, int last_kind) except -1:
+    cdef int moves(self, GameState state, int index, int last_round, bint only_forced) except -1:
         """Write the log from `index` as far as these bounds allow, and return where it stopped."""
         cdef Move* move
         while index < state.logged:
             move = &state.log.moves[index]
-            if move.round > last_round or move.kind > last_kind:
+            if move.round > last_round or only_forced and not rules.is_forced(move.kind):
                 break
             if move.kind != rules.RETURN:
                 self.action(move.seat, ACTIONS[move.kind], move.added, move.all_in)
@@ -118,84 +124,141 @@ cdef class Line:
             index += 1
         return index
 
-    cdef int rounds(self, GameState state) except -1:
+    cdef int open_round(self, int street, const uint8_t* board) except -1:
+        self.number(b'{"id":', self.round_id)
+        self.put(b',"street":"')
+        self.put(STREETS[street])
+        self.put(b'"')
+        if 1 <= street <= 3:
+            self.cards(board + rules.board_size_of(street - 1), 3 if street == 1 else 1)
+        self.put(b',"actions":[')
+        self.round_id, self.actions = self.round_id + 1, 0
+
+    cdef int rounds(self, GameState state, Seats dealt, Seats mucked) except -1:
+        """`dealt` are the seats whose cards are written before the betting."""
         cdef Hand* hand = &state.hand
-        cdef int street, index = 0
-        for street in range(max(hand.board_size - 1, 1) + rules.several(hand.live)):
-            self.number(b'{"id":', street)
-            self.put(b',"street":"')
-            self.put(STREETS[street])
-            self.put(b'"')
-            if 1 <= street <= 3:
-                self.cards(hand.board + (0 if street == 1 else street + 1), 3 if street == 1 else 1)
-            self.put(b',"actions":[')
-            self.actions = 0
+        cdef int street, board, last, index = 0
+        for street in range(max(hand.board_size - 1, 1)):
+            self.open_round(street, hand.board)
             if street == 0:
-                index = self.moves(state, index, rules.PREFLOP, rules.POST_BIG_BLIND)
-                self.hole_cards(hand, hand.dealt_in, b"Dealt Cards")
-            elif street == 4:
-                self.hole_cards(hand, hand.live, b"Shows Cards")
-            index = self.moves(state, index, rules.PREFLOP + 2 * street, rules.RETURN)
+                if hand.recorded and hand.posts.house:
+                    self.put(b'{"action_number":0,"action":"Add to Pot"')
+                    self.amount(b',"amount":', hand.posts.house)
+                    self.put(b',"is_allin":false},')
+                    self.actions = 1
+                index = self.moves(state, index, rules.PREFLOP, True)
+                self.hole_cards(hand, dealt, b"Dealt Cards")
+            index = self.moves(state, index, rules.round_of(street), False)
+            self.close(b"]},")
+        for board in range(1, hand.boards):
+            for street in range(1, 4):
+                last = rules.board_size_of(street) - 1
+                if rules.board_of(hand, board)[last] != hand.board[last]:
+                    self.open_round(street, rules.board_of(hand, board))
+                    self.close(b"]},")
+        if rules.several(hand.live):
+            self.open_round(4, NULL)
+            self.hole_cards(hand, hand.live & ~mucked, b"Shows Cards")
+            self.hole_cards(hand, mucked, b"Mucks Cards")
             self.close(b"]},")
 
     cdef int pots(self, GameState state) except -1:
         cdef Hand* hand = &state.hand
         cdef Pot pot = rules.before_pots()
-        cdef rules.Ranking ranking
-        cdef int seat, number = 0
+        cdef Ranking ranking
+        cdef Chips[MAX_SEATS] won
+        cdef int seat, board, number = 0
         cdef Seats winners
         state.rank(&ranking)
         while rules.next_pot(hand, &pot):
             self.number(b'{"number":', number)
-            self.amount(b',"amount":', pot.amount)
-            self.put(b',"rake":0,"player_wins":[')
-            winners = rules.best_of(pot.eligible, ranking.strength[0])
+            self.amount(b',"amount":', pot.amount + pot.rake)
+            self.amount(b',"rake":', pot.rake)
+            self.put(b',"player_wins":[')
+            memset(won, 0, sizeof(won))
+            rules.add_awards(hand, pot.amount, pot.eligible, &ranking, won)
+            winners = 0
+            for board in range(hand.boards):
+                winners |= rules.best_of(pot.eligible, ranking.strength[board])
             for seat in range(hand.seats):
                 if winners >> seat & 1:
                     self.number(b'{"player_id":', seat)
-                    self.amount(b',"win_amount":', rules.share_of(hand, pot.amount, winners, seat))
+                    self.amount(b',"win_amount":', won[seat])
                     self.put(b"},")
             self.close(b"]},")
             number += 1
 
 
-def encode_hand(GameState state not None, names, game_number, str date not None=NO_DATE):
+cdef str table_of(finished, const Hand* hand):
+    if finished.info.table is not None or hand.recorded:
+        return finished.table
+    key = (<const char*>&hand.rules)[:sizeof(Rules)]
+    if (name := table_names.get(key)) is None:
+        if len(table_names) > 100:
+            table_names.clear()
+        name = table_names[key] = finished.table
+    return name
+
+
+def encode(finished):
+    cdef GameState state = <GameState?>finished.state
     cdef Hand* hand = &state.hand
-    cdef tuple quoted = quoted_names(tuple(names))
+    cdef tuple names = quoted_names(tuple(finished.names))
     cdef Line line = Line.__new__(Line)
-    cdef int seat
+    cdef Seats dealt = hand.dealt_in, mucked = 0
+    cdef int seat, size = hand.seats
     if hand.round != rules.COMPLETE:
         raise InputError(f"only a finished hand can be written; this one is in {state.round}")
-    if len(quoted) != hand.seats:
-        raise InputError(f"{len(quoted)} names for a table of {hand.seats} seats")
-    line.unit = state.hand.rules.unit
-    line.put(table_heading(date, hand.rules.max_raises, to_amount(state.hand.rules.unit, 1)))
-    line.put(b"%d" % game_number)
-    line.number(b'","table_size":', hand.seats)
-    line.number(b',"dealer_seat":', hand.dealer + 1)
-    line.amount(b',"small_blind_amount":', hand.rules.small_blind)
+    if len(names) != hand.seats:
+        raise InputError(f"{len(names)} names for a table of {hand.seats} seats")
+    info, numbers = finished.info, finished.seat_numbers
+    cdef str game_number = finished.number
+    cdef int[MAX_SEATS] seat_numbers
+    for seat in range(hand.seats):
+        seat_numbers[seat] = seat + 1 if numbers is None else numbers[seat]
+    line.unit = hand.rules.unit
+    line.put(heading(info, table_of(finished, hand)))
+    if game_number.isascii() and game_number.isalnum():
+        line.put(b'"')
+        line.put(game_number.encode())
+        line.put(b'"')
+    else:
+        line.put(quoted(game_number))
+    line.number(b',"table_size":', max(seat_numbers[size - 1], <int>info.table_size))
+    line.number(b',"dealer_seat":', seat_numbers[hand.dealer])
+    line.amount(
+        b',"small_blind_amount":', hand.rules.small_blind or to_chips(line.unit, info.small_blind)
+    )
     line.amount(b',"big_blind_amount":', hand.rules.big_blind)
     line.amount(b',"ante_amount":', hand.rules.ante)
+    if (hero := info.hero) is not None:
+        dealt &= ~hand.live if rules.several(hand.live) else dealt
+        if hero in finished.names:
+            seat = finished.names.index(hero)
+            line.number(b',"hero_player_id":', seat)
+            dealt |= hand.dealt_in & 1 << seat
+    if hand.boards > 1:
+        line.put(b',"flags":["Run_It_Twice"]')
     line.put(b',"players":[')
     for seat in range(hand.seats):
         line.number(b'{"id":', seat)
-        line.number(b',"seat":', seat + 1)
+        line.number(b',"seat":', seat_numbers[seat])
         line.put(b',"name":')
-        line.put(quoted[seat])
-        line.amount(b',"starting_stack":', starting_stack(hand, seat))
+        line.put(names[seat])
+        line.amount(b',"starting_stack":', rules.starting_stack(hand, seat))
         line.put(b"}," if hand.dealt_in >> seat & 1 else b',"is_sitting_out":true},')
     line.close(b'],"rounds":[')
-    line.rounds(state)
+    for seat in finished.mucked:
+        mucked |= 1 << seat
+    line.rounds(state, dealt, mucked)
     line.close(b'],"pots":[')
-    line.pots(state)
+    if finished.rake is None and not finished.cashouts:
+        line.pots(state)
+    else:
+        line.put(recorded_pots(finished))
     line.close(b"]}}\n\n")
     return line.text[:line.size]
 
 
-def count_hands(bytes encoded not None):
-    cdef const char* at = encoded
-    cdef const char* end = at + len(encoded)
-    cdef size_t lines = 0
-    while (at := <const char*>memchr(at, c"\n", end - at)) != NULL:
-        at, lines = at + 1, lines + 1
-    return lines // 2
+def encode_hand(state, names, game_number):
+    return encode(FinishedHand(state, tuple(names), str(game_number)))

@@ -1,19 +1,11 @@
-"""From the bytes of a history file to the text of each hand, in constant memory."""
+"""Finds the text of each hand in a stream of Open Hand History."""
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain
-from typing import BinaryIO, NamedTuple
 
 from arena.histories.ohh import json_scan
+from arena.histories.source import CUT_SHORT, MAX_HAND_BYTES, NOT_A_HAND, TOO_LONG, Piece
 
-GZIP_MAGIC = b"\x1f\x8b"
-MAX_HAND_BYTES = 4 << 20
-CUT_SHORT = "the hand is cut short"
-TORN_GZIP = "the gzip data is cut short"
-_BLOCK_BYTES = 1 << 18
 _PROBLEMS = {
     json_scan.UNFINISHED: CUT_SHORT,
     json_scan.INTERRUPTED: CUT_SHORT,
@@ -25,43 +17,6 @@ _NEXT_HAND = re.compile(rb'\{(?:(?<=\n\{)|\s{0,64}"ohh")', re.IGNORECASE)
 _LOOKAHEAD = 80  # more than either pattern needs to decide
 
 
-class Piece(NamedTuple):
-    """A JSON object, or with a `problem` the first bytes of a stretch that is none."""
-
-    text: bytes
-    offset: int
-    line: int
-    problem: str | None = None
-
-
-class Blocks:
-    """A file's bytes, unpacked if gzip. Afterwards `damage` says why that stopped early."""
-
-    def __init__(self, file: BinaryIO) -> None:
-        head = file.read(4)
-        self.packed = head.startswith(GZIP_MAGIC)
-        self.damage: str | None = None
-        self._stored = chain([head], iter(partial(file.read, _BLOCK_BYTES), b""))
-
-    def __iter__(self) -> Iterator[bytes]:
-        return self._unpacked() if self.packed else self._stored
-
-    def _unpacked(self) -> Iterator[bytes]:
-        # The gzip module would lose the last hands of a torn file.
-        member = zlib.decompressobj(wbits=31)
-        for stored in self._stored:
-            while stored:
-                try:
-                    yield member.decompress(stored, _BLOCK_BYTES)
-                except zlib.error as error:
-                    self.damage = f"the gzip data is damaged, and the rest unreadable ({error})"
-                    return
-                self.damage, stored = None if member.eof else TORN_GZIP, member.unconsumed_tail
-                if member.eof:
-                    stored, member = member.unused_data, zlib.decompressobj(wbits=31)
-        yield member.flush()
-
-
 class _Window:
     """The part of a stream that is being looked at."""
 
@@ -70,10 +25,14 @@ class _Window:
         self._blocks = filter(None, blocks)
 
     def extend(self) -> bool:
-        block = next(self._blocks, None)
-        if block is not None:
-            self.data, self.at = self.data[self.at :] + block, 0
-        return block is not None
+        """Read on, by at least as much as is in view, so that a long hand is seldom rescanned."""
+        parts, added = [self.data[self.at :]], 0
+        while added <= len(parts[0]) and (block := next(self._blocks, None)):
+            parts.append(block)
+            added += len(block)
+        if added:
+            self.data, self.at = b"".join(parts), 0
+        return added > 0
 
     def move_to(self, index: int) -> None:
         self.line += self.data.count(b"\n", self.at, index)
@@ -98,11 +57,11 @@ class _Window:
     def object_end(self) -> int | str:
         """Where the object here ends, or why it does not."""
         if self.data[self.at] != ord("{"):
-            return "this text is not a hand"
+            return NOT_A_HAND
         while True:
             end = json_scan.object_end(self.data, self.at)
             if (len(self.data) if end == json_scan.UNFINISHED else end) - self.at > MAX_HAND_BYTES:
-                return f"the hand is longer than the limit of {MAX_HAND_BYTES >> 20} MB"
+                return TOO_LONG
             if end != json_scan.UNFINISHED or not self.extend():
                 return _PROBLEMS.get(end, end)
 

@@ -1,0 +1,83 @@
+"""The flags of the commands that read or write hand histories."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli.options import count_option
+from arena.errors import InputError
+
+STDOUT = ("-", "/dev/stdout")
+EXTENSIONS = ".ohh, .phhs or .txt (PokerStars), which .gz compresses"
+
+SaveHands = Annotated[
+    str | None, typer.Option(metavar="FILE", help=f"Save the hands: {EXTENSIONS}, or .parquet.")
+]
+Format = Annotated[
+    str | None,
+    typer.Option(
+        "--format", metavar="ohh|phh|pokerstars", help="Default: by the file's extension, or ohh."
+    ),
+]
+
+
+def _stake(metavar: str, what: str) -> Any:
+    option = typer.Option(metavar=metavar, help=what, rich_help_panel="ACPC logs")
+    return Annotated[float | None, option]
+
+
+_FILES = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FILE...",
+        help="Histories (OHH, PHH, PokerStars, GGPoker, ACPC), plain or gzipped; "
+        "directories of them; or - for stdin.",
+    ),
+]
+_WORKERS = Annotated[
+    int | None,
+    count_option(
+        least=0, most=256, help="Worker processes; 0 reads in this one. Default: one per core."
+    ),
+]
+_STAKES = {
+    "small_blind": _stake("CHIPS", "Default: 50."),
+    "big_blind": _stake("CHIPS", "Default: 100."),
+    "stack_bb": _stake("BB", "Every player's stack. Default: 200."),
+}
+
+
+def reads_histories(workers: bool = True) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Give a command the files and the flags for reading, which reach it as its `histories`."""
+    flags = {"workers": _WORKERS} | _STAKES if workers else _STAKES
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @functools.wraps(command)
+        def with_flags(files: list[str], workers: int | None = None, **given: Any) -> None:
+            from arena.histories.acpc.parser import Stakes
+            from arena.histories.reader import history_files
+            from arena.report.histories import Histories
+
+            told = {name: value for name in _STAKES if (value := given.pop(name)) is not None}
+            stakes = Stakes(**told)
+            if not (0 <= stakes.small_blind <= stakes.big_blind < 1e12 and stakes.big_blind):
+                raise InputError("--big-blind must be above 0, and --small-blind at most as large")
+            if not 0 < stakes.stack_bb < 1e12:
+                raise InputError("--stack-bb must be above 0 and below 1e12")
+            command(Histories(history_files(files), stakes if told else None, workers), **given)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        own = [*inspect.signature(command).parameters.values()][1:]
+        parameters = [
+            inspect.Parameter("files", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=_FILES),
+            *own,
+            *(inspect.Parameter(n, keyword, default=None, annotation=k) for n, k in flags.items()),
+        ]
+        vars(with_flags)["__signature__"] = inspect.Signature(parameters)
+        with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+        return with_flags
+
+    return decorate

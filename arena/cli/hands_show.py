@@ -1,0 +1,80 @@
+"""`arena hands show`."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.cli.hand_options import reads_histories
+from arena.cli.options import Json, count_option
+from arena.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.histories.reader import Entry
+    from arena.report.histories import Histories
+
+
+@reads_histories(workers=False)
+def show(
+    histories: "Histories",
+    hand: Annotated[
+        str | None,
+        typer.Option(metavar="NUMBER", help="Start at this game number. Default: the first hand."),
+    ] = None,
+    count: Annotated[
+        int, count_option("-n", "--count", least=0, most=2**63 - 1, help="How many; 0 for all.")
+    ] = 1,
+    spots: Annotated[
+        bool,
+        typer.Option("--spots", help="Under each decision, print the spot(...) that rebuilds it."),
+    ] = False,
+    json: Json = False,
+) -> None:
+    """Print hands as readable text."""
+    from arena.report.console import as_text, note, print_json
+
+    found = _from_hand(histories, hand)
+    shown = (_as_shown(entry, spots) for entry in islice(found, count or None))
+    if json:
+        print_json({"hands": list(shown)})
+        return
+    for each in shown:
+        print(*map(as_text, each["lines"]), "", sep="\n")
+    if count == 1 and hand is None and next(found, None):
+        note("That was the first hand. Choose others with --hand NUMBER or -n N.")
+
+
+def _from_hand(histories: "Histories", number: str | None) -> Iterator["Entry"]:
+    from arena.histories.hand_info import number_in_run
+    from arena.histories.reader import entries
+
+    found, wanted = entries(histories.files, histories.stakes), number and number.strip(" #")
+    for entry in found:
+        if wanted in (None, entry.game_number, number_in_run(entry.game_number)):
+            yield entry
+            yield from found
+            return
+    raise InputError(f"no hand has the game number {number}")
+
+
+def _as_shown(entry: "Entry", with_spots: bool) -> dict[str, Any]:
+    from arena.histories.parsed_hand import InvalidHand, UnsupportedHand
+    from arena.histories.replay import replay
+    from arena.histories.summary import problem_of
+    from arena.histories.text import hand_lines, in_full, profit_lines, spot_lines
+
+    parsed, spots = None, []
+    try:
+        finished = replay(parsed := entry.parse())
+    except InvalidHand as cause:
+        ending = [f"Invalid: {problem_of(entry, cause)}"]
+    except UnsupportedHand as reason:
+        ending = [f"Not replayed: {reason}"]
+    else:
+        ending, spots = profit_lines(finished), spot_lines(finished.state) if with_spots else []
+        if with_spots or entry.format != "ohh":
+            parsed = in_full(finished)
+    lines = hand_lines(parsed, spots) if parsed else []
+    shown = {"game_number": entry.game_number, "lines": lines + ending}
+    return shown | {"spots": spots} if with_spots else shown

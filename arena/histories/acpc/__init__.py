@@ -1,0 +1,1 @@
+"""The logs of the Annual Computer Poker Competition's dealer."""

@@ -1,0 +1,139 @@
+"""Works out what each of a site's forced bets is, and checks it against the table's stakes.
+
+Histories call a returning player's posts "small blind" and "big blind" too, so the seats decide.
+"""
+
+from arena.game.records import Kind
+from arena.histories.parsed_hand import UnsupportedHand, amount_text
+from arena.histories.steps import Step, Steps
+
+_ANTES = (Kind.ANTE, Kind.BIG_BLIND_ANTE)
+
+
+def largest(steps: Steps, kind: Kind) -> float:
+    return max([step.amount for step in steps.forced if step.kind is kind], default=0)
+
+
+class ForcedBets:
+    """`posts` are (seat, kind, amount), antes first. Amounts within `tolerance` are equal."""
+
+    def __init__(self, steps: Steps, seats: list[int], button: int, tolerance: float) -> None:
+        self._steps, self._seats, self._tolerance = steps, seats, tolerance
+        self._forced = [step for step in steps.forced if step.amount]
+        self._kinds = {step: step.kind for step in self._forced}
+        self._due: dict[Step, float] = {}
+        self.ante = self.big_blind_ante = self.small_blind = self.big_blind = 0.0
+        self.small_blind_seat: int | None = None
+        self.big_blind_seat: int | None = None
+        self._find_blinds(button)
+        self._find_antes()
+        self._check_amounts()
+        self.posts = [post for step in self._forced for post in self._posts_of(step)]
+        if self.big_blind_seat is not None and not self._of_kind(Kind.BIG_BLIND):
+            self.posts.append((self.big_blind_seat, Kind.BIG_BLIND, 0))
+        self.posts.sort(key=lambda post: post[1] not in _ANTES)
+
+    def _of_kind(self, kind: Kind) -> list[Step]:
+        return [step for step in self._forced if step.kind is kind]
+
+    def _find_blinds(self, button: int) -> None:
+        steps, hand, heads_up = self._steps, self._steps.hand, len(self._seats) == 2
+        smalls, bigs = self._of_kind(Kind.SMALL_BLIND), self._of_kind(Kind.BIG_BLIND)
+        self.big_blind = hand.big_blind or largest(steps, Kind.BIG_BLIND)
+        if not bigs:
+            self._do_without_big_blind(button, smalls)
+            return
+
+        def place(step: Step) -> int:
+            return (step.seat - button - 1) % len(steps.names)
+
+        not_due = f"that is not due, with {steps.names[button]} on the button"
+        small, big = smalls[0] if smalls and heads_up else None, bigs[0]
+        if smalls and not heads_up:
+            nearest = min(smalls, key=place)
+            if later := [step for step in bigs if place(step) > place(nearest)]:
+                small, big = nearest, min(later, key=place)
+            elif nearest.seat == button and self._acts_as_live(nearest):
+                raise steps.blame(nearest, not_due)
+        if big.seat == button and not heads_up and not small:
+            raise steps.blame(big, not_due)
+        self._kinds |= {step: Kind.DEAD_BLIND for step in smalls if step is not small}
+        self._kinds |= {step: Kind.POSTED_BLIND for step in bigs if step is not big}
+        self.big_blind_seat, self._due[big] = big.seat, self.big_blind
+        if small:
+            self._set_small_blind(small)
+
+    def _acts_as_live(self, small: Step) -> bool:
+        """The table's own small blind is posted before the big blind, and a dead one after it."""
+        return self._forced.index(small) < self._forced.index(self._of_kind(Kind.BIG_BLIND)[0])
+
+    def _do_without_big_blind(self, button: int, smalls: list[Step]) -> None:
+        """Either an ante took the big blind's last chip, or it is a bomb pot, with antes only."""
+        steps, seats = self._steps, self._seats
+        antes = [step for step in self._forced if step.kind in _ANTES]
+        spent = {s.seat for s in antes if s.amount >= steps.stacks[s.seat] - self._tolerance}
+        start = seats.index(smalls[0].seat if smalls else button)
+        places = (1,) if smalls or len(seats) == 2 else (2, 1)
+        blinds = [seats[(start + place) % len(seats)] for place in places]
+        bets_early = any(not s.street and s.kind is not Kind.CHECK for s in steps.decisions)
+        is_bomb_pot = antes and antes == self._forced and not bets_early
+        if not is_bomb_pot:
+            self.big_blind_seat = next((seat for seat in blinds if seat in spent), None)
+        if not self.big_blind or (self.big_blind_seat is None and not is_bomb_pot):
+            raise UnsupportedHand("no big blind")
+        if smalls:
+            self._set_small_blind(smalls[0])
+
+    def _set_small_blind(self, step: Step) -> None:
+        self.small_blind = self._due[step] = self._steps.hand.small_blind or step.amount
+        self.small_blind_seat = step.seat
+
+    def _find_antes(self) -> None:
+        """An ante that everyone pays counts towards side pots. Any other goes to the main pot."""
+        antes = self._of_kind(Kind.ANTE)
+        firsts = {step.seat: step for step in reversed(antes)}
+        stated = self._steps.hand.ante
+        ante = stated or max([step.amount for step in firsts.values()], default=0)
+        if len(firsts) == len(self._seats) and (
+            stated
+            or all(
+                step.amount >= min(ante, self._steps.stacks[seat]) - self._tolerance
+                for seat, step in firsts.items()
+            )
+        ):
+            self.ante = ante
+            self._due |= dict.fromkeys(firsts.values(), ante)
+        dead = [step for step in antes if step not in self._due]
+        self._kinds |= dict.fromkeys(dead, Kind.BIG_BLIND_ANTE)
+        if [step.seat for step in dead] == [self.big_blind_seat]:
+            self.big_blind_ante = dead[0].amount
+
+    def _check_amounts(self) -> None:
+        steps, tolerance = self._steps, self._tolerance
+        paid = dict.fromkeys(self._seats, 0.0)
+        for step in self._forced:
+            paid[step.seat] += step.amount
+        for step in self._forced:
+            stack = steps.stacks[step.seat]
+            if paid[step.seat] > stack + tolerance:
+                raise steps.blame(step, f"the stack is only {amount_text(stack)}")
+            due = self._due.get(step, step.amount)
+            if not step.all_in and abs(step.amount - due) <= tolerance:
+                continue
+            deepest = max(steps.stacks[seat] for seat in self._seats if seat != step.seat)
+            is_all = paid[step.seat] >= min(stack, deepest) - tolerance
+            if step.amount > due + tolerance or (step.amount < due - tolerance and not is_all):
+                raise steps.blame(step, f"the amount due is {amount_text(due)}")
+            if not is_all:
+                raise steps.blame(step, "it is marked all-in, but chips are left")
+
+    def _posts_of(self, step: Step) -> list[tuple[int, Kind, float]]:
+        """Some sites write both missed blinds as one dead post, of which the big blind is live."""
+        dead = step.amount - self.big_blind
+        if step.kind is Kind.DEAD_BLIND and dead > self._tolerance and self._is_only_blind(step):
+            live = (step.seat, Kind.POSTED_BLIND, self.big_blind)
+            return [(step.seat, Kind.DEAD_BLIND, dead), live]
+        return [(step.seat, self._kinds[step], step.amount)]
+
+    def _is_only_blind(self, step: Step) -> bool:
+        return [s for s in self._forced if s.seat == step.seat and s.kind not in _ANTES] == [step]

@@ -1,0 +1,1 @@
+"""The text that PokerStars writes, and GGPoker's dialect of it."""

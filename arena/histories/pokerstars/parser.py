@@ -1,0 +1,227 @@
+"""Reads one hand of PokerStars or GGPoker text.
+
+A line belongs to the seated player whose name it starts with, since a name may hold any text.
+"""
+
+import re
+import unicodedata
+from collections import defaultdict
+
+from arena.histories.parsed_hand import (
+    Action,
+    InvalidHand,
+    ParsedHand,
+    Player,
+    RecordedPot,
+    Street,
+    UnsupportedHand,
+    Win,
+    exact_sum,
+)
+from arena.histories.pokerstars.header import MONEY, Header, amount_of, parse_header
+from arena.histories.pokerstars.names import unescape
+from arena.histories.source import CUT_SHORT, hand_text
+
+_MAX_LINE, _MAX_PLAYERS = 13_000, 100  # the longest name fits, encoded
+_CARDS = r"\[([^\[\]]*)\]"
+_SEAT = re.compile(rf"Seat ([0-9]{{1,3}}): (.+) \({MONEY} in chips(?:,[^()]*)?\)")
+_MARKER = re.compile(
+    r"\*\*\* (?:(?:FIRST|SECOND|THIRD) )?(HOLE CARDS|FLOP|TURN|RIVER|SHOW ?DOWN|SUMMARY) \*\*\*"
+    rf"(?: *{_CARDS})*",
+    re.IGNORECASE,
+)
+_BETS = {
+    "posts the ante": "Post Ante",
+    "posts ante": "Post Ante",
+    "posts big blind ante": "Post Ante",
+    "posts small blind": "Post SB",
+    "posts big blind": "Post BB",
+    "posts small & big blinds": "both blinds",
+    "posts missed blind": "Post Dead",
+    "posts dead blind": "Post Dead",
+    "posts straddle": "Straddle",
+    "straddle": "straddle to",
+    "calls": "Call",
+    "bets": "Bet",
+    "raises": "Raise",
+}
+_BET = re.compile(
+    rf": ({'|'.join(_BETS)}) {MONEY}(?: to {MONEY})?"
+    r"( and is all-in| and has reached the \S+ cap)?",
+    re.IGNORECASE,
+)
+_PLAIN = {"folds": "Fold", "checks": "Check", "shows": "Shows Cards", "mucks hand": "Mucks Cards"}
+_NO_CHIPS = re.compile(rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE)
+_COLLECTED = re.compile(rf" collected {MONEY} from (?:main |side )?pot(?:-[0-9]+)?")
+_CASHED_OUT = re.compile(rf" cashed out the hand for {MONEY}(?: \|.*)?")
+_INSURED = re.compile(rf": (Pays Cashout Risk|Receives Cashout) \({MONEY}\)")
+_DEALT = re.compile(rf"Dealt to (.+?)(?: {_CARDS})?")
+_RETURNED = re.compile(rf"Uncalled bet \({MONEY}\) returned to .+")
+_HOUSE = re.compile(rf"(?:\w+ )?Cash Drop to Pot : total {MONEY}")
+_TOTAL = re.compile(rf"Total pot {MONEY}(?: [^|]*)?((?:\|[^|]*)*)")
+_FEE = re.compile(rf" *([A-Za-z][A-Za-z ]*) {MONEY} *")
+_IN_SUMMARY = re.compile(rf"(?: \([a-z ]+\))* (showed|mucked) {_CARDS}")
+
+
+def parse_hand(data: bytes) -> ParsedHand:
+    text = unicodedata.normalize("NFC", hand_text(data)).replace("\ufeff", "")
+    lines = [line for each in re.split("[\r\n]+", text) if (line := each.strip())]
+    if len(lines) < 2:
+        raise InvalidHand(CUT_SHORT)
+    reader = _Reader(header := parse_header(lines[0], lines[1]))
+    try:
+        for line in lines[2:]:
+            reader.read(line[:_MAX_LINE])
+        return reader.finish()
+    except InvalidHand:
+        if not header.unsupported:
+            raise
+        raise UnsupportedHand(header.unsupported) from None
+
+
+class _Reader:
+    def __init__(self, header: Header) -> None:
+        self.header, self.unsupported = header, header.unsupported
+        self.players: list[Player] = []
+        self.ids: dict[str, int] = {}  # by the name as it is written, the longest first
+        self.streets = [Street("Preflop", [])]
+        self.blinds: dict[int, float] = defaultdict(float)
+        self.wins: list[Win] = []
+        self.cashouts: dict[int, float] = {}
+        self.insured: dict[int, float] = defaultdict(float)
+        self.dealt: list[Player] = []
+        self.returned, self.in_summary = 0.0, False
+        self.pot: RecordedPot | None = None
+
+    def read(self, line: str) -> None:
+        if self.in_summary:
+            self._summary(line)
+        elif line.startswith("***") and (found := _MARKER.fullmatch(line)):
+            self._marker(found[1].title(), found[2])
+        elif not self.streets[0].actions and (found := _SEAT.match(line)):
+            self._seat(int(found[1]), found[2], amount_of(found[3]))
+        else:
+            said = [
+                (id, line[len(name) :]) for name, id in self.ids.items() if line.startswith(name)
+            ]
+            if not (any(self._by_player(*each) for each in said) or self._by_dealer(line)):
+                self._check_harmless(line, [rest for _, rest in said])
+
+    def _marker(self, name: str, cards: str | None) -> None:
+        if name == "Summary":
+            self.in_summary = True
+        elif name.startswith("Show"):
+            self.streets.append(Street("Showdown", []))
+        elif name != "Hole Cards":
+            self.streets.append(Street(name, [], (cards or "").split()))
+
+    def _seat(self, seat: int, written: str, stack: float) -> None:
+        if written in self.ids:
+            raise InvalidHand(f"two players are called {written:.80}")
+        if len(self.players) == _MAX_PLAYERS:
+            raise InvalidHand(f"there are more than {_MAX_PLAYERS} seats")
+        self.ids[written] = len(self.players)
+        self.ids = dict(sorted(self.ids.items(), key=lambda item: -len(item[0])))
+        self.players.append(Player(len(self.players), seat, unescape(written), stack))
+
+    def _add(self, action: Action) -> None:
+        self.streets[-1].actions.append(action)
+
+    def _by_player(self, player: int, rest: str) -> bool:
+        if found := _NO_CHIPS.fullmatch(rest):
+            self._add(Action(_PLAIN[found[1].lower()], player))
+            if cards := (found[2] or "").split():
+                if found[1].lower() == "folds":
+                    self._add(Action("Shows Cards", player))
+                self.streets[-1].actions[-1].cards = cards
+        elif found := _BET.fullmatch(rest):
+            verb = _BETS.get(found[1].lower(), "")
+            if not verb or (verb == "Raise") != bool(found[3]):
+                return False
+            self._bet(player, verb, amount_of(found[3] or found[2]), bool(found[4]))
+        elif found := _COLLECTED.fullmatch(rest):
+            self.wins.append(Win(player, amount_of(found[1])))
+        elif found := _CASHED_OUT.fullmatch(rest):
+            self.cashouts[player] = self.cashouts.get(player, 0) + amount_of(found[1])
+        elif found := _INSURED.fullmatch(rest):
+            self.insured[player] += amount_of(found[2]) * (-1 if found[1].startswith("Pays") else 1)
+        return bool(found)
+
+    def _bet(self, player: int, verb: str, amount: float, all_in: bool) -> None:
+        if verb == "both blinds":
+            dead = min(amount, self.header.small_blind or 0)
+            self._add(Action("Post Dead", player, dead))
+            verb, amount = "Post Extra Blind", exact_sum(amount, -dead)
+        elif verb == "straddle to":  # GGPoker counts in the blind that the player has posted
+            verb, amount = "Straddle", max(exact_sum(amount, -self.blinds[player]), 0)
+        if verb not in ("Post Ante", "Post Dead"):
+            self.blinds[player] += amount
+        self._add(Action(verb, player, amount, all_in))
+
+    def _by_dealer(self, line: str) -> bool:
+        if (found := _DEALT.fullmatch(line)) and line.removeprefix("Dealt to ") in self.ids:
+            return True
+        if found and found[1] in self.ids:
+            self._add(Action("Dealt Cards", self.ids[found[1]], cards=found[2].split()))
+            self.dealt.append(self.players[self.ids[found[1]]])
+        elif found:
+            raise InvalidHand(f'nobody at the table has the name in the line "{line:.120}"')
+        elif found := _RETURNED.fullmatch(line):
+            self.returned = exact_sum(self.returned, amount_of(found[1]))
+        elif found := _HOUSE.fullmatch(line):
+            self._add(Action("Add to Pot", None, amount_of(found[1])))
+        elif line == "Hand cancelled":
+            self.unsupported = self.unsupported or "a cancelled hand"
+        return bool(found)
+
+    def _check_harmless(self, line: str, after_names: list[str]) -> None:
+        """Chat and notes on who comes and goes mean nothing. A line about chips might."""
+        if ' said, "' in line:
+            return
+        if line.startswith("Seat ") and "in chips" in line:
+            raise InvalidHand(f'cannot read the line "{line:.120}"')
+        if any(rest.startswith((": ", " collected", " cashed")) for rest in after_names):
+            if re.search("[0-9]", after_names[0]):
+                raise InvalidHand(f'cannot read the line "{line:.120}"')
+        elif _BET.search(line) or line.endswith((": folds", ": checks")):
+            raise InvalidHand(f'nobody at the table has the name in the line "{line:.120}"')
+
+    def _summary(self, line: str) -> None:
+        if self.pot is None and (found := _TOTAL.fullmatch(line)):
+            self.pot = RecordedPot(amount_of(found[1]), self.wins, 0, 0)
+            for part in found[2].split("|")[1:]:
+                if not (fee := _FEE.fullmatch(part)):
+                    raise InvalidHand(f'cannot read the line "{line:.120}"')
+                if fee[1] == "Rake":
+                    self.pot.rake = amount_of(fee[2])
+                else:
+                    self.pot.jackpot = exact_sum(self.pot.jackpot or 0, amount_of(fee[2]))
+        elif "[" in line:
+            for name, player in self.ids.items():
+                start = f"Seat {self.players[player].seat}: {name}"
+                if line.startswith(start) and (found := _IN_SUMMARY.match(line, len(start))):
+                    self.players[player].cards = found[2].split()
+
+    def finish(self) -> ParsedHand:
+        if self.pot is None and not self.unsupported:
+            raise InvalidHand(CUT_SHORT)
+        for player, amount in self.insured.items():
+            won = [win.win_amount for win in self.wins if win.player_id == player]
+            self.cashouts[player] = exact_sum(*won, amount)
+        header = self.header
+        return ParsedHand(
+            number=header.number,
+            info=header.info._replace(hero=self.dealt[0].name if len(self.dealt) == 1 else None),
+            game=header.game,
+            unsupported=self.unsupported,
+            dealer_seat=header.button,
+            small_blind=header.small_blind,
+            big_blind=header.big_blind,
+            cap=header.cap,
+            players=self.players,
+            streets=self.streets,
+            raises_are_totals=True,
+            pots=[self.pot] if self.pot else [],
+            cashouts=self.cashouts,
+            returned=self.returned,
+        )

@@ -1,0 +1,100 @@
+"""What became of each hand that was read."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+from arena.histories.finished_hand import FinishedHand
+from arena.histories.parsed_hand import InvalidHand, UnsupportedHand, exact_text
+from arena.histories.reader import Entry
+from arena.histories.replay import replay
+
+MAX_PROBLEMS_KEPT = 100
+
+
+class Problem(NamedTuple):
+    file: str
+    line: int
+    game_number: str
+    cause: str
+
+    def __str__(self) -> str:
+        hand = f", hand {self.game_number}" if self.game_number else ""
+        return f"{self.file}, line {self.line}{hand}: {self.cause}"
+
+
+class LeftOut(NamedTuple):
+    """A hand that is invalid, or skipped for a reason."""
+
+    key: int  # as FinishedHand.key
+    problem: Problem | None = None
+    names: tuple[str, ...] = ()
+    reason: str = ""
+
+
+def replay_entry(entry: Entry) -> FinishedHand | LeftOut:
+    parsed = None
+    try:
+        return replay(parsed := entry.parse())
+    except UnsupportedHand as reason:
+        return LeftOut(_key_of_text(entry), reason=str(reason))
+    except InvalidHand as cause:
+        if parsed is None:
+            return LeftOut(0, problem_of(entry, cause))
+        names = tuple(player.name for player in parsed.players)
+        return LeftOut(_key_of_text(entry), problem_of(entry, cause), names)
+
+
+def problem_of(entry: Entry, error: InvalidHand) -> Problem:
+    cause = str(error)
+    if entry.format == "acpc" and not entry.piece.problem:
+        small, big, stack = map(exact_text, entry.stakes)
+        cause += f" (read with --small-blind {small} --big-blind {big} --stack-bb {stack})"
+    return Problem(entry.file, entry.piece.line, entry.game_number, cause)
+
+
+def _key_of_text(entry: Entry) -> int:
+    text = b"".join(entry.piece.text.replace(b"\xef\xbb\xbf", b"").split())
+    return int.from_bytes(blake2b(text, digest_size=8).digest())
+
+
+@dataclass
+class ReadSummary:
+    valid: int = 0
+    invalid: int = 0
+    repeated: int = 0  # later copies of a hand, which count nowhere else
+    skipped_by_reason: Counter[str] = field(default_factory=Counter)
+    problems: list[Problem] = field(default_factory=list)  # the first ones only
+
+    @property
+    def skipped(self) -> int:
+        return self.skipped_by_reason.total()
+
+    @property
+    def hands(self) -> int:
+        return self.valid + self.invalid + self.skipped
+
+    def count(self, left_out: LeftOut) -> None:
+        if left_out.problem is None:
+            self.skipped_by_reason[left_out.reason] += 1
+            return
+        self.invalid += 1
+        if len(self.problems) < MAX_PROBLEMS_KEPT:
+            self.problems.append(left_out.problem)
+
+    def skip_valid(self, reasons: list[str]) -> None:
+        """Some of the valid hands could not be used."""
+        self.valid -= len(reasons)
+        self.skipped_by_reason.update(reasons)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "hands": self.hands,
+            "valid": self.valid,
+            "invalid": self.invalid,
+            "skipped": self.skipped,
+            "repeated": self.repeated,
+            "skipped_by_reason": dict(self.skipped_by_reason.most_common()),
+            "problems": [problem._asdict() for problem in self.problems],
+        }

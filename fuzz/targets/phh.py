@@ -1,0 +1,7 @@
+"""Bytes as PHH, with the checks of the target `reader`."""
+
+from targets import reader
+
+
+def check(data):
+    reader.check(data, "phh")
