@@ -26,14 +26,15 @@ TABLES = 1024
 class Network(PolicyAgent):
     """Two hidden layers of 64, with random weights."""
 
-    seconds = 0.0  # in `policy`, for all instances
+    seconds, rows = 0.0, 0  # in `policy`, for all instances
 
-    def __init__(self, seed=0):
+    def __init__(self, seed=0, odds_of_calling=1):
         encoder, rng = Encoder(self.bets), np.random.default_rng(seed)
         self.layers = [
             (rng.normal(0, (2 / size[0]) ** 0.5, size).astype("f"), np.zeros(size[1], "f"))
             for size in pairwise((encoder.size, 64, 64, len(encoder.actions)))
         ]
+        self.layers[-1][1][1] = np.log(odds_of_calling)
 
     def policy(self, observations, masks):
         began, values = time.process_time(), observations
@@ -43,6 +44,7 @@ class Network(PolicyAgent):
         chances = np.exp(logits - logits.max(axis=1, keepdims=True)) * masks
         chances /= chances.sum(axis=1, keepdims=True)
         Network.seconds += time.process_time() - began
+        Network.rows += len(chances)
         return chances
 
 
@@ -91,12 +93,15 @@ def compare_command(games=400_000):
     return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["hands"]
 
 
-def share_outside_policy(games=200_000):
+def share_outside_policy(games=100_000):
+    """Random weights fold or go all-in at once, so the work per hand weighs most with them."""
     compare(Network(1), Network(2), num_games=10, workers=0, seed=1)  # imports
-    Network.seconds, began = 0, time.process_time()
-    compare(Network(1), Network(2), num_games=games, workers=0, seed=1)
-    share = 1 - Network.seconds / (time.process_time() - began)
-    print(f"{'compare: time outside policy':<44} {share:13.0%}  (under 50%)")
+    for odds in (1, 8):
+        Network.seconds, Network.rows, began = 0, 0, time.process_time()
+        compare(Network(1, odds), Network(2, odds), num_games=games, workers=0, seed=1)
+        share = 1 - Network.seconds / (time.process_time() - began)
+        label = f"outside policy, {Network.rows / games / 2:.1f} decisions per hand"
+        print(f"{label:<44} {share:13.0%}  (under 50%)")
 
 
 S = partial(yardstick, 20_000)

@@ -11,6 +11,7 @@ from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
 from arena.errors import InputError, did_you_mean
 from arena.game.stakes import Stakes
+from arena.matches.dealt_hands import LINE_UPS, at_random, in_groups
 from arena.matches.stretches import SINGLE_GAMES, Stretches
 from arena.workers.table_runner import Hand, Seating
 
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 MAX_SEATINGS = 500_000
 MAX_HANDS = 10**12
-_TABLES, _DEALS, _LINE_UPS = range(3)  # coordinates under the run's seed
 
 
 class Deals(StrEnum):
@@ -69,7 +69,6 @@ class Schedule:
         self.stateful = stretches is not None
         self.blocks = stretches or SINGLE_GAMES
         self.longest_block = max(self.blocks.lengths)
-        self._rng = Rng()  # seeded before each use
 
     def group(self, game: int, index: int) -> list[Seating]:
         raise NotImplementedError
@@ -145,27 +144,14 @@ class Schedule:
             yield from self._hands(hand_id, hand_id + 1)
 
     def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
-        size, last_game, fresh = self.group_size, -1, self.deals is Deals.FRESH
-        while hand_id < stop:
-            group, first = divmod(hand_id, size)
-            game, index = divmod(group, self.groups)
-            if game != last_game:
-                state, last_game = self.stakes.draw(self._seeded(_TABLES, game)), game
-            seed = derive_seed(self.seed, _DEALS, game, index)
-            for seating in self.group(game, index)[first : first + stop - hand_id]:
-                yield state, seating, hand_id, derive_seed(seed, hand_id) if fresh else seed
-                hand_id += 1
-
-    def _seeded(self, purpose: int, coordinate: int) -> Rng:
-        self._rng.seed(derive_seed(self.seed, purpose, coordinate))
-        return self._rng
+        return in_groups(self, self.deals is Deals.FRESH, hand_id, stop)
 
     def _in_turn(self, agents: range, count: int, game: int, index: int) -> Seating:
         """Going round one shuffle of `agents` seats everybody before anybody sits twice."""
         draws = self.block_of(game) * self.groups + index
         shuffle, turn = divmod(draws, math.ceil(len(agents) / count))
         order = list(agents)
-        self._seeded(_LINE_UPS, shuffle).shuffle(order)
+        Rng(derive_seed(self.seed, LINE_UPS, shuffle)).shuffle(order)
         return tuple((2 * order)[turn * count : (turn + 1) * count])
 
 
@@ -282,11 +268,4 @@ class RandomTables(Schedule):
     skipped = 0  # a file's earlier hands, which the same seed must not deal again
 
     def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
-        rng, draw, seed = Rng(), self.stakes.draw, self.seed
-        field = list(range(self.agents))
-        pools = [field * math.ceil(seats / self.agents) for seats in range(self.players + 1)]
-        for game in range(self.skipped + hand_id, self.skipped + stop):
-            rng.seed(derive_seed(seed, _TABLES, game))
-            state = draw(rng)
-            seating = rng._pick(pools[state.seats], state.seats)
-            yield state, seating, game, derive_seed(seed, _DEALS, game)
+        return at_random(self, range(self.skipped + hand_id, self.skipped + stop))

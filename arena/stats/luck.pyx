@@ -28,6 +28,7 @@ cdef void draw_runouts(
     Runouts* runouts, const Hand* hand, int shown, uint64_t stream
 ) noexcept nogil:
     cdef CardSet[MAX_SEATS] held
+    cdef CardSet[64] drawn
     cdef CardSet cards = no_cards()
     cdef short[MAX_SEATS][64] strengths
     cdef uint8_t[52] deck
@@ -56,9 +57,10 @@ cdef void draw_runouts(
             left -= 1
             deck[pick], deck[left] = deck[left], deck[pick]
             cards = with_card(cards, deck[left])
-        for seat in range(hand.seats):
-            strengths[seat][index] = strength(joined(held[seat], cards))
+        drawn[index] = cards
     for seat in range(hand.seats):
+        for index in range(runouts.count):  # in a loop of their own, cache misses overlap
+            strengths[seat][index] = strength(joined(held[seat], drawn[index]))
         runouts.holds[seat][seat] = ~0ULL >> (64 - runouts.count)
         for other in range(seat):
             holds = held_by = 0

@@ -6,7 +6,7 @@ from collections.abc import Generator, Mapping, Sequence
 
 from arena.cards.rng import Rng
 from arena.env.hand_batch import HandBatch
-from arena.env.policy_agent import encoder_of, plays_in_batches
+from arena.env.policy_agent import PolicyAgent, encoder_of
 from arena.env.policy_caller import PolicyCaller
 from arena.errors import RunError
 from arena.game.actions import Action
@@ -14,7 +14,7 @@ from arena.game.agent import Agent
 from arena.game.decision_timer import DecisionTimer
 from arena.game.state import GameState
 
-HANDS_AT_ONCE = 4096
+FEWEST_HANDS, MOST_HANDS = 256, 32_768  # that are played together
 
 
 class _Request(asyncio.Future[Action]):
@@ -76,15 +76,15 @@ class PolicyBatches:
     """`hands` plays the tables that only PolicyAgents sit at, and `new_seat` serves the others."""
 
     def __init__(
-        self, agents: Mapping[int, Agent], names: Sequence[str], timer: DecisionTimer
+        self, agents: Mapping[int, PolicyAgent], names: Sequence[str], timer: DecisionTimer
     ) -> None:
         callers = {
             number: PolicyCaller(agent, encoder_of(agent), timer, number)
             for number, agent in agents.items()
-            if plays_in_batches(agent)
         }
         self._names, self._queues = names, {n: _Queue(caller) for n, caller in callers.items()}
-        self.hands = HandBatch([*map(callers.get, range(len(names)))], [*names], HANDS_AT_ONCE)
+        hands = min(max(FEWEST_HANDS, *(2 * int(a.max_batch) for a in agents.values())), MOST_HANDS)
+        self.hands = HandBatch([*map(callers.get, range(len(names)))], [*names], hands)
         self.has_every_agent = len(callers) == len(names)
 
     def new_seat(self, number: int) -> Agent | None:

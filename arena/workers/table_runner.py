@@ -33,6 +33,7 @@ from arena.workers.job import (
 from arena.workers.timed_calls import call_timed
 
 if TYPE_CHECKING:
+    from arena.env.policy_agent import PolicyAgent
     from arena.workers.policy_batches import PolicyBatches
 
 Seating: TypeAlias = tuple[int, ...]
@@ -127,7 +128,8 @@ class TableRunner:
         if not numbers:
             return None
         timer = DecisionTimer(self._heartbeat, self.play_options.act_timeout, self._wait)
-        return PolicyBatches({n: self.new_agent(n) for n in numbers}, self.job.names, timer)
+        agents = {number: cast("PolicyAgent", self.new_agent(number)) for number in numbers}
+        return PolicyBatches(agents, self.job.names, timer)
 
     async def close(self) -> None:
         if self._opened:

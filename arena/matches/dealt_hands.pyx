@@ -1,0 +1,67 @@
+"""Lists the hands of a schedule, each as its first state, seating, id and seed."""
+
+from libc.stdint cimport uint64_t
+
+from arena.cards.stream cimport Stream, child_seed, scramble, seed_bits
+from arena.game.dealing cimport draw_hand
+from arena.game.state cimport GameState
+
+from arena.cards.rng import Rng
+
+cpdef enum:  # coordinates under the run's seed
+    TABLES, DEALS, LINE_UPS
+
+
+cdef class TableDrawer:
+    """`Stakes.draw` for each game of a run."""
+
+    cdef GameState like
+    cdef int fewest, most
+    cdef double low, high
+    cdef uint64_t seed
+
+    def __cinit__(self, stakes, uint64_t seed):
+        self.like, self.fewest, self.most = stakes._like, stakes.min_players, stakes.max_players
+        self.low, self.high = stakes._stack_range
+        self.seed = child_seed(seed, TABLES)
+
+    cdef GameState draw(self, uint64_t game, uint64_t* stream):
+        """`stream` is left where the draw ended."""
+        cdef GameState state = GameState.__new__(GameState)
+        stream[0] = scramble(child_seed(self.seed, game))
+        draw_hand(
+            &state.hand, &self.like.hand.rules, stream, self.fewest, self.most, self.low, self.high
+        )
+        return state
+
+
+def in_groups(schedule, bint fresh, long long hand_id, long long stop):
+    cdef long long size = schedule.group_size, groups = schedule.groups
+    cdef long long game, index, first, place, last_game = -1
+    cdef uint64_t stream, deal, seed = seed_bits(schedule.seed)
+    cdef TableDrawer tables = TableDrawer(schedule.stakes, seed)
+    group_of, state = schedule.group, None
+    while hand_id < stop:
+        game, index, first = hand_id // size // groups, hand_id // size % groups, hand_id % size
+        if game != last_game:
+            state, last_game = tables.draw(game, &stream), game
+        deal = child_seed(child_seed(child_seed(seed, DEALS), game), index)
+        seatings, shared = group_of(game, index), <object>deal
+        for place in range(first, min(size, first + stop - hand_id)):
+            yield state, seatings[place], hand_id, child_seed(deal, hand_id) if fresh else shared
+            hand_id += 1
+
+
+def at_random(schedule, games):
+    cdef uint64_t number, seed = seed_bits(schedule.seed)
+    cdef TableDrawer tables = TableDrawer(schedule.stakes, seed)
+    cdef Stream rng = Rng()
+    cdef GameState state
+    cdef int seats, agents = schedule.agents
+    pick, field = rng._pick, list(range(agents))
+    pools = [field * ((seats + agents - 1) // agents) for seats in range(tables.most + 1)]
+    for game in games:
+        number = seed_bits(game)
+        state = tables.draw(number, &rng.state)
+        seating = pick(pools[state.hand.seats], state.hand.seats)
+        yield state, seating, game, child_seed(child_seed(seed, DEALS), number)
