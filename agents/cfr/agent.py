@@ -7,17 +7,20 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from arena.agents.cfr.budget import Exploration, Widths
 from arena.agents.config import AgentConfig, ConfigModel, Probability
+from arena.agents.pro import pro_blueprint
 from arena.cards.ranges import combo_index
 from arena.errors import InputError
 from arena.game.actions import Action
 from arena.game.agent import Agent
+from arena.game.bet_menu import BetMenu
+from arena.game.bet_sizes import Basis, Size
 from arena.game.events import Award, Event
 from arena.game.historian import Historian
 from arena.game.state import GameState
 from arena.solvers.range_strategy import RangeStrategy
-from arena.solvers.search.menus import Menu
-from arena.solvers.search.opponent_ranges import HabitReader, Reader
-from arena.solvers.search.search import OpenCardSearch, Opening, Search, Settings
+from arena.solvers.search.action_menu import ActionMenu
+from arena.solvers.search.opponent_ranges import InferredRanges, RangeEstimator
+from arena.solvers.search.search import FixedPlay, OpenCardSearch, Search, Settings
 
 
 class CfrAgent(Agent):
@@ -26,9 +29,11 @@ class CfrAgent(Agent):
     def __init__(self, search: Search, learn: bool) -> None:
         self.search = search
         self.stateful = learn
-        self.student = OpponentLearner(search)
+        self.learner = OpponentLearner(search)
 
     async def act(self, hand_id: int, state: GameState) -> Action:
+        if blueprint := self.search.baseline(state):
+            return self.rng.choices(*blueprint.strategy(state))[0]
         actions, chances, bucket_of = self.search.decide(state)
         bucket = bucket_of[combo_index(*state.hole_cards)]
         return self.rng.choices(actions, chances[:, bucket].tolist())[0]
@@ -40,7 +45,7 @@ class CfrAgent(Agent):
         return decision.actions, decision.by_combo()
 
     def historian(self) -> Historian | None:
-        return self.student if self.stateful else None
+        return self.learner if self.stateful else None
 
 
 class OpponentLearner(Historian):
@@ -70,6 +75,12 @@ class StreetMenu(ConfigModel):
     setup_shove: bool
     all_in: bool
 
+    def build(self) -> ActionMenu:
+        sizes = [Size(Basis.RAISE_MULT, multiple) for multiple in self.raise_mult]
+        sizes += [Size(Basis.POT_MULT, multiple) for multiple in self.pot_mult]
+        sizes += [Size(Basis.SETUP_SHOVE, 0)] * self.setup_shove
+        return ActionMenu(BetMenu(sizes), self.call_enabled, self.all_in)
+
 
 def _menu(raise_mult: tuple[float, ...], pot_mult: tuple[float, ...]) -> StreetMenu:
     return StreetMenu(
@@ -84,14 +95,21 @@ class ActionConfig(ConfigModel):
     turn: StreetMenu | None = None
     river: StreetMenu | None = None
 
-    def menus(self) -> list[Menu]:
+    def menus(self) -> list[ActionMenu]:
         streets = self.preflop, self.flop, self.turn, self.river
-        return [Menu(**dict(street or self.default)) for street in streets]
+        return [(street or self.default).build() for street in streets]
 
 
-class OpponentModel(ConfigModel):
+class OpponentModelConfig(ConfigModel):
     learn: bool = True
     caution: Probability = 0.3
+    start_from: Literal["styles", "pro"] = "styles"
+
+    @model_validator(mode="after")
+    def _refuse_a_search_that_never_starts(self) -> Self:
+        if self.start_from == "pro" and not self.learn:
+            raise ValueError('without learning it would never depart from "pro": use @pro itself')
+        return self
 
 
 @lru_cache(maxsize=64)  # a run builds a new learner for each seating
@@ -112,7 +130,7 @@ class CfrConfig(AgentConfig):
     hand_estimator: Annotated[
         Literal["inferred", "uniform", "known"], BeforeValidator(_lower_case)
     ] = "inferred"
-    opponent_model: OpponentModel | None = None
+    opponent_model: OpponentModelConfig | None = None
     river_lookahead: Widths | None = None
     rewind: bool = False
 
@@ -132,7 +150,7 @@ class CfrConfig(AgentConfig):
     def actions(self) -> ActionConfig:
         raise NotImplementedError
 
-    def opening(self) -> Opening | None:
+    def fixed_play(self) -> FixedPlay | None:
         return None
 
     def make(self) -> CfrAgent:
@@ -142,9 +160,10 @@ class CfrConfig(AgentConfig):
         settings = _settings(self.actions(), self.exploration, lookahead, self.rewind)
         if self.hand_estimator != "inferred":
             kind = OpenCardSearch if self.sees_all_cards else Search
-            return CfrAgent(kind(settings, Reader(), self.opening()), learn=False)
-        model = self.opponent_model or OpponentModel()
-        return CfrAgent(Search(settings, HabitReader(model.caution), self.opening()), model.learn)
+            return CfrAgent(kind(settings, RangeEstimator(), self.fixed_play()), learn=False)
+        model = self.opponent_model or OpponentModelConfig()
+        ranges = InferredRanges(model.caution, pro_blueprint if model.start_from == "pro" else None)
+        return CfrAgent(Search(settings, ranges, self.fixed_play()), model.learn)
 
 
 class CfrConfigurableConfig(CfrConfig):

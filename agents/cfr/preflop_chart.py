@@ -6,19 +6,18 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field, field_validator
 
-from arena.agents.cfr.agent import ActionConfig, CfrConfig
+from arena.agents.cfr.agent import ActionConfig, CfrConfig, OpponentModelConfig
 from arena.agents.charts import Charts, PreflopConfig
-from arena.cards.ranges import COMBOS
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.state import GameState
 from arena.solvers.search.boards import Floats
-from arena.solvers.search.search import Decision, Opening
-
-_EACH_COMBO = np.arange(len(COMBOS))
+from arena.solvers.search.search import EACH_COMBO, Decision, FixedPlay
 
 
-def chart_decision(charts: Charts, state: GameState) -> Decision:
+def chart_decision(charts: Charts, state: GameState) -> Decision | None:
     """The chart's frequencies. A raise that is not allowed calls, and a free fold checks."""
+    if state.board:
+        return None
     raises, calls = np.array(charts.by_combo(state), np.float32).T
     folds = np.maximum(1 - raises - calls, 0)
     raising: Action = Call()
@@ -29,7 +28,7 @@ def chart_decision(charts: Charts, state: GameState) -> Decision:
     chances: dict[Action, Floats] = {Call(): calls}
     for action, share in (raising, raises), (Fold() if state.to_call else Call(), folds):
         chances[action] = chances.get(action, 0) + share
-    return Decision(list(chances), np.array(list(chances.values())), _EACH_COMBO)
+    return Decision(list(chances), np.array(list(chances.values())), EACH_COMBO)
 
 
 class CfrPreflopChartConfig(CfrConfig):
@@ -51,8 +50,15 @@ class CfrPreflopChartConfig(CfrConfig):
             raise ValueError('"preflop" would do nothing here, as the charts decide: remove it')
         return actions
 
+    @field_validator("opponent_model")
+    @classmethod
+    def _refuse_a_baseline(cls, model: OpponentModelConfig | None) -> OpponentModelConfig | None:
+        if model and model.start_from == "pro":
+            raise ValueError('"start_from": "pro" would overrule the charts: remove it')
+        return model
+
     def actions(self) -> ActionConfig:
         return self.postflop_config
 
-    def opening(self) -> Opening:
+    def fixed_play(self) -> FixedPlay:
         return partial(chart_decision, Charts(self.preflop_config))

@@ -9,15 +9,16 @@ from support import table
 from arena import AllIn, Bet, Call, Fold, equity, load_agent
 from arena.cards.card import parse_cards
 from arena.cards.ranges import COMBOS, parse_range
+from arena.game.bet_menu import BetMenu
 from arena.solvers.search import search
+from arena.solvers.search.action_menu import ActionMenu
 from arena.solvers.search.boards import BUCKETS, view_of
 from arena.solvers.search.cfr import Solver
-from arena.solvers.search.menus import Menu
-from arena.solvers.search.opponent_model import Habits
-from arena.solvers.search.opponent_ranges import free_player
-from arena.solvers.search.replay import turns
+from arena.solvers.search.opponent_model import OpponentModel
+from arena.solvers.search.opponent_ranges import Player, free_player
 from arena.solvers.search.runouts import Runouts
 from arena.solvers.search.tree import Tree
+from arena.solvers.search.turns import turns
 
 TO_RIVER = Call(), Call(), "Ks7s2d", Call(), Call(), "9h", Call(), Call(), "3c"
 
@@ -37,7 +38,7 @@ def holding(*buckets):
 
 def solve(state, players, rewind=False):
     _, shape, _, _ = load_agent({"type": "cfr_basic"}).search.settings
-    menus = [Menu(True, [], [], False, True)] * 4
+    menus = [ActionMenu(BetMenu("allin"), True, True)] * 4
     tree = Tree(state, players, view_of(state.board), menus, shape, rewind)
     solver = Solver(tree)
     for _ in range(3000):
@@ -52,6 +53,24 @@ def test_finds_the_equilibrium_of_nuts_or_air_against_a_bluff_catcher():
     assert (bets[31], bets[0]) == pytest.approx((1, 0.5), abs=0.02)
     answers = solve(spot(*TO_RIVER, AllIn(), stacks=(6, 6)), players, rewind=True)
     assert answers[Call()][15] == pytest.approx(0.5, abs=0.02)
+
+
+def test_against_a_fixed_opponent_one_iteration_gives_the_best_response():
+    model, state = OpponentModel(), spot(*TO_RIVER)
+    calls_down = state.apply(Bet(4)).apply(Call())
+    for _ in range(200):
+        model.learn(calls_down, 0)
+    assert model.ignores_cards
+    view = view_of(state.board)
+    players = [Player(np.zeros(BUCKETS, np.float32), model.holdings(state, 0, view_of), model)]
+    _, shape, _, _ = load_agent({"type": "cfr_basic"}).search.settings
+    menus = [ActionMenu(BetMenu("allin"), True, True)] * 4
+    solver = Solver(Tree(state, [*players, holding(0, 31)], view, menus, shape, False))
+    solver.iterate(1)
+    shoves = solver.strategy(0)[1].round(6)
+    # Against a player who calls with anything, it pays to shove what beats half of all hands.
+    ahead = (view.sizes.cumsum() - view.sizes / 2) / view.sizes.sum()
+    assert solver.exact and set(shoves[ahead > 0.55]) == {1} and set(shoves[ahead < 0.45]) == {0}
 
 
 def test_side_pots_are_valued_apart():
@@ -95,10 +114,9 @@ def test_buckets_fare_as_their_hands_do(board):
 
 def test_a_raise_narrows_the_range():
     state = spot(Bet(5), Bet(18))
-    buckets = [view_of(()).bucket_of]
-    raiser = Habits().holdings(state, 1, buckets).sum(axis=0)
+    raiser = OpponentModel().holdings(state, 1, view_of).sum(axis=0)
     assert raiser.sum() == pytest.approx(1)
-    assert raiser[22:].sum() > 2 * np.mean(buckets[0] >= 22)
+    assert raiser[22:].sum() > 2 * np.mean(view_of(()).bucket_of >= 22)
 
 
 def test_turns_are_the_public_states_that_the_seat_really_met():
@@ -198,9 +216,9 @@ def test_the_compiled_parts_refuse_what_would_crash_them():
         lambda: Tree(state, players, view._replace(loses=np.zeros(3)), menus, shape, False),
         lambda: Tree(state, players, view, [None] * 4, shape, False),
         lambda: Runouts(np.zeros((1, 5), np.uint8), 3),
-        lambda: Habits().holdings(state, 0, [np.zeros(5, np.uint8)]),
-        lambda: Habits().learn(state, 7),
-        lambda: Menu(True, [1] * 13, [], False, True),
+        lambda: OpponentModel().holdings(state, 0, lambda _: view._replace(sizes=np.zeros(5))),
+        lambda: OpponentModel().learn(state, 7),
+        lambda: ActionMenu(BetMenu(",".join(f"{size}%" for size in range(10, 40))), True, True),
     ):
         with pytest.raises((ValueError, TypeError, IndexError)):
             call()

@@ -20,7 +20,7 @@ _SAME_DEPTH = 1.25  # within this factor of the trained stack, an all-in is the 
 _FOLD, _CALL, _ALL_IN = Fold(), Call(), AllIn()
 
 
-class Spot(NamedTuple):
+class TreeNode(NamedTuple):
     """A node of the tree. Sizes are what a raise adds, as a fraction of the pot after calling."""
 
     street: int  # -1 once the hand is over
@@ -81,13 +81,13 @@ class Translator:
             actions[-1] = _ALL_IN
         return actions
 
-    def _read_spot(self, node: int) -> Spot:
+    def _read_spot(self, node: int) -> TreeNode:
         street, position, pot, owed, children, added = self._tree.node(node)
         moves = list(zip(added, children, strict=True))
         fold = moves.pop(0)[1] if owed else None
         call = moves.pop(0)[1] if moves and moves[0][0] == owed else None
         raises = tuple(((chips - owed) / (pot + owed), child) for chips, child in moves)
-        return Spot(street if children else -1, position, fold, call, raises)
+        return TreeNode(street if children else -1, position, fold, call, raises)
 
     def _after_folds(self, count: int) -> int:
         node = 0

@@ -1,17 +1,18 @@
 cimport cython
 
+from arena.game.bet_menu cimport BetMenu
 from arena.game.rules cimport Chips, Hand
+from arena.game.state cimport GameState
 
 cdef enum:
-    MAX_MULTIPLIERS = 12
-    MAX_SIZES = 2 * MAX_MULTIPLIERS + 1
+    MAX_RAISES = 25  # 12 of `raise_mult`, 12 of `pot_mult`, and `setup_shove`
 
 
 @cython.final
-cdef class Menu:
-    cdef double raise_mult[MAX_MULTIPLIERS]
-    cdef double pot_mult[MAX_MULTIPLIERS]
-    cdef int raise_count, pot_count
-    cdef bint call_enabled, setup_shove, all_in
+cdef class ActionMenu:
+    cdef BetMenu bets
+    cdef bint call_enabled, all_in
 
-    cdef int sizes(self, const Hand* hand, int width, Chips* totals) noexcept
+    cdef int totals(self, const Hand* hand, int width, Chips* totals) noexcept
+
+cdef object action_of(GameState state, int said, Chips total)

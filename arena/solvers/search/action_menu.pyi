@@ -1,11 +1,4 @@
-from collections.abc import Iterable
+from arena.game.bet_menu import BetMenu
 
-class Menu:
-    def __init__(
-        self,
-        call_enabled: bool,
-        raise_mult: Iterable[float],
-        pot_mult: Iterable[float],
-        setup_shove: bool,
-        all_in: bool,
-    ) -> None: ...
+class ActionMenu:
+    def __init__(self, bets: BetMenu, call_enabled: bool, all_in: bool) -> None: ...

@@ -1,13 +1,14 @@
 """What the search knows of a board: 32 buckets of hands, and how they fare against each other."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.cards.ranges import COMBO_CLASSES, COMBOS, combo_index
+from arena.cards.ranges import COMBO_CLASSES
 from arena.cards.rng import Rng
+from arena.cards.suits import canonical_suits, rename, renamed_combos
 from arena.solvers.search.runouts import Runouts
 
 Floats: TypeAlias = NDArray[np.float32]
@@ -37,24 +38,17 @@ class BoardView(NamedTuple):
     """[one, other]: the share of a showdown that `other` takes from `one`."""
     to_river: Floats
     """[bucket, river bucket]: the chance of ending there."""
+    sizes: Floats
+    """By bucket: how many combos it has."""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=2048)  # the boards of one stretch of deals, which other seatings meet again
 def view_of(board: Board) -> BoardView:
     """Boards that differ only in the names of their suits share the work."""
-    ranks = [0, 0, 0, 0]
-    for card in board:
-        ranks[card & 3] |= 1 << (card >> 2)
-    order = sorted(range(4), key=ranks.__getitem__)
-    renamed = tuple(map(order.index, range(4)))
-    plain = tuple(sorted(card & ~3 | renamed[card & 3] for card in board))
-    bucket_of, loses, to_river = (_early_view if len(board) <= 3 else _late_view)(plain)
-    return BoardView(bucket_of.take(_renamed_combos(renamed)), loses, to_river)
-
-
-@cache
-def _renamed_combos(suits: tuple[int, ...]) -> NDArray[np.intp]:
-    return np.array([combo_index(*(c & ~3 | suits[c & 3] for c in combo)) for combo in COMBOS])
+    suits = canonical_suits(board)
+    plain = tuple(sorted(rename(board, suits)))
+    bucket_of, loses, to_river, sizes = (_early_view if len(board) <= 3 else _late_view)(plain)
+    return BoardView(bucket_of.take(renamed_combos(suits)), loses, to_river, sizes)
 
 
 def _runouts(board: Board) -> NDArray[np.uint8]:
@@ -84,19 +78,24 @@ def _build_view(board: Board) -> BoardView:
         moments = np.array([np.bincount(COMBO_CLASSES, row)[COMBO_CLASSES,] for row in moments])
     mean, mean_square = moments[1:] / np.maximum(moments[0], 1)
     if len(board) == 5:
-        return BoardView(_by_combo(EDGES.searchsorted(mean), runouts), _RIVER_LOSES, _STAYS)
+        return _view(EDGES.searchsorted(mean), runouts, _RIVER_LOSES, _STAYS)
     # Going by the mean square values a draw above its equity.
     buckets = _part_draws(mean_square, mean_square - mean * mean, sizes)
     wins, arrivals = runouts.compare(buckets.astype(np.uint8), EDGES) + np.float32(1e-6)
-    return BoardView(
-        _by_combo(buckets, runouts),
+    return _view(
+        buckets,
+        runouts,
         np.ascontiguousarray(wins.T / (wins + wins.T)),
         np.ascontiguousarray((arrivals / arrivals.sum(axis=0)).T),
     )
 
 
-def _by_combo(buckets: NDArray[np.intp], runouts: Runouts) -> NDArray[np.uint8]:
-    return np.concatenate((buckets, (BUCKETS,))).astype(np.uint8).take(runouts.kinds_by_combo())
+def _view(
+    buckets: NDArray[np.intp], runouts: Runouts, loses: Floats, to_river: Floats
+) -> BoardView:
+    by_combo = np.concatenate((buckets, (BUCKETS,))).astype(np.uint8).take(runouts.kinds_by_combo())
+    sizes = np.bincount(by_combo, minlength=BUCKETS)[:BUCKETS].astype(np.float32)
+    return BoardView(by_combo, loses, to_river, sizes)
 
 
 def _part_draws(strength: Doubles, variance: Doubles, sizes: Doubles) -> NDArray[np.intp]:

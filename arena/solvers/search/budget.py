@@ -34,12 +34,14 @@ class Stop(NamedTuple):
     regret: float = math.inf
 
 
-def spend(solver: Solver, stops: Sequence[Stop], started: float) -> None:
+def iterate_until(solver: Solver, stops: Sequence[Stop], started: float) -> None:
     """Iterate until depth 0 is stopped. `started` is when the decision began, by `monotonic`."""
     running = EVERY_DEPTH
     done = 0
     while running & 1:
         solver.iterate(running)
+        if solver.exact:
+            return
         done += 1
         for depths, iterations, seconds, regret in stops:
             if (

@@ -9,7 +9,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
-from arena.game.rules cimport PREFLOP, Seats
+from arena.game.rules cimport Seats, street_of
 from arena.solvers.search.tree cimport DEPTHS, LEAF, MAX_CHOICES, RIVER_DEAL, Node, Range, Tree
 from arena.solvers.search.vectors cimport (
     BUCKETS, Vector, at_least, filled, greater, mixed, over, plus, scaled, times, total,
@@ -42,6 +42,7 @@ cdef class Solver:
     cdef Vector average[MAX_CHOICES]
     cdef float regrets[DEPTHS]
     cdef readonly int iterations
+    cdef readonly bint exact
 
     def __cinit__(self, Tree tree not None):
         cdef int bucket, final, seat
@@ -49,7 +50,8 @@ cdef class Solver:
         for bucket in range(BUCKETS):
             for final in range(BUCKETS):
                 self.from_river[final].at[bucket] = tree.to_river[bucket].at[final]
-        for seat in range(tree.state.hand.seats):
+        self.exact = tree.free_seats == 1 << tree.hero
+        for seat in range(0 if self.exact else tree.state.hand.seats):
             if tree.free_seats >> seat & 1:
                 self.spread(seat)
 
@@ -66,7 +68,8 @@ cdef class Solver:
             seat = (tree.hero + 1 + turn) % tree.state.hand.seats
             if tree.free_seats >> seat & 1:
                 self.collect(seat, depths, discount)
-                self.spread(seat)
+                if not self.exact:
+                    self.spread(seat)
         for child in range(decision.children):
             strategy = tree.nodes[decision.first_child + child].strategy
             self.average[child] = plus(self.average[child], strategy, done * done * done)
@@ -128,6 +131,8 @@ cdef class Solver:
                 node.value = plus(
                     mixed(self.from_river, &value), self.payoff(node, node.ranges, seat), 1
                 )
+            elif self.exact and node.actor == seat:
+                node.value = choose_best(&nodes[node.first_child], node.children)
             else:
                 value = filled(0)
                 for child in range(node.first_child, node.first_child + node.children):
@@ -179,8 +184,23 @@ cdef class Solver:
                 count += 1
         if not count or rival.on_river:
             return duels
-        cdef float linked = LINKED[(self.tree.state.hand.round - PREFLOP) // 2]
+        cdef float linked = LINKED[street_of(self.tree.state.hand.round)]
         return plus(over(filled(linked), odds), duels, 1 - linked)
+
+
+cdef Vector choose_best(Node* children, int count) noexcept:
+    """Play the first action of the greatest value, and return that value."""
+    cdef Vector best = children[0].value, left = filled(1)
+    cdef int child, bucket
+    for child in range(1, count):
+        best = greater(best, children[child].value)
+    for child in range(count):
+        for bucket in range(BUCKETS):
+            children[child].strategy.at[bucket] = (
+                left.at[bucket] if children[child].value.at[bucket] == best.at[bucket] else 0
+            )
+        left = plus(left, children[child].strategy, -1)
+    return best
 
 
 cdef Vector match_regrets(Node* children, int count, Vector value, float discount) noexcept:

@@ -1,13 +1,32 @@
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.game.actions import Action
 from arena.game.state import GameState
+from arena.solvers.search.boards import Board, BoardView, Floats
 
-class Habits:
+class OpponentModel:
     @property
     def posterior(self) -> list[float]: ...
-    def learn(self, state: GameState, seat: int) -> None: ...
-    def weigh(self, likelihoods: NDArray[np.float32]) -> None: ...
+    @property
+    def ignores_cards(self) -> bool:
+        """Whether every style that plays by its cards has been ruled out."""
+    @property
+    def showdowns(self) -> int: ...
+    def learn(self, state: GameState, seat: int) -> float:
+        """Take in the seat's decisions in a finished hand. Returns the chance it had given them."""
+    def learn_showdown(self, likelihoods: Floats) -> None:
+        """Take in who won a showdown, given how likely each style makes that."""
     def holdings(
-        self, state: GameState, seat: int, buckets: list[NDArray[np.uint8]]
-    ) -> NDArray[np.float32]: ...
+        self, state: GameState, seat: int, view_of: Callable[[Board], BoardView]
+    ) -> Floats:
+        """The chance of each [style, bucket], given the seat's decisions in this hand."""
+
+def action_class(state: GameState, action: Action) -> int: ...
+def take_free_part(styled: Floats, free_shares: Floats, least: float) -> Floats | None:
+    """Take a share of each style out of `styled` and return their sum, unless it is too small."""
+
+def bucket_shares(buckets: NDArray[np.uint8], weights: Floats) -> Floats:
+    """Each bucket's share of a range with these weights by combo."""

@@ -6,7 +6,8 @@ from libc.string cimport memset
 
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
-from arena.solvers.search.replay cimport Replay
+from arena.game.replay cimport Replay, next_decision, replay_state
+from arena.game.state cimport GameState
 from arena.solvers.search.vectors cimport (
     BUCKETS, COMBOS, at_least, data_of, filled, plus, scaled, times, total, vectors_in,
 )
@@ -19,34 +20,37 @@ cdef double OVERBET = 1.6  # a raise by more pots than this
 cdef int BIG_POT = 10  # in big blinds
 cdef float RAREST = 0.002  # no answer is thought less likely
 cdef double FAINTEST = 1e-5  # no style's weight falls lower, so that any can come back
-cdef float BLUR = 1.6  # how gradually one deed gives way to the next as hands get stronger
+cdef double UNLIKELY = 2e-4  # a style with less weight is left out of ranges
+cdef float BLUR = 1.6  # how gradually one action class gives way to the next as hands get stronger
 
 cdef double[5] PRICE_LIMITS = styles.PRICE_LIMITS
-cdef float[STYLES][SPOTS][QUESTIONS] PRIOR = [
-    [style.answers(spot) for spot in styles.SPOTS] for style in styles.STYLES
+cdef float[STYLES][KINDS][QUESTIONS] PRIOR = [
+    [style.answers(kind) for kind in styles.KINDS] for style in styles.STYLES
 ]
-cdef int[STYLES][SPOTS] GROUP = [
-    [style.group(spot) for spot in styles.SPOTS] for style in styles.STYLES
+cdef int[STYLES][KINDS] GROUP = [
+    [style.group(kind) for kind in styles.KINDS] for style in styles.STYLES
 ]
 cdef float RIGID = styles.RIGID
-cdef float[SPOTS][BUCKETS] USUAL = [styles.usual_range(spot) for spot in styles.SPOTS]
+cdef float[KINDS][BUCKETS] USUAL = [styles.usual_range(kind) for kind in styles.KINDS]
+cdef double[STYLES] STYLE_WEIGHTS = [style.weight for style in styles.STYLES]
 cdef float[STYLES] NOISE = [style.noise for style in styles.STYLES]
-cdef float[STYLES] GROUP_FIRMNESS = [style.group_firmness for style in styles.STYLES]
-cdef float[STYLES] SPOT_FIRMNESS = [style.spot_firmness for style in styles.STYLES]
+cdef int READS_CARDS = sum((style.noise < 1) << bit for bit, style in enumerate(styles.STYLES))
+cdef float[STYLES] GROUP_WEIGHT = [style.group_weight for style in styles.STYLES]
+cdef float[STYLES] KIND_WEIGHT = [style.kind_weight for style in styles.STYLES]
 
 
 cdef int size_class(const Hand* hand, Chips raise_to) noexcept:
-    """The deed that a raise counts as."""
+    """The action class of a raise."""
     if raise_to - hand.current_bet <= OVERBET * (hand.pot + rules.to_call(hand)):
         return RAISES
     return SHOVES if raise_to == rules.most_total(hand, hand.to_act) else OVERBETS
 
 
-cdef Situation situation_of(const Hand* hand) noexcept:
-    cdef Situation at
+cdef Questions questions_at(const Hand* hand) noexcept:
+    cdef Questions at
     cdef Chips owed = rules.to_call(hand), most = rules.most_total(hand, hand.to_act), pot = 0
     cdef int seat, price = 0, players = count_bits(hand.live), crowd = 2
-    cdef int street = (hand.round - rules.PREFLOP) // 2
+    cdef int street = rules.street_of(hand.round)
     cdef int stage = min(hand.raises, 2) if owed else hand.acted != 0
     for seat in range(hand.seats):  # without what this seat could not win
         pot += min(hand.seat[seat].paid, hand.seat[hand.to_act].paid + owed)
@@ -56,17 +60,36 @@ cdef Situation situation_of(const Hand* hand) noexcept:
         crowd = min((players - 1) // 2, 2)
     elif players == 2:
         crowd = pot - owed >= BIG_POT * hand.rules.big_blind
-    at.spot = ((street * 3 + stage) * 6 + price) * 3 + crowd
+    at.kind = ((street * 3 + stage) * 6 + price) * 3 + crowd
     at.asked[FOLD_ASKED] = owed > 0
     at.asked[RAISE_ASKED] = rules.may_raise(hand)
     at.asked[SHOVE_ASKED] = at.asked[OVERBET_ASKED] = size_class(hand, most) == SHOVES
     return at
 
 
-cdef int deed_of(Replay replay) noexcept:
-    if replay.move.said == rules.SAY_BET:
+cdef int class_of_move(const Replay* replay) noexcept:
+    if rules.is_raise(replay.move.kind):
         return size_class(&replay.hand, replay.move.total)
-    return CALLS if replay.move.said == rules.SAY_CALL else FOLDS
+    return FOLDS if replay.move.kind == rules.FOLD else CALLS
+
+
+cdef bint next_turn(Replay* replay, int seat) noexcept:
+    while next_decision(replay):
+        if replay.move.seat == seat:
+            return True
+    return False
+
+
+def action_class(GameState state not None, action):
+    """Which of fold, call, raise, overbet and shove a legal action is, from 0 to 4."""
+    if not rules.awaits_action(&state.hand):
+        raise ValueError("nobody is to act")
+    cdef GameState after = state.copy()
+    after.take_action(action)
+    cdef rules.Move* move = &after.log.moves[state.logged]
+    if rules.is_raise(move.kind):
+        return size_class(&state.hand, move.total)
+    return FOLDS if move.kind == rules.FOLD else CALLS
 
 
 cdef inline Vector best_share(const Vector* sizes, const Vector* ahead, float share) noexcept:
@@ -81,141 +104,204 @@ cdef inline Vector best_share(const Vector* sizes, const Vector* ahead, float sh
 
 
 @cython.final
-cdef class Habits:
+cdef class OpponentModel:
     def __cinit__(self):
-        self.weights = [style.weight for style in styles.STYLES]
+        self.weights = STYLE_WEIGHTS
+        normalise(self.weights)
 
     @property
     def posterior(self):
         return self.weights
 
-    cdef float chance(self, int style, int spot, int question) noexcept:
-        """The style's prior, tilted by what was seen in the spot's group, then in the spot."""
-        cdef Tally* group = &self.groups[style][GROUP[style][spot]][question]
-        cdef float* seen = self.seen[spot][question]
-        cdef float prior = PRIOR[style][spot][question], firm = GROUP_FIRMNESS[style]
+    cdef float chance(self, int style, int kind, int question) noexcept:
+        """The style's prior, tilted by what was seen in the kind's group, then in the kind."""
+        cdef AnswerCounts* group = &self.groups[style][GROUP[style][kind]][question]
+        cdef float* seen = self.seen[kind][question]
+        cdef float prior = PRIOR[style][kind][question], firm = GROUP_WEIGHT[style]
         cdef float yes = prior * (group.seen[1] + firm) / (group.expected[1] + firm)
         cdef float no = (1 - prior) * (group.seen[0] + firm) / (group.expected[0] + firm)
-        firm = SPOT_FIRMNESS[style]
+        firm = KIND_WEIGHT[style]
         yes = (seen[1] + firm * yes / (yes + no)) / (seen[0] + seen[1] + firm)
         return min(max(yes, RAREST), 1 - RAREST)
 
-    cdef void policy(self, int style, Situation* at, Vector reach, Vector* deeds) noexcept:
-        """Each bucket's chance of each deed: the better hands of `reach` take the bolder ones."""
+    cdef void policy(self, int style, Questions* at, Vector reach, Vector* chances) noexcept:
+        """Each bucket's chance of each action class: better hands of `reach` put in more."""
         cdef float[QUESTIONS] yes
-        cdef float[DEEDS] bold  # the chance of this deed or a bolder one
+        cdef float[ACTION_CLASSES] bold  # the chance of this class or a higher one
         cdef float noise = NOISE[style], running = 0, share, blind
         cdef Vector best, ahead, sizes = scaled(reach, (1 - RIGID) / (total(reach) + 1e-30))
         cdef int index
         for index in range(QUESTIONS):
-            yes[index] = self.chance(style, at.spot, index) if at.asked[index] else 0
+            yes[index] = self.chance(style, at.kind, index) if at.asked[index] else 0
         bold[CALLS] = 1 - yes[FOLD_ASKED]
         bold[RAISES] = bold[CALLS] * yes[RAISE_ASKED]
         bold[SHOVES] = bold[RAISES] * yes[SHOVE_ASKED]
         bold[OVERBETS] = bold[SHOVES] + (bold[RAISES] - bold[SHOVES]) * yes[OVERBET_ASKED]
-        sizes = plus(sizes, (<Vector*>USUAL)[at.spot], RIGID)
+        sizes = plus(sizes, (<Vector*>USUAL)[at.kind], RIGID)
         for index in reversed(range(BUCKETS)):
             ahead.at[index] = running + sizes.at[index] / 2
             running += sizes.at[index]
-        deeds[FOLDS] = filled(1)
-        for index in range(CALLS, DEEDS):
+        chances[FOLDS] = filled(1)
+        for index in range(CALLS, ACTION_CLASSES):
             share = bold[index]
             if noise == 1 or not 0 < share < 1:
-                deeds[index] = filled(share)
+                chances[index] = filled(share)
             elif index == CALLS:  # bluffs keep weak hands in, but hardly anyone folds a strong one
                 blind = noise * (bold[RAISES] + noise * (share - bold[RAISES]))
                 best = best_share(&sizes, &ahead, (share - blind) / (1 - blind))
-                deeds[index] = plus(filled(blind), best, 1 - blind)
+                chances[index] = plus(filled(blind), best, 1 - blind)
             else:
                 best = best_share(&sizes, &ahead, share)
                 blind = noise if index == RAISES else noise * noise  # huge bluffs are rarer
-                deeds[index] = plus(filled(blind * share), best, 1 - blind)
-            deeds[index - 1] = at_least(plus(deeds[index - 1], deeds[index], -1), 0)
+                chances[index] = plus(filled(blind * share), best, 1 - blind)
+            chances[index - 1] = at_least(plus(chances[index - 1], chances[index], -1), 0)
 
-    cdef void count(self, Situation* at, int question, bint answer) noexcept:
-        cdef Tally* group
+    cdef int likely_styles(self) noexcept:
+        cdef int style, likely = 0
+        for style in range(STYLES):
+            likely |= (self.weights[style] > UNLIKELY) << style
+        return likely
+
+    @property
+    def ignores_cards(self):
+        return not self.likely_styles() & READS_CARDS
+
+    cdef double count(self, Questions* at, int question, bint answer) noexcept:
+        """Take in one answer, and return the chance that the model gave it."""
+        cdef AnswerCounts* group
         cdef float yes
         cdef int style
         if not at.asked[question]:
-            return
+            return 1
         for style in range(STYLES):
-            yes = self.chance(style, at.spot, question)
+            yes = self.chance(style, at.kind, question)
             self.weights[style] *= yes if answer else 1 - yes
-            group = &self.groups[style][GROUP[style][at.spot]][question]
+            group = &self.groups[style][GROUP[style][at.kind]][question]
             group.seen[answer] += 1
-            group.expected[0] += 1 - PRIOR[style][at.spot][question]
-            group.expected[1] += PRIOR[style][at.spot][question]
-        self.seen[at.spot][question][answer] += 1
-        normalise(self.weights)
+            group.expected[0] += 1 - PRIOR[style][at.kind][question]
+            group.expected[1] += PRIOR[style][at.kind][question]
+        self.seen[at.kind][question][answer] += 1
+        return normalise(self.weights)
 
-    def learn(self, state, seat):
-        """Take in the seat's decisions in a finished hand."""
-        cdef Replay replay = Replay(state, seat)
-        cdef Situation at
-        cdef int deed
-        while replay.next_decision():
-            at, deed = situation_of(&replay.hand), deed_of(replay)
-            self.count(&at, FOLD_ASKED, deed == FOLDS)
-            if deed >= CALLS:
-                self.count(&at, RAISE_ASKED, deed >= RAISES)
-            if deed >= RAISES:
-                self.count(&at, SHOVE_ASKED, deed == SHOVES)
-            if RAISES <= deed <= OVERBETS:
-                self.count(&at, OVERBET_ASKED, deed == OVERBETS)
+    def learn(self, GameState state not None, seat):
+        cdef Replay replay
+        cdef Questions at
+        cdef double likelihood = 1
+        cdef int played, own = state.checked_seat(seat)
+        replay_state(&replay, state)
+        while next_turn(&replay, own):
+            at, played = questions_at(&replay.hand), class_of_move(&replay)
+            likelihood *= self.count(&at, FOLD_ASKED, played == FOLDS)
+            if played >= CALLS:
+                likelihood *= self.count(&at, RAISE_ASKED, played >= RAISES)
+            if played >= RAISES:
+                likelihood *= self.count(&at, SHOVE_ASKED, played == SHOVES)
+            if RAISES <= played <= OVERBETS:
+                likelihood *= self.count(&at, OVERBET_ASKED, played == OVERBETS)
+        return likelihood
 
-    def weigh(self, likelihoods):
-        """Take in other evidence, given how likely each style makes it."""
+    def learn_showdown(self, likelihoods):
         cdef int style
+        self.showdowns += 1
         for style in range(STYLES):
             self.weights[style] *= max(RAREST, <double>likelihoods[style])
         normalise(self.weights)
 
-    def holdings(self, state, seat, list buckets not None):
-        """The chance of each [style, bucket], given the seat's decisions in this hand.
-
-        `buckets` has each street's bucket for every combo. The result is in those of the last.
-        """
+    def holdings(self, GameState state not None, seat, view_of):
         chances = np.zeros((STYLES, BUCKETS), np.float32)
         cdef Vector* reach = vectors_in(chances, STYLES)
-        cdef Replay replay = Replay(state, seat)
         cdef float[COMBOS][STYLES] combos
-        cdef float[256][STYLES] sums
-        cdef Vector[STYLES] kept
-        cdef Vector[DEEDS] deeds
-        cdef uint8_t* bucket_of
-        cdef Situation at
-        cdef int deed, street, style, combo, bucket, last = len(buckets) - 1
-        cdef bint pending = replay.next_decision()
-        for combo in range(COMBOS):
-            for style in range(STYLES):
-                combos[combo][style] = self.weights[style]
-        for street in range(last + 1):
-            bucket_of = <uint8_t*>data_of(buckets[street], COMBOS)
-            memset(sums, 0, sizeof(sums))
-            for combo in range(COMBOS):
-                for style in range(STYLES):
-                    sums[bucket_of[combo]][style] += combos[combo][style]
-            for style in range(STYLES):
-                kept[style] = filled(1)
-                for bucket in range(BUCKETS):
-                    reach[style].at[bucket] = sums[bucket][style]
-            while pending and replay.hand.round == rules.PREFLOP + 2 * street:
-                at, deed = situation_of(&replay.hand), deed_of(replay)
-                for style in range(STYLES):
-                    self.policy(style, &at, reach[style], deeds)
-                    kept[style] = times(kept[style], deeds[deed])
-                    reach[style] = times(reach[style], deeds[deed])
-                rescale(reach, kept)
-                pending = replay.next_decision()
-            if street < last:
-                for style in range(STYLES):
-                    for bucket in range(BUCKETS):
-                        sums[bucket][style] = kept[style].at[bucket]
-                for combo in range(COMBOS):
+        cdef Vector[STYLES] kept  # what the decisions so far on `view` leave of each bucket
+        cdef Vector[ACTION_CLASSES] policy
+        cdef Replay replay
+        cdef Questions at
+        cdef int style, played, own = state.checked_seat(seat), likely = self.likely_styles()
+        cdef int size = -1, last = state.hand.board_size
+        cdef bint pending = True, first = True
+        board, view = state.board, None
+        replay_state(&replay, state)
+        while pending:
+            pending = next_turn(&replay, own)
+            if size < last and (not pending or size < replay.hand.board_size):
+                # Without cards to go by, every street tells the same, so the last one will do.
+                size = replay.hand.board_size if pending and likely & READS_CARDS else last
+                before, view = view, view_of(board[:size])
+                if before is None:
                     for style in range(STYLES):
-                        combos[combo][style] *= sums[bucket_of[combo]][style]
-        rescale(reach, kept)
+                        kept[style] = filled(self.weights[style] * (likely >> style & 1))
+                        reach[style] = times(kept[style], vectors_in(view.sizes, 1)[0])
+                else:
+                    change_street(before.bucket_of, view.bucket_of, first, combos, kept, reach)
+                    first = False
+            if pending:
+                at, played = questions_at(&replay.hand), class_of_move(&replay)
+                for style in range(STYLES):
+                    if likely >> style & 1:
+                        self.policy(style, &at, reach[style], policy)
+                        kept[style] = times(kept[style], policy[played])
+                        reach[style] = times(reach[style], policy[played])
+            rescale(reach, kept)
         return chances
+
+
+cdef int change_street(
+    old_buckets, new_buckets, bint first, float combos[][STYLES], Vector* kept, Vector* reach
+) except -1:
+    """Multiply each combo's weights by `kept`, and add them up in the next street's buckets."""
+    cdef const uint8_t* old = <uint8_t*>data_of(old_buckets, COMBOS)
+    cdef const uint8_t* new = <uint8_t*>data_of(new_buckets, COMBOS)
+    cdef float[BUCKETS + 1][STYLES] factors, sums
+    cdef float[STYLES] weights
+    cdef int combo, style, bucket
+    memset(factors, 0, sizeof(factors))
+    memset(sums, 0, sizeof(sums))
+    for style in range(STYLES):
+        for bucket in range(BUCKETS):
+            factors[bucket][style] = kept[style].at[bucket]
+        kept[style] = filled(1)
+    for combo in range(COMBOS):
+        weights = factors[min(old[combo], BUCKETS)]
+        if not first:
+            for style in range(STYLES):
+                weights[style] *= combos[combo][style]
+        combos[combo] = weights
+        bucket = min(new[combo], BUCKETS)
+        for style in range(STYLES):
+            sums[bucket][style] += weights[style]
+    for style in range(STYLES):
+        for bucket in range(BUCKETS):
+            reach[style].at[bucket] = sums[bucket][style]
+    return 0
+
+
+def take_free_part(styled, free_shares, float least):
+    cdef Vector* reach = vectors_in(styled, STYLES)
+    cdef const float* shares = <float*>data_of(free_shares, STYLES * sizeof(float))
+    cdef Vector free = filled(0)
+    cdef int style
+    for style in range(STYLES):
+        free = plus(free, reach[style], shares[style])
+    if total(free) < least:
+        return None
+    for style in range(STYLES):
+        reach[style] = scaled(reach[style], 1 - shares[style])
+    part = np.empty(BUCKETS, np.float32)
+    vectors_in(part, 1)[0] = free
+    return part
+
+
+def bucket_shares(buckets, weights):
+    cdef const uint8_t* bucket_of = <uint8_t*>data_of(buckets, COMBOS)
+    cdef const float* weight_of = <float*>data_of(weights, COMBOS * sizeof(float))
+    cdef float[BUCKETS + 1] sums
+    cdef int index
+    for index in range(BUCKETS + 1):
+        sums[index] = 1e-6
+    for index in range(COMBOS):
+        sums[min(bucket_of[index], BUCKETS)] += weight_of[index]
+    shares = np.empty(BUCKETS, np.float32)
+    vectors_in(shares, 1)[0] = scaled((<Vector*>sums)[0], 1 / total((<Vector*>sums)[0]))
+    return shares
 
 
 cdef void rescale(Vector* reach, Vector* kept) noexcept:
@@ -228,10 +314,12 @@ cdef void rescale(Vector* reach, Vector* kept) noexcept:
         reach[style], kept[style] = scaled(reach[style], 1 / mass), scaled(kept[style], 1 / mass)
 
 
-cdef void normalise(double* weights) noexcept:
+cdef double normalise(double* weights) noexcept:
+    """Bring the weights to a sum of 1, and return the sum that they had."""
     cdef double mass = 0
     cdef int style
     for style in range(STYLES):
         mass += weights[style]
     for style in range(STYLES):
         weights[style] = max(weights[style] / mass, FAINTEST)
+    return mass

@@ -1,24 +1,27 @@
 """What the search believes about the other seats: their ranges, and how they will play them."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 import numpy as np
 
 from arena.cards.ranges import combo_index
 from arena.game.state import GameState
-from arena.solvers.search.boards import BUCKETS, Floats, view_of
-from arena.solvers.search.opponent_model import Habits
+from arena.solvers.blueprint import Blueprint
+from arena.solvers.search.baseline import Baseline, Departure
+from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
+from arena.solvers.search.opponent_model import OpponentModel, bucket_shares, take_free_part
 from arena.solvers.search.styles import STYLES
 
-BOARD_SIZES = (0, 3, 4, 5)
 # Each free seat costs a pass over the tree in every iteration.
 MAX_FREE_OPPONENTS = 2
 LEAST_FREE_SHARE = 0.03
+ENOUGH_SHOWDOWNS = 20  # to confirm that a player ignores its cards
 
 _NO_RANGE = np.zeros(BUCKETS, np.float32)
 _NO_STYLES = np.zeros((len(STYLES), BUCKETS), np.float32)
-_NO_HABITS = Habits()
-_LOOKS_AT_CARDS = np.array([[style.noise < 1] for style in STYLES])
+_NO_MODEL = OpponentModel()
+_READS_CARDS = np.array([style.noise < 1 for style in STYLES])
 
 
 class Player(NamedTuple):
@@ -27,84 +30,107 @@ class Player(NamedTuple):
     free: Floats
     """By bucket: the part whose strategy the search finds by regret matching."""
     styled: Floats = _NO_STYLES
-    """By style and bucket: the part that plays as `habits` predicts."""
-    habits: Habits = _NO_HABITS
+    """By style and bucket: the part that plays as `model` predicts."""
+    model: OpponentModel = _NO_MODEL
+
+    @property
+    def is_free(self) -> bool:
+        return self.free is not _NO_RANGE
 
 
 def free_player(buckets: Floats) -> Player:
     return Player((buckets / buckets.sum()).astype(np.float32))
 
 
-def any_hand(state: GameState, weights: Floats | None = None) -> Player:
-    """A free player who holds each combo that fits the board, equally or by `weights`."""
-    counts = np.bincount(view_of(state.board).bucket_of, weights, BUCKETS)
-    return free_player(counts[:BUCKETS] + 1e-6)
+def own_player(view: BoardView, weights: Floats) -> Player:
+    """A free player who holds each combo that fits the board by its weight."""
+    return Player(bucket_shares(view.bucket_of, weights))
 
 
-class Reader:
+class RangeEstimator:
     """Takes every opponent to hold any two cards, and to play them well."""
 
-    def opponents(self, state: GameState, own_seat: int) -> dict[int, Player]:
-        return dict.fromkeys(_rivals(state, own_seat), any_hand(state))
+    def opponents(self, state: GameState, own_seat: int) -> list[Player | None]:
+        """An entry for each seat, with a player for each opponent who has not folded."""
+        player, rivals = free_player(view_of(state.board).sizes), _rivals(state, own_seat)
+        return [player if seat in rivals else None for seat in range(state.seats)]
+
+    def baseline(self, state: GameState) -> Blueprint | None:
+        """A blueprint to play here in place of the search."""
+        return None
 
     def learn(self, state: GameState, own_seat: int) -> None:
         """Take in a settled hand."""
 
 
-class HabitReader(Reader):
-    """Narrows each opponent's range by what it does, under the habits it has shown."""
+class InferredRanges(RangeEstimator):
+    """Narrows each opponent's range by what it does, under a model of how it has played."""
 
-    def __init__(self, caution: float) -> None:
+    def __init__(self, caution: float, baseline: Baseline | None = None) -> None:
         # Only great caution doubts that a player who seems to ignore its cards will go on so.
-        self._free_shares = np.where(_LOOKS_AT_CARDS, caution, caution**4).astype(np.float32)
-        self._styled_shares = 1 - self._free_shares
-        self._habits: dict[tuple[int, int], Habits] = {}
+        self._free_shares = np.where(_READS_CARDS, caution, caution**4).astype(np.float32)
+        self._baseline = baseline
+        self._models: dict[tuple[int, int], OpponentModel] = defaultdict(OpponentModel)
+        self._departures: dict[tuple[int, int], Departure] = defaultdict(Departure)
+        self._all_departed: set[int] = set()  # table sizes
 
-    def habits_of(self, state: GameState, own_seat: int, seat: int) -> Habits:
-        """Opponents are told apart by where they sit, counted from our own seat."""
-        place = state.seats, (seat - own_seat) % state.seats
-        if place not in self._habits:
-            self._habits[place] = Habits()
-        return self._habits[place]
+    def baseline(self, state: GameState) -> Blueprint | None:
+        """The baseline stands until at least half of the opponents left have departed from it."""
+        own_seat = state.to_act
+        if not self._baseline or own_seat is None or state.seats in self._all_departed:
+            return None
+        rivals = _rivals(state, own_seat)
+        departed = sum(self._departures[_place(state, own_seat, seat)].likely for seat in rivals)
+        return self._baseline(state) if 2 * departed < len(rivals) else None
 
-    def opponents(self, state: GameState, own_seat: int) -> dict[int, Player]:
-        paid, active, board = state.paid, state.active, state.board
-        buckets = [view_of(board[:size]).bucket_of for size in BOARD_SIZES if size <= len(board)]
-        players, places = {}, MAX_FREE_OPPONENTS
+    def opponents(self, state: GameState, own_seat: int) -> list[Player | None]:
+        paid, active, places = state.paid, state.active, MAX_FREE_OPPONENTS
+        players: list[Player | None] = [None] * state.seats
         for seat in sorted(_rivals(state, own_seat), key=lambda s: (s != state.to_act, -paid[s])):
-            habits = self.habits_of(state, own_seat, seat)
-            styled = habits.holdings(state, seat, buckets)
-            players[seat] = Player(_NO_RANGE, styled, habits)
+            model = self._models[_place(state, own_seat, seat)]
+            styled, free = model.holdings(state, seat, view_of), None
             if places and seat in active:
-                free = np.add.reduce(self._free_shares * styled)
-                if np.add.reduce(free) >= LEAST_FREE_SHARE:
-                    players[seat] = Player(free, styled * self._styled_shares, habits)
-                    places -= 1
+                free = take_free_part(styled, self._free_shares, LEAST_FREE_SHARE)
+                places -= free is not None
+            players[seat] = Player(_NO_RANGE if free is None else free, styled, model)
         return players
 
     def learn(self, state: GameState, own_seat: int) -> None:
         """Everyone's decisions count, and so does who won a showdown with us."""
         for seat in state.dealt_in:
             if seat != own_seat:
-                habits = self.habits_of(state, own_seat, seat)
-                if state.went_to_showdown:
-                    _weigh_showdown(habits, state, own_seat, seat)
-                habits.learn(state, seat)
+                model = self._models[place := _place(state, own_seat, seat)]
+                settled = model.ignores_cards and model.showdowns >= ENOUGH_SHOWDOWNS
+                if state.went_to_showdown and not settled:
+                    _learn_showdown(model, state, own_seat, seat)
+                likelihood = model.learn(state, seat)
+                if self._baseline:
+                    self._departures[place].learn(state, seat, self._baseline, likelihood)
+        if all(self._departures[state.seats, place].final for place in range(1, state.seats)):
+            self._all_departed.add(state.seats)
+
+
+def _place(state: GameState, own_seat: int, seat: int) -> tuple[int, int]:
+    """Opponents are told apart by where they sit, counted from our own seat."""
+    return state.seats, (seat - own_seat) % state.seats
 
 
 def _rivals(state: GameState, own_seat: int) -> list[int]:
     return [seat for seat in state.in_hand if seat != own_seat]
 
 
-def _weigh_showdown(habits: Habits, state: GameState, own_seat: int, seat: int) -> None:
+def _learn_showdown(model: OpponentModel, state: GameState, own_seat: int, seat: int) -> None:
     """A player who bets by its cards wins the big pots more often than one who does not."""
-    main_pot = state.pots[0]
-    winners = {winner for winner, _ in main_pot.awards}
-    if not {seat, own_seat} <= set(main_pot.eligible) or (seat in winners) == (own_seat in winners):
+    in_hand = state.in_hand
+    if seat not in in_hand or own_seat not in in_hand:
         return
-    buckets = [view_of(state.board[:size]).bucket_of for size in BOARD_SIZES]
-    holdings = habits.holdings(state, seat, buckets) + 1e-20
-    own_bucket = buckets[-1][combo_index(*state.hands[own_seat])]
+    winners = {winner for winner, _ in state.pots[0].awards}
+    if (seat in winners) == (own_seat in winners):
+        return
+    holdings = model.holdings(state, seat, view_of)
+    own_bucket = view_of(state.board).bucket_of[combo_index(*state.hands[own_seat])]
     better = holdings[:, own_bucket + 1 :].sum(axis=1) + holdings[:, own_bucket] / 2
-    better /= holdings.sum(axis=1)
-    habits.weigh(better if seat in winners else 1 - better)
+    sums = holdings.sum(axis=1)
+    # A style that was left out of the range neither gains nor loses.
+    better = np.where(sums > 0, better / np.maximum(sums, 1e-30), better.sum())
+    model.learn_showdown(better if seat in winners else 1 - better)

@@ -12,13 +12,14 @@ from arena.cards.equity import equity
 from arena.cards.ranges import COMBOS
 from arena.game.actions import Action
 from arena.game.state import GameState
+from arena.solvers.blueprint import Blueprint
+from arena.solvers.search.action_menu import ActionMenu
 from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
-from arena.solvers.search.budget import Shape, Stop, spend
+from arena.solvers.search.budget import Shape, Stop, iterate_until
 from arena.solvers.search.cfr import Solver
-from arena.solvers.search.menus import Menu
-from arena.solvers.search.opponent_ranges import Player, Reader, any_hand, free_player
-from arena.solvers.search.replay import before_raise, turns
+from arena.solvers.search.opponent_ranges import Player, RangeEstimator, free_player, own_player
 from arena.solvers.search.tree import Tree
+from arena.solvers.search.turns import before_raise, turns
 
 # An average strategy keeps traces of the first iterations' guesses. They are not played.
 TRACE = 0.15  # of the likeliest action's chance
@@ -27,6 +28,9 @@ REMEMBERED = 256  # decisions
 BATCH_GROWTH = 0.2
 MAX_BATCH = 50
 PREFLOP_TRIALS = 2000  # for the equity of two known hands; later streets are counted exactly
+
+EACH_COMBO = np.arange(len(COMBOS))
+_EVERY_COMBO = np.ones(len(COMBOS), np.float32)
 
 
 class Decision(NamedTuple):
@@ -41,67 +45,86 @@ class Decision(NamedTuple):
         return self.chances.T.take(self.bucket_of, axis=0, mode="clip")
 
 
-Opening: TypeAlias = Callable[[GameState], Decision]
+FixedPlay: TypeAlias = Callable[[GameState], Decision | None]
+"""Decides in place of the search, or returns None to leave the decision to it."""
+Turn: TypeAlias = tuple[Hashable, GameState, Action | None]
 
 
 class Settings(NamedTuple):
-    menus: Sequence[Menu]  # by street
+    menus: Sequence[ActionMenu]  # by street
     shape: Shape
     stops: Sequence[Stop]
     rewind: bool  # whether to solve for the hands behind a raise, rather than predict them
 
 
 class Search:
-    """Decides from public information alone.
+    """Decides from public information alone."""
 
-    `opening`, if given, decides before the flop in place of the search.
-    """
-
-    def __init__(self, settings: Settings, reader: Reader, opening: Opening | None = None) -> None:
+    def __init__(
+        self, settings: Settings, ranges: RangeEstimator, fixed_play: FixedPlay | None = None
+    ) -> None:
         self.settings = settings
-        self.reader = reader
-        self.opening = opening
+        self.ranges = ranges
+        self.fixed_play = fixed_play
         self._solved: dict[Hashable, Decision] = {}
-        self._unread: list[tuple[GameState, int]] = []
-        self._read = 0
+        self._batch: list[tuple[GameState, int]] = []
+        self._hands = 0
 
     def learn(self, state: GameState, own_seat: int) -> None:
         """Take in a settled hand. Solved spots stay valid until a whole batch is there."""
-        self._unread.append((state, own_seat))
-        if len(self._unread) >= min(self._read * BATCH_GROWTH, MAX_BATCH):
-            for hand in self._unread:
-                self.reader.learn(*hand)
-            self._read += len(self._unread)
-            self._unread.clear()
+        self._learn_full_batch()
+        self._batch.append((state, own_seat))
+
+    def _learn_full_batch(self) -> None:
+        """Put off until it matters, since many instances play only one hand."""
+        if self._batch and len(self._batch) >= min(self._hands * BATCH_GROWTH, MAX_BATCH):
+            for hand in self._batch:
+                self.ranges.learn(*hand)
+            self._hands += len(self._batch)
+            self._batch.clear()
             self._solved.clear()
+
+    def baseline(self, state: GameState) -> Blueprint | None:
+        """The blueprint to play, while the opponents have given no reason to depart from it."""
+        self._learn_full_batch()
+        return self.ranges.baseline(state)
 
     def decide(self, state: GameState) -> Decision:
-        """Our own range is what our earlier decisions in this hand would have left of it."""
+        self._learn_full_batch()
         if len(self._solved) > REMEMBERED:
             self._solved.clear()
-        own_range = None
-        for key, moment, played in turns(state):
-            decision = self._solved.get(key)
-            if decision is None:
-                decision = self._solved[key] = self._solve(moment, own_range)
-            if played in decision.actions:
-                chances = decision.chances[decision.actions.index(played)]
-                kept = chances.take(decision.bucket_of, mode="clip")
-                own_range = kept if own_range is None else own_range * kept
-        assert decision is not None
+        return self._decide(turns(state))
+
+    def _decide(self, own_turns: list[Turn]) -> Decision:
+        key, state, _ = own_turns[-1]
+        if (decision := self._solved.get(key)) is None:
+            decision = self._solved[key] = self._solve(state, own_turns[:-1])
         return decision
 
-    def _solve(self, state: GameState, own_range: Floats | None) -> Decision:
-        if self.opening and not state.board:
-            return self.opening(state)
-        started = time.monotonic()
-        view = view_of(state.board)
+    def _own_range(self, own_turns: list[Turn]) -> Floats:
+        """What our earlier decisions in this hand would have left of each combo."""
+        weights = _EVERY_COMBO
+        for count, (_, _, played) in enumerate(own_turns, 1):
+            actions, chances, bucket_of = self._decide(own_turns[:count])
+            if played in actions:
+                weights = weights * chances[actions.index(played)].take(bucket_of, mode="clip")
+        return weights
+
+    def _solve(self, state: GameState, earlier: list[Turn]) -> Decision:
+        if self.fixed_play and (decision := self.fixed_play(state)):
+            return decision
+        if blueprint := self.ranges.baseline(state):
+            actions, chances = blueprint.range_strategy(state)
+            return Decision(actions, chances.T.astype(np.float32), EACH_COMBO)
         seat = state.to_act
         assert seat is not None
         before = before_raise(state) if self.settings.rewind else None
-        known = self.reader.opponents(before or state, seat) | {seat: any_hand(state, own_range)}
-        players = [known.get(other) for other in range(state.seats)]
-        return self._run(state, players, view, started, rewind=before is not None)
+        players = self.ranges.opponents(before or state, seat)
+        # Our own range matters only to an opponent who adapts to it.
+        adapts = any(player and player.is_free for player in players)
+        view = view_of(state.board)
+        players[seat] = own_player(view, self._own_range(earlier) if adapts else _EVERY_COMBO)
+        return self._run(state, players, view, time.monotonic(), rewind=before is not None)
 
     def _run(
         self,
@@ -115,7 +138,7 @@ class Search:
         tree = Tree(state, players, view, menus, shape, rewind)
         solver = Solver(tree)
         if len(tree.actions) > 1:
-            spend(solver, stops, started)
+            iterate_until(solver, stops, started)
         return Decision(tree.actions, solver.strategy(TRACE), view.bucket_of)
 
 
@@ -123,8 +146,8 @@ class OpenCardSearch(Search):
     """Decides as if all cards lay face up: each seat's hand is a bucket of its own."""
 
     def decide(self, state: GameState) -> Decision:
-        if self.opening and not state.board:
-            return self.opening(state)
+        if self.fixed_play and (decision := self.fixed_play(state)):
+            return decision
         started = time.monotonic()
         hands = [hand or "random" for hand in state.hands]
         loses = np.full((BUCKETS, BUCKETS), 0.5, np.float32)
@@ -137,5 +160,5 @@ class OpenCardSearch(Search):
                 seed=None if exact else 0,
             )
         seats = np.eye(BUCKETS, dtype=np.float32)
-        view = BoardView(np.full(len(COMBOS), state.to_act, np.uint8), loses, seats)
+        view = BoardView(np.full(len(COMBOS), state.to_act, np.uint8), loses, seats, seats[0])
         return self._run(state, list(map(free_player, seats[: state.seats])), view, started)

@@ -1,8 +1,8 @@
 """The ways of playing that an opponent is assumed to mix, before any of its hands are seen.
 
-A style answers four questions in each spot with a probability: does it fold; if not, does it
-raise; if so, is that a shove; if not, is it an overbet? What the opponent is seen to do then
-moves both these numbers and the weight of each style (habits.pyx).
+A style answers four questions in each kind of decision with a probability: does it fold; if not,
+does it raise; if so, is that a shove; if not, is it an overbet? What the opponent is seen to do
+then moves both these numbers and the weight of each style (opponent_model.pyx).
 """
 
 from collections.abc import Callable
@@ -14,10 +14,10 @@ from arena.solvers.search.boards import EDGES
 Answers: TypeAlias = tuple[float, float, float, float]
 
 PRICE_LIMITS = (0.0, 0.42, 0.85, 1.6, 5.0)
-"""What parts the prices: the amount owed, over the pot before the bet that it answers."""
+"""The limits between prices: the amount owed, over the pot before the bet that it answers."""
 
 
-class Spot(NamedTuple):
+class DecisionKind(NamedTuple):
     """A kind of decision, whatever the cards."""
 
     street: int
@@ -26,7 +26,7 @@ class Spot(NamedTuple):
     crowd: int  # preflop: 2, 3-4 or more players; later: 2 in a small pot, 2 in a big one, more
 
 
-SPOTS = tuple(Spot(*parts) for parts in product(range(4), range(3), range(6), range(3)))
+KINDS = tuple(DecisionKind(*parts) for parts in product(range(4), range(3), range(6), range(3)))
 
 
 RIGID = 0.8
@@ -36,12 +36,12 @@ At 0, one who folds half of the time would fold half of even the strongest range
 """
 
 
-def usual_range(spot: Spot) -> list[float]:
-    """Each bucket's share of the hands that come to a spot. Raises and big pots weed out many."""
+def usual_range(kind: DecisionKind) -> list[float]:
+    """Each bucket's share of the hands that reach a decision. Raises and big pots leave fewer."""
     strength = 1.0
-    if spot.stage == 2:
-        strength *= 1.5 if spot.street else 2.2
-    if spot.street and spot.crowd == 1:
+    if kind.stage == 2:
+        strength *= 1.5 if kind.street else 2.2
+    if kind.street and kind.crowd == 1:
         strength *= 1.5
     return [high**strength - low**strength for low, high in pairwise([0, *EDGES.tolist(), 1])]
 
@@ -49,15 +49,15 @@ def usual_range(spot: Spot) -> list[float]:
 class Style(NamedTuple):
     weight: float  # relative
     noise: float  # the share of its decisions that ignore its cards
-    answers: Callable[[Spot], Answers]
-    group: Callable[[Spot], int]  # what is seen in one spot also tells about the rest of its group
-    group_firmness: float  # how many decisions the prior is worth, against those of a group
-    spot_firmness: float  # and how many the group's estimate is worth, against those of a spot
+    answers: Callable[[DecisionKind], Answers]
+    group: Callable[[DecisionKind], int]  # what is seen in one kind also tells about its group
+    group_weight: float  # how many decisions the prior is worth, against those of a group
+    kind_weight: float  # and how many the group's estimate is worth, against those of a kind
 
 
-def _sound_play(spot: Spot) -> Answers:
+def _sound_play(kind: DecisionKind) -> Answers:
     """Textbook frequencies: defend about what the price demands, and rarely overbet."""
-    street, stage, price, crowd = spot
+    street, stage, price, crowd = kind
     if street == 0 and not price:
         return 0.0, 0.25, 0.01, 0.1
     if street == 0 and stage == 0:
@@ -74,11 +74,11 @@ def _sound_play(spot: Spot) -> Answers:
     return fold ** (0.9, 1.15, 0.6)[crowd], 0.17, 0.05, 0.03
 
 
-def _leaning(folds: float, raises: float) -> Callable[[Spot], Answers]:
+def _leaning(folds: float, raises: float) -> Callable[[DecisionKind], Answers]:
     """Sound play, with the odds of folding and of raising multiplied."""
 
-    def answers(spot: Spot) -> Answers:
-        fold, lift, shove, overbet = _sound_play(spot)
+    def answers(kind: DecisionKind) -> Answers:
+        fold, lift, shove, overbet = _sound_play(kind)
         return _tilted(fold, folds), _tilted(lift, raises), shove, overbet
 
     return answers
@@ -88,9 +88,9 @@ def _tilted(chance: float, odds: float) -> float:
     return chance * odds / (chance * odds + 1 - chance)
 
 
-def _by_street_and_price(spot: Spot) -> int:
-    unraised = not spot.price or spot.street == spot.stage == 0
-    return 3 * (spot.street > 0) + (0 if unraised else 1 if spot.price <= 3 else 2)
+def _by_street_and_price(kind: DecisionKind) -> int:
+    unraised = not kind.price or kind.street == kind.stage == 0
+    return 3 * (kind.street > 0) + (0 if unraised else 1 if kind.price <= 3 else 2)
 
 
 def _card_player(weight: float, noise: float, folds: float, raises: float) -> Style:
@@ -100,7 +100,7 @@ def _card_player(weight: float, noise: float, folds: float, raises: float) -> St
 def _blind_player(weight: float, *answers: float) -> Style:
     fold, lift, shove, overbet = answers
     return Style(
-        weight, 1.0, lambda _: (fold, lift, shove, overbet), lambda spot: spot.price > 0, 1.0, 40.0
+        weight, 1.0, lambda _: (fold, lift, shove, overbet), lambda kind: kind.price > 0, 1.0, 40.0
     )
 
 
@@ -109,7 +109,7 @@ STYLES = (
     _card_player(0.26, noise=0.35, folds=0.9, raises=1.1),  # balanced
     _card_player(0.14, noise=0.15, folds=0.4, raises=0.3),  # loose and passive
     _card_player(0.08, noise=0.55, folds=0.4, raises=2.0),  # loose and aggressive
-    # These give themselves away in a few hands. More weight makes the first hands reckless.
+    # These are recognised in a few hands. More weight makes the first hands reckless.
     _blind_player(0.006, 0.97, 0.02, 0.1, 0.1),  # gives up
     _blind_player(0.01, 0.02, 0.02, 0.1, 0.1),  # calls
     _blind_player(0.018, 0.25, 0.5, 0.1, 0.45),  # erratic

@@ -2,12 +2,12 @@ cimport cython
 
 from arena.game.rules cimport MAX_SEATS, Chips, Hand, Seats
 from arena.game.state cimport GameState
-from arena.solvers.search.menus cimport MAX_SIZES, Menu
+from arena.solvers.search.action_menu cimport MAX_RAISES, ActionMenu
 from arena.solvers.search.vectors cimport Vector
 
 cdef enum:
     DEPTHS = 32  # anything deeper counts as the last
-    MAX_CHOICES = MAX_SIZES + 3
+    MAX_CHOICES = MAX_RAISES + 3
 
 cdef enum:  # in place of a seat to act
     LEAF = -1
@@ -15,7 +15,7 @@ cdef enum:  # in place of a seat to act
 
 # One seat's hands on the way to a node, as the chance of each bucket.
 cdef struct Range:
-    Vector fixed  # the part that plays by its habits
+    Vector fixed  # the part that plays as the opponent model predicts
     Vector free  # the part that plays by regret matching
     Vector loses  # what each bucket takes from this range at showdown, if `current`
     float mass
@@ -35,7 +35,6 @@ cdef struct Node:
 
 # What is handed down while the tree grows.
 cdef struct Line:
-    Hand hand
     Vector* styled[MAX_SEATS]  # the fixed part of each range, by style
     int styles[MAX_SEATS]  # a bit for each style that is left; the others' vectors are unset
     float free[MAX_SEATS]  # about what share of each range is free
@@ -43,10 +42,11 @@ cdef struct Line:
     float callers  # how many more calls were due on this line than pruning has left
     int depth
     bint on_river
+    Hand hand  # last, so that a copy can stop early
 
 cdef struct Choice:
     Chips total  # of a raise
-    int deed
+    int kind  # its action class
     float chance
 
 
@@ -71,7 +71,7 @@ cdef class Tree:
     cdef float cutoff
     cdef readonly list actions
 
-    cdef bint plant(self) except -1
+    cdef bint build(self) except -1
     cdef int add_nodes(self, int parent, int count, int depth) noexcept
     cdef int add_range(self, int parent, int node, Vector fixed) noexcept
     cdef bint grow(self, int index, Line* line) except -1
@@ -79,4 +79,4 @@ cdef class Tree:
     cdef bint deal_river(self, int index, Line* line) except -1
     cdef int list_choices(self, Line* line, Choice* choices) noexcept
     cdef int prune(self, Line* line, Choice* choices, int count) noexcept
-    cdef void predict(self, Node* node, Line* line, Choice* choices, int count, Vector*) noexcept
+    cdef void predict(self, Node*, Line*, Choice*, int count, Vector*) noexcept

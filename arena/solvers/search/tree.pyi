@@ -2,9 +2,9 @@ from collections.abc import Sequence
 
 from arena.game.actions import Action
 from arena.game.state import GameState
+from arena.solvers.search.action_menu import ActionMenu
 from arena.solvers.search.boards import BoardView
 from arena.solvers.search.budget import Shape
-from arena.solvers.search.menus import Menu
 from arena.solvers.search.opponent_ranges import Player
 
 class Tree:
@@ -13,7 +13,7 @@ class Tree:
         state: GameState,
         players: Sequence[Player | None],
         view: BoardView,
-        menus: Sequence[Menu],
+        menus: Sequence[ActionMenu],
         shape: Shape,
         rewind: bool,
     ) -> None:

@@ -7,18 +7,21 @@ that matter little (rare, with little at stake) are cut, as many as the node lim
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport INFINITY, sqrt
+from libc.string cimport memcpy
 
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
+from arena.game.replay cimport deal_on
+from arena.solvers.search.action_menu cimport action_of
 from arena.solvers.search.opponent_model cimport (
-    CALLS, DEEDS, FOLDS, RAISES, STYLES, Habits, Situation, situation_of, size_class,
+    ACTION_CLASSES, CALLS, FOLDS, RAISES, STYLES, OpponentModel, Questions, questions_at,
+    size_class,
 )
-from arena.solvers.search.replay cimport action_of, deal_on
 from arena.solvers.search.vectors cimport (
     BUCKETS, filled, mixed, plus, scaled, times, total, vectors_in,
 )
 
-from arena.solvers.search.replay import before_raise
+from arena.solvers.search.turns import before_raise
 
 cdef float FAINT = 0.01  # a style with less of a range is left out
 cdef float OWN_RAISE = 0.25  # the weight of a raise by a free player
@@ -28,13 +31,17 @@ cdef float FIRST_CUTOFF = 3, LAST_CUTOFF = 1e4  # the first is for each node all
 cdef int said(Choice choice) noexcept:
     if choice.total:
         return rules.SAY_BET
-    return rules.SAY_CALL if choice.deed == CALLS else rules.SAY_FOLD
+    return rules.SAY_CALL if choice.kind == CALLS else rules.SAY_FOLD
 
 
 cdef void play(Hand* hand, Choice choice) noexcept:
     cdef rules.Move move
     rules.act(hand, said(choice), choice.total, &move)
     rules.run_on(hand)
+
+
+cdef inline void copy_line(Line* line, const Line* source) noexcept:
+    memcpy(line, source, <char*>&source.hand - <char*>source + rules.size_of(&source.hand))
 
 
 cdef void note_pots(Node* node, const Hand* hand) noexcept:
@@ -71,7 +78,7 @@ cdef class Tree:
             self.start = (<GameState>before).hand
             self.first_raise = state.log.moves[state.logged - 1].total
         self.players = [tuple(player) if player else None for player in players]
-        self.menus = [<Menu?>menus[street] for street in range(4)]
+        self.menus = [<ActionMenu?>menus[street] for street in range(4)]
         if None in self.menus:
             raise ValueError("a search needs a menu for each street")
         self.view = view.loses, view.to_river
@@ -86,7 +93,7 @@ cdef class Tree:
         if not self.nodes or not self.ranges:
             raise MemoryError
         self.cutoff = FIRST_CUTOFF * (2 * count_bits(state.hand.live) - 3) / room
-        while not self.plant():
+        while not self.build():
             if self.cutoff == INFINITY:
                 raise RuntimeError("the smallest tree does not fit")
             self.cutoff = 2 * self.cutoff if self.cutoff < LAST_CUTOFF else INFINITY
@@ -98,7 +105,7 @@ cdef class Tree:
     def __len__(self):
         return self.node_count
 
-    cdef bint plant(self) except -1:
+    cdef bint build(self) except -1:
         """Grow the whole tree at the present cutoff, and say whether it fitted."""
         cdef Line line
         cdef Range* root
@@ -112,9 +119,9 @@ cdef class Tree:
             root.seat, root.node, root.on_river, root.current = seat, LEAF, False, False
             root.mass, self.nodes[0].ranges[seat] = 1, seat
             if line.hand.live >> seat & 1:
-                free, styled, habits = self.players[seat]
-                if not isinstance(habits, Habits):
-                    raise TypeError("expected each live seat's Habits")
+                free, styled, model = self.players[seat]
+                if not isinstance(model, OpponentModel):
+                    raise TypeError("expected each live seat's OpponentModel")
                 line.styled[seat] = vectors_in(styled, STYLES)
                 line.styles[seat] = 0
                 for style in range(STYLES):
@@ -155,7 +162,7 @@ cdef class Tree:
         cdef Node* node = &self.nodes[index]
         cdef Hand* hand = &line.hand
         cdef Choice[MAX_CHOICES] choices
-        cdef Vector[DEEDS][STYLES] by_deed
+        cdef Vector[ACTION_CLASSES][STYLES] by_class
         cdef int count
         cdef bint narrows
         while rules.awaits_action(hand) and hand.live >> self.hero & 1:
@@ -165,16 +172,16 @@ cdef class Tree:
                 choices[count] = Choice(self.first_raise, size_class(hand, self.first_raise), 0)
                 count += 1
                 self.decision = count
-            self.predict(node, line, choices, count, &by_deed[0][0])
+            self.predict(node, line, choices, count, &by_class[0][0])
             if index and index != self.decision:
                 count = self.prune(line, choices, count)
             elif index == self.decision:
                 self.actions = [
                     action_of(self.state, said(choice), choice.total) for choice in choices[:count]
                 ]
-            narrows = choices[0].deed == CALLS and rules.to_call(hand)
+            narrows = choices[0].kind == CALLS and rules.to_call(hand)
             if count > 1 or narrows or index == self.decision:
-                return self.branch(index, line, choices, count, &by_deed[0][0])
+                return self.branch(index, line, choices, count, &by_class[0][0])
             play(hand, choices[0])
         node.actor, node.children = LEAF, 0
         note_pots(node, hand)
@@ -189,8 +196,8 @@ cdef class Tree:
     cdef int list_choices(self, Line* line, Choice* choices) noexcept:
         """The menu, in rising order. It does not keep an opponent from calling or shoving."""
         cdef Hand* hand = &line.hand
-        cdef Menu menu = self.menus[(hand.round - rules.PREFLOP) // 2]
-        cdef Chips[MAX_SIZES] totals
+        cdef ActionMenu menu = self.menus[rules.street_of(hand.round)]
+        cdef Chips[MAX_RAISES] totals
         cdef Chips most = rules.most_total(hand, hand.to_act)
         cdef bint bound = hand.to_act == self.hero
         cdef int index, count = 0, width = self.widths[line.depth]
@@ -201,7 +208,7 @@ cdef class Tree:
         if menu.call_enabled or not bound:
             choices[count], count = Choice(0, CALLS, 0), count + 1
         if width >= 0 and rules.may_raise(hand):
-            for index in range(menu.sizes(hand, width, totals)):
+            for index in range(menu.totals(hand, width, totals)):
                 choices[count] = Choice(
                     totals[index], size_class(hand, totals[index]) if index else RAISES, 0
                 )
@@ -213,17 +220,18 @@ cdef class Tree:
         return count
 
     cdef void predict(
-        self, Node* node, Line* line, Choice* choices, int count, Vector* by_deed
+        self, Node* node, Line* line, Choice* choices, int count, Vector* by_class
     ) noexcept:
-        """Split the actor's fixed range by deed and style, and guess each choice's chance."""
-        cdef int index, style, deed, seat = line.hand.to_act
+        """Split the actor's fixed range by action class and style, and guess each choice's chance."""
+        cdef int index, style, kind, seat = line.hand.to_act
         cdef float free = line.free[seat], size, kept = 0
         cdef float whole = total(self.ranges[node.ranges[seat]].fixed)
-        cdef float[DEEDS] chances = [0, 0, 0, 0, 0]
-        cdef Vector[DEEDS] policy
+        cdef float[ACTION_CLASSES] chances = [0, 0, 0, 0, 0]
+        cdef Vector[ACTION_CLASSES] policy
         cdef Vector held
         cdef Vector* reach = line.styled[seat]
-        cdef Situation at
+        cdef Questions at
+        cdef OpponentModel model = <OpponentModel>self.players[seat][2]
         for style in range(STYLES):
             size = total(reach[style]) if line.styles[seat] >> style & 1 else 0
             if size > FAINT * whole:
@@ -231,19 +239,19 @@ cdef class Tree:
             else:
                 line.styles[seat] &= ~(1 << style)
         if kept:
-            at = situation_of(&line.hand)
+            at = questions_at(&line.hand)
         for style in range(STYLES):
             if line.styles[seat] >> style & 1:
-                (<Habits>self.players[seat][2]).policy(style, &at, reach[style], policy)
+                model.policy(style, &at, reach[style], policy)
                 held = scaled(reach[style], whole / kept)
-                for deed in range(DEEDS):
-                    by_deed[deed * STYLES + style] = times(held, policy[deed])
-                    chances[deed] += total(by_deed[deed * STYLES + style]) / whole
+                for kind in range(ACTION_CLASSES):
+                    by_class[kind * STYLES + style] = times(held, policy[kind])
+                    chances[kind] += total(by_class[kind * STYLES + style]) / whole
         for index in range(count):
             choices[index].chance = free * (OWN_RAISE if choices[index].total else 0.5)
-            for deed in range(DEEDS):
+            for kind in range(ACTION_CLASSES):
                 choices[index].chance += (
-                    (1 - free) * chances[deed] * share_of(deed, index, choices, count)
+                    (1 - free) * chances[kind] * share_of(kind, index, choices, count)
                 )
 
     cdef int prune(self, Line* line, Choice* choices, int count) noexcept:
@@ -260,7 +268,7 @@ cdef class Tree:
                     choices[kept - 1].chance += choices[index].chance
                     continue
             choices[kept], kept = choices[index], kept + 1
-        if kept == 2 and choices[0].deed == FOLDS and hand.to_act != self.hero:
+        if kept == 2 and choices[0].kind == FOLDS and hand.to_act != self.hero:
             # Leaving out the first call would let a bluff through. A further one changes less.
             pot = <double>hand.pot / self.state.hand.pot
             worth = min(choices[0].chance, choices[1].chance)
@@ -276,12 +284,12 @@ cdef class Tree:
         return kept
 
     cdef bint branch(
-        self, int index, Line* line, Choice* choices, int count, Vector* by_deed
+        self, int index, Line* line, Choice* choices, int count, Vector* by_class
     ) except -1:
         cdef Node* node = &self.nodes[index]
         cdef int seat = line.hand.to_act, first = self.add_nodes(index, count, line.depth)
-        cdef int child, style, deed, new, styles = line.styles[seat]
-        cdef float[DEEDS] shares
+        cdef int child, style, kind, new, styles = line.styles[seat]
+        cdef float[ACTION_CLASSES] shares
         cdef Vector fixed
         cdef Vector[STYLES] styled
         cdef Line after
@@ -291,14 +299,14 @@ cdef class Tree:
         node.actor, node.depth = seat, line.depth
         note_pots(node, &line.hand)
         for child in range(count):
-            for deed in range(DEEDS if styles else 0):
-                shares[deed] = share_of(deed, child, choices, count)
+            for kind in range(ACTION_CLASSES if styles else 0):
+                shares[kind] = share_of(kind, child, choices, count)
             for style in range(STYLES):
                 if styles >> style & 1:
                     fixed = filled(0)
-                    for deed in range(DEEDS):
-                        if shares[deed]:
-                            fixed = plus(fixed, by_deed[deed * STYLES + style], shares[deed])
+                    for kind in range(ACTION_CLASSES):
+                        if shares[kind]:
+                            fixed = plus(fixed, by_class[kind * STYLES + style], shares[kind])
                     styled[style] = fixed
             fixed = all_styles(styled, styles)
             if count == 1:  # the callers stand in for the folders too
@@ -309,7 +317,7 @@ cdef class Tree:
                         styled[style] = scaled(styled[style], share)
             new = self.add_range(node.ranges[seat], first + child, fixed)
             self.nodes[first + child].ranges[seat] = new
-            after = line[0]
+            copy_line(&after, line)
             after.styled[seat] = styled
             if index == self.decision:
                 after.depth = 1
@@ -348,13 +356,13 @@ cdef class Tree:
         return self.grow(child, line)
 
 
-cdef float share_of(int deed, int index, const Choice* choices, int count) noexcept:
-    """A deed is shared among the boldest choices that go no further than it does."""
+cdef float share_of(int kind, int index, const Choice* choices, int count) noexcept:
+    """Share an action class among the largest choices whose class does not exceed it."""
     cdef int other, alike = 0
-    if choices[index].deed > deed:
+    if choices[index].kind > kind:
         return 0
     for other in range(count):
-        if choices[index].deed < choices[other].deed <= deed:
+        if choices[index].kind < choices[other].kind <= kind:
             return 0
-        alike += choices[other].deed == choices[index].deed
+        alike += choices[other].kind == choices[index].kind
     return 1.0 / alike

@@ -206,9 +206,17 @@ def test_rs_poker_configs_play_unchanged(name):
     assert ours.rate > 0
 
 
-def test_deep_config_plays():
-    final = play(table([200, 200]), [load_agent(DEEP), load_agent(RANDOM)], seed=2, strict=True)
-    assert [move.correction for move in final.actions if move.seat == 0][:1] == [None]
+def test_deep_config_plays_every_street_legally_and_by_its_cards():
+    agents, streets = [load_agent(DEEP), load_agent({"type": "calling"})], set()
+    for seed in range(4):
+        final = play(table([200, 200], dealer=seed % 2), agents, seed=seed, strict=True)
+        own = [move for move in final.actions if move.seat == 0]
+        assert not any(move.correction for move in own)
+        streets |= {move.round for move in own}
+    assert len(streets) == 4
+    river = Bet(6), Call(), "Ks7s2d", Call(), Call(), "9h", Call(), Call(), "3c", Bet(12)
+    assert chances(load_agent(DEEP), spot(*river), "KhKd")[Fold()] == 0
+    assert chances(load_agent(DEEP), spot(*river), "5h4h")[Call()] == 0
 
 
 @pytest.mark.parametrize(
