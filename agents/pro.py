@@ -20,13 +20,23 @@ def _load(players: int) -> Blueprint:
     return Blueprint.load(DATA / f"pro-{players}.npz")
 
 
+def load_blueprints() -> None:
+    """Load them ahead of any timed decision: the first time on a machine takes some seconds."""
+    _load(2)
+    _load(6)
+
+
 def pro_blueprint(state: GameState) -> Blueprint:
-    """The blueprint for this table. Each is loaded once per process, when first needed."""
+    """The blueprint for this table. All agents of a process share it."""
     return _load(2 if len(state.dealt_in) == 2 else 6)
 
 
 class ProAgent(Agent):
     """Plays the shipped blueprints at any table. It keeps nothing between decisions."""
+
+    def __init__(self, name: str | None = None) -> None:
+        super().__init__(name)
+        load_blueprints()
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         return self.rng.choices(*pro_blueprint(state).strategy(state))[0]

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from arena.agents.cfr.budget import Exploration, Widths
 from arena.agents.config import AgentConfig, ConfigModel, Probability
-from arena.agents.pro import pro_blueprint
+from arena.agents.pro import load_blueprints, pro_blueprint
 from arena.cards.ranges import combo_index
 from arena.errors import InputError
 from arena.game.actions import Action
@@ -162,7 +162,11 @@ class CfrConfig(AgentConfig):
             kind = OpenCardSearch if self.sees_all_cards else Search
             return CfrAgent(kind(settings, RangeEstimator(), self.fixed_play()), learn=False)
         model = self.opponent_model or OpponentModelConfig()
-        ranges = InferredRanges(model.caution, pro_blueprint if model.start_from == "pro" else None)
+        baseline = None
+        if model.start_from == "pro":
+            load_blueprints()
+            baseline = pro_blueprint
+        ranges = InferredRanges(model.caution, baseline)
         return CfrAgent(Search(settings, ranges, self.fixed_play()), model.learn)
 
 

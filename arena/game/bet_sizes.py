@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
-from arena.errors import InputError, did_you_mean
+from arena.errors import InputError
+from arena.game.records import STREET_NAMES, parse_street
 
-STREET_NAMES = ("preflop", "flop", "turn", "river")
 PRESETS = {"default": "20%,33%,52%,100%,2.5x", "fcpa": "100%,r100%", "allin": ""}
 
 _SIZE = re.compile(r"(r?)(\d{1,5}(?:\.\d{1,4})?)(%|x|)")
@@ -59,8 +59,8 @@ def parse_sizes(text: str) -> dict[Size, set[int]]:
     lists: dict[str, str] = {}
     for term in re.sub(r"\s*([,=])\s*", r"\1", text.lower()).split():
         street, _, words = term.rpartition("=")
-        if street and street not in STREET_NAMES:
-            raise InputError(f"{street!r} is not a street; {did_you_mean(street, STREET_NAMES)}")
+        if street:
+            parse_street(street)
         if street in lists:
             raise InputError(
                 f"sizes for {street or 'all streets'} are given twice; join them with commas"

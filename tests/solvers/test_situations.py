@@ -10,8 +10,8 @@ from support import table
 from arena import AllIn, Bet, Blueprint, Call, Fold, InputError, parse_cards, train_blueprint
 from arena._util.archive import open_archive, write_archive
 from arena.cards.ranges import CLASS_COMBOS, combo_index
+from arena.game.notation import state_after
 from arena.game.replay import deal_public
-from arena.runs.chart import spot_after
 from arena.solvers.blueprint import situation_cfr
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
 from arena.solvers.blueprint.settings import Settings
@@ -29,7 +29,7 @@ def trained(tmp_path_factory):
 
 
 def chances(blueprint, action, line, board=(), stacks=(40, 40)):
-    actions, rows = blueprint.range_strategy(spot_after(table(stacks), line, board))
+    actions, rows = blueprint.range_strategy(state_after(table(stacks), line, board))
     return rows[:, actions.index(action)]
 
 
@@ -52,7 +52,7 @@ def test_the_tree_is_the_engines_game_and_real_hands_have_its_situations(players
 
 
 def test_a_situation_remembers_who_led_each_street():
-    state = spot_after(table([200, 200]), "3 call 50% call check", (*FLOP, 0))
+    state = state_after(table([200, 200]), "3 call 50% call check", (*FLOP, 0))
     at = read_situation(state)
     assert (at.street, at.owes, at.position, at.preflop_raises) == (2, 0, 0, 1)
     assert (at.preflop_lead, at.flop_lead) == (2, 0)
@@ -88,9 +88,9 @@ def test_an_all_in_far_above_every_size_is_called_by_little_but_the_best_hands(t
 
 
 def test_an_all_in_keeps_its_size_at_a_deep_table_and_against_a_short_raiser(trained):
-    actions, _ = trained.range_strategy(spot_after(table([2000, 2000]), "", ()))
+    actions, _ = trained.range_strategy(state_after(table([2000, 2000]), "", ()))
     assert AllIn() not in actions and actions[-1] == Bet(40)
-    actions, _ = trained.range_strategy(spot_after(table([40, 2000, 2000]), "2.2", ()))
+    actions, _ = trained.range_strategy(state_after(table([40, 2000, 2000]), "2.2", ()))
     assert actions[-1] == Bet(40)
 
 

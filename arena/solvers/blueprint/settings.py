@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError, did_you_mean
 from arena.game.bet_menu import BetMenu
-from arena.game.bet_sizes import STREET_NAMES
+from arena.game.records import STREET_NAMES
 from arena.solvers.blueprint.clustering import CLUSTERS
 from arena.solvers.blueprint.lines import MAX_RAISES
 

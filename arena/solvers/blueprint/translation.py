@@ -96,12 +96,12 @@ class Translator:
         return node
 
     def _read_streets(self, state: GameState) -> list[_Street]:
-        streets = [_Street() for _ in range((state.round - Round.PREFLOP) // 2 + 1)]
+        streets = [_Street() for _ in range(state.round.street + 1)]
         pot, bet, playing = 0.0, state.big_blind, Round.PREFLOP
         for round_, seat, kind, amount, total, all_in, _, _ in state.moves:
             if round_ > playing:
                 bet, playing = 0.0, round_
-            street = streets[(playing - Round.PREFLOP) // 2]
+            street = streets[playing.street]
             if kind is Kind.BET or kind is Kind.RAISE:
                 # Chips beyond the stack of the seat to act do not change its price.
                 felt = min(total, state.max_bet) if playing == state.round else total

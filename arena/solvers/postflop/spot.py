@@ -15,7 +15,8 @@ from arena.cards.ranges import COMBOS, parse_weights
 from arena.errors import InputError
 from arena.game.actions import Call
 from arena.game.bet_menu import BetMenu
-from arena.game.bet_sizes import STREET_NAMES, format_sizes
+from arena.game.bet_sizes import format_sizes
+from arena.game.records import STREET_NAMES
 from arena.game.replay import deal_public, decisions
 from arena.game.state import GameState
 from arena.solvers.postflop.runouts import Weights, free_of, weight_faced

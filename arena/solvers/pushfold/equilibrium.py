@@ -6,7 +6,7 @@ from arena.cards.ranges import CLASSES
 from arena.solvers.pushfold.game import PushFold, PushFoldStrategy
 from arena.solvers.pushfold.table import Floats
 
-TARGET = 1e-6  # big blinds a hand; it grows in step with a stack deeper than 20
+TARGET = 1e-6  # big blinds per hand; it grows in step with a stack deeper than 20
 ROUND = 50
 MAX_ROUNDS = 1000
 

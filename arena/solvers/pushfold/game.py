@@ -77,11 +77,11 @@ class PushFold:
         return gains
 
     def value(self, strategy: PushFoldStrategy) -> float:
-        """What the small blind wins a hand when both follow `strategy`."""
+        """What the small blind wins per hand when both follow `strategy`."""
         return float(strategy.push @ self.push_gains(strategy.call)) - self.posted[0]
 
     def exploitability(self, strategy: PushFoldStrategy) -> float:
-        """The mean of what a best response wins in each seat, in big blinds a hand."""
+        """The mean of what a best response wins in each seat, in big blinds per hand."""
         pushes, calls = self.push_gains(strategy.call), self.call_gains(strategy.push)
         missed_pushing = np.maximum(pushes, 0) - strategy.push * pushes
         missed_calling = np.maximum(calls, 0) - strategy.call * calls

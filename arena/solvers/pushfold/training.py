@@ -20,7 +20,7 @@ _STEPS_AT_ONCE = 500  # bounds the memory that random numbers take
 class TrainingReport:
     deals: int
     exploitability: dict[int, float]
-    """Exact, in big blinds a hand, for each whole stack from 2 to 20."""
+    """Exact, in big blinds per hand, for each whole stack from 2 to 20."""
 
 
 def train_pushfold(

@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 class Runouts:
     def __init__(self, boards: NDArray[np.uint8], shown: int) -> None:
-        """`boards` has five cards a row, of which the first `shown` are the same in all."""
+        """`boards` has five cards per row, of which the first `shown` are the same in all."""
     def kinds_by_combo(self) -> NDArray[np.int16]:
         """Each combo's kind, or -1 if it clashes with the cards shown."""
     def moments(self) -> NDArray[np.float64]:

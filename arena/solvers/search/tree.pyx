@@ -222,7 +222,7 @@ cdef class Tree:
     cdef void predict(
         self, Node* node, Line* line, Choice* choices, int count, Vector* by_class
     ) noexcept:
-        """Split the actor's fixed range by action class and style, and guess each choice's chance."""
+        """Split the actor's fixed range by class and style, and guess each choice's chance."""
         cdef int index, style, kind, seat = line.hand.to_act
         cdef float free = line.free[seat], size, kept = 0
         cdef float whole = total(self.ranges[node.ranges[seat]].fixed)
