@@ -33,6 +33,7 @@ from arena.game.spots import spot_line as spot_line
 from arena.game.state import GameState as GameState
 from arena.game.table_rules import TableRules as TableRules
 from arena.histories.invariants import assert_valid_hand_history as assert_valid_hand_history
+from arena.matches.league_result import League as League
 from arena.matches.results import Comparison as Comparison
 from arena.matches.results import Duel as Duel
 from arena.matches.results import Generated as Generated
@@ -41,6 +42,7 @@ from arena.runs.duel import duel as duel
 from arena.runs.exploit import ExploitResult as ExploitResult
 from arena.runs.exploit import exploit as exploit
 from arena.runs.generate import generate as generate
+from arena.runs.league import league as league
 from arena.solvers.blueprint import Blueprint as Blueprint
 from arena.solvers.blueprint import train_blueprint as train_blueprint
 from arena.stats.ledger import Ledger as Ledger

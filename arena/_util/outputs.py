@@ -152,6 +152,7 @@ class OutputDirectory:
     ) -> None:
         given = as_path("the output directory", path)
         self.name, self.path = os.fspath(path), Path(os.path.realpath(given))
+        self.force = force
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -20,6 +20,9 @@ SECTIONS = {
         "chart": "arena.cli.chart:chart",
         "exploit": "arena.cli.exploit:exploit",
     },
+    "Run a competition": {
+        "league": "arena.cli.league:league",
+    },
     "Write and read hand histories": {
         "generate": "arena.cli.generate:generate",
         "hands verify": "arena.cli.hands:verify",

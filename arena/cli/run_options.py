@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import Seed, count_option, number_or_none
+from arena.cli.options import Isolate, MaxMemory, Sandbox, Seed, count_option, number_or_none
 
 FIELD_HELP = (
     "Directories, JSON files, inline JSON, .py files that define an Agent, trained files, or "
@@ -74,18 +74,22 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
         "strict": _switch("--strict", "Stop at an agent's first error."),
         "check": _switch("--check", "Check the engine's invariants at every event (slow)."),
         "workers": _count("Worker processes; 0 plays in this one. Default: one per core."),
-        "concurrency": _count("Tables a worker opens while agents wait. Default: 32."),
+        "concurrency": _count(
+            "Tables a worker opens while agents wait. Default: 32; isolated, 256."
+        ),
         "cluster": _flag(str, "ADDRESS", "Play on this Dask scheduler's workers."),
         "replay": _flag(int, "HAND", "Play and show only this hand of the run with this --seed."),
     }
 
 
 def with_run_flags(
-    *only: str, max_stack: int = 100
+    *only: str, max_stack: int = 100, may_isolate: bool = False
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command the shared flags, or `only` some. Those passed reach it in its `options`."""
     flags = _shared_flags(max_stack)
     flags = {name: flags[name] for name in only or flags}
+    if may_isolate:
+        flags |= {"isolate": Isolate, "sandbox": Sandbox, "max_memory": MaxMemory}
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)

@@ -40,20 +40,20 @@ class Log:
 
 @contextmanager
 def open_logs(
-    names: Sequence[str], directory: Path | None, force: bool = False, keep: Collection[str] = ()
+    names: Sequence[str], directory: OutputDirectory | None, keep: Collection[str] = ()
 ) -> Iterator[list[Log]]:
     """A log for each name, in `directory/logs` or else a temporary folder. Empty ones are removed.
 
     Those of an earlier run are replaced, except for the names in `keep`.
     """
-    folder = directory / "logs" if directory else Path(tempfile.mkdtemp(prefix="arena-logs-"))
+    folder = directory.path / "logs" if directory else Path(tempfile.mkdtemp(prefix="arena-logs-"))
     files: list[str] = []
     for number, name in enumerate(names, 1):
         stem = re.sub(r"[^\w ()+-]", "_", name)[:50]
         is_taken = f"{stem}.log".casefold() in map(str.casefold, files)
         files.append(f"{stem}.{number}.log" if is_taken else f"{stem}.log")
     kinds = dict.fromkeys(files, marked(re.escape(_HEADER)))
-    with OutputDirectory(folder, kinds, force=force) as outputs:
+    with OutputDirectory(folder, kinds, force=bool(directory and directory.force)) as outputs:
         logs = [Log(outputs[file].path) for file in files]
         for name, file in zip(names, files, strict=True):
             if name not in keep or not outputs[file].path.exists():

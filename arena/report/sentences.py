@@ -31,7 +31,7 @@ def remarks(ledger: Ledger) -> list[str]:
     for line in ledger.agents:
         said += _about(line, ledger)
     return said + [
-        f"* {line.name} sees all cards." for line in ledger.agents if line.sees_all_cards
+        f"* {line.label} sees all cards." for line in ledger.agents if line.sees_all_cards
     ]
 
 
@@ -83,22 +83,22 @@ def _limits(run: Comparison) -> Iterator[str]:
 def _about(line: Standing, ledger: Ledger) -> Iterator[str]:
     if not line.ranked:
         yield (
-            f"{line.name} is not ranked: it failed to act {counted(line.errors, 'time')}, which "
+            f"{line.label} is not ranked: it failed to act {counted(line.errors, 'time')}, which "
             "was every time, and checked or folded. The others' results include those hands."
         )
     elif line.errors:
-        yield f"{line.name} failed to act {counted(line.errors, 'time')}, and checked or folded."
+        yield f"{line.label} failed to act {counted(line.errors, 'time')}, and checked or folded."
     if not isinstance(ledger, Comparison):
         return
     if common := line.commonest_correction:
         yield (
-            f"{_correction(line.name, common)}. "
+            f"{_correction(line.label, common)}. "
             f"To see one, add --seed {ledger.seed} --replay {common.first_hand}."
         )
     if line.too_lucky:
         advice = "--hide-cards, and read its code" if ledger.deals == "fresh" else "--deals fresh"
         yield (
-            f"{line.name} won {line.bb_per_hand - line.rate:.3g} big blinds per hand by the fall "
+            f"{line.label} won {line.bb_per_hand - line.rate:.3g} big blinds per hand by the fall "
             "of the cards, far beyond chance. It seems to know the cards to come, as a bot does "
             f"that remembers a deal, and no figure here is fair. Use {advice}."
         )
@@ -108,7 +108,7 @@ def about_one(line: Standing, run: Comparison) -> list[str]:
     """The remarks on one agent's figure, for a command that shows no ledger and replays nothing."""
     said = [*_about(replace(line, commonest_correction=None), run)]
     if common := line.commonest_correction:
-        said.append(f"{_correction(line.name, common)}.")
+        said.append(f"{_correction(line.label, common)}.")
     if run.stretch:
         said.append(f"Each instance played {run.stretch[1]:,} games (--stretch).")
     if line.interval is None:
@@ -149,21 +149,22 @@ def exploitability(result: ExploitResult) -> Iterator[str]:
 def verdict(duel: Duel) -> str:
     if duel.difference is None:
         return "Undecided: no game was finished."
-    if failed := [name for name in (duel.a, duel.b) if not duel[name].ranked]:
+    a, b = duel[duel.a].label, duel[duel.b].label
+    if failed := [duel[name].label for name in (duel.a, duel.b) if not duel[name].ranked]:
         return f"No verdict: {' and '.join(failed)} failed every decision."
     if duel.hands < duel.min_hands or duel.ci95 is None:
         roughly = f" (roughly {duel.ci95[0]:+.3g} to {duel.ci95[1]:+.3g})" if duel.ci95 else ""
         return (
             f"Undecided after {duel.hands:,} hands: a verdict needs at least {duel.min_hands:,}. "
             f"{'' if duel.partial else longer_duel(duel.stretch is not None) + ' '}"
-            f"So far the rate of {duel.a} less that of {duel.b} is {duel.difference:+.3g} "
+            f"So far the rate of {a} less that of {b} is {duel.difference:+.3g} "
             f"big blinds per hand{roughly}."
         )
     low, high = duel.ci95
     if duel.verdict == "undecided":
         gaps = [
             f"{name} could still be better by up to {gap:.3g}"
-            for name, gap in ((duel.a, high), (duel.b, -low))
+            for name, gap in ((a, high), (b, -low))
             if gap > 0
         ]
         return (
@@ -171,7 +172,7 @@ def verdict(duel: Duel) -> str:
             f"{', and '.join(gaps)} big blinds per hand."
             f"{'' if duel.partial else ' Raise --max-hands to narrow that.'}"
         )
-    better, worse = (duel.a, duel.b) if duel.verdict == "a" else (duel.b, duel.a)
+    better, worse = (a, b) if duel.verdict == "a" else (b, a)
     least, most = sorted((abs(low), abs(high)))
     return (
         f"{better} is better than {worse} by {abs(duel.difference):.3g} big blinds per hand "

@@ -20,8 +20,9 @@ from arena.matches.schedule import Deals, EverySeating, SampledSeatings, Schedul
 from arena.matches.stretches import GROWING, Stretches
 from arena.matches.tally_job import whole_games
 from arena.report.console import note
+from arena.runs.isolating import reader_for
 from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
-from arena.runs.setup import RunOptions, Setup
+from arena.runs.setup import IsolatedRunOptions, Setup
 
 CHECKPOINT_SECONDS = 1.0
 CHECKPOINT_SHARE = 0.02  # of the time goes into saving
@@ -38,7 +39,7 @@ def compare(
     output_dir: str | PathLike[str] | None = None,
     resume: bool = False,
     force: bool = False,
-    **options: Unpack[RunOptions],
+    **options: Unpack[IsolatedRunOptions],
 ) -> Comparison:
     """Play `num_games` in every ordered seating of the field, and return the ledger."""
     return CompareRun(
@@ -71,7 +72,7 @@ class CompareRun(ScoredRun[Comparison]):
         output_dir: str | PathLike[str] | None,
         resume: bool,
         force: bool,
-        options: RunOptions,
+        options: IsolatedRunOptions,
     ) -> None:
         if output_dir is None and (resume or force):
             raise InputError(f"--{'resume' if resume else 'force'} needs an output directory (-o)")
@@ -79,7 +80,7 @@ class CompareRun(ScoredRun[Comparison]):
             raise InputError("--resume goes on with a run and --force starts over: choose one")
         self.games = whole_number("--num-games", games, 1)
         seatings = None if seatings is None else whole_number("--seatings", seatings, 1)
-        configs = load_configs(field)
+        configs = load_configs(field, reader_for(options))
         players = _table_size(players, len(configs))
         with ExitStack() as on_failure:
             # A file to resume from is read in full below, and any damage is named there.
@@ -95,7 +96,7 @@ class CompareRun(ScoredRun[Comparison]):
                 aivat = saved.settings["aivat"] if aivat is None else aivat
                 deals, stretch = deals or saved.settings["deals"], saved.settings["stretch"] or 1
                 stretches = Stretches(stretch if isinstance(stretch, list) else [stretch])
-            setup = Setup(configs, (players, players), options)
+            setup = Setup(configs, (players, players), options, may_isolate=True)
             schedule = _schedule(setup, self.games, seatings, deals, stretches)
             super().__init__(setup, schedule, directory, adjust, aivat)
             self.settings = {"num_games": self.games, "seatings": seatings} | self.settings

@@ -15,8 +15,9 @@ from arena.matches.schedule import Deals, EverySeating, SameOpponents, Schedule
 from arena.matches.stretches import Stretches
 from arena.matches.tally_job import whole_games
 from arena.runs.aivat_choice import FEW_HANDS
+from arena.runs.isolating import reader_for
 from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
-from arena.runs.setup import RunOptions, Setup
+from arena.runs.setup import IsolatedRunOptions, Setup
 from arena.stats.intervals import Array
 from arena.stats.sampling import ENOUGH_STRETCHES, INSTANCE_SWING
 from arena.stats.sequential import FIRST_LOOK, ConfidenceSequence, next_look
@@ -40,7 +41,7 @@ def duel(
     aivat: bool | None = None,
     output_dir: str | PathLike[str] | None = None,
     force: bool = False,
-    **options: Unpack[RunOptions],
+    **options: Unpack[IsolatedRunOptions],
 ) -> Duel:
     """Head to head, or each in the same seats `against` a field. It stops once it has a verdict."""
     return DuelRun(
@@ -65,12 +66,13 @@ class DuelRun(ScoredRun[Duel]):
         aivat: bool | None,
         output_dir: str | PathLike[str] | None,
         force: bool,
-        options: RunOptions,
+        options: IsolatedRunOptions,
     ) -> None:
         if output_dir is None and force:
             raise InputError("--force needs an output directory (-o)")
-        field = load_configs(against)
-        configs = with_distinct_names([load_config(a), load_config(b), *field])
+        reader = reader_for(options)
+        field = load_configs(against, reader)
+        configs = with_distinct_names([load_config(a, reader), load_config(b, reader), *field])
         most = 1 + max(len(field), 1)
         players = min(3, most) if players is None else whole_number("--players", players, 2)
         if players > most:
@@ -78,7 +80,7 @@ class DuelRun(ScoredRun[Duel]):
                 f"--players is {players}, but only {most} seats can be filled; "
                 "name more opponents with --against"
             )
-        setup = Setup(configs, (players, players), options)
+        setup = Setup(configs, (players, players), options, may_isolate=True)
         max_hands = whole_number("--max-hands", max_hands)
         schedule = _schedule(setup, max_hands, Deals.chosen(deals, players).among_rotations())
         with ExitStack() as on_failure:

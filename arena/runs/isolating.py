@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from arena._util.numbers import real_number, whole_number
+from arena._util.outputs import OutputDirectory
 from arena.agents.config import AgentConfig
 from arena.agents.loading.field import FieldReader
 from arena.errors import InputError, InputTypeError
@@ -61,8 +61,7 @@ def reader_for(options: Mapping[str, Any]) -> FieldReader:
 @contextmanager
 def bot_logs(
     configs: Sequence[AgentConfig],
-    directory: Path | None,
-    force: bool = False,
+    directory: OutputDirectory | None,
     keep: Collection[str] = (),
 ) -> Iterator[None]:
     """Within the block, what each isolated bot prints goes to a file of its own."""
@@ -75,7 +74,7 @@ def bot_logs(
     bots = {str(config.name): bot for config in configs if (bot := isolation_of(config))}
     logs = []
     try:
-        with open_logs(list(bots), directory, force, keep) as logs:
+        with open_logs(list(bots), directory, keep) as logs:
             for bot, log in zip(bots.values(), logs, strict=True):
                 bot.log = log
             yield

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from os import PathLike
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ import arena
 from arena._util import output_kinds
 from arena._util.interrupts import uninterrupted
 from arena._util.outputs import Kind, OutputDirectory
+from arena.agents.loading.field import namesake_files
 from arena.matches.results import Comparison
 from arena.matches.schedule import Schedule
 from arena.matches.tally_job import Counted, TallyJob
@@ -17,6 +19,7 @@ from arena.report.console import note
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
 from arena.runs.aivat_choice import choose_aivat, obstacle_to_aivat
+from arena.runs.isolating import bot_logs
 from arena.runs.run import Run
 from arena.runs.setup import Setup, switch
 from arena.stats.ledger import Ledger
@@ -67,6 +70,7 @@ class ScoredRun(Run[Result]):
         shape = setup.configs, setup.play_options, schedule, self.sampling
         self.job = self._new_job(*shape, adjust=adjust, for_report=directory is not None)
         self.totals = RunningTotals(len(setup.configs), self.sampling)
+        self._namesake_files = namesake_files(setup.configs)
         self.report_cells = self.job.new_report_cells()
         lengths = schedule.blocks.lengths
         stretch = None if not schedule.stateful else list(lengths) if lengths[1:] else lengths[0]
@@ -93,9 +97,10 @@ class ScoredRun(Run[Result]):
 
     def _ledger_fields(self) -> dict[str, Any]:
         peekers = [config.name or "" for config in self.setup.configs if config.sees_all_cards]
+        lines = self.totals.standings(self.setup.names, peekers)
         return {
             "hands": self.totals.games * self.schedule.seatings,
-            "agents": self.totals.standings(self.setup.names, peekers),
+            "agents": [replace(line, file=self._namesake_files.get(line.name)) for line in lines],
         }
 
     def _result_fields(self) -> dict[str, Any]:
@@ -112,7 +117,9 @@ class ScoredRun(Run[Result]):
 
     @contextmanager
     def _scoring(self, total: int | None) -> Iterator[Backend]:
-        with self._playing(self.job, total, self.totals.games * self.schedule.seatings) as backend:
+        done = self.totals.games * self.schedule.seatings
+        logs = bot_logs(self.setup.configs, self.directory, keep=self.setup.names if done else ())
+        with logs, self._playing(self.job, total, done) as backend:
             if self._progress:
                 self._progress.above = lambda: live_standings(Ledger(**self._ledger_fields()))
             yield backend

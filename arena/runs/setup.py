@@ -12,6 +12,7 @@ from arena.errors import InputError, InputTypeError
 from arena.game.stakes import Stakes
 from arena.matches.stretches import Stretches
 from arena.report.console import note
+from arena.runs.isolating import isolates, long_seed
 from arena.workers.backends import check_placement
 from arena.workers.job import PlayOptions
 
@@ -44,9 +45,17 @@ class RunOptions(TypedDict, total=False):
     progress: bool
 
 
-def _checked(key: str, value: Any) -> Any:
-    """The option as a plain value of the type that RunOptions gives it."""
-    kind, flag = RunOptions.__annotations__.get(key), f"--{key.replace('_', '-')}"
+class IsolatedRunOptions(RunOptions, total=False):
+    """For a run that loads its field with `isolating.reader_for`."""
+
+    isolate: bool
+    sandbox: str | None
+    max_memory: int | None
+
+
+def _checked(key: str, value: Any, options: type) -> Any:
+    """The option as a plain value of the type that `options` gives it."""
+    kind, flag = options.__annotations__.get(key), f"--{key.replace('_', '-')}"
     if kind is None:
         raise TypeError(f"got an unexpected keyword argument {key!r}")
     if value is None and isinstance(None, kind):
@@ -76,8 +85,15 @@ class Setup:
         players: tuple[int, int],
         options: Mapping[str, Any],
         depths: tuple[float, float] = (100, 100),
+        *,
+        may_isolate: bool = False,
     ) -> None:
-        options = {key: _checked(key, value) for key, value in options.items()}
+        allowed = IsolatedRunOptions if may_isolate else RunOptions
+        options = {key: _checked(key, value, allowed) for key, value in options.items()}
+        self.isolates = isolates(options)
+        if self.isolates:
+            seed = options.get("seed")
+            options |= {"hide_cards": True, "seed": long_seed() if seed is None else seed}
 
         def chosen(kind: Any) -> dict[str, Any]:
             return {
@@ -135,4 +151,5 @@ class Setup:
         table = asdict(self.stakes)
         players = {"players": table.pop("min_players"), "seed": self.seed}
         del table["max_players"]
-        return players | table | {"hide_cards": self.play_options.hide_cards}
+        isolation = {"isolate": True} if self.isolates else {}  # it changes bots' random streams
+        return players | table | {"hide_cards": self.play_options.hide_cards} | isolation
