@@ -53,7 +53,7 @@ def test_any_text_is_cards_or_is_refused(text):
 
 
 @given(
-    path=st.sampled_from([path for path in CORPUS if path.parent.name in ("reader", "config")]),
+    path=st.sampled_from([path for path in CORPUS if path.parent.name not in ("play", "cards")]),
     place=st.floats(0, 1),
     cut=st.integers(0, 3),
     added=st.text('0159-.e"{}[],:\n\\', max_size=3),

@@ -40,8 +40,9 @@ def narrow_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
     rest, head = iter(blocks), b""
     while len(head) < _SAMPLE_BYTES and (block := next(rest, None)) is not None:
         head += block
-    # Only ASCII after the BOM, since the sample may end in the middle of a character.
-    sample = head[:4] + bytes(min(byte, ord("z")) for byte in head[4:_SAMPLE_BYTES])
+    # Only ASCII and the bytes of a wide BOM, since the sample may end in the middle of a character.
+    sample = bytes(byte if byte >= 0xFE else min(byte, ord("z")) for byte in head[:4])
+    sample += bytes(min(byte, ord("z")) for byte in head[4:_SAMPLE_BYTES])
     match, whole = _best_match(sample), chain([head], rest)
     if match is None or match.encoding in ("utf_8", "cp1252"):
         return whole

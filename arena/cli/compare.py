@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from arena.cli.hand_options import Format, SaveHands
 from arena.cli.options import Json, count_option, prints_to_stderr
 from arena.cli.run_options import FIELD_HELP, Adjust, Aivat, Deals, OutputDir, with_run_flags
 
@@ -21,7 +22,7 @@ def show_ledger(ledger: "Ledger", as_json: bool) -> None:
         print_ledger(ledger)
 
 
-@with_run_flags()
+@with_run_flags(may_isolate=True)
 def compare(
     context: typer.Context,
     field: Annotated[list[str], typer.Argument(metavar="FIELD...", help=FIELD_HELP)],
@@ -43,8 +44,10 @@ def compare(
         bool, typer.Option("--resume", help="Go on with the run in DIR; a larger -n extends it.")
     ] = False,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace an unfinished run, or other files, in DIR.")
+        bool, typer.Option("--force", help="Replace an unfinished run, or other files.")
     ] = False,
+    save_hands: SaveHands = None,
+    format: Format = None,
     adjust: Adjust = True,
     aivat: Aivat = None,
     as_json: Json = False,
@@ -54,6 +57,7 @@ def compare(
     """Rank agents by playing them in every seating."""
     from arena.cli import running
     from arena.runs.compare import CompareRun
+    from arena.runs.saving import HandsToSave
 
     hand_id = running.hand_to_replay(context, options)
     with prints_to_stderr():
@@ -69,6 +73,7 @@ def compare(
             resume,
             force,
             options,
+            HandsToSave(save_hands, format),
         )
     if hand_id is None:
         running.execute(context, run, lambda result: show_ledger(result, as_json))

@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.compare import show_ledger
+from arena.cli.hand_options import Format, SaveHands
 from arena.cli.options import Force, Json, count_option, prints_to_stderr
 from arena.cli.run_options import Adjust, Aivat, Deals, OutputDir, with_run_flags
-from arena.errors import InputError
 
 
 class Gate(StrEnum):
@@ -19,7 +19,7 @@ class Gate(StrEnum):
 PASSING_VERDICTS = {Gate.BETTER: ("a",), Gate.NOT_WORSE: ("a", "undecided")}
 
 
-@with_run_flags()
+@with_run_flags(may_isolate=True)
 def duel(
     context: typer.Context,
     a: Annotated[str, typer.Argument(metavar="A", help="One agent, named as in compare.")],
@@ -49,6 +49,8 @@ def duel(
     deals: Deals = None,
     output_dir: OutputDir = None,
     force: Force = False,
+    save_hands: SaveHands = None,
+    format: Format = None,
     adjust: Adjust = True,
     aivat: Aivat = None,
     as_json: Json = False,
@@ -57,8 +59,8 @@ def duel(
 ) -> None:
     """Play two agents until it is clear which is better."""
     from arena.cli import running
-    from arena.report.sentences import longer_duel
     from arena.runs.duel import DuelRun
+    from arena.runs.saving import HandsToSave
 
     hand_id = running.hand_to_replay(context, options)
     with prints_to_stderr():
@@ -74,15 +76,12 @@ def duel(
             output_dir,
             force,
             options,
+            HandsToSave(save_hands, format),
+            needs_verdict=gate is not None,
         )
     if hand_id is not None:
         running.replay(run, hand_id)
         return
-    if gate and max_hands < run.min_hands:
-        raise InputError(
-            f"--gate needs --max-hands of at least {run.min_hands:,}: "
-            f"no verdict is given before that. {longer_duel(run.schedule.stateful)}"
-        )
     result = running.execute(context, run, lambda result: show_ledger(result, as_json))
     both_played = result[result.a].ranked and result[result.b].ranked
     if not both_played or (gate and result.verdict not in PASSING_VERDICTS[gate]):

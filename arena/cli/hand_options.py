@@ -19,7 +19,9 @@ SaveHands = Annotated[
 Format = Annotated[
     str | None,
     typer.Option(
-        "--format", metavar="ohh|phh|pokerstars", help="Default: by the file's extension, or ohh."
+        "--format",
+        metavar="ohh|phh|pokerstars",
+        help="The format of the hands. Default: by the file's extension, or ohh.",
     ),
 ]
 

@@ -118,7 +118,7 @@ class HandWriter:
         self.name, first = os.fspath(as_path("the output", path)), run_number(run)
         chosen, keep = format_to_write(self.name, format, parquet), None
         if resume_after is not None:
-            append, keep = True, range(first + 1, first + resume_after + 1)
+            append, keep = True, range(first, first + resume_after + 1)
         self.single = single and not append and is_named_phh(self.name)
         self.hands_before = self.last_number = 0
         """What the file held: how many hands, and the highest number within a run."""

@@ -111,8 +111,6 @@ cdef class Payout:
                 )
             for seat in range(hand.seats):  # the uncalled bet is in the pot, and was won back
                 self.wins[seat] -= self.put_in[seat] - hand.seat[seat].paid
-                if -self.noise <= self.wins[seat] < 0:
-                    self.wins[seat] = 0
             uncalled = 0
         returned = self.steps.hand.returned
         if returned and llabs(self.chips(returned) - uncalled) > self.noise:
@@ -147,6 +145,8 @@ cdef class Payout:
         cdef int seat, rule
         for seat in range(hand.seats):
             wins[seat], slack[seat] = self.wins[seat], self.noise
+            if -self.noise <= wins[seat] < 0:
+                wins[seat] = 0
             if self.cashed_out >> seat & 1 and not wins[seat]:
                 wins[seat] = min(hand.seat[seat].won, unawarded)
                 unawarded -= wins[seat]
@@ -165,7 +165,7 @@ cdef class Payout:
         for rule in range(2):  # an overpaid seat says more than an underpaid one
             for seat in range(hand.seats):
                 if (
-                    wins[seat] < max(hand.seat[seat].won - taken, 0) - slack[seat] if rule
+                    wins[seat] < max(hand.seat[seat].won - taken - slack[seat], 0) if rule
                     else wins[seat] > hand.seat[seat].won + slack[seat]
                 ):
                     who = f"{self.steps.names[seat]} wins {self.text(wins[seat])}"

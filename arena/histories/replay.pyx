@@ -301,10 +301,11 @@ cdef inline uint64_t mixed(uint64_t digest, double number) noexcept:
 cdef object key_of(GameState state, Steps steps):
     """A digest of the hand's place, number, time, players, stacks, cards and decisions.
 
-    Hole cards count only if all are known, so that two players' exports of a hand agree.
+    Cards that were not shown down count only if all are known and there is no hero, so that two
+    players' exports of a hand agree.
     """
     cdef Hand* hand = &state.hand
-    cdef uint64_t play = 0, cards = 0
+    cdef uint64_t play = 0
     cdef bint all_known = True
     cdef int index
     cdef Move* move
@@ -315,17 +316,21 @@ cdef object key_of(GameState state, Steps steps):
             texts.append(steps.names[index])
             play = mixed(play, to_amount(hand.rules.unit, rules.starting_stack(hand, index)))
             play = mixed(play, to_amount(hand.rules.unit, hand.seat[index].paid))
-            cards = scramble(cards) ^ 1ULL << hand.hole[index][0] ^ 1ULL << hand.hole[index][1]
             all_known &= hand.hole[index][0] != UNKNOWN_CARD
     if not (all_known or hand.board_size or parsed.number):
         return 0
+    cdef rules.Seats seen = hand.live & ~steps.mucked if rules.several(hand.live) else 0
+    if all_known and info.hero is None:
+        seen = hand.dealt_in
+    for index in range(hand.seats):
+        if seen >> index & 1:
+            play = scramble(play) ^ 1ULL << hand.hole[index][0] ^ 1ULL << hand.hole[index][1]
     for index in range(hand.board_size):
         play = mixed(play, hand.board[index])
     for index in range(state.logged):
         move = &state.log.moves[index]
         if rules.is_decision(move.kind):
             play = mixed(mixed(play, move.kind), to_amount(hand.rules.unit, move.added))
-    play = scramble(play) ^ (cards if all_known else 0)
     digest = blake2b("\0".join(texts).encode() + (<char*>&play)[:8], digest_size=8)
     return int.from_bytes(digest.digest())
 

@@ -30,5 +30,6 @@ class HistoryJob(Job[Encoded]):
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
             hands.add(final, itemgetter(*seating)(names), hand_id + 1)
 
-        await runner.play(self.schedule.sessions(chunk, self.play_options.tables), record)
+        sessions = self.schedule.sessions(chunk, self.play_options.tables)
+        await runner.play(sessions, record, defer=True)
         return hands.finish()

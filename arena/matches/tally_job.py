@@ -1,6 +1,6 @@
 """The job of `compare` and `duel`: play hands and count them, whole games at a time."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -15,12 +15,14 @@ from arena.stats.tally import Tally
 from arena.workers.backends import Backend
 from arena.workers.chunks import ChunkSizer, in_order
 from arena.workers.job import ChunkResult, Job, PlayOptions
-from arena.workers.table_runner import Record, Seating, TableRunner
+from arena.workers.table_runner import Hand, Record, Seating, TableRunner
 
 if TYPE_CHECKING:
+    from arena.histories.hand_writer import Encoded, HandEncoder
     from arena.stats.report_cells import ReportCells
 
 MAX_RESULT_CELLS = 20_000  # games times agents in one chunk, which bounds its memory
+MAX_SAVED_HANDS = 2000  # in one chunk, for the same reason
 
 
 @dataclass
@@ -29,6 +31,7 @@ class Counted:
 
     batch: Batch
     report_cells: "ReportCells | None"
+    hands: "Encoded | None" = None  # of one chunk, if they are saved
 
     def merge(self, other: "Counted") -> None:
         """Add other seatings of the same games."""
@@ -38,6 +41,8 @@ class Counted:
 
 
 class TallyJob(Job[Counted]):
+    hand_encoder: "HandEncoder | None" = None  # set it to get the hands themselves too
+
     def __init__(
         self,
         configs: Sequence[AgentConfig],
@@ -82,12 +87,32 @@ class TallyJob(Job[Counted]):
             cells.add(final, seating, hand_id, tally.luck, None, None, unit)
 
         sessions = schedule.sessions(chunk, self.play_options.tables)
-        await runner.play(sessions, count if cells is None else add_for_report, defer=True)
+        hands = await self._play(runner, sessions, count if cells is None else add_for_report)
         grid = np.zeros((0, columns, agents, 3))
         if tally.group_results is not None:
             grid = tally.group_results.reshape(rows, columns, agents, 3)
         batch = Batch(tally.counts, tally.results, tally.corrections, grid, blocks[0])
-        return Counted(batch, cells)
+        return Counted(batch, cells, hands)
+
+    async def _play(
+        self, runner: TableRunner, sessions: Iterable[Iterable[Hand]], count: Record
+    ) -> "Encoded | None":
+        if self.hand_encoder is None:
+            await runner.play(sessions, count, defer=True)
+            return None
+        hands, names, schedule = self.hand_encoder.batch(), self.names, self.schedule
+
+        def count_and_save(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
+            count(final, seating, hand_id, seed)
+            hands.add(final, [names[agent] for agent in seating], hand_id)
+
+        def place(hand_id: int) -> tuple[int, int, int]:
+            """An order that does not depend on where the chunks were cut."""
+            game, seating = divmod(hand_id, schedule.seatings)
+            return schedule.block_of(game), seating, game
+
+        await runner.play(sessions, count_and_save, defer=True)
+        return hands.finish(place)
 
 
 def whole_games(
@@ -112,6 +137,8 @@ def whole_games(
         return end if end - start < seatings else end - end % seatings
 
     most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.longest_block), 1) * seatings
+    if job.hand_encoder:
+        most = min(most, max(MAX_SAVED_HANDS // schedule.longest_block, 1))
     sizer = ChunkSizer(job, backend.slots, most)
     chunks = sizer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
     counted: Counted | None = None

@@ -21,7 +21,8 @@ from arena.matches.stretches import GROWING, Stretches
 from arena.matches.tally_job import whole_games
 from arena.report.console import note
 from arena.runs.isolating import reader_for
-from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
+from arena.runs.saving import HandsToSave, SavingRun
+from arena.runs.scored import CHECKPOINT, open_directory
 from arena.runs.setup import IsolatedRunOptions, Setup
 
 CHECKPOINT_SECONDS = 1.0
@@ -39,6 +40,8 @@ def compare(
     output_dir: str | PathLike[str] | None = None,
     resume: bool = False,
     force: bool = False,
+    save_hands: str | PathLike[str] | None = None,
+    format: str | None = None,
     **options: Unpack[IsolatedRunOptions],
 ) -> Comparison:
     """Play `num_games` in every ordered seating of the field, and return the ledger."""
@@ -54,10 +57,11 @@ def compare(
         resume,
         force,
         options,
+        HandsToSave(save_hands, format),
     ).play()
 
 
-class CompareRun(ScoredRun[Comparison]):
+class CompareRun(SavingRun[Comparison]):
     title = "Comparison"
 
     def __init__(
@@ -73,9 +77,11 @@ class CompareRun(ScoredRun[Comparison]):
         resume: bool,
         force: bool,
         options: IsolatedRunOptions,
+        hands: HandsToSave,
     ) -> None:
-        if output_dir is None and (resume or force):
-            raise InputError(f"--{'resume' if resume else 'force'} needs an output directory (-o)")
+        if output_dir is None and resume:
+            raise InputError("--resume needs an output directory (-o)")
+        hands.check(force, output_dir is not None)
         if resume and force:
             raise InputError("--resume goes on with a run and --force starts over: choose one")
         self.games = whole_number("--num-games", games, 1)
@@ -108,6 +114,7 @@ class CompareRun(ScoredRun[Comparison]):
             if saved:
                 self._resume(saved)
             self._note_timeout()
+            self._open_hands(hands, force, resume)
             on_failure.pop_all()
 
     def _resume(self, saved: Checkpoint) -> None:

@@ -14,9 +14,11 @@ from arena.matches.results import Duel
 from arena.matches.schedule import Deals, EverySeating, SameOpponents, Schedule
 from arena.matches.stretches import Stretches
 from arena.matches.tally_job import whole_games
+from arena.report.sentences import longer_duel
 from arena.runs.aivat_choice import FEW_HANDS
 from arena.runs.isolating import reader_for
-from arena.runs.scored import CHECKPOINT, ScoredRun, open_directory
+from arena.runs.saving import HandsToSave, SavingRun
+from arena.runs.scored import CHECKPOINT, open_directory
 from arena.runs.setup import IsolatedRunOptions, Setup
 from arena.stats.intervals import Array
 from arena.stats.sampling import ENOUGH_STRETCHES, INSTANCE_SWING
@@ -41,15 +43,18 @@ def duel(
     aivat: bool | None = None,
     output_dir: str | PathLike[str] | None = None,
     force: bool = False,
+    save_hands: str | PathLike[str] | None = None,
+    format: str | None = None,
     **options: Unpack[IsolatedRunOptions],
 ) -> Duel:
     """Head to head, or each in the same seats `against` a field. It stops once it has a verdict."""
+    hands = HandsToSave(save_hands, format)
     return DuelRun(
-        a, b, against, players, max_hands, deals, adjust, aivat, output_dir, force, options
+        a, b, against, players, max_hands, deals, adjust, aivat, output_dir, force, options, hands
     ).play()
 
 
-class DuelRun(ScoredRun[Duel]):
+class DuelRun(SavingRun[Duel]):
     """Its observation is A's adjusted rate less B's, over one block of games."""
 
     title = "Duel"
@@ -67,9 +72,10 @@ class DuelRun(ScoredRun[Duel]):
         output_dir: str | PathLike[str] | None,
         force: bool,
         options: IsolatedRunOptions,
+        hands: HandsToSave,
+        needs_verdict: bool = False,
     ) -> None:
-        if output_dir is None and force:
-            raise InputError("--force needs an output directory (-o)")
+        hands.check(force, output_dir is not None)
         reader = reader_for(options)
         field = load_configs(against, reader)
         configs = with_distinct_names([load_config(a, reader), load_config(b, reader), *field])
@@ -89,7 +95,17 @@ class DuelRun(ScoredRun[Duel]):
                 if (directory.path / CHECKPOINT).is_file():
                     raise InputError(f"{output_dir} holds a comparison; name another directory")
             super().__init__(setup, schedule, directory, adjust, aivat, max_hands <= FEW_HANDS)
+            self._set_up_test(max_hands, bool(field))
+            if needs_verdict and max_hands < self.min_hands:
+                raise InputError(
+                    f"--gate needs --max-hands of at least {self.min_hands:,}: "
+                    f"no verdict is given before that. {longer_duel(schedule.stateful)}"
+                )
+            self._open_hands(hands, force)
             on_failure.pop_all()
+
+    def _set_up_test(self, max_hands: int, has_field: bool) -> None:
+        schedule = self.schedule
         self.settings = {"max_hands": max_hands} | self.settings
         self._block = block = schedule.longest_block
         self._first_look = FIRST_LOOK
@@ -98,9 +114,9 @@ class DuelRun(ScoredRun[Duel]):
             self._first_look = max(ENOUGH_STRETCHES, -(-FIRST_LOOK // block))
             swing = max(swing, INSTANCE_SWING * block)
         self.min_hands = self._first_look * block * schedule.seatings
-        self._hands_per_block = block * schedule.seatings // (2 if field else 1)  # of A, and of B
+        self._hands_per_block = block * schedule.seatings // (1 + has_field)  # of A, and of B
         # Head to head, what A wins counts twice: B loses it.
-        bound = swing * (1 if field else 2) / self._hands_per_block
+        bound = swing * (1 if has_field else 2) / self._hands_per_block
         self.sequence = ConfidenceSequence(bound, is_guess=schedule.stateful)
         self.verdict: Literal["a", "b", "undecided"] = "undecided"
         self._is_over = False

@@ -32,6 +32,7 @@ FORMS = {
     .encode(),
     "a JSON list": json.dumps(HANDS, indent=0).encode(),
     "files with a BOM, joined": b"".join(line.encode("utf-8-sig") for line in LINES),
+    "a code fence": f"```json\n{TEXT}\n```".encode(),
     "UTF-16": TEXT.encode("utf-16"),
     "UTF-16 without a BOM": TEXT.encode("utf-16-be"),
     "Windows ANSI": TEXT.encode("cp1252"),

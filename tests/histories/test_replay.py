@@ -124,6 +124,55 @@ VALID = {
         hand(STEAL.replace("Post SB", "post_sb"), {"Ann": 5}, game_type="HOLD'EM"),
         (3, -1, -2),
     ),
+    "a straddle": (
+        hand(f"{BLINDS}, Ann Straddle 4, Bob Fold, Cat Call 2, Ann Raise 8, Cat Fold", {"Ann": 9}),
+        (5, -1, -4),
+    ),
+    "a big-blind ante that a short stack wins whole": (
+        hand(
+            f"Cat Post Ante 2, {BLINDS}, Ann Call 1, Bob Fold / / /",
+            {"Ann": 5},
+            stacks=(1, 20, 50),
+            ante_amount=2,
+        ),
+        (4, -1, -3),
+    ),
+    "a posted blind, which is live, and a dead one": (
+        hand(
+            f"Ann Post Dead 1, Ann Post Extra Blind 2, {BLINDS}, Ann Check, Bob Fold, Cat Fold",
+            {"Ann": 6},
+        ),
+        (3, -1, -2),
+    ),
+    "missed blinds under the names of the table's own": (
+        hand(f"Ann Post BB 2, {BLINDS}, Ann Post SB 1, Ann Check, Bob Fold, Cat Fold", {"Ann": 6}),
+        (3, -1, -2),
+    ),
+    "both missed blinds as one dead post": (
+        hand(f"{BLINDS}, Ann Post Dead 3, Ann Check, Bob Fold, Cat Fold", {"Ann": 6}),
+        (3, -1, -2),
+    ),
+    "a bomb pot": (
+        hand("Ann Post Ante 5, Bob Post Ante 5, Cat Post Ante 5 / Bob Fold, Cat Fold", {"Ann": 15}),
+        (10, -5, -5),
+    ),
+    "chips from the house": (hand(f"Ann Add to Pot 10, {STEAL}", {"Ann": 15}), (13, -1, -2)),
+    "a cap": (
+        hand(
+            f"{BLINDS}, Ann Raise 40, Bob Fold, Cat Call 38 / / /",
+            {"Cat": 81},
+            bet_limit={"bet_type": "NL", "bet_cap": 40},
+        ),
+        (-40, -1, 41),
+    ),
+    "a bet under the minimum that covers the last opponent": (
+        hand(
+            f"{BLINDS}, Ann Call 2, Bob Fold, Cat Check / Cat Call 1, Ann Fold",
+            {"Cat": 5},
+            stacks=(3, 20, 50),
+        ),
+        (-2, -1, 3),
+    ),
     "floating-point dust": (
         hand(
             f"{BLINDS}, Ann Raise 6.3333335, Bob Fold, Cat Call 4.333333, Ann Call 0.0000005"
@@ -155,6 +204,33 @@ def test_a_hand_without_a_small_blind_keeps_its_order_and_positions():
     assert pickle.loads(pickle.dumps(state)) == state
 
 
+@pytest.mark.parametrize("first", ["Bob", "Cat"])
+def test_after_the_flop_a_newcomer_or_the_small_blind_may_be_first(first):
+    flop = "Bob Bet 2, Cat Fold, Ann Fold" if first == "Bob" else "Cat Fold, Ann Fold"
+    streets = f"Cat Post SB 1, Ann Post BB 2, Bob Call 2, Cat Call 1, Ann Check / {flop}"
+    assert played(hand(streets, {"Bob": 6})).profits == (-2, 4, -2)
+
+
+@pytest.mark.parametrize("shown_down", [True, False])
+def test_a_board_run_twice_halves_the_pot(shown_down):
+    cards = "Ann Shows Cards [As+Ad], Cat Shows Cards [Ks+Kd]" if shown_down else ""
+    streets = f"{BLINDS}, Ann Raise 50, Bob Fold, Cat Call 48 / / / / {cards}"
+    ohh = hand(streets, {"Ann": 50.5, "Cat": 50.5})
+    ohh["rounds"].append({"street": "River", "cards": ["Kh"], "actions": []})
+    assert played(ohh).profits == (0.5, -1, 0.5)
+    if shown_down:
+        with pytest.raises(InvalidHand, match=r"Cat wins 50\.5, but the rules award 0"):
+            played(ohh, "Kh", "Qh")
+
+
+def test_a_cash_out_replaces_the_win():
+    ohh = hand(shown(Ann="As+Ad"), {"Ann": 120})
+    assert played(ohh, '"win_amount"', '"cashout_amount": 90, "win_amount"').profits[0] == 40
+    assert (
+        played(ohh, '"win_amount": 120', '"cashout_amount": 90, "win_amount": 0').profits[0] == 40
+    )
+
+
 def changed(streets, old, new, *pots):
     return hand(streets.replace(old, new), *(pots or [{"Ann": 5}]))
 
@@ -169,6 +245,10 @@ INVALID = {
     "already over": hand(f"{STEAL}, Ann Bet 5", {"Ann": 5}),
     r"\(Bob: Check\): the amount to call is 5": changed(STEAL, "Bob Fold", "Bob Check"),
     "not the total for the street": changed(FLOP_BET, "Call 1", "Call 2"),
+    "Bob: Call 4.: the amount to call is 0": changed(FLOP_BET, "Bet", "Call"),
+    "raised less than the minimum; a raise must reach a total of 8": changed(
+        FLOP_BET, "Cat Fold", "Cat Raise 5"
+    ),
     "a fold moves no chips": changed(STEAL, "Bob Fold", "Bob Fold 1"),
     "the amount due is 2": changed(STEAL, "BB 2", "BB 3"),
     "not due, with Bob on the button": hand(STEAL, {"Ann": 5}, dealer_seat=5),

@@ -10,8 +10,9 @@ from arena.cards.card import DECK
 from arena.histories.ohh.writer import encode_hand
 from arena.histories.reader import entries_of
 from arena.histories.summary import LeftOut, replay_entry
-from support import table
+from support import ROOT, table
 
+SAMPLES = ROOT / "tests" / "histories" / "samples"
 NAMES = [f"P{seat}" for seat in range(16)]
 
 

@@ -42,7 +42,7 @@ def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
         builder.add(line)
         start = line.removeprefix(b"\xef\xbb\xbf").lstrip()[:6].upper()
         piece = builder.take(None if start == b"STATE:" else NOT_A_HAND)
-        if start and start != b"SCORE:" and not start.startswith(b"#"):
+        if start and start != b"SCORE:" and not start.startswith((b"#", b"```")):
             yield piece
 
 

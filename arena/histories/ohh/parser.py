@@ -173,8 +173,8 @@ def _fields(part: type[Struct]) -> dict[str, Any]:
 def _info(hand: _Hand) -> HandInfo:
     hero = tournament = None
     if hand.hero_player_id is not None:
-        wanted = str(hand.hero_player_id)
-        hero = next((each.name for each in hand.players if str(each.id) == wanted), None)
+        wanted = hand.hero_player_id
+        hero = next((each.name for each in hand.players if wanted in (each.id, str(each.id))), None)
     if isinstance(about := hand.tournament_info, dict) and about.get("tournament_number"):
         tournament = Tournament(
             str(about["tournament_number"]),

@@ -11,8 +11,9 @@ _PROBLEMS = {
     json_scan.INTERRUPTED: CUT_SHORT,
     json_scan.TOO_DEEP: f"the hand is nested deeper than the limit of {json_scan.MAX_DEPTH} levels",
 }
-# Brackets and commas let a JSON list of hands through; joined files have a BOM in the middle.
-_BETWEEN_HANDS = re.compile(rb"(?:[\s\[\],]+|\xef\xbb\xbf)*+")
+# Brackets and commas let a JSON list of hands through; joined files have a BOM in the middle;
+# text that was copied from a chat has its code fence.
+_BETWEEN_HANDS = re.compile(rb"(?:[\s\[\],]+|\xef\xbb\xbf|```[a-z]{0,9})*+")
 _NEXT_HAND = re.compile(rb'\{(?:(?<=\n\{)|\s{0,64}"ohh")', re.IGNORECASE)
 _LOOKAHEAD = 80  # more than either pattern needs to decide
 

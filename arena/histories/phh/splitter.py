@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from arena.histories.source import Piece, PieceBuilder, lines_of
 
-_BOM = rb"(?:\xef\xbb\xbf)?"
+_BOM = rb"(?:\xef\xbb\xbf)?+"
 # A table whose name has a dot or starts with an underscore is part of a hand.
 _TABLE = re.compile(
     _BOM
@@ -20,6 +20,8 @@ def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
     builder, quotes = PieceBuilder(), b""
     first_key: bytes | None = None
     for line in lines_of(blocks):
+        if not quotes and line.startswith(b"```"):  # the code fence of a chat or a README
+            line = b"#" + line[1:]
         if not quotes and (key := _KEY.match(line)):
             if first_key is not None and (key[1] == first_key or _TABLE.match(line)):
                 yield builder.take()
