@@ -17,6 +17,7 @@ SECTIONS = {
         "duel": "arena.cli.duel:duel",
     },
     "Find what to fix in it": {
+        "play": "arena.cli.play:play",
         "chart": "arena.cli.chart:chart",
         "exploit": "arena.cli.exploit:exploit",
     },

@@ -25,16 +25,19 @@ from arena.report.table_view import TableView, changes
 
 def hand_data(
     state: GameState,
-    names: Sequence[str],
+    labels: Sequence[str],
     amounts: Amounts,
-    label: str,
+    number: str,
     *,
     withheld: Sequence[float] | None = None,
     corrections: bool = True,
     errors: Mapping[int, str] | None = None,
 ) -> dict[str, Any]:
-    """Only the cards in `state` are in it. `errors` are causes, by the index in `state.actions`."""
-    table = TableView(state, names, amounts)
+    """Only the cards in `state` are in it.
+
+    `labels` are what the seats are shown as. `errors` are causes, by the index in `state.actions`.
+    """
+    table = TableView(state, labels, amounts)
     start = view = table.view
     steps: list[dict[str, Any]] = []
     decided = enumerate(decisions(state))
@@ -47,12 +50,15 @@ def hand_data(
             data["move"], shown_from = step.move, len(steps)
         if step.move is not None and state.moves[step.move].kind.is_decision:
             index, (before, move) = next(decided)
-            earlier, line = line, spot_line(before.with_hands(state.hands).with_players(names))
+            earlier, line = (
+                line,
+                spot_line(before.with_hands(state.hands).with_players(state.names)),
+            )
             data |= {"seat": move.seat, "spot": _edit(earlier, line)}
             if move.correction and corrections:
                 data["note"] = _note(move, amounts, (errors or {}).get(index))
     return {
-        "label": label,
+        "label": number,
         "unit": "big blinds" if amounts.unit == "bb" else amounts.unit,
         "start": start,
         "steps": steps,

@@ -48,7 +48,7 @@ def render_html(
     profiled = _cut(followed, MAX_PROFILES, subjects)
     charted = _cut(profiled, MAX_CHARTED, subjects)
     subject = next((line for name in subjects for line in listed if line.name == name), None)
-    replays = Replays(cells, lambda agent: short(names[agent]))
+    replays = Replays(cells, names, {line.name: line.label for line in ledger.agents})
     profiles = {  # subjects first, in case the example hands run out of room
         line.name: profile(cells, numbers[line.name], replays, corrections=history is None)
         for line in sorted(profiled, key=lambda line: line.name not in subjects)
@@ -61,7 +61,7 @@ def render_html(
         "hands": replays.hands,
         "firstPanel": profiled.index(subject) if subject in profiled else 0,
         "curves": {
-            "names": [short(line.name) for line in charted],
+            "names": [short(line.label) for line in charted],
             "games": curves.games.tolist(),
             "real": np.round(curves.real[:, columns].T, 2).tolist(),
             "adjusted": np.round(curves.adjusted[:, columns].T, 2).tolist() if adjusted else None,
@@ -123,7 +123,7 @@ def _axis(lines: Sequence[Standing]) -> tuple[float, float]:
     # The wide interval of someone who hardly played may run off the scale.
     regulars = [line for line in lines if 10 * line.hands >= max(each.hands for each in lines)]
     ends = [0.0, *(end for line in regulars for end in line.interval or (line.rate,))]
-    span = max(ends) - min(ends) or 1
+    span = max(max(ends) - min(ends), 0.001)  # the least that a figure shows
     return min(ends) - 0.03 * span, 1.06 * span
 
 

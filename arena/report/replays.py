@@ -1,6 +1,6 @@
 """The example hands of a report, and the links that open them in its replayer."""
 
-from collections.abc import Callable
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -8,10 +8,12 @@ import orjson
 from arena.report.amounts import Amounts
 from arena.report.hand_data import hand_data
 from arena.report.table_view import card_names
+from arena.report.templates import short
 from arena.stats.example_hands import ExampleHand, unpack_example
 from arena.stats.report_cells import Example, ReportCells
 
 MAX_BYTES = 2_500_000
+MAX_NAME = 200  # in a line of Python
 
 
 def script_json(data: Any) -> str:
@@ -29,9 +31,9 @@ class _Replay(NamedTuple):
 class Replays:
     """The hands that the page links to. Once they fill their share of it, no more are taken."""
 
-    def __init__(self, cells: ReportCells, name_of: Callable[[int], str]) -> None:
+    def __init__(self, cells: ReportCells, names: Sequence[str], labels: Mapping[str, str]) -> None:
         self.hands: list[dict[str, Any]] = []
-        self._packed, self._name_of = cells.hands, name_of
+        self._packed, self._names, self._labels = cells.hands, names, labels
         self._taken: dict[int, _Replay] = {}
         self._size = 0
 
@@ -49,17 +51,18 @@ class Replays:
         ]
 
     def _take(self, hand: ExampleHand) -> _Replay:
-        state, source = hand.state, hand.source
+        source, names = hand.source, [self._names[agent] for agent in hand.agents]
+        state = hand.state.with_players(short(name, MAX_NAME) for name in names)
         amounts = (
             Amounts.in_currency(source.currency)
             if source
             else Amounts.in_big_blinds(state.big_blind)
         )
-        names = [self._name_of(agent) for agent in hand.agents]
-        label = source.label if source else str(hand.hand_id)
+        labels = [short(self._labels.get(name, name)) for name in names]
+        number = source.label if source else str(hand.hand_id)
         # A history holds only what was played, so nothing in it was corrected.
         data = hand_data(
-            state, names, amounts, label, withheld=hand.withheld, corrections=source is None
+            state, labels, amounts, number, withheld=hand.withheld, corrections=source is None
         )
         step_of_move = [index for index, step in enumerate(data["steps"]) if "move" in step]
         self.hands.append(data)

@@ -70,5 +70,7 @@
     const row = tabs[0].parentElement; // on a phone it scrolls sideways
     row.scrollLeft = tabs[DATA.firstPanel].offsetLeft - tabs[0].offsetLeft;
   }
+  const own = document.querySelector(".ranking .subject");
+  if (own) own.closest(".scroll").scrollTop = own.offsetTop - 3 * own.offsetHeight;
   followLink();
 }

@@ -1,0 +1,1 @@
+"""`arena play`: a person at a table of bots, in the browser."""

@@ -1,0 +1,38 @@
+"""Asks an agent, in a worker of its own, what it would do in the user's place."""
+
+from functools import partial
+from typing import NamedTuple
+
+from arena.agents.config import AgentConfig
+from arena.cards.ranges import combo_index
+from arena.game.state import GameState
+from arena.solvers.query_agent import AgentQuery, Outcome
+from arena.workers.job import Job, PlayOptions
+from arena.workers.table_runner import Table, TableRunner
+
+RARE = 0.005  # a smaller chance would read as 0%
+
+
+class Hint(NamedTuple):
+    choices: list[tuple[Outcome, float]]  # with their chances, likeliest first
+    stated: bool  # whether the agent states its mix; if not, the one choice is what it did
+
+
+class HintJob(Job[Hint]):
+    """A chunk is a hand's number and the state as the user sees it."""
+
+    def __init__(self, config: AgentConfig, act_timeout: float | None) -> None:
+        super().__init__([config], PlayOptions(hide_cards=True, act_timeout=act_timeout))
+
+    async def play(self, chunk: tuple[int, GameState], runner: TableRunner) -> Hint:
+        hand, state = chunk
+        assert state.to_act is not None
+        combo = combo_index(*state.hole_cards)
+        public = state.seen_by((state.to_act + 1) % state.seats)  # that seat's cards are hidden too
+        query = AgentQuery(runner.new_agent(0), partial(Table(runner).call_timed, 0), strict=True)
+        query.agent.rng.seed(hand * 1000 + len(state.actions))
+        query.start_over(hand)
+        play = await query.play(public, [combo], repeats=1)
+        choices = [(outcome, float(chances[combo])) for outcome, chances in play.items()]
+        likely = [choice for choice in choices if choice[1] >= RARE]
+        return Hint(sorted(likely, key=lambda choice: -choice[1]), query.states_range)

@@ -1,0 +1,132 @@
+"""All that the page is sent. This is the one place that decides which cards it may see."""
+
+import re
+from typing import Any
+
+from arena.game.bet_menu import total_of
+from arena.game.bet_sizes import Basis, Size
+from arena.game.records import Kind
+from arena.game.spots import spot_line
+from arena.game.state import GameState
+from arena.play.hint_job import Hint
+from arena.play.session import PlayedHand, Session
+from arena.play.table_job import USER
+from arena.report.amounts import Amounts
+from arena.report.hand_data import hand_data
+from arena.report.table_view import card_names
+
+POT_PERCENTS = (33, 50, 75, 100)
+MAX_ERROR_TEXT = 4000
+# Cards as a bot might print them: "As", "AsKd", "A♠" or a starting hand such as "AKo".
+_CARD_TEXT = re.compile(r"(?<![^\W_])(?:(?:[2-9TJQKA][cdhs♣♦♥♠])+|[2-9TJQKA]{2}[so])(?![^\W_])")
+
+
+def table_data(session: Session) -> dict[str, Any]:
+    hand, state, turn = session.hand, session.hand.state, session.turn
+    deciding = turn is not None and not hand.is_over
+    chips, setup = Amounts.in_chips(state.chip), session.lineup.setup
+    return {
+        "version": session.version,
+        "turn": turn,
+        "stakes": f"Blinds {chips[state.small_blind]} / {chips[state.big_blind]}",
+        "hand": replay_data(hand, session.show_cards),
+        "choices": _choices(state) if deciding else None,
+        "spot": spot_line(hand.seen_by_user) if deciding else None,
+        "result": _result(session),
+        "hands": [_summary(each) for each in session.hands if each.is_over],
+        "showCards": session.show_cards,
+        "advisers": session.advisers.names,
+        "notices": [
+            *(f"{bot.name} sees all cards." for bot in setup.configs if bot.sees_all_cards),
+            *["The reloaded bots play from the next hand."] * bool(session.reloaded),
+            *filter(None, [session.save_error]),
+        ],
+    }
+
+
+def replay_data(hand: PlayedHand, show_cards: bool) -> dict[str, Any]:
+    shows_all = show_cards and hand.is_over
+    seen = hand.state if shows_all else hand.seen_by_user
+
+    def safe(text: str) -> str:
+        """A bot's error may quote its cards. All are blanked, as blanking some would tell too."""
+        return (text if shows_all else _CARD_TEXT.sub("??", text))[-MAX_ERROR_TEXT:]
+
+    errors = {index: safe(text) for index, text in hand.errors.items()}
+    data = hand_data(
+        seen, hand.labels, Amounts.in_chips(seen.chip), str(hand.number), errors=errors
+    )
+    problems = [(f"{fault.agent} failed to act", fault.traceback) for fault in hand.faults]
+    if hand.abandoned:
+        waited_for = "" if seen.to_act is None else f" at the turn of {hand.labels[seen.to_act]}"
+        problems.append((f"The hand was abandoned{waited_for}, and is not counted", hand.abandoned))
+    return data | {
+        "number": hand.number,
+        "toAct": None if hand.is_over else seen.to_act,
+        "over": hand.is_over,
+        "problems": [(title, safe(text)) for title, text in problems],
+    }
+
+
+def hint_data(hint: Hint, state: GameState) -> dict[str, Any]:
+    chips = Amounts.in_chips(state.chip)
+    words = {
+        Kind.FOLD: "Fold",
+        Kind.CHECK: "Check",
+        Kind.CALL: f"Call {chips[state.to_call]}",
+        Kind.BET: "Bet {}",
+        Kind.RAISE: "Raise to {}",
+    }
+    return {
+        "stated": hint.stated,
+        "choices": [
+            {
+                "text": words[outcome.kind].format(chips[outcome.total])
+                + " (all-in)" * outcome.all_in,
+                "chance": chance,
+                "total": outcome.total if outcome.raises else None,
+            }
+            for outcome, chance in hint.choices
+        ],
+    }
+
+
+def _choices(state: GameState) -> dict[str, Any]:
+    chips = Amounts.in_chips(state.chip)
+    call = f"Call {chips[state.to_call]}" if state.to_call else "Check"
+    choices: dict[str, Any] = {"owes": bool(state.to_call), "call": call, "bet": None}
+    if state.can_raise:
+        low, high = state.min_bet, state.max_bet
+        totals = [total_of(Size(Basis.POT, percent), state) for percent in POT_PERCENTS]
+        choices["bet"] = {
+            "verb": "Raise to" if state.current_bet else "Bet",
+            "min": low,
+            "max": high,
+            "chip": state.chip,
+            "bigBlind": state.big_blind,
+            "shares": [*(total if low <= total <= high else None for total in totals), high],
+        }
+    return choices
+
+
+def _result(session: Session) -> dict[str, Any]:
+    big_blinds = Amounts.in_big_blinds(1)
+    real, adjusted = session.totals[-1] if session.totals else (0, 0)
+    return {
+        "hands": len(session.totals),
+        "real": big_blinds.signed(round(real, 2)),
+        "adjusted": big_blinds.signed(round(adjusted, 2)),
+        "curves": [(round(real, 2), round(adjusted, 2)) for real, adjusted in session.totals],
+    }
+
+
+def _summary(hand: PlayedHand) -> dict[str, Any]:
+    state = hand.state
+    profit = Amounts.in_big_blinds(state.big_blind).signed(state.profits[USER])
+    return {
+        "number": hand.number,
+        "cards": card_names(sorted(state.hands[USER], reverse=True)),
+        "board": card_names(state.board),
+        "profit": "abandoned" if hand.abandoned else profit,
+        "flagged": bool(hand.abandoned or hand.faults or any(m.correction for m in state.actions)),
+    }

@@ -1,0 +1,183 @@
+"""Whole hands of `arena play` in headless Chromium, against the real server."""
+
+import json
+
+import pytest
+from support import arena_json
+from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, texts
+from support.play_table import open_table
+
+from arena import spot
+
+HOSTILE = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def heads_up(tmp_path_factory):
+    bot = json.dumps({"type": "calling", "name": HOSTILE})
+    with open_table(bot, "-s", 1, cwd=tmp_path_factory.mktemp("heads-up")) as client:
+        yield client
+
+
+@pytest.fixture
+def client(heads_up):
+    """At the start of a hand in which the user has the button, and so acts first."""
+    while not heads_up.next_hand()["hand"]["number"] % 2:
+        pass
+    return heads_up
+
+
+@pytest.fixture
+def sit(browser):
+    """Opens a table's page. Any error, alert or request to another place fails the test."""
+    pages, trouble = [], []
+
+    def sit(client, **options):
+        page = browser.new_page(**options)
+        page.set_default_timeout(60_000)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+        server = client.address.partition("?")[0]
+        page.on("request", lambda sent: sent.url.startswith(server) or trouble.append(sent))
+        page.goto(client.address)
+        page.select_option("#pace", label="Fast")
+        page.wait_for_selector("#buttons button:visible")
+        pages.append(page)
+        return page
+
+    yield sit
+    for page in pages:
+        page.context.close()
+    assert not trouble
+
+
+def offered(page, street=None):
+    """The buttons, once the page has caught up, if need be with this street."""
+    if street:
+        page.wait_for_selector(f"#log li:has-text('{street}')")
+    page.wait_for_selector("#call:visible, #next:visible")
+    return texts(page, "#buttons button:visible span")
+
+
+def own_moves(page):
+    return [line.removeprefix("Hero ") for line in texts(page, "#log li") if line[:4] == "Hero"]
+
+
+def test_a_whole_hand_by_mouse_and_keys(client, sit):
+    page = sit(client)
+    assert offered(page) == ["Fold", "Call 5", "Raise to 20"]
+    assert texts(page, ".who") == ["Hero", HOSTILE] and page.locator("#table .back").count() == 2
+    page.click("#shares :text('Pot')")
+    page.click("#bet")
+    assert offered(page, "Flop") == ["Check", "Bet 30"]
+    page.keyboard.press("t")
+    page.keyboard.type("5")
+    assert page.is_disabled("#bet") and offered(page)[1] == "10 to 970"
+    page.keyboard.press("Enter")
+    page.keyboard.type("2.5")
+    page.keyboard.press("Enter")
+    offered(page, "Turn")
+    page.keyboard.press("c")
+    offered(page, "River")
+    page.locator("#slider").fill("100")
+    assert offered(page) == ["Check", "All-in 917.5"]
+    page.keyboard.press("1")
+    page.keyboard.press("+")
+    page.keyboard.press("b")
+    assert offered(page, "Showdown") == ["Next hand"]
+    assert own_moves(page)[1:] == ["raises to 30", "bets 52.5", "checks", "bets 64.45"]
+    assert page.locator("#table .back, img").count() == 0
+    assert page.inner_text("#real") == client.at_turn()["result"]["real"]
+
+    page.click("#hands .hand-link >> nth=0")
+    page.click("#replayer .log li:has-text('bets 52.5')")
+    state = eval(page.inner_text("#replay-spot code"), {"spot": spot})
+    assert (state.pot, state.to_act, len(state.board), state.names[1]) == (60, 0, 3, HOSTILE)
+    page.keyboard.press("Escape")
+    page.keyboard.press("n")
+    page.wait_for_selector("#log li:has-text('Hero posts the big blind')")
+
+
+def test_a_hint_and_the_line_for_a_test(client, sit):
+    page = sit(client, permissions=["clipboard-read", "clipboard-write"])
+    page.keyboard.press("h")
+    page.wait_for_selector("#advice .choice")
+    assert texts(page, "#advice > *") == [f"{HOSTILE} chose this, and states no mix", "Call 5"]
+    page.click("#spot button")
+    page.wait_for_selector("#spot button:text('Copied')")
+    state = eval(page.evaluate("navigator.clipboard.readText()"), {"spot": spot})
+    assert {*map(str, state.hole_cards)} == {*client.at_turn()["hand"]["start"]["hands"][0]}
+    assert (state.to_call, state.hands[1]) == (5, ())
+
+
+def test_no_double_click_second_tab_reload_or_lost_answer_plays_twice(client, sit):
+    page, second = sit(client), sit(client)
+    page.dblclick("#call")
+    assert offered(second, "Flop") == offered(page, "Flop")
+    page.locator("#call").dispatch_event("click", {"detail": 2})  # a slow second half
+    page.reload()
+    offered(page, "Flop")
+    assert own_moves(page) == own_moves(second)
+    assert own_moves(page)[1:] == ["calls 5 (10 in all)"]
+
+    def lose_the_answer(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/table?*", lambda route: route.abort())
+    client.post("/show-cards", show=False)  # any change ends the request that is under way
+    page.wait_for_selector("#connection:visible")
+    page.route("**/act?*", lose_the_answer, times=1)
+    page.click("#call")
+    page.wait_for_selector("#refusal:visible")
+    offered(second, "Turn")
+    with page.expect_response("**/act?*") as again:
+        page.click("#call")
+    assert again.value.status == 409
+    page.unroute("**/table?*")
+    offered(page, "Turn")
+    assert own_moves(page)[2:] == ["checks"] and not page.is_visible("#connection")
+
+
+def test_nine_seats_with_side_pots_on_a_phone_in_the_dark(sit, tmp_path):
+    flags = "-p", 9, "--min-stack-bb", 20, "--max-stack-bb", 200, "-s", 2, "-o", "hands.ohh"
+    with open_table("@calling", *flags, cwd=tmp_path) as client:
+        phone = {"viewport": {"width": 320, "height": 568}, "has_touch": True}
+        page = sit(client, color_scheme="dark", **phone)
+        page.add_style_tag(content=WIDE_FONT)
+        for width, height in SCREENS:
+            page.set_viewport_size({"width": width, "height": height})
+            page.evaluate("dispatchEvent(new Event('resize'))")
+            assert_readable(page, "#table")
+            assert page.evaluate("document.documentElement.scrollWidth") == width
+            button = page.locator("#bet").bounding_box()
+            assert button["y"] + button["height"] <= height and button["height"] >= 44
+        page.set_viewport_size(phone["viewport"])
+        assert page.evaluate("document.documentElement.dataset.theme") == "dark"
+        page.evaluate(
+            """() => {
+                window.seen = [];
+                const count = (selector) => document.querySelectorAll(selector).length;
+                const note = () => seen.push([count("#log li"), count("#table .back")]);
+                new MutationObserver(note).observe(byId("log"), {childList: true});
+            }"""
+        )
+        page.tap("#shares :text('All-in')")
+        page.tap("#bet")
+        assert offered(page, "Showdown") == ["Next hand"]
+        # One step at a time, and no card is turned over while a bot has yet to call.
+        log, seen = texts(page, "#log li"), dict(page.evaluate("seen"))
+        last_call = max(at for at, line in enumerate(log, 1) if " calls " in line)
+        assert set(range(min(seen), len(log) + 1)) == set(seen)
+        assert (seen[last_call - 1], seen[len(log)]) == (16, 0)
+        assert_readable(page, "#table")
+        shown = [float(title.split(": ")[1].replace(",", "")) for title in texts(page, "#pots b")]
+    pots = json.loads((tmp_path / "hands.ohh").read_text())["ohh"]["pots"]
+    assert shown == [pot["amount"] for pot in pots] and len(pots) > 2
+    assert arena_json("hands", "verify", tmp_path / "hands.ohh")["valid"] == 1
