@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 SECTIONS = {
     "Find out how good a bot is": {
+        "rate": "arena.cli.rate:rate",
         "compare": "arena.cli.compare:compare",
         "duel": "arena.cli.duel:duel",
     },
