@@ -1,7 +1,7 @@
 """The job of `compare` and `duel`: play hands and count them, whole games at a time."""
 
 from collections.abc import Callable, Generator, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -31,7 +31,7 @@ class Counted:
 
     batch: Batch
     report_cells: "ReportCells | None"
-    hands: "Encoded | None" = None  # of one chunk, if they are saved
+    hands: "Encoded | None" = field(default=None, kw_only=True)  # of one chunk, if they are saved
 
     def merge(self, other: "Counted") -> None:
         """Add other seatings of the same games."""
@@ -92,7 +92,7 @@ class TallyJob(Job[Counted]):
         if tally.group_results is not None:
             grid = tally.group_results.reshape(rows, columns, agents, 3)
         batch = Batch(tally.counts, tally.results, tally.corrections, grid, blocks[0])
-        return Counted(batch, cells, hands)
+        return Counted(batch, cells, hands=hands)
 
     async def _play(
         self, runner: TableRunner, sessions: Iterable[Iterable[Hand]], count: Record

@@ -91,7 +91,7 @@ def _streets(rounds: list[str], boards: list[str], big_blind: float) -> Iterator
     """A raise names the player's total for the whole hand, and nobody is named at all."""
     earlier, highest = 0.0, big_blind
     for index in range(min(max(len(rounds), len(boards) + 1), 4)):
-        actions = []
+        actions: list[Action] = []
         for letter, digits in _ACTION.findall("".join(rounds[index : index + 1])):
             action = Action({"f": "Fold", "c": "Call", "k": "Call"}.get(letter, "Raise"))
             if digits:
