@@ -1,7 +1,7 @@
 cimport cython
 from libc.stdint cimport uint8_t
 
-from arena.env.observation cimport Context, write_private, write_public
+from arena.env.observation cimport Context, write_cards, write_betting
 from arena.game cimport rules
 from arena.game.bet_menu cimport MAX_SIZES, Menu, indexed_totals
 from arena.game.rules cimport Chips, Hand
@@ -56,5 +56,5 @@ cdef inline void write_observation(
     const Format* format, const Hand* hand, const Context* context, float* row
 ) noexcept nogil:
     """Fill a row of zeros for the seat to act."""
-    write_public(hand, context, hand.to_act, row)
-    write_private(hand, hand.hole[hand.to_act], format.with_strength, row)
+    write_betting(hand, context, hand.to_act, row)
+    write_cards(hand.hole[hand.to_act], hand.board, hand.board_size, format.with_strength, row)

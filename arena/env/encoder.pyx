@@ -82,8 +82,11 @@ cdef class Encoder:
         result = np.zeros(self.format.inputs, np.float32)
         cdef float[::1] row = result
         read_context(&context, state)
-        write_public(&state.hand, &context, viewer, &row[0])
-        write_private(&state.hand, state.hand.hole[viewer], self.format.with_strength, &row[0])
+        write_betting(&state.hand, &context, viewer, &row[0])
+        write_cards(
+            state.hand.hole[viewer], state.hand.board, state.hand.board_size,
+            self.format.with_strength, &row[0],
+        )
         return result
 
     def observe_holdings(self, GameState state not None, holdings):
@@ -102,10 +105,13 @@ cdef class Encoder:
         cdef Py_ssize_t index
         read_context(&context, state)
         memset(&public, 0, sizeof(public))
-        write_public(hand, &context, hand.to_act, <float*>&public)
+        write_betting(hand, &context, hand.to_act, <float*>&public)
         for index in range(pairs.shape[0]):
             memcpy(&rows[index, 0], &public, sizeof(public))
-            write_private(hand, &pairs[index, 0], self.format.with_strength, &rows[index, 0])
+            write_cards(
+                &pairs[index, 0], hand.board, hand.board_size, self.format.with_strength,
+                &rows[index, 0],
+            )
         return result
 
     def mask(self, GameState state not None):

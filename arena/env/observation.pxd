@@ -53,9 +53,9 @@ cdef struct Context:
 cdef void start_context(Context* context, const Hand* hand) noexcept nogil
 cdef void note_raise(Context* context, const Move* move, double pot) noexcept nogil
 cdef void read_context(Context* context, GameState state) noexcept
-cdef void write_public(
+cdef void write_betting(
     const Hand* hand, const Context* context, int seat, float* row
 ) noexcept nogil
-cdef void write_private(
-    const Hand* hand, const uint8_t* hole, bint with_strength, float* row
+cdef void write_cards(
+    const uint8_t* hole, const uint8_t* board, int board_size, bint with_strength, float* row
 ) noexcept nogil

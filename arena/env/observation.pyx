@@ -1,7 +1,7 @@
 """One seat's view of a hand as a row of floats. docs/reference/tables.md defines each input.
 
-`write_public` reads no hole cards and `write_private` only the pair that it is given, so a row
-cannot depend on another seat's cards.
+`write_betting` reads no cards and `write_cards` only those that it is given, so a row cannot
+depend on another seat's cards.
 """
 
 from arena.cards.evaluator cimport (
@@ -77,10 +77,10 @@ cdef void read_context(Context* context, GameState state) noexcept:
             note_raise(context, move, pot)
 
 
-cdef void write_public(
+cdef void write_betting(
     const Hand* hand, const Context* context, int seat, float* row
 ) noexcept nogil:
-    """Fill a row of zeros, except for the hole cards, for a seat that was dealt in."""
+    """Fill a row of zeros, except for the cards, for a seat that was dealt in."""
     cdef Observation* out = <Observation*>row
     cdef const rules.Seat* player
     cdef const Raise* kept
@@ -90,8 +90,6 @@ cdef void write_public(
     cdef unsigned clockwise = (<unsigned>hand.dealt_in << MAX_SEATS | hand.dealt_in) >> seat
     cdef double scale = context.scale
     cdef Chips deepest_opponent = 0
-    for index in range(hand.board_size):
-        out.board[hand.board[index]] = 1
     out.street[max(hand.board_size - 2, 0)] = 1
     out.rules = context.rules
 
@@ -140,25 +138,27 @@ cdef void write_public(
         )
 
 
-cdef void write_private(
-    const Hand* hand, const uint8_t* hole, bint with_strength, float* row
+cdef void write_cards(
+    const uint8_t* hole, const uint8_t* board, int board_size, bint with_strength, float* row
 ) noexcept nogil:
-    """Add the hole cards, if they are known, to a row that `write_public` has filled."""
+    """Add the board, and the hole cards if they are known."""
     cdef Observation* out = <Observation*>row
     cdef Strength* made = <Strength*>(out + 1)
     cdef CardSet cards
     cdef int index, value, category
+    for index in range(board_size):
+        out.board[board[index]] = 1
     if hole[0] == UNKNOWN_CARD:
         return
     out.hole[hole[0]] = out.hole[hole[1]] = 1
     if not with_strength:
         return
-    if hand.board_size < 3:
+    if board_size < 3:
         made.category[hole[0] // 4 == hole[1] // 4] = 1
         return
     cards = with_card(with_card(no_cards(), hole[0]), hole[1])
-    for index in range(hand.board_size):
-        cards = with_card(cards, hand.board[index])
+    for index in range(board_size):
+        cards = with_card(cards, board[index])
     value = strength(cards)
     category = value >> CATEGORY_SHIFT
     made.category[category] = 1

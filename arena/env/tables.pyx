@@ -9,10 +9,12 @@ from libc.string cimport memcpy, memset
 from arena.cards.stream cimport child_seed, next_below, next_bits, next_unit, seed_bits
 from arena.env.encoder cimport (
     CALL_ACTION, FIRST_SIZE, FOLD_ACTION, Encoder, Format, list_offers, said_by, write_masks,
-    write_observation,
 )
-from arena.env.observation cimport Context, note_raise, read_context, start_context
+from arena.env.observation cimport (
+    Context, note_raise, read_context, start_context, write_betting, write_cards,
+)
 from arena.env.prefetch cimport CACHE_LINE, prefetch
+from arena.env.public_tree cimport NO_NODE, PublicTree
 from arena.env.sampling cimport as_weights, describe_fault, legal_weight, pick, pick_evenly
 from arena.game cimport rules
 from arena.game.actions cimport Action
@@ -36,7 +38,9 @@ cdef enum:  # coordinates under the seed
     HANDS, SAMPLES
 
 cdef enum:
-    BLOCK = 12  # tables that are played and then shown, while they are in the first-level cache
+    LOOKAHEAD = 8  # how many tables early one is prefetched
+    MOST_NODES = 4096  # of about 2.6 kB each
+    EXACT_AMOUNT = -1  # in place of an action
 
 Step = namedtuple("Step", "observations masks seats done rewards", module=__name__)
 
@@ -51,13 +55,18 @@ cdef struct Table:
     uint8_t present  # which of the two is which
     uint8_t has_finished
     Cards cards
+    # These two are in use only while the table is at no node of the PublicTree.
     Context context
     Hand hand  # only its `size_of` is allocated, so that more tables fit in the cache
 
 # A state that hands begin at. Its hidden cards are drawn for each.
 cdef struct Opening:
     const Hand* hand
-    Context context
+    int node
+
+cdef struct Choice:
+    int action
+    Chips code
 
 # The arrays of one Step.
 cdef struct Outputs:
@@ -75,6 +84,23 @@ cdef inline Chips as_code(int said, Chips total) noexcept nogil:
 
 cdef inline int said_in(Chips code) noexcept nogil:
     return rules.SAY_BET if code >= 0 else ~code
+
+
+cdef inline const Hand* play_code(Table* table, Chips code) noexcept nogil:
+    """Play a decision by the rules, and go on to the next one or the end."""
+    cdef Move[MAX_AUTOMATIC_MOVES] moves
+    rules.act(&table.hand, said_in(code), code, moves)
+    if rules.is_raise(moves[0].kind):
+        note_raise(&table.context, moves, table.hand.pot)
+    if not rules.awaits_action(&table.hand):
+        play_on(&table.hand, &table.cards, moves)
+    return &table.hand
+
+
+cdef inline void copy_with_cards(Hand* hand, const Hand* public, const Cards* cards) noexcept nogil:
+    rules.copy_hand(hand, public)
+    memcpy(hand.hole, cards.hole, sizeof(cards.hole))
+    memcpy(hand.board, cards.board, hand.board_size)
 
 
 cdef inline Chips least_raise(const Hand* hand) noexcept nogil:
@@ -95,8 +121,11 @@ cdef class Tables:
     cdef Py_ssize_t count
     cdef char* tables
     cdef size_t table_size
-    cdef Chips[:, ::1] offers  # by table and action
-    cdef Chips[::1] chosen  # the codes of the step that is being taken
+    cdef PublicTree tree
+    cdef int[::1] node  # by table: where it is in the tree, or NO_NODE
+    cdef Chips[:, ::1] offers  # by table and action, for those at no node
+    cdef Choice* chosen  # by table, for the step that is being taken
+    cdef Hand spare
     cdef Chips[:, :, ::1] codes  # by table, Played and decision
     cdef int most_decisions  # in any hand so far
     cdef rules.Rules rules
@@ -116,23 +145,27 @@ cdef class Tables:
         self.opening_count, self.draws_stacks = len(self.opening_states), stacks is not None
         self.low_stack, self.high_stack = stacks or (0, 0)
         cdef GameState state
+        cdef Context context
         cdef int index
+        self.tree = PublicTree(self.encoder, min(64 + 8 * self.count, <int>MOST_NODES))
         for index, state in enumerate(self.opening_states):
-            self.openings[index].hand = &state.hand
-            read_context(&self.openings[index].context, state)
+            read_context(&context, state)
+            self.openings[index] = Opening(&state.hand, self.tree.add(&state.hand, &context))
         self.seats, self.rules = state.hand.seats, state.hand.rules
         self.table_size = sizeof(Table) - sizeof(Hand) + rules.size_of(&state.hand)
         self.table_size += -self.table_size % CACHE_LINE
         self.offers = np.zeros((self.count, self.format.actions), np.int64)
-        self.chosen = np.zeros(self.count, np.int64)
+        self.node = np.zeros(self.count, np.intc)
         self.codes = np.zeros((self.count, 2, 16), np.int64)
         self.tables = <char*>PyMem_Calloc(self.count, self.table_size)
-        if not self.tables:
+        self.chosen = <Choice*>PyMem_Calloc(self.count, sizeof(Choice))
+        if not (self.tables and self.chosen):
             raise MemoryError
         self.reseed(fresh_seed() if seed is None else checked_seed(seed), NULL)
 
     def __dealloc__(self):
         PyMem_Free(self.tables)
+        PyMem_Free(self.chosen)
 
     def __len__(self):
         return self.count
@@ -142,6 +175,17 @@ cdef class Tables:
 
     cdef inline Table* table(self, Py_ssize_t index) noexcept nogil:
         return <Table*>(self.tables + index * self.table_size)
+
+    cdef inline const Hand* hand_at(self, Py_ssize_t index) noexcept nogil:
+        """Its cards may be missing or placeholders."""
+        if self.node[index]:
+            return &self.tree.nodes[self.node[index]].hand
+        return &self.table(index).hand
+
+    cdef inline Chips* offers_at(self, Py_ssize_t index) noexcept nogil:
+        if self.node[index]:
+            return self.tree.offers + self.node[index] * self.format.actions
+        return &self.offers[index, 0]
 
     # Stepping
 
@@ -161,8 +205,8 @@ cdef class Tables:
             for index in range(self.count):
                 if not wanted or wanted[index]:
                     self.table(index).has_finished = False
-                    self.deal(self.table(index))
-            self.show(0, self.count, &out)
+                    self.deal(index)
+                self.show(index, &out)
         self.is_busy, self.is_reset = False, True
         return step
 
@@ -190,7 +234,7 @@ cdef class Tables:
         finally:
             self.is_busy = False
         if refused >= 0:
-            self.encoder.checked_action(actions[refused], &self.offers[refused, 0], refused)
+            self.encoder.checked_action(actions[refused], self.offers_at(refused), refused)
             low, high = self.bet_limits()[refused]
             raise InputError(
                 f"the amount {totals[refused] if totals else 0:g} at table {refused} is not a "
@@ -213,44 +257,39 @@ cdef class Tables:
             action = actions[index]
             if not 0 <= action < self.format.actions:
                 return index
-            offer = self.offers[index, action]
+            offer = self.offers_at(index)[action]
             if not offer:
                 return index
-            self.chosen[index] = as_code(said_by(&self.format, action), offer)
+            self.chosen[index] = Choice(action, as_code(said_by(&self.format, action), offer))
             if totals and totals[index] != 0 and action >= FIRST_SIZE:
-                hand = &self.table(index).hand
+                hand = self.hand_at(index)
                 total = totals[index] * hand.rules.big_blind + 0.5
                 if not least_raise(hand) <= total < rules.most_total(hand, hand.to_act) + 1:
                     return index
-                self.chosen[index] = <Chips>total
+                self.chosen[index] = Choice(EXACT_AMOUNT, <Chips>total)
         return -1
 
     cdef void play_chosen(self, const uint8_t* wanted, const Outputs* out) noexcept nogil:
-        cdef Py_ssize_t index, first = 0, stop
-        while first < self.count:
-            stop = min(first + <int>BLOCK, self.count)
-            for index in range(first, stop):
-                prefetch(self.table(min(index + <int>BLOCK, self.count - 1)), self.table_size)
-                if not wanted or wanted[index]:
-                    self.play(index, out)
-            self.show(first, stop, out)
-            first = stop
+        cdef Py_ssize_t index, ahead
+        for index in range(self.count):
+            ahead = min(index + <int>LOOKAHEAD, self.count - 1)
+            prefetch(self.table(ahead), 2 * CACHE_LINE if self.node[ahead] else self.table_size)
+            if not wanted or wanted[index]:
+                self.play(index, out)
+            self.show(index, out)
 
     cdef inline void play(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
         cdef Table* table = self.table(index)
-        cdef Hand* hand = &table.hand
         cdef Played* played = &table.played[table.present]
-        cdef Move[MAX_AUTOMATIC_MOVES] moves
+        cdef const Hand* hand
         cdef int seat
-        self.codes[index, table.present, played.decisions] = self.chosen[index]
+        self.codes[index, table.present, played.decisions] = self.chosen[index].code
         played.decisions += 1
         self.most_decisions = max(self.most_decisions, played.decisions)
-        rules.act(hand, said_in(self.chosen[index]), self.chosen[index], moves)
-        if rules.is_raise(moves[0].kind):
-            note_raise(&table.context, moves, hand.pot)
-        if rules.awaits_action(hand):
-            return
-        play_on(hand, &table.cards, moves)
+        if self.node[index]:
+            hand = self.play_in_tree(index)
+        else:
+            hand = play_code(table, self.chosen[index].code)
         if hand.round != rules.COMPLETE:
             return
         out.done[index] = True
@@ -259,39 +298,62 @@ cdef class Tables:
                 <double>(hand.seat[seat].won - hand.seat[seat].paid) / hand.rules.big_blind
             )
         table.present, table.has_finished = not table.present, True
-        self.deal(table)
+        self.deal(index)
 
-    cdef void show(self, Py_ssize_t first, Py_ssize_t stop, const Outputs* out) noexcept nogil:
-        """Short loops, each with one job, let the processor work on several tables at once."""
-        cdef int inputs = self.format.inputs, actions = self.format.actions
-        cdef const Table* table
-        cdef Py_ssize_t index
-        memset(out.observations + first * inputs, 0, (stop - first) * inputs * sizeof(float))
-        for index in range(first, stop):
-            table = self.table(index)
-            out.seats[index] = table.hand.to_act
-            list_offers(&self.format, &table.hand, &self.offers[index, 0])
-        write_masks(&self.offers[first, 0], (stop - first) * actions, out.masks + first * actions)
-        for index in range(first, stop):
-            table = self.table(index)
-            write_observation(
-                &self.format, &table.hand, &table.context, out.observations + index * inputs
-            )
+    cdef inline const Hand* play_in_tree(self, Py_ssize_t index) noexcept nogil:
+        """Return the hand afterwards. Exact amounts, a full tree and showdowns leave the tree."""
+        cdef Table* table = self.table(index)
+        cdef int action = self.chosen[index].action, parent = self.node[index], child = NO_NODE
+        if action != EXACT_AMOUNT:
+            child = self.tree.children[parent * self.format.actions + action]
+            child = child or self.tree.add_child(parent, action)
+        self.node[index] = child
+        if not child:
+            copy_with_cards(&table.hand, &self.tree.nodes[parent].hand, &table.cards)
+            table.context = self.tree.nodes[parent].context
+            return play_code(table, self.chosen[index].code)
+        if self.tree.nodes[child].hand.round != rules.SHOWDOWN:
+            return &self.tree.nodes[child].hand
+        copy_with_cards(&self.spare, &self.tree.nodes[child].hand, &table.cards)
+        rules.run_on(&self.spare)
+        return &self.spare
 
-    cdef void deal(self, Table* table) noexcept nogil:
+    cdef inline void show(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
+        cdef const Table* table = self.table(index)
+        cdef const Hand* hand = self.hand_at(index)
+        cdef float* row = out.observations + index * self.format.inputs
+        cdef int actions = self.format.actions
+        if self.node[index]:
+            memcpy(row, &self.tree.nodes[self.node[index]], self.format.inputs * sizeof(float))
+        else:
+            memset(row, 0, self.format.inputs * sizeof(float))
+            write_betting(hand, &table.context, hand.to_act, row)
+            list_offers(&self.format, hand, self.offers_at(index))
+        write_cards(
+            table.cards.hole[hand.to_act], table.cards.board, hand.board_size,
+            self.format.with_strength, row,
+        )
+        write_masks(self.offers_at(index), actions, out.masks + index * actions)
+        out.seats[index] = hand.to_act
+
+    cdef void deal(self, Py_ssize_t index) noexcept nogil:
         """Start the table's next hand that has a decision in it."""
+        cdef Table* table = self.table(index)
         cdef Move[MAX_AUTOMATIC_MOVES] moves
-        cdef uint64_t seed
-        while True:
-            seed = next_bits(&table.hand_seeds)
-            self.open_hand(&table.hand, &table.cards, seed, moves)
-            if table.hand.round != rules.COMPLETE:
-                break
-        table.played[table.present] = Played(seed, 0)
+        cdef uint64_t seed = next_bits(&table.hand_seeds)
+        cdef const Opening* opening
         if self.draws_stacks:
+            self.open_hand(&table.hand, &table.cards, seed, moves)
+            while table.hand.round == rules.COMPLETE:
+                seed = next_bits(&table.hand_seeds)
+                self.open_hand(&table.hand, &table.cards, seed, moves)
             start_context(&table.context, &table.hand)
         else:
-            table.context = self.openings[self.opening_of(seed)].context
+            opening = &self.openings[self.opening_of(seed)]
+            rules.copy_hand(&self.spare, opening.hand)
+            draw_cards(&table.cards, &self.spare, seed)
+            self.node[index] = opening.node
+        table.played[table.present] = Played(seed, 0)
 
     cdef inline int opening_of(self, uint64_t seed) noexcept nogil:
         return next_below(&seed, self.opening_count)
@@ -347,7 +409,7 @@ cdef class Tables:
         if weights is None:
             with nogil:
                 for index in range(self.count):
-                    drawn[index] = pick_evenly(&self.offers[index, 0], self.format.actions, &stream)
+                    drawn[index] = pick_evenly(self.offers_at(index), self.format.actions, &stream)
         else:
             self.draw_by_weight(weights, &stream, drawn)
         self.samples = stream
@@ -360,11 +422,11 @@ cdef class Tables:
         cdef double total = 0
         with nogil:
             for index in range(self.count):
-                total = legal_weight(&rows[index, 0], &self.offers[index, 0], actions)
+                total = legal_weight(&rows[index, 0], self.offers_at(index), actions)
                 if total < 0:
                     break
                 drawn[index] = pick(
-                    &rows[index, 0], &self.offers[index, 0], actions, total * next_unit(stream)
+                    &rows[index, 0], self.offers_at(index), actions, total * next_unit(stream)
                 )
         if total < 0:
             raise InputError(f"at table {index}, {describe_fault(<int>total, weights[index])}")
@@ -377,9 +439,9 @@ cdef class Tables:
         cdef Py_ssize_t index
         self.check_ready()
         for index in range(self.count):
-            if self.offers[index, self.format.actions - 1]:
-                limits[index, 0] = least_raise(&self.table(index).hand) / big_blind
-                limits[index, 1] = self.offers[index, self.format.actions - 1] / big_blind
+            if self.offers_at(index)[self.format.actions - 1]:
+                limits[index, 0] = least_raise(self.hand_at(index)) / big_blind
+                limits[index, 1] = self.offers_at(index)[self.format.actions - 1] / big_blind
         return result
 
     # One table

@@ -110,11 +110,13 @@ class TableChecker:
 
     def _new_hand(self, index):
         shown = self.tables.state(index)
-        first = shown.opening() if self.start is None else self.start.with_hands(shown.hands)
+        is_dealt = self.start is not None and self.start.to_act is not None
+        first = self.start.with_hands(shown.hands) if is_dealt else self.start or shown.opening()
         return dealt_like(first, shown)
 
     def step(self, actions, amounts=None):
         self.shown = self.tables.step(actions, amounts)
+        rewards = np.zeros(self.shown.rewards.shape)
         for index, state in enumerate(self.states):
             action = self.menus[index][actions[index]]
             if amounts is not None and amounts[index] and actions[index] > 1:
@@ -124,10 +126,11 @@ class TableChecker:
             state = dealt_like(state.apply(action), shown)
             assert state == shown and state.is_complete == done
             assert state.actions[-1].correction is None
-            profits = np.divide(state.profits, state.big_blind) if done else np.zeros(state.seats)
-            assert np.allclose(self.shown.rewards[index], profits, 1e-6, 0)
+            if done:
+                rewards[index] = np.divide(state.profits, state.big_blind)
             self.states[index] = self._new_hand(index) if done else state
             self.hands += int(done)
+        assert np.allclose(self.shown.rewards, rewards, 1e-6, 0)
         self._check_shown()
 
     def _check_shown(self):

@@ -16,7 +16,7 @@ def options_from(choices):
     big_blind, low = small_blind + choices.below(4), choices.amount(0.1)
     options = {
         "seats": 1 + choices.below(17),
-        "stack_bb": (low, low + choices.amount(0.2)),
+        "stack_bb": (low, low + choices.below(2) * choices.amount(0.2)),
         "bets": choices.pick(MENUS),
         "small_blind": small_blind * chip,
         "big_blind": big_blind * chip,

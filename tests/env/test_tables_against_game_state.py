@@ -25,6 +25,8 @@ CASES = {
     "rake": {"seats": 3, "rake_percent": 5, "rake_cap": 30, "bets": "33%,2x river=200%,r50%"},
     "no-cap": {"stack_bb": 300, "max_raises": None, "bets": "10%,11%,2x,r10%", "chip": 5},
     "sixteen": {"seats": 16, "stack_bb": (0.5, 20), "ante": 1, "straddle": 25, "max_raises": 2},
+    "nine": {"seats": 9, "stack_bb": 8, "big_blind_ante": 10, "straddle": 20, "rake_percent": 3},
+    "undealt": {"start": GameState([9, 50, 20], small_blind=1, big_blind=2, ante=1)},
     "start": {"start": FLOP, "hand_strength": True},
 }
 

@@ -1,0 +1,1 @@
+"""No Python names: compiled modules use public_tree.pxd."""
