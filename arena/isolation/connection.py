@@ -4,7 +4,6 @@ import asyncio
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
-from weakref import WeakKeyDictionary
 
 from arena.agents.config import AgentConfig
 from arena.agents.loading.import_isolation import path_without_bots
@@ -15,6 +14,7 @@ from arena.isolation.process import BotProcess, ProcessError
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure, Reply, Start
 from arena.isolation.sandbox import host_command
 from arena.isolation.time_bank import TimeBank, host_among
+from arena.isolation.turns import wait_for_turn, withdraw
 from arena.workers.job import BotLostError, Job, PlayOptions, ReportedError
 from arena.workers.job_pickler import pack
 from arena.workers.supervisor import LOAD_TIMEOUTS, MIN_LOAD_SECONDS
@@ -24,9 +24,6 @@ START_SECONDS = 120.0  # for Python and the sandbox, before any of the bot's cod
 CLOSE_SECONDS = 5.0
 GRACE_SECONDS = 2.0  # for the process to report a time-out itself
 OVERDRAFT_SECONDS = 5.0  # how far one decision may outlast a time bank
-
-# One bot runs at a time, so that a worker uses one core and no bot's time is another's.
-_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 class SandboxError(InputError):
@@ -88,7 +85,7 @@ class Connection:
 
     def __init__(self, config: AgentConfig, limits: Limits, paths: list[Path], log: Log) -> None:
         self._config, self._limits, self._paths, self._log = config, limits, paths, log
-        self.outbox = Outbox(self._serve_soon)
+        self.outbox = Outbox(lambda: wait_for_turn(self))
         self.numbers = count()
         self.released: list[int] = []
         """Instances that no table has any more."""
@@ -97,7 +94,6 @@ class Connection:
         self.bank: TimeBank | None = None
         self._process: BotProcess | None = None
         self._host: object = None
-        self._task: asyncio.Task[None] | None = None
         self._abandon = False
         self._unanswered_seconds = 0.0
 
@@ -106,23 +102,13 @@ class Connection:
         self.bank, self.refusal, self._abandon = bank, None, True
         bank.watch(self._host)
 
-    def _serve_soon(self) -> None:
-        if self._task is None:
-            self._task = asyncio.create_task(self._serve())
-
-    async def _serve(self) -> None:
-        turn = _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock())
+    async def take_turn(self) -> None:
         try:
-            while self.outbox.waiting:
-                async with turn:
-                    await self._take_turn(self._process or await self._start())
-                await asyncio.sleep(0)  # the tables play on, and bring new questions
+            await self._exchange(self._process or await self._start())
         except ProcessError as error:
             self._lose(BotLostError(str(self._config.name), str(error)))
-        except Exception as error:  # raised at the tables, since nobody awaits this task
+        except Exception as error:  # raised at the tables, since nobody awaits a turn
             self._lose(error if isinstance(error, RunError) else RunError(str(error)))
-        finally:
-            self._task = None
 
     def _lose(self, error: RunError) -> None:
         self.refusal = error
@@ -144,7 +130,7 @@ class Connection:
             self.bank.watch(self._host)
         return process
 
-    async def _take_turn(self, process: BotProcess) -> None:
+    async def _exchange(self, process: BotProcess) -> None:
         bank, began = self.bank, process.waited
         allowed = self._limits.act_timeout or float("inf")
         if bank:
@@ -180,10 +166,12 @@ class Connection:
 
     async def close(self) -> None:
         """Let the bot close, and end its process. A later question starts another."""
-        if busy := self._task:
-            busy.cancel()
-            await asyncio.wait([busy])
+        busy = await withdraw(self)
         if self._process:
             self._process.stop(0 if busy else CLOSE_SECONDS)
-        self.outbox, self.refusal, self._unanswered_seconds = Outbox(self._serve_soon), None, 0
-        self._process = self._host = self._task = None
+        self.outbox, self.refusal, self._unanswered_seconds = (
+            Outbox(lambda: wait_for_turn(self)),
+            None,
+            0,
+        )
+        self._process = self._host = None

@@ -1,5 +1,6 @@
 """The program in a bot's process: loads the bot, and then describes it or plays it."""
 
+import asyncio
 import gc
 import os
 import pickle
@@ -41,6 +42,12 @@ class _Pipes:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
+
+    async def readable(self) -> None:
+        loop, ready = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_reader(self._requests, ready.set)
+        await ready.wait()
+        loop.remove_reader(self._requests)
 
     def receive(self) -> Any:
         """The next message, or None once the arena has no more."""
@@ -99,6 +106,8 @@ async def _play(job: Job[Any], pipes: _Pipes) -> None:
         while message := pipes.receive():
             answers, failures = await player.take_turn(*message)
             pipes.send(Reply(failures=failures) if failures else None, answers)
+            if player.is_waiting:  # its connections and timers must go on between turns
+                await pipes.readable()
         await player.close()
 
 

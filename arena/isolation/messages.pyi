@@ -1,9 +1,12 @@
-from collections.abc import Callable, Generator
+from collections import deque
+from collections.abc import Callable, Coroutine, Generator
 from typing import Any, TypeAlias, final
 
 from arena.cards.rng import Rng
 from arena.game.actions import Action
+from arena.game.agent import Agent
 from arena.game.events import Event
+from arena.game.historian import Historian
 from arena.game.state import GameState
 
 LAYOUT: list[int]
@@ -21,6 +24,7 @@ class Request:
 @final
 class Outbox:
     waiting: dict[int, Request]
+    unsent: int
     def __init__(self, on_first: Callable[[], object]) -> None: ...
     def pack_state(self, state: GameState) -> bytearray: ...
     def ask(
@@ -37,7 +41,24 @@ class Outbox:
     def fail_all(self, error: Exception) -> None: ...
 
 @final
+class Instance:
+    agent: Agent
+    historian: Historian | None
+    historian_error: BaseException | None
+    def __init__(self, agent: Agent) -> None: ...
+    def enter_hand(self, hand_id: int, seed: int) -> bool: ...
+    def decide(self, hand_id: int, state: GameState) -> Coroutine[Any, Any, Action]: ...
+
+@final
 class Inbox:
+    def answer_directly(
+        self,
+        questions: deque[Question],
+        instances: dict[int, Instance],
+        seconds: float,
+        timeout: float | None,
+        on_error: Callable[[int, BaseException], None],
+    ) -> tuple[int, Coroutine[Any, Any, Action], object] | None: ...
     def read(self, *unsent: Any) -> list[Question]: ...
     def answer(self, instance: int, action: object) -> None: ...
     def take_answers(self) -> bytearray: ...

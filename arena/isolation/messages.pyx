@@ -6,11 +6,14 @@ code that is not trusted: it is three numbers, and any values of them are safe.
 
 cimport cython
 from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
+from cpython.ref cimport Py_DECREF, PyObject
+from libc.math cimport INFINITY
 from libc.stdint cimport uint32_t, uint64_t
 from libc.string cimport memcpy
+from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from arena.cards.keyed_hash cimport FOR_HAND_ID, FOR_RNG, keyed_hash
-from arena.cards.stream cimport Stream, seed_bits
+from arena.cards.stream cimport Stream, scramble, seed_bits
 from arena.game.actions cimport Action, Bet, as_number
 from arena.game.rules cimport (
     MAX_BOARDS, SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, SAY_NOTHING, Hand, Move, size_of,
@@ -19,8 +22,13 @@ from arena.game.state cimport GameState
 
 import asyncio
 
+from arena.cards.rng import Rng
 from arena.game.actions import AllIn, Call, Fold
 from arena.game.mistakes import not_an_action
+
+cdef extern from "Python.h":
+    bint PyCoro_CheckExact(object)
+    int PyIter_Send(object iterator, object value, PyObject** result) except -1
 
 cdef struct StateHeader:  # then the hand, then its moves
     uint64_t standings[MAX_BOARDS]
@@ -126,6 +134,7 @@ cdef class Outbox:
     """The arena's end. `on_first` is called when a question comes and none was waiting."""
 
     cdef readonly dict waiting  # requests, by instance
+    cdef readonly Py_ssize_t unsent
     cdef bytearray questions
     cdef dict extras, numbers
     cdef list new_names
@@ -162,14 +171,15 @@ cdef class Outbox:
         write_state(self.questions, state.showing(1 << seat), self.number_of(state.seat_names))
         if events or state.tournament is not None:
             self.extras[instance] = seat, events, state.tournament
+        self.unsent += 1
         request._loop, self.waiting[instance] = self.loop, request
         return request
 
     def take(self):
         """All that has not been sent yet, as the arguments of `Inbox.read`."""
-        unsent = self.questions, self.extras, self.new_names
-        self.questions, self.extras, self.new_names = bytearray(), {}, []
-        return unsent
+        taken = self.questions, self.extras, self.new_names
+        self.questions, self.extras, self.new_names, self.unsent = bytearray(), {}, [], 0
+        return taken
 
     def settle(self, bytes answers, dict errors):
         """Give requests their answers and errors, and return how many were waiting for them."""
@@ -194,13 +204,48 @@ cdef class Outbox:
         return 0
 
     def fail_all(self, error):
-        self.questions, self.extras = bytearray(), {}
+        self.questions, self.extras, self.unsent = bytearray(), {}, 0
         self.settle(b"", dict.fromkeys(self.waiting, error))
 
 
 def wake_all(list requests):
     for request in requests:
         (<Request>request).wake()
+
+
+@cython.final
+cdef class Instance:
+    """In the bot's process: an agent, and what it has for its current hand."""
+
+    cdef readonly object agent
+    cdef public object historian, historian_error
+    cdef uint64_t hand_id
+
+    def __init__(self, agent):
+        self.agent, self.hand_id = agent, <uint64_t>-1
+
+    cpdef bint enter_hand(self, uint64_t hand_id, uint64_t seed) except -1:
+        """Whether the hand is a new one, in which case `rng` is seeded."""
+        if hand_id == self.hand_id:
+            return False
+        self.hand_id = hand_id
+        if type(rng := self.agent.rng) is Rng:
+            (<Stream>rng).state = scramble(seed)
+        return True
+
+    cpdef object decide(self, hand_id, state):
+        decision = self.agent.act(hand_id, state)
+        return decision if PyCoro_CheckExact(decision) else awaited(decision)
+
+
+async def awaited(awaitable):
+    return await awaitable
+
+
+cdef double now() noexcept:
+    cdef timespec time
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return time.tv_sec + time.tv_nsec / 1e9
 
 
 @cython.final
@@ -238,7 +283,38 @@ cdef class Inbox:
         state.tournament = tournament
         return state
 
-    def answer(self, uint64_t instance, action):
+    def answer_directly(self, questions, dict instances, double seconds, timeout, on_error):
+        """The usual case, at speed: questions without events, for instances that exist.
+
+        It stops at any other, after `seconds`, or at a decision that suspends. That one it returns
+        as the instance's number, the coroutine, and what that waits for.
+        """
+        cdef double began = now(), end = began + seconds, limit = timeout or INFINITY
+        cdef PyObject* sent
+        cdef Instance instance
+        cdef bint suspended
+        take = questions.popleft
+        while questions and began < end:
+            number, hand_id, seed, state, told = <tuple>questions[0]
+            if told is not None or (instance := instances.get(number)) is None:
+                return None
+            take()
+            try:
+                instance.enter_hand(hand_id, seed)
+                decision = instance.decide(hand_id, state)
+                suspended = PyIter_Send(decision, None, &sent)
+                action = <object>sent
+                Py_DECREF(action)
+                if suspended:
+                    return number, decision, action
+                if now() - began > limit:
+                    raise TimeoutError(f"no decision within the time-out of {limit:g} s")
+                self.answer(number, action)
+            except BaseException as error:
+                on_error(number, error)
+            began = now()
+
+    cpdef answer(self, uint64_t instance, action):
         if not isinstance(action, Action):
             raise TypeError(f"act returned {not_an_action(action)}")
         cdef Answer answer = Answer(instance, (<Action>action).said, 0)

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 from arena.agents.config import AgentConfig
 from arena.cards.rng import Rng
 from arena.errors import RunError
-from arena.game.actions import Call
-from arena.game.agent import Agent
-from arena.game.historian import Historian
-from arena.isolation.messages import Inbox
+from arena.game.actions import Action, Call
+from arena.game.state import GameState
+from arena.isolation.messages import Inbox, Instance
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure
+from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import Job
 from arena.workers.table_runner import HEARTBEAT_BYTES, Table, TableRunner, describe_error
 
@@ -29,26 +29,19 @@ _BATCH_SECONDS = 0.5  # for a policy, so that one batch cannot overdraw a time b
 _GLOBAL_RANDOM = re.compile(rb"(import|from) .*\brandom\b|\b(np|numpy)\.random\b")
 
 
-class _Instance:
-    """An agent, and what it has for its current hand."""
-
-    def __init__(self, agent: Agent) -> None:
-        self.agent, self.hand_id = agent, -1
-        self.historian: Historian | None = None
-        self.historian_error: BaseException | None = None
-
-
 class Player:
     def __init__(self, job: Job[Any]) -> None:
         self._runner = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
         self._table = Table(self._runner)
         self._seeds_globals = _uses_global_random(job.configs[0])
         self._inbox = Inbox()
-        self._instances: dict[int, _Instance] = {}
+        self._instances: dict[int, Instance] = {}
         self._questions: deque[Question] = deque()
         self._failures: list[Failure] = []
         self._tasks: set[asyncio.Task[None]] = set()
-        self._turn_ends = 0.0
+        self._timeout = job.play_options.act_timeout
+        self._suspends = False  # until it has, one task answers everything
+        self._turn_ends = self._loop_due = 0.0
         self._turn: asyncio.Future[None] | None = None
         self._policy: PolicyCaller | None = None
         self._batch_size = 1
@@ -65,6 +58,10 @@ class Player:
 
     async def close(self) -> None:
         await self._runner.close()
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._tasks)
 
     async def take_turn(
         self, unsent: tuple[Any, ...], released: list[int], abandon: bool
@@ -85,64 +82,87 @@ class Player:
         self._turn_ends = time.monotonic() + TURN_SECONDS
         if self._policy:
             self._answer_in_batches(self._policy)
+        elif self._suspends:
+            await self._answer_in_tasks()
         else:
-            loop = asyncio.get_running_loop()
-            self._turn = loop.create_future()
-            timer = loop.call_later(TURN_SECONDS, self._end_turn)
-            self._add_task()
-            await self._turn
-            timer.cancel()
+            await self._answer_here()
         failures, self._failures = self._failures, []
         return self._inbox.take_answers(), failures
+
+    async def _answer_here(self) -> None:
+        def on_suspend() -> None:
+            self._suspends = True
+            self._add_task()
+
+        watch = asyncio.get_running_loop().call_soon(on_suspend)
+        await self._answer_queue()
+        watch.cancel()
+        if (now := time.monotonic()) > self._loop_due:  # for any tasks of the bot's own
+            self._loop_due = now + TURN_SECONDS
+            await asyncio.sleep(0)
+
+    async def _answer_in_tasks(self) -> None:
+        loop = asyncio.get_running_loop()
+        self._turn = loop.create_future()
+        timer = loop.call_later(TURN_SECONDS, self._end_turn)
+        self._add_task()
+        await self._turn
+        timer.cancel()
 
     def _end_turn(self) -> None:
         if self._turn and not self._turn.done():
             self._turn.set_result(None)
 
     def _add_task(self) -> None:
-        self._tasks.add(asyncio.create_task(self._answer_queue()))
+        async def answer() -> None:
+            try:
+                if len(self._questions) > 1 and time.monotonic() < self._turn_ends:
+                    self._add_task()  # which gets to run only if this one suspends
+                await self._answer_queue()
+            finally:
+                self._tasks.discard(task)
+                if not self._tasks:
+                    self._end_turn()
+
+        self._tasks.add(task := asyncio.create_task(answer()))
 
     async def _answer_queue(self) -> None:
-        """The next task gets to run only if this one waits, so most bots need just one."""
-        questions, instances, answer = self._questions, self._instances, self._inbox.answer
-        call_timed, clock, task = self._table.call_timed, time.monotonic, asyncio.current_task()
-        assert task is not None
-        try:
-            if len(questions) > 1 and clock() < self._turn_ends:
-                self._add_task()
-            while questions and clock() < self._turn_ends:
-                number, hand_id, seed, state, told = questions.popleft()
-                try:
-                    instance = instances.get(number) or self._new_instance(number)
-                    agent = instance.agent
-                    if self._seeds_globals:
-                        _seed_globals(seed + len(state.moves))
-                    if instance.hand_id != hand_id:
-                        instance.hand_id = hand_id
-                        if type(agent.rng) is Rng:
-                            agent.rng.seed(seed)
-                        if told:
-                            _ask_for_historian(instance, told[0])
-                    if told:
-                        await _tell(instance, told, call_timed)
-                    if not told or not state.is_complete:
-                        answer(number, await call_timed(0, agent.act(hand_id, state)))
-                    elif instance.historian_error:
-                        raise instance.historian_error
-                    else:
-                        answer(number, Call())  # only to say that the hand has been recorded
-                except BaseException as error:
-                    if task.cancelling():
-                        return
-                    self._fail(number, error)
-        finally:
-            self._tasks.discard(task)
-            if not self._tasks:
-                self._end_turn()
+        questions, inbox, timeout = self._questions, self._inbox, self._timeout
+        while questions and (left := self._turn_ends - time.monotonic()) > 0:
+            number, *_, told = questions[0]
+            try:
+                if told or self._seeds_globals or number not in self._instances:
+                    inbox.answer(number, await self._decide(*questions.popleft()))
+                elif begun := inbox.answer_directly(
+                    questions, self._instances, left, timeout, self._fail
+                ):
+                    number, decision, pending = begun
+                    timer = self._table.timer
+                    inbox.answer(
+                        number, await finish_decision(timer, 0, decision, pending, timeout)
+                    )
+            except BaseException as error:
+                if (task := asyncio.current_task()) and task.cancelling():
+                    return
+                self._fail(number, error)
 
-    def _new_instance(self, number: int) -> _Instance:
-        self._instances[number] = _Instance(self._runner.new_agent(0))
-        return self._instances[number]
+    async def _decide(
+        self, number: int, hand_id: int, seed: int, state: GameState, told: "Told | None"
+    ) -> Action:
+        if (instance := self._instances.get(number)) is None:
+            instance = self._instances[number] = Instance(self._runner.new_agent(0))
+        if self._seeds_globals:
+            _seed_globals(seed + len(state.moves))
+        if instance.enter_hand(hand_id, seed) and told:
+            _ask_for_historian(instance, told[0])
+        if told:
+            await _tell(instance, hand_id, told, self._table.call_timed)
+        if not state.is_complete:
+            action: Action = await self._table.call_timed(0, instance.decide(hand_id, state))
+            return action
+        if instance.historian_error:
+            raise instance.historian_error
+        return Call()  # only to say that the hand has been recorded
 
     def _answer_in_batches(self, policy: "PolicyCaller") -> None:
         while self._questions and time.monotonic() < self._turn_ends:
@@ -172,7 +192,7 @@ class Player:
         self._failures.append(Failure(instance=number, text=text, stops_run=stops_run))
 
 
-def _ask_for_historian(instance: _Instance, seat: int) -> None:
+def _ask_for_historian(instance: Instance, seat: int) -> None:
     instance.historian = instance.historian_error = None
     try:
         historian = instance.agent.historian()
@@ -184,7 +204,10 @@ def _ask_for_historian(instance: _Instance, seat: int) -> None:
 
 
 async def _tell(
-    instance: _Instance, told: "Told", call_timed: Callable[..., Coroutine[Any, Any, Any]]
+    instance: Instance,
+    hand_id: int,
+    told: "Told",
+    call_timed: Callable[..., Coroutine[Any, Any, Any]],
 ) -> None:
     """As in any run, a historian that fails is dropped from the hand."""
     if (historian := instance.historian) is None:
@@ -195,7 +218,7 @@ async def _tell(
             wanted = getattr(historian, "listens_to", None)
             if wanted is None or type(event) in wanted:
                 view = state if getattr(historian, "sees_showdown", False) else state.seen_by(seat)
-                await call_timed(0, historian.record_action(instance.hand_id, view, event))
+                await call_timed(0, historian.record_action(hand_id, view, event))
     except (Exception, SystemExit) as error:
         instance.historian, instance.historian_error = None, error
 

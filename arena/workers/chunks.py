@@ -10,9 +10,10 @@ from typing import Any
 
 from arena._util.interrupts import uninterrupted
 from arena.workers.backends import Backend, open_backend
-from arena.workers.job import ChunkResult, Job, Result
+from arena.workers.job import DEFAULT_CONCURRENCY, ChunkResult, Job, Result
 
 CHUNK_CPU_SECONDS = 0.2
+ISOLATED_CHUNK_CPU_SECONDS = 1.0  # a chunk starts and ends with messages that are nearly empty
 CHUNKS_PER_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
 ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand idles few tables
@@ -64,10 +65,13 @@ class ChunkSizer:
     """Sizes chunks by what earlier ones cost. Results never depend on where the cuts fall."""
 
     def __init__(self, job: Job[Any], slots: int, most: int) -> None:
-        asked, tables = job.play_options.concurrency, job.play_options.tables
+        asked = job.play_options.concurrency
+        tables = asked or min(DEFAULT_CONCURRENCY, job.play_options.tables)
         self._tables = min(
             min(config.max_tables(asked) or tables, tables) for config in job.configs
         )
+        is_isolated = any(config.isolation for config in job.configs)
+        self._cpu_target = ISOLATED_CHUNK_CPU_SECONDS if is_isolated else CHUNK_CPU_SECONDS
         self._slots, self._most = max(slots, 1), most
         self._size = ROUNDS_OF_TABLES * self._tables if asked else 1
         self._units = self._cpu_seconds = self._seconds = 0.0
@@ -76,7 +80,7 @@ class ChunkSizer:
         self._units += len(played.chunk)
         self._cpu_seconds += played.cpu_seconds
         self._seconds += played.seconds
-        target = max(CHUNK_CPU_SECONDS, self._slots / CHUNKS_PER_SECOND)
+        target = max(self._cpu_target, self._slots / CHUNKS_PER_SECOND)
         by_cpu = target / max(self._cpu_seconds, 1e-6)
         by_clock = CHUNK_SECONDS / max(self._seconds, 1e-6)
         self._size = int(self._units * min(by_cpu, by_clock, 4))

@@ -59,8 +59,9 @@ def describe_error(error: BaseException) -> str:
     if isinstance(error, ReportedError):
         return str(error.args[0])
     report = traceback.TracebackException.from_exception(error)
-    ours = tuple(str(Path(__file__).parents[1] / part) for part in ("env", "game", "workers"))
-    ours += ("arena/env/", "arena/game/")  # as compiled modules name their files
+    packages = ("env", "game", "isolation", "workers")
+    ours = tuple(str(Path(__file__).parents[1] / part) for part in packages)
+    ours += tuple(f"arena/{part}/" for part in packages)  # as compiled modules name their files
     ours += (str(Path(arena.agents.__file__).with_name("remote")),)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     return "".join(report.format())
@@ -90,6 +91,7 @@ class TableRunner:
         self._idle: list[Table] = []
         self._faults: dict[int, Fault] = {}
         self._overlapped = self._batched = False
+        self._has_unopened = False
         self._add_table: Callable[[], None] = lambda: None
         caps = (config.max_tables(job.play_options.concurrency) for config in job.configs)
         self._gates = {number: asyncio.Semaphore(cap) for number, cap in enumerate(caps) if cap}
@@ -193,7 +195,7 @@ class TableRunner:
             batch.start(record, self._note_batch_fault)
             sessions = map(batch.sift, sessions)
         waiting = iter(sessions)
-        tables = 0
+        unopened = self.play_options.tables
 
         async def serve() -> None:
             table = self._idle.pop() if self._idle else Table(self)
@@ -204,10 +206,11 @@ class TableRunner:
                 self._idle.append(table)
 
         def add_table() -> None:
-            nonlocal tables
-            if tables < self.play_options.tables:
-                tables += 1
+            nonlocal unopened
+            if unopened:
+                unopened -= 1
                 group.create_task(serve())
+            self._has_unopened = bool(unopened)
 
         try:
             async with asyncio.TaskGroup() as group:
@@ -232,9 +235,11 @@ class TableRunner:
         self, timer: DecisionTimer, agent: int, decision: Any, pending: Any, seconds: float | None
     ) -> Awaitable[Any]:
         self._overlapped = True
-        self._add_table()
+        if self._has_unopened:
+            self._add_table()
         if hasattr(pending, "times_itself"):  # a request to an isolated bot, or for a batch
-            return cast(Awaitable[Any], pending)
+            request: Awaitable[Any] = pending
+            return request
         seconds = None if agent in self.job.untimed else seconds
         return finish_decision(timer, agent, decision, pending, seconds)
 
