@@ -79,7 +79,7 @@ def namesake_files(configs: Iterable[AgentConfig]) -> dict[str, str]:
     for config in configs:
         name = str(config.name)
         namesakes[re.sub(r"( \(\d+\))+$", "", name)][name] = config.origin
-    shown = {}
+    shown: dict[str, str] = {}
     for origins in namesakes.values():
         known = {name: file for name, file in origins.items() if file}
         if known and len(set(origins.values())) > 1:

@@ -44,7 +44,7 @@ class BotProcess:
         options: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
         options |= {"env": environment, "pass_fds": [child_end], "start_new_session": True}
         try:
-            self._child = _starter.submit(subprocess.Popen, command, **options).result()
+            self._child = _starter.submit(lambda: subprocess.Popen(command, **options)).result()
             if sys.platform == "linux":  # the kernel kills its group when our end closes
                 fcntl.fcntl(child_end, fcntl.F_SETOWN, -self._child.pid)
                 fcntl.fcntl(child_end, fcntl.F_SETSIG, signal.SIGKILL)
