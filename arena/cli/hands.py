@@ -60,6 +60,9 @@ def stats(
         with Output(html, force=force, renews=REPORT, inputs=histories.files) as report:
             ledger = save_report(histories, report)
         note(f"Saved the report as {html}")
+    if len(currencies := sorted(histories.summary.currencies)) > 1:
+        listed = " and ".join(code or "chips" for code in currencies)
+        note(f"The hands are in {listed}, which the totals add up without converting.")
     if json:
         print_json(histories.summary.to_dict() | ledger.to_dict())
     else:

@@ -40,6 +40,7 @@ class Batch(NamedTuple, Generic[T]):
     keys: list[int]  # of the valid hands
     left_out: list[LeftOut]
     skipped: list[str]  # the task's reasons
+    currencies: set[str]
 
 
 def read_batches(
@@ -53,6 +54,7 @@ def read_batches(
             batch = _work(group, task, seen)
         summary.repeated += len(group) - len(batch.keys) - len(batch.left_out)
         summary.valid += len(batch.keys)
+        summary.currencies |= batch.currencies
         summary.skip_valid(batch.skipped)
         for left_out in batch.left_out:
             summary.count(left_out)
@@ -90,7 +92,8 @@ def _work(group: list[Entry], task: Task[T], seen: SeenKeys | None = None) -> Ba
             else:
                 hands.append(outcome)
     result, skipped = task(hands)
-    return Batch(result, [hand.key for hand in hands], left_out, skipped)
+    currencies = {hand.info.currency for hand in hands}
+    return Batch(result, [hand.key for hand in hands], left_out, skipped, currencies)
 
 
 def _add_if_all_new(batch: Batch[T], seen: SeenKeys) -> bool:

@@ -31,6 +31,7 @@ class Conversion:
     def __call__(self, hands: list[FinishedHand]) -> tuple[Converted, list[str]]:
         texts, skipped, with_hero = [], [], 0
         for hand in hands:
+            hand.number = hand.number or derived_number("", hand.key or hand.state.to_bytes())
             if self.hero is not None:
                 hand.info = hand.info._replace(hero=self.hero)
                 with_hero += self.hero in seen_by_hero(hand).names

@@ -43,6 +43,14 @@ class FinishedHand(Struct, gc=False):
         return withheld
 
     @property
+    def true_rake(self) -> list[float] | None:
+        """The part of `withheld` that the house took from the pots, without any odd chips."""
+        if self.rake is None or not self.rounded(total := sum(self.rake)):
+            return None
+        paid = sum(amount for amount in self.rake if amount > 0)
+        return [max(amount, 0) * total / paid for amount in self.rake] if total > 0 else None
+
+    @property
     def profits(self) -> tuple[float, ...]:
         if (withheld := self.withheld) is None:
             return self.state.profits

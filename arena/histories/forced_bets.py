@@ -3,6 +3,8 @@
 Histories call a returning player's posts "small blind" and "big blind" too, so the seats decide.
 """
 
+from functools import partial
+
 from arena.game.records import Kind
 from arena.histories.parsed_hand import UnsupportedHand, amount_text
 from arena.histories.steps import Step, Steps
@@ -25,7 +27,8 @@ class ForcedBets:
         self.ante = self.big_blind_ante = self.small_blind = self.big_blind = 0.0
         self.small_blind_seat: int | None = None
         self.big_blind_seat: int | None = None
-        self._find_blinds(button)
+        self.button = self._true_button(button)
+        self._find_blinds(self.button)
         self._find_antes()
         self._check_amounts()
         self.posts = [post for step in self._forced for post in self._posts_of(step)]
@@ -36,6 +39,28 @@ class ForcedBets:
     def _of_kind(self, kind: Kind) -> list[Step]:
         return [step for step in self._forced if step.kind is kind]
 
+    def _true_button(self, button: int) -> int:
+        """Converters that are not told where a dead button lies name an empty seat, or seat 1."""
+        steps, seats = self._steps, self._seats
+        smalls, bigs = self._of_kind(Kind.SMALL_BLIND), self._of_kind(Kind.BIG_BLIND)
+        if len(seats) == 2 or not bigs:
+            return button
+        # The table's own small blind is posted before the big blind, and a dead one after it.
+        has_small = smalls and self._forced.index(smalls[0]) < self._forced.index(bigs[0])
+        first = smalls[0] if has_small else bigs[0]
+        if any(self._place(step, button) > self._place(first, button) for step in bigs):
+            return button
+        if not has_small and any(step.seat != button for step in bigs):
+            return button
+        number = steps.hand.dealer_seat
+        if number != 1 and number == steps.seat_numbers[button]:
+            raise steps.blame(first, f"that is not due, with {steps.names[button]} on the button")
+        return seats[seats.index(first.seat) - 1]
+
+    def _place(self, step: Step, button: int) -> int:
+        """0 on the button's left."""
+        return (step.seat - button - 1) % len(self._steps.names)
+
     def _find_blinds(self, button: int) -> None:
         steps, hand, heads_up = self._steps, self._steps.hand, len(self._seats) == 2
         smalls, bigs = self._of_kind(Kind.SMALL_BLIND), self._of_kind(Kind.BIG_BLIND)
@@ -44,28 +69,18 @@ class ForcedBets:
             self._do_without_big_blind(button, smalls)
             return
 
-        def place(step: Step) -> int:
-            return (step.seat - button - 1) % len(steps.names)
-
-        not_due = f"that is not due, with {steps.names[button]} on the button"
-        small, big = smalls[0] if smalls and heads_up else None, bigs[0]
+        place = partial(self._place, button=button)
+        small = smalls[0] if smalls and heads_up else None
+        big = bigs[0] if heads_up else min(bigs, key=lambda step: step.seat == button)
         if smalls and not heads_up:
             nearest = min(smalls, key=place)
             if later := [step for step in bigs if place(step) > place(nearest)]:
                 small, big = nearest, min(later, key=place)
-            elif nearest.seat == button and self._acts_as_live(nearest):
-                raise steps.blame(nearest, not_due)
-        if big.seat == button and not heads_up and not small:
-            raise steps.blame(big, not_due)
         self._kinds |= {step: Kind.DEAD_BLIND for step in smalls if step is not small}
         self._kinds |= {step: Kind.POSTED_BLIND for step in bigs if step is not big}
         self.big_blind_seat, self._due[big] = big.seat, self.big_blind
         if small:
             self._set_small_blind(small)
-
-    def _acts_as_live(self, small: Step) -> bool:
-        """The table's own small blind is posted before the big blind, and a dead one after it."""
-        return self._forced.index(small) < self._forced.index(self._of_kind(Kind.BIG_BLIND)[0])
 
     def _do_without_big_blind(self, button: int, smalls: list[Step]) -> None:
         """Either an ante took the big blind's last chip, or it is a bomb pot, with antes only."""

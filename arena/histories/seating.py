@@ -53,8 +53,8 @@ def site_openings(steps: Steps, precision: Precision) -> Iterator[GameState]:
     are not the recorded ones. Sites differ on who acts first after an unusual post.
     """
     seats = _seats(steps)
-    stacks, button = _stacks(steps, seats), _button(steps, seats)
-    bets = ForcedBets(steps, seats, button, (precision.noise + 0.5) * precision.chip)
+    stacks, tolerance = _stacks(steps, seats), (precision.noise + 0.5) * precision.chip
+    bets = ForcedBets(steps, seats, _button(steps, seats), tolerance)
     rules = TableRules(
         small_blind=bets.small_blind,
         big_blind=bets.big_blind,
@@ -63,14 +63,15 @@ def site_openings(steps: Steps, precision: Precision) -> Iterator[GameState]:
         max_raises=None,
         chip=precision.chip,
     )
-    buttons, firsts = [button], [None]  # type: list[int], list[int | None]
+    buttons = [bets.button]
+    firsts: list[int | None] = [None]
     if (big := bets.big_blind_seat) is not None:
         small = bets.small_blind_seat
         if len(seats) == 2:
             buttons.insert(0, seats[seats.index(big) - 1])
-        elif small is not None:
-            buttons.append(seats[seats.index(small) - 1])
-        elif seats[seats.index(big) - 1] == button:
+        else:
+            buttons.append(seats[seats.index(big if small is None else small) - 1])
+        if len(seats) > 2 and small is None and buttons[0] == buttons[1]:
             rules = replace(rules, dead_small_blind=True)
         straddlers = {seat for seat, kind, _ in bets.posts if kind is Kind.STRADDLE}
         after_blinds = seats[(seats.index(big) + 1) % len(seats)]

@@ -64,6 +64,7 @@ class ReadSummary:
     valid: int = 0
     invalid: int = 0
     repeated: int = 0  # later copies of a hand, which count nowhere else
+    currencies: set[str] = field(default_factory=set)  # of the valid hands; "" is chips
     skipped_by_reason: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)  # the first ones only
 

@@ -66,7 +66,7 @@ def _count(hands: list[FinishedHand]) -> tuple[list["Counts"], list[str]]:
 
     counter = HandCounter()
     for hand in hands:
-        counter.add(hand.state, hand.names, hand.withheld)
+        counter.add(hand.state, hand.names, hand.withheld, hand.true_rake)
     return counter.take_all(), []
 
 
@@ -76,8 +76,15 @@ def save_report(histories: Histories, output: Output) -> "Ledger":
     report, files, summary = RecordedReport(), histories.files, histories.summary
     for batch in histories.usable(the_hands):
         for hand in batch.result:
-            label, currency, hero = number_in_run(hand.number), hand.info.currency, hand.info.hero
-            report.add(hand.state, hand.names, label, hand.withheld, currency=currency, hero=hero)
+            report.add(
+                hand.state,
+                hand.names,
+                number_in_run(hand.number),
+                hand.withheld,
+                rake=hand.true_rake,
+                currency=hand.info.currency,
+                hero=hand.info.hero,
+            )
         for _, problem, names, _ in batch.left_out:
             if problem:
                 report.add_invalid(names, number_in_run(problem.game_number), problem.cause)

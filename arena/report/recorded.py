@@ -28,19 +28,20 @@ class RecordedReport:
         state: GameState,
         names: Sequence[str],
         label: str,
-        rake: Sequence[float] | None = None,
+        withheld: Sequence[float] | None = None,
         *,
+        rake: Sequence[float] | None = None,
         currency: str = "",
         hero: str | None = None,
     ) -> None:
         """Count a finished hand. If it becomes an example, it is shown under `label`.
 
-        `rake` is, by seat, what the history paid less than `state` awards. `currency` is an ISO
-        code, or "" for chips. The report opens on the player who is most often the `hero`.
+        `withheld` and `rake` are as in `LedgerBuilder.add`. `currency` is an ISO code, or "" for
+        chips. The report opens on the player who is most often the `hero`.
         """
         numbers, heroes = self.statistics.numbers, self._facts.hands_as_hero
         seen_before = hero in numbers
-        luck = self.statistics.add(state, names, rake)
+        luck = self.statistics.add(state, names, withheld, rake)
         if hero is not None and hero in names:
             heroes[hero] += 1
             if not seen_before and len(heroes) <= MAX_PROFILES:
@@ -51,8 +52,8 @@ class RecordedReport:
         source = Source(label, currency[:8])
         agents = tuple([numbers[name] for name in names])
         for cells, measured in zip(self._cells, (None, luck), strict=False):
-            cells.add(state, agents, self.statistics.hands, measured, rake, source)
-        self._facts.add_profits(state, names, rake, source.currency)
+            cells.add(state, agents, self.statistics.hands, measured, withheld, source)
+        self._facts.add_profits(state, names, withheld, source.currency)
 
     def add_invalid(self, names: Iterable[str], label: str, cause: str) -> None:
         """Note a hand that was left out, under each of its players."""

@@ -8,7 +8,7 @@ from arena.stats.intervals import Array
 from arena.stats.ledger import Ledger
 from arena.stats.luck import Luck
 from arena.stats.running_totals import Curves, RunningTotals
-from arena.stats.tally import Tally
+from arena.stats.tally import PER_AMOUNT, RAKE, Tally
 
 _BATCH_HANDS = 256
 _BATCH_NAMES = 48
@@ -34,15 +34,26 @@ class HandCounter:
         self._rows: dict[str, int] = {}
 
     def add(
-        self, state: GameState, names: Sequence[str], rake: Sequence[float] | None = None
+        self,
+        state: GameState,
+        names: Sequence[str],
+        withheld: Sequence[float] | None = None,
+        rake: Sequence[float] | None = None,
     ) -> Luck | None:
-        """Count a finished hand, less what each seat paid in `rake`, and return its luck."""
+        """Count a finished hand, and return its luck.
+
+        `withheld` is, by seat, what a history paid less than `state` awards. Only `rake` of it
+        counts as rake; the rest comes from cash-outs and odd chips.
+        """
         if self._hands == _BATCH_HANDS or len(self._rows) + len(names) > _BATCH_NAMES:
             self._end_batch()
         rows = tuple([self._rows.setdefault(name, len(self._rows)) for name in names])
         # Seeded by the cards, so that a hand's luck does not depend on its place among the others.
         seed = hash((state.board, *filter(None, state.hands))) % 2**64
-        self._tally.add(state, rows, self._hands, seed, rake)
+        self._tally.add(state, rows, self._hands, seed, withheld)
+        for seat, amount in enumerate(withheld or ()):
+            if other := amount - (rake[seat] if rake else 0):
+                self._tally.counts[rows[seat], RAKE] -= round(other * PER_AMOUNT)
         self._hands += 1
         return self._tally.luck
 
@@ -68,10 +79,14 @@ class LedgerBuilder:
         self._book, self._counter = RunningTotals(0), HandCounter()
 
     def add(
-        self, state: GameState, names: Sequence[str], rake: Sequence[float] | None = None
+        self,
+        state: GameState,
+        names: Sequence[str],
+        withheld: Sequence[float] | None = None,
+        rake: Sequence[float] | None = None,
     ) -> Luck | None:
         """As `HandCounter.add`."""
-        luck = self._counter.add(state, names, rake)
+        luck = self._counter.add(state, names, withheld, rake)
         self._number(names)
         self.hands += 1
         while self._counter.full:

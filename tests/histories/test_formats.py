@@ -104,6 +104,7 @@ def test_a_hand_tells_its_currency_hero_time_and_tournament():
     assert cash.info[:5] == ("PokerStars", "Vesta II", "2024-03-04T12:00:00Z", "EUR", "Ann")
     assert (event.info.currency, event.info.hero) == ("", "Bob")
     assert event.info.tournament == Tournament("3100000000", 14, 9.5, 0.5, "USD")
+    assert outcomes(sample("gg.txt"))[2].info.tournament == Tournament("30358", 14, 5.25, 0, "USD")
     live = outcomes(sample("live.phhs"))[1]
     assert (live.number, live.info.date, live.info.currency) == (
         "77",

@@ -103,3 +103,10 @@ def test_an_acpc_log_takes_other_stakes_and_no_other_format_does(tmp_path):
     assert arena_json("hands", "verify", "-", "--stack-bb", 100, input=log)["valid"] == 1
     refused = run_arena("hands", "verify", SAMPLES / "gg.txt", "--stack-bb", 100, status=2)
     assert "ACPC logs only" in refused.stderr
+
+
+def test_a_cash_out_is_no_rake_and_mixed_currencies_are_noted():
+    done = run_arena("hands", "stats", SAMPLES / "gg.txt", "--json")
+    money = {a["name"]: (a["profit"], a["rake"]) for a in json.loads(done.stdout)["agents"]}
+    assert money == {"Hero": (1862, 4), "24e6": (-1857.5, 2), "69bd": (-1, 0)}
+    assert "in chips and USD" in done.stderr

@@ -211,6 +211,16 @@ def test_after_the_flop_a_newcomer_or_the_small_blind_may_be_first(first):
     assert played(hand(streets, {"Bob": 6})).profits == (-2, 4, -2)
 
 
+@pytest.mark.parametrize("seats", [(9, 1, 2), (8, 9, 1), (3, 9, 2)])
+def test_the_blinds_decide_where_a_converter_put_a_dead_button_on_seat_1(seats):
+    ohh = hand(FLOP_BET, {"Bob": 6}, dealer_seat=1)
+    for player, seat in zip(ohh["players"][::-1], seats, strict=True):
+        player["seat"] = seat
+    result = played(ohh)
+    assert dict(zip(result.names, result.profits, strict=True)) == {"Ann": -2, "Bob": 4, "Cat": -2}
+    assert result.names[result.state.dealer] == "Ann"
+
+
 @pytest.mark.parametrize("shown_down", [True, False])
 def test_a_board_run_twice_halves_the_pot(shown_down):
     cards = "Ann Shows Cards [As+Ad], Cat Shows Cards [Ks+Kd]" if shown_down else ""

@@ -32,6 +32,7 @@ _TOURNAMENT = re.compile(
     rf"Tournament #(\w+),(?: ({SYMBOL})({DIGITS})\+(?:{MONEY}\+)?{MONEY}(?: ([A-Z]{{3}}) )?)?",
     re.IGNORECASE,
 )
+_PRICE = re.compile(rf"([$€£¥])({DIGITS})")  # GGPoker has it in the tournament's title
 _LEVEL = re.compile(r"Level ?([0-9]{1,5}|[CLXVI]{1,20})\b")
 _TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)[ -]+(\d\d?):(\d\d?):(\d\d?)(?: \(?(\w+))?", re.ASCII)
 _TABLE = re.compile(
@@ -109,6 +110,8 @@ def _tournament(text: str) -> Tournament | None:
     if not (found := _TOURNAMENT.search(text)):
         return None
     number, symbol, buy_in, bounty, fee, code = found.groups("")
+    if not buy_in and (in_title := _PRICE.search(text)):
+        symbol, buy_in = in_title.groups()
     level = _LEVEL.search(text)
     return Tournament(
         number,

@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 from arena.cards.card import Card
 from arena.game.records import Kind, Move, Pot
 from arena.histories.finished_hand import FinishedHand, writable_names
-from arena.histories.hand_info import CURRENCY_SYMBOLS, NO_DATE, Tournament, derived_number
+from arena.histories.hand_info import CURRENCY_SYMBOLS, NO_DATE, SITE, Tournament, derived_number
 from arena.histories.parsed_hand import exact_text
 from arena.histories.pokerstars.descriptions import describe
 from arena.histories.pokerstars.header import EASTERN, ROMAN
@@ -116,7 +116,8 @@ class _Writer:
         if event := info.tournament:
             symbol = CURRENCY_SYMBOLS.get(event.currency, "")
             price = f"{_money(symbol, event.buy_in)}+{_money(symbol, event.fee)} {event.currency}"
-            entry = price.strip() if event.buy_in else "Freeroll "
+            free = "Freeroll " if info.site in (SITE, "PokerStars") else ""  # or else unknown
+            entry = price.strip() if event.buy_in else free
             title = f"Tournament #{_tournament_number(event)}, {entry}"
             game = f"{title} Hold'em No Limit - Level {_roman(event.level)} ({stakes})"
         else:
