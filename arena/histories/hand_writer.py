@@ -16,6 +16,7 @@ from arena.histories.finished_hand import FinishedHand, writable_names
 from arena.histories.formats import PARQUET, encode, format_to_write
 from arena.histories.hand_file import HandFile
 from arena.histories.hand_info import NO_DATE, HandInfo, Tournament, format_date, run_number
+from arena.histories.ohh.writer import RunRecorder
 from arena.histories.parsed_hand import UnsupportedHand
 from arena.histories.phh.writer import as_tables, is_named_phh
 from arena.histories.replay import showing
@@ -80,6 +81,18 @@ class HandBatch:
             from arena.histories.invariants import assert_valid_hand_history
 
             assert_valid_hand_history(encoded, None if tournament else state)
+
+    def recorder(
+        self, names: Sequence[str]
+    ) -> Callable[[GameState, tuple[int, ...], int, int], None]:
+        """`add` for a table's final state, its agents as indices into `names`, its id and seed."""
+
+        def record(final: GameState, seating: tuple[int, ...], hand_id: int, seed: int) -> None:
+            self.add(final, itemgetter(*seating)(names), hand_id + 1)
+
+        if self._format != "ohh" or self._check:
+            return record
+        return RunRecorder(names, self._run, self._hands, record).record
 
     def finish(self, order: Callable[[int], Any] | None = None) -> Encoded:
         """The hands in the order of their numbers, or of `order(number)`."""

@@ -1,14 +1,12 @@
 """The job of `generate`: play hands and encode them."""
 
 from collections.abc import Sequence
-from operator import itemgetter
 
 from arena.agents.config import AgentConfig
-from arena.game.state import GameState
 from arena.histories.hand_writer import Encoded, HandEncoder
 from arena.matches.schedule import RandomTables
 from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import Seating, TableRunner
+from arena.workers.table_runner import TableRunner
 
 # A hand is some 2 kB. Small chunks reuse warm memory, but a cluster pays for each one.
 CHUNK_HANDS, CLUSTER_CHUNK_HANDS = 300, 5000
@@ -25,11 +23,8 @@ class HistoryJob(Job[Encoded]):
         self.schedule = schedule
 
     async def play(self, chunk: range, runner: TableRunner) -> Encoded:
-        hands, names = self.encoder.batch(), self.names
-
-        def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
-            hands.add(final, itemgetter(*seating)(names), hand_id + 1)
-
+        hands = self.encoder.batch()
+        record = hands.recorder(self.names)
         sessions = self.schedule.sessions(chunk, self.play_options.tables)
         await runner.play(sessions, record, defer=True)
         return hands.finish()

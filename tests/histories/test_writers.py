@@ -14,7 +14,7 @@ from arena.histories import formats
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.formats import WRITERS, encode
 from arena.histories.hand_info import Tournament
-from arena.histories.hand_writer import HandWriter
+from arena.histories.hand_writer import HandEncoder, HandWriter
 from arena.histories.parsed_hand import UnsupportedHand
 from arena.histories.pokerstars.descriptions import describe
 
@@ -164,3 +164,16 @@ def test_a_hand_that_could_not_be_read_is_not_written(monkeypatch, format):
 )
 def test_a_shown_hand_is_named_as_pokerstars_names_it(cards, words):
     assert describe(parse_cards(cards)) == words
+
+
+@pytest.mark.parametrize("options", OPTIONS)
+def test_a_runs_recorder_writes_what_add_does(options):
+    names = ["Ann", 'B"o', "Ann", "x" * 100_000, "Ed", "Flo", "Gus"]
+    by_add, recorded = (HandEncoder("ohh", 10**17).batch() for _ in range(2))
+    record = recorded.recorder(names)
+    for hand_id, state in enumerate(random_hands(30, **OPTIONS[options])):
+        seating = tuple((hand_id + seat) % len(names) for seat in range(state.seats))
+        by_add.add(state, [names[agent] for agent in seating], hand_id + 1)
+        record(state, seating, hand_id, 0)
+    expected = by_add.finish()
+    assert recorded.finish() == expected and expected.data and expected.left_out

@@ -1,4 +1,5 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import final
 
 from arena.game.state import GameState
 from arena.histories.finished_hand import FinishedHand
@@ -8,3 +9,18 @@ def encode(finished: FinishedHand) -> bytes:
 
 def encode_hand(state: GameState, names: Iterable[str], game_number: int) -> bytes:
     """`encode` for a hand that the arena played."""
+
+@final
+class RunRecorder:
+    """Appends (number, text) to `encoded`, or passes a hand that is unusual to `otherwise`."""
+
+    def __init__(
+        self,
+        names: Sequence[str],
+        run: int,
+        encoded: list[tuple[int, bytes]],
+        otherwise: Callable[[GameState, tuple[int, ...], int, int], object],
+    ) -> None: ...
+    def record(
+        self, state: GameState, seating: tuple[int, ...], hand_id: int, seed: int
+    ) -> None: ...

@@ -3,7 +3,7 @@
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.stdint cimport uint8_t, uint64_t
-from libc.string cimport memcpy, memset, strlen
+from libc.string cimport memcmp, memcpy, memset, strlen
 
 from arena.game cimport rules
 from arena.game.chips cimport to_amount, to_chips
@@ -15,6 +15,7 @@ from arena.game.state cimport GameState
 from arena.errors import InputError
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.ohh.header import heading, quoted, quoted_names, recorded_pots
+from arena.histories.parsed_hand import UnsupportedHand
 
 cdef const char* RANKS = b"23456789TJQKA"
 cdef const char* SUITS = b"cdhs"
@@ -23,6 +24,7 @@ cdef tuple ACTIONS = (  # by kind of move
     b"Post Ante", b"Post SB", b"Post BB", b"Fold", b"Check", b"Call", b"Bet", b"Raise", None,
     b"Straddle", b"Post Extra Blind", b"Post Ante", b"Post Dead",
 )
+cdef int MANY_MOVES = 10_000  # far below the longest text that can be read back
 cdef dict table_names = {}  # by the bytes of their rules
 
 
@@ -162,6 +164,27 @@ cdef class Line:
             self.hole_cards(hand, mucked, b"Mucks Cards")
             self.close(b"]},")
 
+    cdef int stakes(self, const Hand* hand, int size, int dealer, Chips small_blind) except -1:
+        self.number(b',"table_size":', size)
+        self.number(b',"dealer_seat":', dealer)
+        self.amount(b',"small_blind_amount":', small_blind)
+        self.amount(b',"big_blind_amount":', hand.rules.big_blind)
+        self.amount(b',"ante_amount":', hand.rules.ante)
+
+    cdef int players(self, const Hand* hand, tuple names, const int* seat_numbers) except -1:
+        cdef int seat
+        if hand.boards > 1:
+            self.put(b',"flags":["Run_It_Twice"]')
+        self.put(b',"players":[')
+        for seat in range(hand.seats):
+            self.number(b'{"id":', seat)
+            self.number(b',"seat":', seat_numbers[seat] if seat_numbers else seat + 1)
+            self.put(b',"name":')
+            self.put(names[seat])
+            self.amount(b',"starting_stack":', rules.starting_stack(hand, seat))
+            self.put(b"}," if hand.dealt_in >> seat & 1 else b',"is_sitting_out":true},')
+        self.close(b'],"rounds":[')
+
     cdef int pots(self, GameState state) except -1:
         cdef Hand* hand = &state.hand
         cdef Pot pot = rules.before_pots()
@@ -224,30 +247,17 @@ def encode(finished):
         line.put(b'"')
     else:
         line.put(quoted(game_number))
-    line.number(b',"table_size":', max(seat_numbers[size - 1], <int>info.table_size))
-    line.number(b',"dealer_seat":', seat_numbers[hand.dealer])
-    line.amount(
-        b',"small_blind_amount":', hand.rules.small_blind or to_chips(line.unit, info.small_blind)
+    line.stakes(
+        hand, max(seat_numbers[size - 1], <int>info.table_size), seat_numbers[hand.dealer],
+        hand.rules.small_blind or to_chips(line.unit, info.small_blind),
     )
-    line.amount(b',"big_blind_amount":', hand.rules.big_blind)
-    line.amount(b',"ante_amount":', hand.rules.ante)
     if (hero := info.hero) is not None:
         dealt &= ~hand.live if rules.several(hand.live) else dealt
         if hero in finished.names:
             seat = finished.names.index(hero)
             line.number(b',"hero_player_id":', seat)
             dealt |= hand.dealt_in & 1 << seat
-    if hand.boards > 1:
-        line.put(b',"flags":["Run_It_Twice"]')
-    line.put(b',"players":[')
-    for seat in range(hand.seats):
-        line.number(b'{"id":', seat)
-        line.number(b',"seat":', seat_numbers[seat])
-        line.put(b',"name":')
-        line.put(names[seat])
-        line.amount(b',"starting_stack":', rules.starting_stack(hand, seat))
-        line.put(b"}," if hand.dealt_in >> seat & 1 else b',"is_sitting_out":true},')
-    line.close(b'],"rounds":[')
+    line.players(hand, names, seat_numbers)
     for seat in finished.mucked:
         mucked |= 1 << seat
     line.rounds(state, dealt, mucked)
@@ -262,3 +272,52 @@ def encode(finished):
 
 def encode_hand(state, names, game_number):
     return encode(FinishedHand(state, tuple(names), str(game_number)))
+
+
+@cython.final
+cdef class RunRecorder:
+    """`encode` for a run's own hands, without a FinishedHand and with its fixed parts cached."""
+
+    cdef object names, otherwise
+    cdef list encoded
+    cdef uint64_t run
+    cdef dict quoted  # names by seating
+    cdef Rules rules  # of `head`
+    cdef bytes head
+    cdef Line line
+
+    def __cinit__(self, names, uint64_t run, list encoded not None, otherwise):
+        self.names, self.run, self.encoded, self.otherwise = names, run, encoded, otherwise
+        self.quoted, self.line = {}, Line.__new__(Line)
+
+    def record(self, GameState state not None, tuple seating not None, uint64_t hand_id, seed):
+        cdef Hand* hand = &state.hand
+        cdef Line line = self.line
+        cdef tuple names = self.quoted.get(seating) or self.quote(seating)
+        if (
+            len(names) != hand.seats or hand.round != rules.COMPLETE or hand.recorded
+            or state.logged > MANY_MOVES
+        ):
+            return self.otherwise(state, seating, hand_id, seed)
+        if self.head is None or memcmp(&self.rules, &hand.rules, sizeof(Rules)):
+            finished = FinishedHand(state, (), "")
+            self.head, self.rules = heading(finished.info, finished.table) + b'"', hand.rules
+        line.size, line.round_id, line.unit = 0, 0, hand.rules.unit
+        line.number(self.head, self.run + hand_id + 1)
+        line.put(b'"')
+        line.stakes(hand, hand.seats, hand.dealer + 1, hand.rules.small_blind)
+        line.players(hand, names, NULL)
+        line.rounds(state, hand.dealt_in, 0)
+        line.close(b'],"pots":[')
+        line.pots(state)
+        line.close(b"]}}\n\n")
+        self.encoded.append((hand_id + 1, line.text[:line.size]))
+
+    cdef tuple quote(self, tuple seating):
+        """No names, if one cannot be written."""
+        try:
+            return self.quoted.setdefault(
+                seating, quoted_names(tuple([self.names[agent] for agent in seating]))
+            )
+        except UnsupportedHand:
+            return ()
