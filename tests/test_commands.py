@@ -3,9 +3,13 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from inspect import signature
+from pkgutil import resolve_name
+from typing import get_args
 
 import pytest
-from support import ARENA, arena_json, run_arena, wait_until
+from support import ARENA, SAVED, arena_json, run_arena, wait_until
 
 from arena import Blueprint
 from arena.cli.app import COMMANDS, SECTIONS
@@ -19,7 +23,14 @@ WRITERS = {
     "train blueprint --export": [*TRAIN, "-i", 10, "--export"],
     "train pushfold": ["train", "pushfold", "-o"],
     "train pushfold --plot": ["train", "pushfold", "--plot"],
+    "chart": ["chart", "@calling", "--plot"],
+    "generate": ["generate", "@calling", "-o"],
+    "hands stats": ["hands", "stats", SAVED / "hands-1.ohh", "--html"],
+    "hands export": ["hands", "export", SAVED / "hands-1.ohh", "-o"],
+    "hands convert": ["hands", "convert", SAVED / "hands-1.ohh", "--format", "ohh", "-o"],
 }
+SMALL_NUMBERS = {"players", "min_players", "max_players", "max_raises", "workers", "abstraction"}
+NOT_COUNTS = {"seed", "replay", "port"}
 
 
 def test_the_help_lists_every_command_whole_under_a_heading():
@@ -29,6 +40,34 @@ def test_the_help_lists_every_command_whole_under_a_heading():
         section = shown.partition(f"{title}:")[2].partition("\n\n")[0]
         assert all(f"\n  {words}  " in section for words in commands)
     assert len(COMMANDS) == sum(map(len, SECTIONS.values()))
+
+
+def test_every_count_may_be_typed_with_a_comma_or_a_suffix():
+    checked = 0
+    for words, home in COMMANDS.items():
+        for name, parameter in signature(resolve_name(home)).parameters.items():
+            kind, option = get_args(parameter.annotation) or (None, None)
+            if kind in (int, int | None) and name not in SMALL_NUMBERS | NOT_COUNTS:
+                assert option.parser, f"{words}: {name} needs count_option"
+                checked += option.parser("0.002k") == 2
+    assert checked > 30
+    assert arena_json("equity", "AA", "random", "-n", "5,000")["deals"] == 5000
+
+
+def test_a_report_is_written_into_a_pipe_and_never_over_a_read_only_file(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor(1) as reader:
+        page = reader.submit(pipe.read_text)
+        run_arena(*WRITERS["hands stats"], pipe)
+    assert (pipe.is_fifo(), page.result().strip()[-7:]) == (True, "</html>")
+    (kept := tmp_path / "report.html").write_text(page.result())
+    kept.chmod(0o444)
+    for command in (
+        [*WRITERS["hands stats"], kept],
+        ["compare", "@calling", "@all_in", "-o", tmp_path],
+        ["league", "@calling", "@all_in", "-o", tmp_path],
+    ):
+        assert "read-only" in run_arena(*command, "--force", status=2).stderr
 
 
 @pytest.mark.parametrize("command", WRITERS)

@@ -1,6 +1,5 @@
 """Writes files whole or not at all. `outputs` decides whether a user's file may be written."""
 
-import codecs
 import glob
 import hashlib
 import os
@@ -12,8 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from arena._util.text import decode_text as decode_text
-from arena.errors import InputError, InputTypeError, RunError
+from arena.errors import InputTypeError, RunError
 
 _MAX_NAME_BYTES = 230  # leaves room for a suffix within the usual limit of 255
 
@@ -88,42 +86,3 @@ def _spooled(path: Path) -> Iterator[BinaryIO]:
 def write_atomically(path: Path, data: bytes) -> None:
     with atomic_writer(path) as file:
         file.write(data)
-
-
-def detect_encoding(head: bytes) -> str:
-    """The codec of a JSON text that starts with `head` (four bytes or more); it drops any BOM."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    # JSON opens with an ASCII character, so a zero byte gives UTF-16 away without a BOM.
-    if head[:1] == b"\0":
-        return "utf-16-be"
-    if head[1:2] == b"\0":
-        return "utf-16-le"
-    return "utf-8-sig"
-
-
-def prepare_output(path: Path) -> None:
-    """Refuse an output file that cannot be written, before any work is spent on it.
-
-    Also removes the drafts of it that killed runs have left.
-    """
-    if path.is_dir():
-        raise InputError(f"{path}: is a directory; name a file")
-    if not path.parent.is_dir():
-        raise InputError(f"{path}: the directory {path.parent} does not exist")
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"{path}: no permission to write in {path.parent}")
-    for draft in path.parent.glob(f".{glob.escape(path.name)}.*.tmp"):
-        with suppress(ValueError, OverflowError, OSError):
-            if not _is_running(int(draft.suffixes[-2][1:])):
-                draft.unlink()
-
-
-def _is_running(pid: int) -> bool:
-    try:
-        os.kill(pid, 0)  # sends nothing
-    except ProcessLookupError:
-        return False
-    return True

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.options import Json, Seed
+from arena.cli.options import Json, Seed, count_option
 
 if TYPE_CHECKING:
     from arena.cards.equity import EquityResult
@@ -22,10 +22,9 @@ def equity(
     ] = "",
     trials: Annotated[
         int | None,
-        typer.Option(
+        count_option(
             "-n",
             "--trials",
-            metavar="N",
             help="Sample N deals. Default: count all if that is quick, else sample 2,000,000.",
         ),
     ] = None,

@@ -61,7 +61,9 @@ MaxMemory = Annotated[
 
 def number_or_none(flag: str, text: str, kind: type[Number]) -> Number | None:
     try:
-        return None if text.strip().lower() == "none" else kind(text)
+        if text.strip().lower() == "none":
+            return None
+        return kind(parse_count(text) if kind is int else text)
     except ValueError:
         wanted = "a whole number" if kind is int else "a number"
         raise InputError(f'{flag} must be {wanted} or "none", not "{text}"') from None

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
+from arena._util.resources import cache_directory
 from arena.agents.config import AgentConfig
 from arena.agents.loading.import_isolation import path_without_bots
 from arena.errors import InputError, RunError
@@ -51,7 +52,9 @@ async def start_bot(
 ) -> tuple[BotProcess, object, Reply | None]:
     """A process that has loaded the bot, psutil's object for it, and its reply."""
     job: Job[None] = Job([config.with_isolation(None)], PlayOptions(act_timeout=limits.act_timeout))
-    start = Start(path_without_bots(), limits.max_memory, pack(job), describe)
+    start = Start(
+        path_without_bots(), str(cache_directory()), limits.max_memory, pack(job), describe
+    )
     process = BotProcess(host_command(limits.sandbox, paths), limits.max_memory, log.write)
     try:
         try:

@@ -153,6 +153,8 @@ class EntryReader(IsolatingReader):
     def load(self) -> AgentConfig:
         path = self._entry.path
         source = self._entry.source
+        if path and path.exists() and not (path.is_dir() or path.is_file()):
+            raise InputError("it is not a regular file")
         configs = self._read_folder(path) if path and path.is_dir() else self.read(source)
         if len(configs) > 1:
             names = ", ".join(str(config.name) for config in configs)
@@ -181,6 +183,8 @@ class EntryReader(IsolatingReader):
         return [name for name, profile in profiles.items() if not profile.is_base]
 
     def visible_to(self, config: AgentConfig) -> list[Path]:
+        if self._overlaps_another():
+            raise InputError("it holds, or links to, another entry or the results")
         for file in config.files():
             if not self._may_read(file):
                 raise InputError(f"it needs {file.name}, which is not part of its entry")
@@ -188,6 +192,17 @@ class EntryReader(IsolatingReader):
         folder = [path, path.resolve()] if path and path.is_dir() else []
         files = filter(self._may_read, files_needed_by(config))
         return sorted({*folder, *(at for at in files if not (folder and self._entry.owns(at)))})
+
+    def _overlaps_another(self) -> bool:
+        """Where a link makes two entries share files, the link is the one at fault."""
+        path, owns = self._entry.path, self._entry.owns
+        places = [at for each in self._rivals if (at := each.path) and not at.is_symlink()]
+        if path and path.is_symlink():
+            target = path.resolve()
+            kept = [*places, *filter(None, [self._output_dir])]
+            if any(target.is_relative_to(at.resolve()) for at in kept):
+                return True
+        return any(owns(at) for at in (*places, self._output_dir) if at)
 
     def _may_read(self, file: Path) -> bool:
         """Its own files and, for an entry that is one file, those beside it that are no entry's."""
@@ -197,12 +212,16 @@ class EntryReader(IsolatingReader):
         if self._output_dir and file.is_relative_to(self._output_dir):
             return False
         is_near = path is None or (path.is_file() and file.is_relative_to(path.resolve().parent))
-        return is_near and not any(rival.owns(file) for rival in self._rivals)
+        rivals = (rival for rival in self._rivals if not (path and rival.owns(path)))
+        return is_near and not any(rival.owns(file) for rival in rivals)
 
     def data_digest(self, config: AgentConfig) -> str:
-        """Of the files that its code names, such as weights."""
-        digest = hashlib.sha256()
-        for file in sorted({at.resolve() for at in files_needed_by(config) if self._may_read(at)}):
+        """Of the files in its folder, and of those that its code names, such as weights."""
+        digest, folder, files = hashlib.sha256(), self._entry.path, files_needed_by(config)
+        if folder and folder.is_dir():
+            inside = (at for at in folder.rglob("*") if at.suffix not in (".pyc", ".log"))
+            files |= {at for at in inside if "/." not in f"/{at.relative_to(folder)}"}
+        for file in sorted({at.resolve() for at in files if at.is_file() and self._may_read(at)}):
             with suppress(OSError), file.open("rb") as opened:
                 digest.update(hashlib.file_digest(opened, "sha256").digest())
         return digest.hexdigest()

@@ -119,6 +119,7 @@ def main() -> None:
     start = Start(*message)
     sys.path[:] = start.import_path
     os.environ.update(ONE_THREAD | dict(os.environ))  # a sandbox may have cleared them
+    os.environ["ARENA_CACHE_DIR"] = start.cache
     # Not RLIMIT_AS: libraries reserve far more addresses than they use.
     allowed = resource.getrlimit(resource.RLIMIT_DATA)[1]
     limit = (

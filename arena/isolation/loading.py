@@ -51,6 +51,8 @@ class IsolatingReader(FieldReader):
         config = config.with_isolation(None)
         if not self._is_exposed(config):
             return super().checked(config, stem)
+        if config.type not in _RUN_CODE:
+            config.build()  # the arena's own code, which fills the cache that a sandbox only reads
         profile = None
         if isinstance(config, PythonConfig) and not (config.params or config.changes):
             script = config.script()

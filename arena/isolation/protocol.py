@@ -19,6 +19,7 @@ class Start(NamedTuple):
     """The first message. The process describes its agents and exits, or else stays to play."""
 
     import_path: list[str]
+    cache: str  # the arena's cache folder, which a sandbox's environment may not name
     max_memory: int  # in bytes
     packed_job: bytes  # a job with one config
     describe: bool

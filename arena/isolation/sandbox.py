@@ -10,6 +10,7 @@ from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
+from arena._util.resources import cache_directory
 from arena.errors import InputError
 
 PLACEHOLDER = "{path}"
@@ -44,8 +45,9 @@ def host_command(sandbox: list[str], bot_paths: Iterable[Path]) -> list[str]:
 
 
 def _installation() -> list[Path]:
-    """Python, its packages and the arena, which may be installed from a checkout."""
+    """Python, its packages, the arena (which may be in a checkout) and its card tables."""
     folders = [sys.base_prefix, sys.prefix, *(str(files(package)) for package in _PACKAGES)]
+    folders.append(str(cache_directory()))
     folders += [site.getusersitepackages()] * bool(site.ENABLE_USER_SITE)
     both = (form(folder) for folder in folders for form in (os.path.abspath, os.path.realpath))
     found = {Path(folder) for folder in both if Path(folder).is_dir()}

@@ -4,7 +4,7 @@ import os
 from typing import Unpack
 
 from arena._util.numbers import whole_number
-from arena.agents.loading.field import SHIPPED, Field, load_configs
+from arena.agents.loading.field import SHIPPED, Field, load_configs, namesake_files
 from arena.errors import InputError, RunError
 from arena.histories.formats import PARQUET
 from arena.histories.hand_writer import HandWriter
@@ -58,6 +58,8 @@ class GenerateRun(Run[Generated]):
         configs = load_configs(field or SHIPPED)
         if not configs:
             raise InputError("the field is empty")
+        for name, file in namesake_files(configs).items():
+            note(f"{name} is {file}")
         low = 2 if min_players is None else min_players
         high = max(3, low) if max_players is None else max_players
         if any(config.fixed_table for config in configs) and None in (min_players, max_players):

@@ -123,7 +123,8 @@ class LeagueRun:
         saved_seed, given_seed = self._store.get("seed"), options.get("seed")
         self._seed = self._setup.seed if given_seed is not None else saved_seed
         self._seed = long_seed() if self._seed is None else self._seed
-        self._rules = digest_of([self._seed, self._settings])
+        # Without the settings that are off, so that a later release can add some.
+        self._rules = digest_of([self._seed, {k: v for k, v in self._settings.items() if v}])
         self._entries = load_entries(field, self._limits, self._setup.stakes, folder)
         self._disqualified = dict(self._entries.problems)
         for saved in self._store.all("disqualified"):
@@ -191,6 +192,9 @@ class LeagueRun:
     def check(self) -> EntryCheck:
         """Each entry that is new plays a few hands against a random agent."""
         new = [name for name in self._qualified() if self._trial_of(name) is None]
+        configs = self._entries.configs
+        unchanged = configs.keys() - new
+        self._held.enter_context(bot_logs(list(configs.values()), self._directory, unchanged))
         bank = self._bank_seconds(self._players or max(min(3, len(self._qualified())), 2))
 
         def trial(line_up: LineUp) -> Match:
@@ -216,10 +220,6 @@ class LeagueRun:
 
     def play(self) -> League:
         self._note_changes()
-        keep = [name for name in self._qualified() if self._trial_of(name) is not None]
-        keep += self._disqualified
-        configs = list(self._entries.configs.values())
-        self._held.enter_context(bot_logs(configs, self._directory, keep))
         try:
             checked = self.check()
             self._new_table()  # which refuses a field that is too small
@@ -240,12 +240,12 @@ class LeagueRun:
     def _note_changes(self) -> None:
         now = self._settings | {"seed": self._seed}
         before = (self._store.get("settings") or self._settings) | {"seed": self._store.get("seed")}
-        if changed := [key for key in now if before.get(key) != now[key]]:
+        changed = [key for key in now if (before.get(key) or 0) != (now[key] or 0)]
+        if changed and before["seed"] is not None:
             flags = ", ".join(f"--{key.replace('_', '-')}" for key in changed)
-            if before["seed"] is not None:
-                note(f"{flags} changed since the last run, so its matches do not count in this one")
-            self._store.put("settings", {"": self._settings})
-            self._store.put("seed", {"": self._seed})
+            note(f"{flags} changed since the last run, so its matches do not count in this one")
+        self._store.put("settings", {"": self._settings})
+        self._store.put("seed", {"": self._seed})
 
     def _new_table(self) -> LeagueTable:
         names, configs = self._qualified(), self._entries.configs

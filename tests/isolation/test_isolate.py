@@ -234,6 +234,8 @@ def test_the_documented_sandbox_hides_what_isolation_alone_does_not(tmp_path, sa
         entries = {"curious/bot.py": curious, "curious/data.bin": "", "rival.py": bot()}
         entries |= {"copier.py": bot(top="import rival")} if sandboxed else {}
         write(tmp_path / "entries", entries)
+        if sandboxed:
+            (write(tmp_path, {"bot.py": bot()}) / "entries" / "linker").symlink_to(tmp_path)
         flags = ["-n", 1, "--workers", 0, *["--sandbox", documented_sandbox()] * sandboxed]
         environment = os.environ | {"ORGANISERS_OWN": "1"}
         done = run_arena(
@@ -243,3 +245,4 @@ def test_the_documented_sandbox_hides_what_isolation_alone_does_not(tmp_path, sa
     assert seen.pop("own data")
     assert seen == dict.fromkeys(seen, not sandboxed)
     assert ("copier: it needs rival.py, which is not part of" in done.stdout) == sandboxed
+    assert ("linker/bot.py: it holds, or links to, another entry" in done.stdout) == sandboxed
