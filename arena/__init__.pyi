@@ -17,6 +17,7 @@ from arena.game.actions import Call as Call
 from arena.game.actions import Fold as Fold
 from arena.game.agent import Agent as Agent
 from arena.game.batching import Batcher as Batcher
+from arena.game.blind_levels import Level as Level
 from arena.game.deal import Deal as Deal
 from arena.game.historian import Historian as Historian
 from arena.game.invariants import InvariantError as InvariantError
@@ -32,20 +33,29 @@ from arena.game.spots import spot as spot
 from arena.game.spots import spot_line as spot_line
 from arena.game.state import GameState as GameState
 from arena.game.table_rules import TableRules as TableRules
+from arena.game.tournament import Tournament as Tournament
+from arena.game.tournament import TournamentResult as TournamentResult
 from arena.histories.invariants import assert_valid_hand_history as assert_valid_hand_history
 from arena.matches.league_result import League as League
+from arena.matches.rating import Rating as Rating
 from arena.matches.results import Comparison as Comparison
 from arena.matches.results import Duel as Duel
+from arena.matches.results import ExploitResult as ExploitResult
 from arena.matches.results import Generated as Generated
 from arena.runs.compare import compare as compare
 from arena.runs.duel import duel as duel
-from arena.runs.exploit import ExploitResult as ExploitResult
 from arena.runs.exploit import exploit as exploit
 from arena.runs.generate import generate as generate
 from arena.runs.league import league as league
+from arena.runs.rate import rate as rate
+from arena.runs.tournament import tournament as tournament
 from arena.solvers.blueprint import Blueprint as Blueprint
 from arena.solvers.blueprint import train_blueprint as train_blueprint
+from arena.solvers.postflop import SpotSolution as SpotSolution
+from arena.solvers.postflop import solve_spot as solve_spot
+from arena.stats.icm import icm as icm
 from arena.stats.ledger import Ledger as Ledger
 from arena.stats.ledger import Standing as Standing
+from arena.stats.standings import TournamentStandings as TournamentStandings
 
 __version__: str

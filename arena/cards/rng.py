@@ -4,7 +4,7 @@ import secrets
 from random import Random
 from typing import TYPE_CHECKING, Any
 
-from arena.cards.stream import Stream, speed_up
+from arena.cards.stream import Stream
 
 
 def fresh_seed() -> int:
@@ -38,4 +38,3 @@ else:
     for _name, _method in vars(Random).items():
         if callable(_method) and not _name.startswith("_") and not hasattr(Rng, _name):
             setattr(Rng, _name, _method)
-    speed_up(Rng)

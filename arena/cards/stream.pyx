@@ -16,20 +16,6 @@ def derive_seed(seed, *coordinates):
     return bits
 
 
-cdef extern from *:
-    """
-    #define rebind(method, type) \\
-        PyDescr_NewMethod((PyTypeObject*)(type), ((PyMethodDescrObject*)(method))->d_method)
-    """
-    object rebind(object, object)
-
-
-def speed_up(type heir not None):
-    """Python calls a compiled method directly only on its own class, not on a subclass."""
-    if issubclass(heir, Stream):
-        heir.random = rebind(Stream.random, heir)
-
-
 @cython.binding(False)
 cdef class Stream:
     """The generator under `Rng`."""

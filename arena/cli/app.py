@@ -24,6 +24,8 @@ SECTIONS = {
     },
     "Run a competition": {
         "league": "arena.cli.league:league",
+        "tournament": "arena.cli.tournament:tournament",
+        "icm": "arena.cli.icm:icm",
     },
     "Write and read hand histories": {
         "generate": "arena.cli.generate:generate",

@@ -10,7 +10,7 @@ import typer
 
 from arena.cli.options import prints_to_stderr
 from arena.errors import InputError, RunError
-from arena.matches.replay_job import ReplayJob
+from arena.game.state import GameState
 from arena.report.console import as_text, note
 from arena.runs.run import Run
 from arena.workers.backends import open_backend
@@ -55,11 +55,13 @@ def replay(run: Run[Any], number: int) -> None:
     from arena.histories.text import state_lines
 
     setup, hand_id = run.setup, number - run.first_number
-    if not run.schedule.has_hand(hand_id):
-        raise InputError(f"this run has no hand {number}")
-    job = ReplayJob(setup.configs, setup.play_options, run.schedule)
+    no_such_hand = InputError(f"this run has no hand {number}")
+    if (job := run.replay_job(hand_id)) is None:
+        raise no_such_hand
     with prints_to_stderr(), closing(open_backend(job, setup.workers, setup.cluster)) as backend:
         (played,) = in_order(backend, [hand_id])
+    if played.result is None:  # its tournament ended sooner
+        raise no_such_hand
     for fault in played.faults:
         note(f"{fault.agent} failed in hand {number}:\n{fault.traceback}")
     final, names = played.result
@@ -71,6 +73,19 @@ def replay(run: Run[Any], number: int) -> None:
             print(
                 as_text(f"Corrected ({str(move.round).lower()}): {said}, so it was a {move.kind}.")
             )
+    _print_spots(final, names, setup.play_options.hide_cards)
+
+
+def _print_spots(final: GameState, names: list[str], hide_cards: bool) -> None:
+    from arena.game.replay import decisions
+    from arena.game.spots import spot_line
+
+    if final.actions:
+        print("Each decision as its bot saw it, after `from arena import spot`:")
+    for before, move in decisions(final):
+        state = before.with_hands(final.hands)
+        print(as_text(f"  # {names[move.seat]}, {str(move.round).lower()}: {move.kind}"))
+        print(f"  {spot_line(state.seen_by(move.seat) if hide_cards else state)}")
 
 
 def execute(context: typer.Context, run: Run[Result], show: Callable[[Result], None]) -> Result:

@@ -4,13 +4,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from arena.cards.rng import Rng
 from arena.game.actions import Action
+from arena.game.class_name import ClassName
 from arena.game.historian import Historian
 from arena.game.state import GameState
-
-
-class _ClassName:
-    def __get__(self, instance: object, owner: type) -> str:
-        return owner.__name__
 
 
 class Agent:
@@ -19,7 +15,7 @@ class Agent:
     if TYPE_CHECKING:
         name: str
     else:
-        name = _ClassName()
+        name = ClassName()
 
     rng: Rng
     """Has the methods of `random.Random`. The arena seeds it afresh for every hand."""

@@ -17,6 +17,7 @@ from arena.game.records import Kind
 from arena.game.table_rules import TableRules
 
 cdef double MAX_CHIPS = 1e14  # sixteen such stacks still count exactly in a double
+cdef object OFF = 0  # the default of the options, which most tables then need not read
 cdef dict units = {}
 cdef tuple KINDS = tuple(Kind)
 
@@ -83,6 +84,8 @@ cdef int read_rules(
     rules.dead_small_blind = bool(dead_small_blind)
     if rules.dead_small_blind and rules.small_blind:
         raise InputError("a dead small blind is not posted: set small_blind=0")
+    if big_blind_ante is straddle is rake_percent is OFF and rake_cap is None:
+        return 0
     rules.big_blind_ante = checked_chips(rules.unit, big_blind_ante, "the big-blind ante")
     rules.straddle = checked_chips(rules.unit, straddle, "the straddle")
     if 0 < rules.straddle <= rules.big_blind:

@@ -21,10 +21,10 @@ cdef int64_t CLOCK_SLACK = 10_000_000  # the coarse clock's longest tick
 
 @cython.final
 cdef class DecisionTimer:
-    """Stands between one table and its agents.
+    """Times the agents of one table.
 
     `heartbeat` is two words that another process may watch: the agent whose code is running (-1
-    for none), and a count of entries. `wait_for(referee, agent, decision, pending, seconds)`
+    for none), and a count of entries. `wait_for(timer, agent, decision, pending, seconds)`
     finishes a decision that has suspended.
     """
 

@@ -47,7 +47,7 @@ class Listener(NamedTuple):
 
 
 class Dispatcher:
-    """In a run, `referee` times agents' own historians, and their errors join `errors`."""
+    """In a run, `timer` times agents' own historians, and their errors join `errors`."""
 
     def __init__(
         self,
@@ -56,11 +56,11 @@ class Dispatcher:
         hide_cards: bool,
         strict: bool,
         errors: list[tuple[int, BaseException]],
-        referee: DecisionTimer | None,
+        timer: DecisionTimer | None,
         numbers: tuple[int, ...],
     ) -> None:
         self.hand_id, self.hide_cards, self.strict = hand_id, hide_cards, strict
-        self.errors, self.referee, self.numbers = errors, referee, numbers
+        self.errors, self.timer, self.numbers = errors, timer, numbers
         self.listeners: list[Listener] = []
         self.wanted_steps = 0
         self.tells_agents = False
@@ -75,8 +75,8 @@ class Dispatcher:
         self.listeners.append(Listener(historian, owner))
 
     def ask_for_historian(self, agent: Agent, seat: int) -> None:
-        if self.referee:
-            self.referee.enter(self.numbers[seat])
+        if self.timer:
+            self.timer.enter(self.numbers[seat])
         try:
             if (historian := agent.historian()) is not None:
                 self.tells_agents = True
@@ -85,8 +85,8 @@ class Dispatcher:
                 self._add(historian, seat)
         except (Exception, SystemExit) as error:
             self._failed(f"of {agent.name}", seat, error)
-        if self.referee:
-            self.referee.leave()
+        if self.timer:
+            self.timer.leave()
 
     async def tell(self, state: GameState, happened: Iterable[Event]) -> None:
         for event in happened:
@@ -102,8 +102,8 @@ class Dispatcher:
                         told = events.HoleCards(event.seat, ())
                 try:
                     recording = historian.record_action(self.hand_id, view, told)
-                    if self.referee and seat is not None:
-                        await _refereed(recording, self.referee, self.numbers[seat])
+                    if self.timer and seat is not None:
+                        await _timed(recording, self.timer, self.numbers[seat])
                     else:
                         await recording
                 except (Exception, SystemExit) as error:
@@ -111,7 +111,7 @@ class Dispatcher:
                     self._failed(type(historian).__name__, seat, error)
 
     def _failed(self, name: str, owner: int | None, error: BaseException) -> None:
-        if self.referee and owner is not None:
+        if self.timer and owner is not None:
             error.add_note("This was in the agent's historian, which was dropped from the hand.")
             self.errors.append((owner, error))
         elif not self.strict:
@@ -122,17 +122,15 @@ class Dispatcher:
             raise error
 
 
-async def _refereed(
-    recording: Coroutine[Any, Any, None], referee: DecisionTimer, agent: int
-) -> None:
-    referee.begin(agent)
+async def _timed(recording: Coroutine[Any, Any, None], timer: DecisionTimer, agent: int) -> None:
+    timer.begin(agent)
     try:
         pending = recording.send(None)
     except StopIteration:
         return
     finally:
-        referee.leave()
-    await referee.finish(agent, recording, pending)
+        timer.leave()
+    await timer.finish(agent, recording, pending)
 
 
 def opening(state: GameState, agents: Sequence[Agent]) -> list[Event]:

@@ -205,18 +205,26 @@ cdef inline bint hands_known(const Hand* hand) noexcept nogil:
     return True
 
 
+cdef int settle_by_cards(Hand* hand) noexcept nogil:
+    cdef Ranking ranking
+    if several(hand.live) and not hands_known(hand):
+        return WAIT
+    rank_boards(hand, &ranking)
+    settle(hand, &ranking)
+    return SETTLE
+
+
 cdef int step(Hand* hand, Move* move) noexcept nogil:
     """Take one automatic step and return its kind, or WAIT. `move` is set if `is_move`."""
     cdef int seat
-    cdef Ranking ranking
-    if hand.to_act != NOBODY or hand.round == COMPLETE or cards_due(hand):
+    if hand.to_act != NOBODY or hand.round == COMPLETE or cards_missing(hand):
         return WAIT
     if hand.round == ANTE and hand.due:
         seat = seat_after(hand.due, hand.dealer)
         hand.due &= ~(1 << seat)
         pay(hand, seat, POST_ANTE, hand.rules.ante, move)
         return POST_ANTE
-    if hand.round == ANTE or hand.round == PREFLOP:
+    if hand.posted < hand.post_count and (hand.round == ANTE or hand.round == PREFLOP):
         if post_forced_bet(hand, move):
             return move.kind
         if hand.to_act != NOBODY:
@@ -227,11 +235,7 @@ cdef int step(Hand* hand, Move* move) noexcept nogil:
     if hand.current_bet and return_uncalled(hand, move):
         return RETURN
     if hand.round == SHOWDOWN or not several(hand.live):
-        if several(hand.live) and not hands_known(hand):
-            return WAIT
-        rank_boards(hand, &ranking)
-        settle(hand, &ranking)
-        return SETTLE
+        return settle_by_cards(hand)
     enter(hand, hand.round + 1)
     return NEXT_ROUND
 
@@ -245,10 +249,14 @@ cdef void run_on(Hand* hand) noexcept nogil:
 
 cdef int cards_due(const Hand* hand) noexcept nogil:
     """Two for the next seat's hole cards, or what the board lacks on this street."""
+    return cards_missing(hand)
+
+
+cdef inline int cards_missing(const Hand* hand) noexcept nogil:
     if hand.round == DEAL_PREFLOP:
         return 2 if hand.due else 0
     if hand.round == DEAL_FLOP or hand.round == DEAL_TURN or hand.round == DEAL_RIVER:
-        return board_size_of(street_of(hand.round)) - hand.board_size
+        return 3 + (hand.round - DEAL_FLOP) // 2 - hand.board_size
     return 0
 
 
@@ -386,21 +394,22 @@ cdef bint next_pot(const Hand* hand, Pot* pot) noexcept nogil:
     pot.eligible = 0
     if first:
         pot.total = pot.total_rake = 0
-    for seat in range(hand.seats):
-        level = level_of(hand, seat)
         # A seat that is all-in with dead money alone still plays for the dead money.
-        if first and not level and hand.all_in >> seat & 1:
-            floor = -1
+        for seat in range(hand.seats if hand.dead else 0):
+            if not level_of(hand, seat) and hand.all_in >> seat & 1:
+                floor = -1
     for seat in range(hand.seats):
         level = level_of(hand, seat)
         if hand.live >> seat & 1 and level > floor:
             last = last and (not pot.eligible or level == pot.level)
             pot.level = min(pot.level, level) if pot.eligible else level
             pot.eligible |= 1 << seat
+    if not first and not pot.eligible:
+        return False
     for seat in range(hand.seats):
         everything += level_of(hand, seat)
         total += min(level_of(hand, seat), pot.level)
-    if first and everything and not pot.eligible:
+    if everything and not pot.eligible:
         pot.eligible = hand.live
     if last:  # with unequal forced bets, a seat that folded may have paid the most
         total = everything
@@ -456,21 +465,22 @@ cdef void add_awards(
     const Hand* hand, Chips amount, Seats eligible, const Ranking* ranking, Chips* awards
 ) noexcept nogil:
     """Add each seat's part of one pot, over all boards, to `awards`."""
-    cdef Seats winners
+    cdef Seats winners, unpaid
     cdef int board, seat
     for board in range(hand.boards):
-        winners = best_of(eligible, ranking.strength[board])
-        for seat in range(hand.seats):
-            if winners >> seat & 1:
-                awards[seat] += share_of(hand, board_share(hand, amount, board), winners, seat)
+        winners = unpaid = best_of(eligible, ranking.strength[board])
+        while unpaid:
+            seat = lowest_bit(unpaid)
+            unpaid &= unpaid - 1
+            awards[seat] += share_of(hand, board_share(hand, amount, board), winners, seat)
 
 
 cdef void settle(Hand* hand, const Ranking* ranking) noexcept nogil:
     cdef Pot pot = before_pots()
     cdef Chips[MAX_SEATS] won, unraked
     cdef int seat
-    memset(won, 0, sizeof(won))
-    memset(unraked, 0, sizeof(unraked))
+    for seat in range(hand.seats):
+        won[seat] = unraked[seat] = 0
     while next_pot(hand, &pot):
         add_awards(hand, pot.amount, pot.eligible, ranking, won)
         if hand.rules.rake_per_million:

@@ -15,8 +15,9 @@ cdef class HoldemSimulation:
     cdef readonly list errors
     cdef object deal
     cdef bint hide_cards, strict
-    cdef DecisionTimer referee
-    cdef tuple numbers  # what the referee calls the agent in each seat
+    cdef DecisionTimer timer
+    cdef tuple numbers  # what the timer calls the agent in each seat
+    cdef tuple names  # by seat, or None to ask the agents
     cdef Cards cards
 
     cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,

@@ -40,15 +40,16 @@ class HoldemSimulation:
     def errors(self) -> list[tuple[int, BaseException]]:
         """The seat and the cause of each decision that an agent failed to make."""
 
-def referee_hand(
+def timed_hand(
     state: GameState,
     agents: tuple[Agent, ...],
+    names: tuple[str, ...],
     historians: tuple[Historian, ...],
     seed: int,
     hide_cards: bool,
     strict: bool,
     hand_id: int,
-    referee: DecisionTimer,
+    timer: DecisionTimer,
     numbers: tuple[int, ...],
 ) -> HoldemSimulation:
-    """A simulation whose decisions `referee` times, knowing each seat's agent by `numbers`."""
+    """A simulation whose decisions `timer` times, knowing each seat's agent by `numbers`."""

@@ -2,7 +2,8 @@
 
 cimport cython
 from cpython.method cimport PyMethod_Check, PyMethod_GET_FUNCTION
-from cpython.ref cimport Py_DECREF, PyObject
+from cpython.ref cimport Py_DECREF, Py_INCREF, PyObject
+from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport uint64_t
 
 from arena.cards.evaluator cimport checked_card
@@ -128,11 +129,11 @@ cdef class HoldemSimulation:
 
     cdef int note_error(self, int seat, error) except -1:
         self.errors.append((seat, error))
-        if self.referee is None:
+        if self.timer is None:
             mistakes.note_if_never_opened(self.agents[seat], error)
         if self.strict or isinstance(error, RunError):
             raise error
-        if self.referee is None and len(self.errors) == 1:
+        if self.timer is None and len(self.errors) == 1:
             logging.getLogger("arena").warning(
                 "%s in seat %d failed to act", self.agents[seat].name, seat, exc_info=error
             )
@@ -140,11 +141,11 @@ cdef class HoldemSimulation:
 
     cdef object failure_of(self, error, bint suspended):
         """What the agent is charged with, or None if `error` must end the hand."""
-        if self.referee is not None:
-            self.referee.leave()
+        if self.timer is not None:
+            self.timer.leave()
         if isinstance(error, (Exception, SystemExit)):
             return error
-        if suspended or self.referee is None or isinstance(error, KeyboardInterrupt):
+        if suspended or self.timer is None or isinstance(error, KeyboardInterrupt):
             return None
         # Not yet suspended, so this is no real cancellation, and must not end the table.
         failure = RuntimeError(f"the agent raised {type(error).__name__}")
@@ -157,22 +158,22 @@ cdef class HoldemSimulation:
         Most agents never do, and driving them directly costs much less than `await`.
         """
         cdef PyObject* sent
-        cdef DecisionTimer referee = self.referee
-        if referee is not None:
-            referee.begin(self.numbers[seat])
+        cdef DecisionTimer timer = self.timer
+        if timer is not None:
+            timer.begin(self.numbers[seat])
         decision = self.agents[seat].act(self.hand_id, view)
         if not PyCoro_CheckExact(decision):
             decision = _awaiting(decision)
         suspended[0] = PyIter_Send(decision, None, &sent)
-        if referee is not None:
-            referee.leave()
+        if timer is not None:
+            timer.leave()
         answer = <object>sent
         Py_DECREF(answer)
-        if referee is None:
+        if timer is None:
             return resume(decision, answer) if suspended[0] else answer
         if suspended[0]:
-            return referee.finish(self.numbers[seat], decision, answer)
-        referee.check_time()
+            return timer.finish(self.numbers[seat], decision, answer)
+        timer.check_time()
         return answer
 
     async def run(self):
@@ -189,12 +190,12 @@ cdef class HoldemSimulation:
         if self.errors:
             self.errors = []
         if state.seat_names is None:
-            state.seat_names = tuple([agent.name for agent in self.agents])
+            state.seat_names = self.names or names_of(self.agents)
         self.draw_cards(hand, seed)
         dispatcher = self.seat_agents(seed)
         cdef int wanted = 0 if dispatcher is None else dispatcher.wanted_steps
         # Whether an agent may have learnt of a card. Only runs, which start afresh, keep track.
-        cdef bint looked = self.referee is None or state.hand.round != rules.STARTING
+        cdef bint looked = self.timer is None or state.hand.round != rules.STARTING
         looked = looked or (dispatcher is not None and dispatcher.tells_agents)
         if wanted >> OPEN & 1:
             await dispatcher.tell(state.copy(), event_dispatch.opening(state, self.agents))
@@ -211,6 +212,7 @@ cdef class HoldemSimulation:
                         raise TypeError(f"act returned {mistakes.not_an_action(action)}")
                     looked = looked or state.log.looked
                     # Copied only if somebody besides `state` and `view` could see it change.
+                    # Copying always would cost simple agents a tenth of their speed.
                     if Py_REFCNT(state) > 1 + (view is state) or wanted & DECISIONS:
                         state = state.copy()
                     step = state.take_action(<Action>action)
@@ -238,13 +240,23 @@ cdef class HoldemSimulation:
                 await dispatcher.tell(state.copy(), events_of(step, state, move.seat))
 
 
-def referee_hand(GameState state not None, tuple agents not None, tuple historians not None, seed,
-                 bint hide_cards, bint strict, hand_id, DecisionTimer referee,
-                 tuple numbers not None):
+def timed_hand(GameState state not None, tuple agents not None, tuple names not None,
+               tuple historians not None, seed, bint hide_cards, bint strict, hand_id,
+               DecisionTimer timer, tuple numbers not None):
     cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
     simulation.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
-    simulation.referee, simulation.numbers = referee, numbers
+    simulation.timer, simulation.numbers, simulation.names = timer, numbers, names
     return simulation
+
+
+cdef tuple names_of(tuple agents):
+    cdef tuple names = PyTuple_New(len(agents))  # a comprehension would build a list first
+    cdef Py_ssize_t seat
+    for seat in range(len(agents)):
+        name = agents[seat].name
+        Py_INCREF(name)
+        PyTuple_SET_ITEM(names, seat, name)
+    return names
 
 
 cdef tuple as_tuple(items, str what):
@@ -255,7 +267,7 @@ cdef tuple as_tuple(items, str what):
 
 cdef object new_dispatcher(HoldemSimulation hand):
     return event_dispatch.Dispatcher(
-        hand.hand_id, hand.historians, hand.hide_cards, hand.strict, hand.errors, hand.referee,
+        hand.hand_id, hand.historians, hand.hide_cards, hand.strict, hand.errors, hand.timer,
         hand.numbers,
     )
 

@@ -63,7 +63,8 @@ def _table_rules(given: dict[str, Any]) -> TableRules:
         raise InputTypeError(f"spot has no keyword {key!r}: {did_you_mean(key, valid)}")
     big_blind = real_number("big_blind", given.get("big_blind", _BIG_BLIND))
     given.setdefault("small_blind", 0 if given.get("dead_small_blind") else big_blind / 2)
-    return TableRules(**given | {"big_blind": big_blind})
+    given["big_blind"] = big_blind
+    return TableRules(**given)
 
 
 def _stacks(

@@ -1,9 +1,8 @@
 """The tables that a run is played at."""
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from arena.cards.rng import Rng
 from arena.errors import InputError
@@ -77,6 +76,14 @@ class Stakes:
 
     @cached_property
     def rules(self) -> TableRules:
-        given = {field.name: getattr(self, field.name, None) for field in fields(TableRules)}
-        chosen: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-        return TableRules(**chosen | {"max_raises": self.max_raises})
+        return TableRules(
+            small_blind=self.small_blind,
+            big_blind=self.big_blind,
+            ante=self.ante,
+            max_raises=self.max_raises,
+            chip=self.chip,
+            big_blind_ante=self.big_blind_ante or 0,
+            straddle=self.straddle or 0,
+            rake_percent=self.rake_percent or 0,
+            rake_cap=self.rake_cap,
+        )

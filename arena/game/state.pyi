@@ -81,12 +81,10 @@ class GameState:
         """The state with these hole cards, by seat. An empty entry leaves that seat as it is."""
     def muck_unknown(self) -> GameState:
         """Settle a showdown that waits for unknown cards: they lose to any that are known."""
-    def _nudge(self, what: Action | Cards | int | None = None) -> GameState:
-        """One smallest step, with the action, cards or showdown standings that it needs."""
+    def _fail_to_act(self) -> GameState:
+        """`apply` for an agent that gave no action."""
     def _redrawn(self, rng: Rng, fewest: int, most: int, low: float, high: float) -> GameState:
         """A new hand at these stakes, with its seats, stacks and button drawn."""
-    def _with_dead_small_blind(self) -> GameState:
-        """The new hand with its big blind directly after the button, as on a real site."""
     @property
     def _posts(self) -> tuple[tuple[tuple[int, Kind, float], ...], float, int | None] | None:
         """The `posts`, `house` and `first` that `_recorded` was given."""

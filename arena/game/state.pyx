@@ -315,29 +315,19 @@ cdef class GameState:
 
     def muck_unknown(self):
         cdef GameState after = advanced(self.copy())
-        return advanced(after._nudge()) if after.hand.round == rules.SHOWDOWN else after
+        if after.hand.round == rules.SHOWDOWN:
+            after.take_standings(None)
+        return advanced(after)
 
-    def _nudge(self, what=None):
+    def _fail_to_act(self):
         cdef GameState after = self.copy()
-        if awaits_action(&self.hand):
-            after.take_action(what)
-        elif rules.cards_due(&self.hand):
-            after.take_cards(what)
-        elif self.hand.round == rules.SHOWDOWN and not self.hand.settled:
-            after.take_standings(what)
-        else:
-            after.take_step()
-        return after
+        after.take_action(None)
+        return advanced(after)
 
     def _redrawn(self, Stream rng not None, int fewest, int most, double low, double high):
         cdef GameState new = GameState.__new__(GameState)
         draw_hand(&new.hand, &self.hand.rules, &rng.state, fewest, most, low, high)
         return new
-
-    def _with_dead_small_blind(self):
-        from dataclasses import replace
-        table_rules = replace(self.rules, dead_small_blind=True)
-        return GameState.from_rules(table_rules, self.stacks, self.dealer)
 
     def _waiting_for(self):
         if awaits_action(&self.hand):

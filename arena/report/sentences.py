@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from arena.matches.results import Comparison, Duel, ExploitResult
 from arena.report.console import counted
 from arena.report.tables import rank_ranges
 from arena.stats.ledger import CommonCorrection, Ledger, Standing
 from arena.stats.sampling import ENOUGH_STRETCHES, MIN_STRETCHES
+
+if TYPE_CHECKING:
+    from arena.stats.standings import TournamentStandings
 
 MAX_PAIRS_LISTED = 12
 
@@ -25,7 +29,7 @@ def remarks(ledger: Ledger) -> list[str]:
     """A duel's verdict speaks for its ranks, so nothing is said of those."""
     if not ledger.agents:
         return ["No game was finished, so there is nothing to rank."]
-    said = [] if isinstance(ledger, Duel) else [*_separation(ledger)]
+    said = [] if isinstance(ledger, Duel) else [*separation(ledger)]
     if isinstance(ledger, Comparison):
         said += _limits(ledger)
     for line in ledger.agents:
@@ -35,7 +39,7 @@ def remarks(ledger: Ledger) -> list[str]:
     ]
 
 
-def _separation(ledger: Ledger) -> Iterator[str]:
+def separation(ledger: "Ledger | TournamentStandings") -> Iterator[str]:
     lines = [line for line in ledger.agents if line.ranked]
     close = [
         f"{rank} and {rank + 1}"

@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing, contextmanager
 from typing import Any, Generic, TypeVar
 
 from arena.errors import RunError
+from arena.matches.replay_job import ReplayJob
 from arena.matches.schedule import Schedule
 from arena.report.console import Progress, note, progress
 from arena.runs.setup import Setup
@@ -38,6 +39,12 @@ class Run(Generic[Result]):
 
     def result(self) -> Result:
         raise NotImplementedError
+
+    def replay_job(self, hand_id: int) -> Job[Any] | None:
+        """The job that plays this hand again, or None if the run has no such hand."""
+        if not self.schedule.has_hand(hand_id):
+            return None
+        return ReplayJob(self.setup.configs, self.setup.play_options, self.schedule)
 
     def wrap_up(self) -> None:
         """Save what there is, however the run ended."""

@@ -11,6 +11,7 @@ import arena
 from arena._util import output_kinds
 from arena._util.interrupts import uninterrupted
 from arena._util.outputs import Kind, OutputDirectory
+from arena.agents.config import AgentConfig
 from arena.agents.loading.field import namesake_files
 from arena.matches.results import Comparison
 from arena.matches.schedule import Schedule
@@ -44,6 +45,18 @@ def open_directory(
         REPORT: output_kinds.REPORT,
     }
     return None if path is None else OutputDirectory(path, kinds | others, force=force)
+
+
+def write_results(
+    directory: OutputDirectory,
+    result: dict[str, Any],
+    settings: dict[str, Any],
+    configs: list[AgentConfig],
+) -> None:
+    field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
+    saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result
+    saved["settings"] = settings | {"field": field}
+    directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
 
 
 class ScoredRun(Run[Result]):
@@ -141,11 +154,7 @@ class ScoredRun(Run[Result]):
         assert self.report_cells is not None
         result = self.result()
         settings = self.settings | {"act_timeout": self._act_timeout()}
-        configs = self.setup.configs
-        field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
-        saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result.to_dict()
-        saved["settings"] = settings | {"field": field}
-        directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
+        write_results(directory, result.to_dict(), settings, self.setup.configs)
         directory[MARKDOWN].write(render_markdown(self.title, result, settings).encode())
         report = render_html(
             title=self.title,

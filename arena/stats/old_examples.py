@@ -75,5 +75,5 @@ def _upgraded(record: bytes, rules: dict[str, Any]) -> bytes:
         elif _KINDS[kind].is_raise:
             action = Bet(state.bets[seat] + added * chip)
         if _KINDS[kind].is_decision:
-            state = dealt(state._nudge(action).advance())
+            state = dealt(state._fail_to_act() if action is None else state.apply(action))
     return pack_example(state, hand_id, agents)

@@ -16,12 +16,6 @@ from arena.stats.sampling import ADJUSTED, LUCK, REAL, ROWS, Sampling
 MAX_CURVE_POINTS = 400
 MAX_RIVALS_LISTED = 100  # on each side; a file of real hands can have thousands of players
 _CORRECTIONS = (None, *Correction)  # by the number that the rules give each
-_BECAME = {
-    Correction.FREE_FOLD: "a check",
-    Correction.ABOVE_STACK: "an all-in",
-    Correction.PAST_CAP: "a call",
-    Correction.NOT_REOPENED: "a call",
-}
 
 
 class Batch(NamedTuple):
@@ -179,7 +173,7 @@ class RunningTotals:
     def _commonest_correction(self, agent: int) -> CommonCorrection | None:
         rows = self._corrections[agent].tolist() if agent < len(self._corrections) else ()
         made = [
-            CommonCorrection(kind.value, _BECAME.get(kind, "a fold"), int(times), int(first))
+            CommonCorrection(kind.value, kind.played_as, int(times), int(first))
             for kind, (times, first) in zip(_CORRECTIONS, rows, strict=False)
             if times and kind and kind is not Correction.ERROR
         ]

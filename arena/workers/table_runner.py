@@ -18,7 +18,7 @@ from arena.game.decision_timer import DecisionTimer
 from arena.game.events import Event, GameStart
 from arena.game.historian import Historian
 from arena.game.invariants import assert_valid_game_state
-from arena.game.simulation import HoldemSimulation, referee_hand
+from arena.game.simulation import HoldemSimulation, timed_hand
 from arena.game.state import GameState
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import (
@@ -269,10 +269,11 @@ class Table:
         self.runner = runner
         self.timer = DecisionTimer(runner._heartbeat, runner.play_options.act_timeout, runner._wait)
         self.stateless: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
-        self.seated: dict[Seating, tuple[Agent, ...]] = {}
+        self.seated: dict[Seating, tuple[tuple[Agent, ...], tuple[str, ...]]] = {}
         self.has_learners = False
 
-    def seat(self, seating: Seating) -> tuple[Agent, ...]:
+    def seat(self, seating: Seating) -> tuple[tuple[Agent, ...], tuple[str, ...]]:
+        """Each seat's agent, and its name."""
         agents = []
         for seat, number in enumerate(seating):
             key = number, seating[:seat].count(number)
@@ -285,7 +286,8 @@ class Table:
         if len(self.seated) >= MAX_SEATINGS_KEPT and not self.has_learners:
             self.seated.clear()
         self.runner.job.on_seated(self, seating, agents)
-        self.seated[seating] = tuple(agents)
+        names = self.runner.job.names
+        self.seated[seating] = tuple(agents), tuple([names[number] for number in seating])
         return self.seated[seating]
 
     def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
@@ -304,9 +306,9 @@ class Table:
         checker = _Checker() if play_options.check else None
         watchers = (*historians, checker) if checker else tuple(historians)
         for state, seating, hand_id, seed in session:
-            agents = seated.get(seating) or self.seat(seating)
-            simulation = referee_hand(
-                state, agents, watchers, seed, hide_cards, strict, hand_id, timer, seating
+            agents, names = seated.get(seating) or self.seat(seating)
+            simulation = timed_hand(
+                state, agents, names, watchers, seed, hide_cards, strict, hand_id, timer, seating
             )
             try:
                 final = await (in_turn(simulation, seating) if in_turn else simulation.run())

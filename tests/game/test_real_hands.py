@@ -1,7 +1,8 @@
-"""Hands that people and other programs played, which lie outside the repository."""
+"""Hands that people and other programs played. docs/internals/testing.md has their sources."""
 
 import gzip
 import json
+import tomllib
 
 import pytest
 from support import arena_json, shared_data
@@ -39,6 +40,16 @@ def test_real_hands_end_on_their_recorded_stacks(name, count):
         final = replayed(hand)
         assert list(final.stacks) == hand["finish"], hand["id"]
         assert_valid_game_state(final)
+
+
+def test_pluribus_as_published_ends_on_its_recorded_stacks():
+    folder = shared_data("histories/phh/pluribus")
+    files = sorted(folder.rglob("*.phh"))
+    for file in files:
+        (entry,) = entries([str(file)])
+        recorded = tomllib.loads(file.read_text())["finishing_stacks"]
+        assert list(replay_entry(entry).state.stacks) == recorded, file
+    assert files
 
 
 def test_other_programs_histories_verify():

@@ -16,7 +16,7 @@ import psutil
 import pytest
 from support import ARENA, CONFIGS, ROOT, arena_json, run_arena, wait_until
 
-from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent
+from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent, tournament
 from arena.agents.loading.field import load_configs
 from arena.workers import dask_backend as backend
 from arena.workers.chunks import ChunkSizer
@@ -95,6 +95,11 @@ def machines(tmp_path_factory):
         yield machines
     finally:
         machines.stop()
+
+
+def test_tournaments_end_as_they_do_locally(machines):
+    on_cluster = tournament(RANDOM, CALLING, num_games=20, seed=1, cluster=machines.address)
+    assert on_cluster == tournament(RANDOM, CALLING, num_games=20, seed=1, workers=0)
 
 
 def test_files_are_sent_and_the_result_is_the_local_one(machines, tmp_path):

@@ -1,4 +1,4 @@
-// Cumulative profit.
+// Cumulative profit, or a tournament's stacks.
 "use strict";
 {
   const { curves } = DATA;
@@ -28,7 +28,7 @@
       stroke: colour(`--series-${index}`),
       width: 2,
       points: { show: false },
-      value: legend((value) => signed(value, 0)),
+      value: legend((value) => ("unsigned" in holder.dataset ? amount : signed)(value, 0)),
     }));
     const options = {
       ...size(),
