@@ -256,4 +256,13 @@ def _trained_config(path: Path) -> dict[str, str] | None:
 
 
 def _path_hint(text: str) -> str:
-    return f"""; for that kind of agent, write '{{"type": "{text}"}}'""" if text in CONFIGS else ""
+    """What was probably meant by a path that does not exist."""
+    for suffix in (".py", ".json", ".npz"):
+        if os.path.isfile(text + suffix):  # noqa: PTH113 (Path's raises on a name too long)
+            return f'; did you mean "{text}{suffix}"?'
+    if text in CONFIGS:
+        return f"""; for that kind of agent, write '{{"type": "{text}"}}'"""
+    path = Path(text)
+    name = "@shipped" if path.parts[-2:] == ("examples", "configs") else f"@{path.stem}"
+    is_shipped = name == "@shipped" or name in shipped_agents()
+    return f'; for what comes with the arena, write "{name}"' if is_shipped else ""
