@@ -12,9 +12,11 @@ from pathlib import Path
 
 from timing import versus, yardstick
 
-BOT = (
-    "from arena import *\nclass Bot(Agent):\n    async def act(self, hand_id, state):\n        {}\n"
-)
+BOT = """from arena import Agent, AllIn, Bet, Call, Fold
+class Bot(Agent):
+    async def act(self, hand_id, state):
+        {}
+"""
 SIMPLE = {
     "all_in": "return AllIn()",
     "calling": "return Call()",

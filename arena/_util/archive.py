@@ -32,11 +32,20 @@ _DAMAGE = (
 
 
 def write_archive(
-    path: Path, header: Mapping[str, object], arrays: Arrays, *, compress: bool = False
+    path: Path,
+    header: Mapping[str, object],
+    arrays: Arrays,
+    *,
+    compress: bool = False,
+    quickly: bool = False,
 ) -> None:
     """Write atomically. The same content gives the same bytes."""
     method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
-    with atomic_writer(path) as file, zipfile.ZipFile(file, "w", method) as archive:
+    level = 1 if quickly else None
+    with (
+        atomic_writer(path) as file,
+        zipfile.ZipFile(file, "w", method, compresslevel=level) as archive,
+    ):
         with archive.open(_HEADER, "w") as member:
             member.write(json.dumps(header, separators=(",", ":")).encode())
         for name, array in arrays.items():

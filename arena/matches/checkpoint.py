@@ -47,7 +47,7 @@ class Checkpoint:
         header |= {"act_timeouts": self.act_timeouts}
         parts = dict(zip(_PARTS, (*self.progress, *(self.before_last_stretch or ())), strict=False))
         arrays = {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
-        write_archive(path, header, arrays, compress=True)
+        write_archive(path, header, arrays, compress=True, quickly=True)
 
     def changes_in(self, settings: dict[str, Any], agents: dict[str, dict[str, str]]) -> list[str]:
         return changes_between(self.settings, self.agents, settings, agents)

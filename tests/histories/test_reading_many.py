@@ -2,11 +2,14 @@
 
 import gzip
 import json
+import os
 import shutil
+import signal
+import subprocess
 import tracemalloc
 
 import pytest
-from support import arena_json, run_arena
+from support import ARENA, arena_json, run_arena
 from support.hand_samples import SAMPLES, encoded, outcomes, random_hands
 
 from arena import InputError
@@ -110,3 +113,16 @@ def test_a_cash_out_is_no_rake_and_mixed_currencies_are_noted():
     money = {a["name"]: (a["profit"], a["rake"]) for a in json.loads(done.stdout)["agents"]}
     assert money == {"Hero": (1862, 4), "24e6": (-1857.5, 2), "69bd": (-1, 0)}
     assert "in chips and USD" in done.stderr
+
+
+def test_ctrl_c_ends_the_workers_quietly():
+    command = [*ARENA, "hands", "verify", "-", "--workers", "2"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(command, start_new_session=True, **pipes) as process:
+        process.stdin.write(encoded(STATES) * 20)  # returns once two batches have been read
+        process.stdin.flush()
+        os.killpg(process.pid, signal.SIGINT)
+        errors = process.communicate()[1].decode()  # returns once no worker holds the pipes
+    assert process.returncode == 130
+    assert "Traceback" not in errors
+    assert "leaked" not in errors

@@ -40,6 +40,7 @@ FORGERS = [
     ' "ohh": {\\ ',
     "Zoë 100%25 🂡\u2028",
     "Ann collected 9 from pot",
+    "a." * 40,
     "Table 'x' Seat #2 is the button",
 ]
 

@@ -17,7 +17,7 @@ QUICK = {"isolate": True, "workers": 0, "seed": 1, "num_games": 20}
 
 LEARNER = """
 import asyncio
-from arena import *
+from arena import Agent, Bet, Call, Fold, Historian, Round
 class Watcher(Historian):
     sees_showdown = True
     def __init__(self): self.events = self.shown = 0

@@ -53,6 +53,7 @@ _OTHER_VARIANTS = {
 _VARIANTS = Vocabulary("variant", {"NT": ""} | _OTHER_VARIANTS)
 _NUMBER = re.compile(r"[0-9]{1,28}(?:\.[0-9]*)?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _PLAYER = re.compile(r"p([0-9]{1,3})", re.IGNORECASE)
+_DEEP_KEY = re.compile(rb"(?:^|[\r\n{,])(?:[^=\r\n.#{,]*+\.){33}")
 _MAX_PLAYERS = 100
 
 
@@ -135,6 +136,8 @@ def parse_hand(data: bytes) -> ParsedHand:
 
 
 def _fields(data: bytes) -> dict[str, Any]:
+    if _DEEP_KEY.search(data):  # tomllib would take a time that grows as the square
+        raise InvalidHand("a key has more than 32 dots")
     try:
         fields = tomllib.loads("\n".join(re.split("\r\n?|\n", hand_text(data))))
     except RecursionError:
@@ -142,7 +145,8 @@ def _fields(data: bytes) -> dict[str, Any]:
     except InvalidHand:
         raise
     except ValueError as error:
-        raise InvalidHand(f"not valid TOML: {error!s:.200}".replace(")", " of the hand)")) from None
+        cause = re.sub(r"(column \d+)\)$", r"\1 of the hand)", f"{error!s:.200}")
+        raise InvalidHand(f"not valid TOML: {cause}") from None
     if len(fields) == 1 and isinstance(table := next(iter(fields.values())), dict):
         fields = table
     for key in list(fields)[:100]:

@@ -94,7 +94,10 @@ def _quoted(text: str) -> str:
         code = ord(found[0])
         return f"\\u{code:04X}" if code < 0x10000 else f"\\U{code:08X}"
 
-    return f'"{_UNSAFE.sub(escape, text)}"'
+    safe = _UNSAFE.sub(escape, text)
+    if safe.count(".") > 32:  # the reader would take it for a key that is nested too deeply
+        safe = safe.replace(".", "\\u002E")
+    return f'"{safe}"'
 
 
 def _number(number: str) -> str:
