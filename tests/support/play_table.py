@@ -60,6 +60,8 @@ def open_table(*arguments, cwd):
     ):
         try:
             address = server.stdout.readline().strip()
+            if not address:
+                server.wait(60)  # for its message
             assert address.startswith("http://127.0.0.1:"), (cwd / "stderr").read_text()
             client = Client(address)
             client.pid = server.pid
