@@ -19,6 +19,7 @@ POT_PERCENTS = (33, 50, 75, 100)
 MAX_ERROR_TEXT = 4000
 # Cards as a bot might print them: "As", "AsKd", "A♠" or a starting hand such as "AKo".
 _CARD_TEXT = re.compile(r"(?<![^\W_])(?:(?:[2-9TJQKA][cdhs♣♦♥♠])+|[2-9TJQKA]{2}[so])(?![^\W_])")
+_CARETS = re.compile(r"^ +[~^]+\n", re.MULTILINE)  # they point at nothing once lines wrap
 
 
 def table_data(session: Session) -> dict[str, Any]:
@@ -64,7 +65,7 @@ def replay_data(hand: PlayedHand, show_cards: bool) -> dict[str, Any]:
         "number": hand.number,
         "toAct": None if hand.is_over else seen.to_act,
         "over": hand.is_over,
-        "problems": [(title, safe(text)) for title, text in problems],
+        "problems": [(title, safe(_CARETS.sub("", text))) for title, text in problems],
     }
 
 

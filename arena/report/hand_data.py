@@ -30,6 +30,7 @@ def hand_data(
     number: str,
     *,
     withheld: Sequence[float] | None = None,
+    rake: Sequence[float] | None = None,
     corrections: bool = True,
     errors: Mapping[int, str] | None = None,
 ) -> dict[str, Any]:
@@ -42,7 +43,7 @@ def hand_data(
     steps: list[dict[str, Any]] = []
     decided = enumerate(decisions(state))
     line, shown_from = "", 0
-    for step in table.steps(withheld):
+    for step in table.steps(withheld, rake):
         data: dict[str, Any] = {"text": step.text, "changes": changes(view, step.view)}
         steps.append(data)
         view = step.view

@@ -49,7 +49,7 @@ class RecordedReport:
                     cells.also_followed.add(numbers[hero])
         if self._cells[1:] and sum(map(bool, state.hands)) < len(state.dealt_in):
             del self._cells[1]
-        source = Source(label, currency[:8])
+        source = Source(label, currency[:8], rake)
         agents = tuple([numbers[name] for name in names])
         for cells, measured in zip(self._cells, (None, luck), strict=False):
             cells.add(state, agents, self.statistics.hands, measured, withheld, source)

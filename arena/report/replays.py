@@ -62,7 +62,13 @@ class Replays:
         number = source.label if source else str(hand.hand_id)
         # A history holds only what was played, so nothing in it was corrected.
         data = hand_data(
-            state, labels, amounts, number, withheld=hand.withheld, corrections=source is None
+            state,
+            labels,
+            amounts,
+            number,
+            withheld=hand.withheld,
+            rake=source.rake if source else None,
+            corrections=source is None,
         )
         step_of_move = [index for index, step in enumerate(data["steps"]) if "move" in step]
         self.hands.append(data)

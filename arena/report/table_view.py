@@ -96,10 +96,13 @@ class TableView:
         }
         self._show_chances()
 
-    def steps(self, withheld: Sequence[float] | None = None) -> Iterator[Step]:
+    def steps(
+        self, withheld: Sequence[float] | None = None, rake: Sequence[float] | None = None
+    ) -> Iterator[Step]:
         """Every move and deal so far, and the result if there is one.
 
-        `withheld` is, by seat, what a history paid out less than the rules award.
+        `withheld` is, by seat, what a history paid out less than the rules award, and `rake` is the
+        part of that which the house took from the pots.
         """
         state, moves = self.state, self.state.moves
         next_rounds = [*(move.round for move in moves[1:]), state.round]
@@ -108,7 +111,7 @@ class TableView:
             yield self._play(move, Round.PREFLOP <= move.round < next_round, index)
         yield from self._deal_the_rest()
         if state.is_complete:
-            yield self._settle(withheld or [0] * state.seats)
+            yield self._settle(withheld or [0] * state.seats, rake or [0] * state.seats)
 
     def _play(self, move: Move, ends_street: bool, index: int) -> Step:
         seat, kind, amounts = move.seat, move.kind, self.amounts
@@ -194,13 +197,17 @@ class TableView:
                 texts[seat] = _percent(amount / total, exact=bool(board))
         return texts
 
-    def _settle(self, withheld: Sequence[float]) -> Step:
+    def _settle(self, withheld: Sequence[float], rake: Sequence[float]) -> Step:
         state, amounts = self.state, self.amounts
-        won = [award - kept for award, kept in zip(state.winnings, withheld, strict=True)]
+        got = [award - kept for award, kept in zip(state.winnings, withheld, strict=True)]
+        # A cash-out is no win. A few odd chips that a site gave to another winner are.
+        outside = [raked - kept for raked, kept in zip(rake, withheld, strict=True)]
+        outside = [amount if abs(amount) > state.seats * state.chip else 0 for amount in outside]
+        won = [total - amount for total, amount in zip(got, outside, strict=True)]
         paid = [amount > 0 and amounts[amount] != amounts[0] for amount in won]
         self._show_chances()
         self.view = self.view | {
-            "stacks": [amounts[left + more] for left, more in zip(self.stacks, won, strict=True)],
+            "stacks": [amounts[left + more] for left, more in zip(self.stacks, got, strict=True)],
             "bets": [
                 f"wins {amounts[amount]}" if wins else ""
                 for amount, wins in zip(won, paid, strict=True)
@@ -208,7 +215,7 @@ class TableView:
             "winners": paid,
             "equities": [""] * state.seats,
             "acting": None,
-            "pots": [*self._results(), *self._house_lines(round(sum(withheld), 9))],
+            "pots": [*self._results(), *self._house_lines(sum(rake), outside)],
         }
         text: Sentence = ["Showdown:" if state.went_to_showdown else "End:"]
         for seat in range(state.seats):
@@ -231,15 +238,17 @@ class TableView:
                     *([", against ", *_listed(losers, "and")] if losers else []),
                 ]
 
-    def _house_lines(self, withheld: float) -> Iterator[Sentence]:
+    def _house_lines(self, rake: float, outside: Sequence[float]) -> Iterator[Sentence]:
         for title, amount in (
             ("Added by the house", self.state.house_chips),
             ("Rake", self.state.rake),
-            ("Rake and fees", withheld),
-            ("Paid beyond the pots", -withheld),
+            ("Rake and fees", round(rake, 9)),
         ):
             if amount > 0:
                 yield [f"{title}: {self.amounts[amount]}"]
+        for seat, amount in enumerate(outside):
+            if amount:
+                yield [f"Outside the pots: {self.amounts.signed(amount)}", " for ", seat]
 
 
 @lru_cache(maxsize=1024)

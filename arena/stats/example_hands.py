@@ -16,6 +16,7 @@ class Source(NamedTuple):
 
     label: str
     currency: str  # an ISO code, or "" for chips
+    rake: Sequence[float] | None  # by seat, the part of `withheld` that was rake
 
 
 class ExampleHand(NamedTuple):
@@ -33,9 +34,13 @@ def pack_example(
     withheld: Sequence[float] | None = None,
     source: Source | None = None,
 ) -> bytes:
-    texts = source and [text[:MAX_TEXT].encode(errors="replace").decode() for text in source]
-    header = hand_id, agents, withheld and list(withheld), texts
+    told = source and [_bounded(source.label), _bounded(source.currency), source.rake]
+    header = hand_id, agents, withheld, told
     return orjson.dumps(header, option=_ONE_LINE) + state.to_bytes()
+
+
+def _bounded(text: str) -> str:
+    return text[:MAX_TEXT].encode(errors="replace").decode()
 
 
 def unpack_example(packed: bytes) -> ExampleHand:

@@ -60,8 +60,23 @@ def test_rake_is_shown_and_comes_out_of_the_win():
     text, _, pots = shown(raked)[-1]
     assert (text, pots[1]) == ("Showdown: Ann wins 397.", "Rake: 3")
     recorded = scripted(["AsAd", "KsKd"], DRY, [AllIn()])
-    text, _, pots = shown(recorded, Amounts.in_currency("USD"), withheld=[4.5, 0])[-1]
+    text, _, pots = shown(recorded, Amounts.in_currency("USD"), withheld=[4.5, 0], rake=[4.5, 0])[
+        -1
+    ]
     assert (text, pots[1]) == ("Showdown: Ann wins $395.50.", "Rake and fees: $4.50")
+
+
+def test_a_cash_out_is_neither_a_win_nor_rake():
+    state = scripted(["AsAd", "KsKd"], DRY, [AllIn()], [20, 20])
+    text, view, pots = shown(state, Amounts.in_currency("USD"), withheld=[11.5, -9], rake=[2, 0])[
+        -1
+    ]
+    assert (text, view["stacks"]) == ("Showdown: Ann wins $38.", ["$28.50", "$9"])
+    assert pots[1:] == [
+        "Rake and fees: $2",
+        "Outside the pots: \N{MINUS SIGN}$9.50 for Ann",
+        "Outside the pots: +$9 for Bob",
+    ]
 
 
 def test_a_board_run_twice_has_a_winner_for_each():
