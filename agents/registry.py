@@ -22,6 +22,7 @@ CONFIGS = {
     "http": "arena.agents.remote.http:HttpConfig",
     "preflop_chart": "arena.agents.preflop_chart:PreflopChartConfig",
     "pro": "arena.agents.pro:ProConfig",
+    "pro_deep": "arena.agents.pro_deep:ProDeepConfig",
     "push_fold": "arena.agents.push_fold:PushFoldConfig",
     "python": "arena.agents.loading.python_config:PythonConfig",
     "random": "arena.agents.random_play:RandomConfig",
