@@ -2,12 +2,14 @@
 
 import os
 import re
+import shlex
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import ROOT
+from support import ARENA, ROOT, run_arena
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TUTORIAL = ROOT / "docs" / "guides" / "tutorial.md"
@@ -45,6 +47,31 @@ def test_the_tutorial_goes_as_it_says(tmp_path):
     worst_leak = re.search(r"<b>(.*?)</b>", report.partition("<bdi>MyBot</bdi> leaks")[2])
     assert worst_leak[1] == "Calls with no pair"
     assert (tmp_path / "decisions.parquet").read_bytes().startswith(b"PAR1")
+
+
+def test_the_readmes_commands_run(tmp_path):
+    """As written, but shortened: of a repeated flag, the last counts."""
+    shorter = {
+        "compare": "-n 1 --seatings 30",
+        "rate": "-n 12 --exploit-hands 4",
+        "duel": "--max-hands 200",
+        "generate": "-n 20",
+    }
+    (tmp_path / "my_bot.py").write_text(blocks(PAGES[0], "python")[0])
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    lines = re.findall(r"(?:^|/)arena (.*)", "".join(blocks(PAGES[0], "sh")), re.MULTILINE)
+    commands = [shlex.split(line, comments=True) for line in lines]
+    assert {words[0] for words in commands} == {*shorter, "play"}
+    for words in commands:
+        if words[0] in shorter:
+            run_arena(*words, *shorter[words[0]].split(), "--workers", 0, cwd=tmp_path)
+            continue
+        serve = [*ARENA, *words, "--no-browser"]
+        with subprocess.Popen(serve, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:
+            address = server.stdout.readline()
+            server.send_signal(signal.SIGINT)
+        assert "http://127.0.0.1:" in address
+    assert (tmp_path / "rating" / "report.html").exists() and (tmp_path / "hands.ohh").exists()
 
 
 def anchors(page):

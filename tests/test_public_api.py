@@ -4,9 +4,11 @@ import dataclasses
 import enum
 import importlib
 import inspect
+import re
 import sys
 import typing
 from pathlib import Path
+from pkgutil import resolve_name
 
 import typer.main
 from pydantic import BaseModel
@@ -25,6 +27,7 @@ PACKAGES = [
     ".events",
     ".historians",
     ".solvers.blueprint",
+    ".solvers.postflop",
     ".solvers.pushfold",
     ".solvers.small",
 ]
@@ -68,8 +71,17 @@ def members(name, owner):
                 yield from parameters(f"{name}.{member}", value)
 
 
+def imported_by_the_manual():
+    """Whatever the docs or the examples import is public too."""
+    root = PINNED.parents[1]
+    for file in (*root.glob("docs/**/*.md"), *root.glob("examples/**/*.py")):
+        for module, names in re.findall(r"from (arena\.[\w.]+) import ([\w, ]+)", file.read_text()):
+            for name in names.split(", "):
+                yield f"{module}.{name}", resolve_name(f"{module}.{name}")
+
+
 def python_names():
-    exported = {}
+    exported = dict(imported_by_the_manual())
     for package in (importlib.import_module(f"arena{suffix}") for suffix in PACKAGES):
         exported |= {f"{package.__name__}.{key}": getattr(package, key) for key in package.__all__}
     for name, value in exported.items():
