@@ -1,6 +1,7 @@
 """The figures of docs/reference/pro.md: `python benchmarks/pro.py [PART...] [--agent AGENT]`.
 
-The parts are pluribus (with --hands FILE), opponents and speed.
+The parts are pluribus, opponents and speed. The first needs `--hands FILE`: the Pluribus hands, in
+the form that tests/game/test_real_hands.py reads.
 """
 
 import argparse

@@ -1,11 +1,12 @@
 """Abstraction 2: its training, and how real decisions are mapped to trained situations."""
 
 import random
+import shutil
 import zipfile
 
 import numpy as np
 import pytest
-from support import table
+from support import SAVED, table
 
 from arena import AllIn, Bet, Blueprint, Call, Fold, InputError, parse_cards, train_blueprint
 from arena._util.archive import open_archive, write_archive
@@ -102,6 +103,15 @@ def test_a_resumed_run_writes_the_same_file_also_once_the_pool_is_full(tmp_path,
     train_blueprint(tmp_path / "resumed", 1500, resume=True, workers=1)
     assert (tmp_path / "straight").read_bytes() == (tmp_path / "resumed").read_bytes()
     assert set(np.load(tmp_path / "resumed")["details"]) == {0, 1, 2, 3}
+
+
+def test_saved_files_still_open(tmp_path):
+    full, export = (Blueprint.load(SAVED / f"blueprint-v2{end}.npz") for end in ("", "-export"))
+    assert full.iterations == export.iterations == 20_000
+    calls = [chances(blueprint, Call(), "allin", stacks=(12, 12)) for blueprint in (full, export)]
+    assert calls[0] == pytest.approx(calls[1], abs=0.04) and 0.3 < calls[0].mean() < 0.7
+    copy = shutil.copy(SAVED / "blueprint-v2.npz", tmp_path)
+    assert train_blueprint(copy, 20_100, resume=True).resumed_from == 20_000
 
 
 def test_each_option_changes_the_training(tmp_path):

@@ -340,18 +340,17 @@ cdef class SituationRegrets:
     cdef void iterate(self, Walk* walk, int64_t iteration) noexcept nogil:
         cdef int[HANDS] hands
         cdef float[HANDS] reach, stacks
-        cdef float limit
         cdef int index, root = self.roots[iteration % self.roots.shape[0]]
+        cdef int stack = walk.nodes[root].stack
         walk.random = child_seed(self.seed, iteration)
         # To weigh iteration t by t is to discount all earlier ones, without a pass over the pool.
         walk.weight = iteration + 1 if self.linear else 1
         walk.prune_below = -3e38
         walk.lowest_regret = 0 if self.floor else -3e38
         if self.prune:
-            limit = -PRUNE_STACKS * walk.weight * walk.nodes[root].stack
-            walk.lowest_regret = LOWEST_REGRET * limit
+            walk.lowest_regret = -LOWEST_REGRET * PRUNE_STACKS * walk.weight * stack
             if next_bits(&walk.random) % FULL_EVERY:
-                walk.prune_below = limit
+                walk.prune_below = walk.lowest_regret / LOWEST_REGRET
         self.deal(walk)
         for index in range(HANDS):
             hands[index], reach[index] = index, 1

@@ -12,6 +12,7 @@ import numpy as np
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport abs
+from libc.string cimport memset
 
 from arena.game.bet_menu cimport size_total
 from arena.game.chips cimport to_amount
@@ -33,6 +34,7 @@ cdef enum:
     COMBOS = 1326
     SIZES = 4  # raises of one situation, all-in included
     COLUMNS = 2 + 2 * SIZES
+    SLOTS = 512
     FAR = 1 << 20
     BLIND_DISTANCE = 12  # from each blind to the seat before it, beyond the weight of a position
     PRICE_DISTANCE = 2  # for each step of the price
@@ -268,13 +270,21 @@ cdef class SituationStrategy:
         cdef int[COMBOS] on_board
         cdef const int* rows = combo_classes
         cdef const Hand* hand = &state.hand
-        cdef int combo
+        cdef int[SLOTS] last_with  # a combo with this row, as most share theirs with others
+        cdef int combo, row, like, column
         actions = self.plan(state, &mix)
         if state.board:  # a read of the property tells the run that the cards matter
             self.hand_rows.fill_range(hand.board, hand.board_size, on_board)
             rows = on_board
         chances = np.zeros((COMBOS, mix.columns))
         cdef double[:, ::1] entries = chances
+        memset(last_with, 0, sizeof(last_with))
         for combo in range(COMBOS):
-            self.add_chances(&mix, rows[combo], self.is_best(hand, rows[combo]), &entries[combo, 0])
+            row = rows[combo]
+            like, last_with[row % SLOTS] = last_with[row % SLOTS], combo
+            if combo and rows[like] == row:
+                for column in range(mix.columns):
+                    entries[combo, column] = entries[like, column]
+            else:
+                self.add_chances(&mix, row, self.is_best(hand, row), &entries[combo, 0])
         return actions, chances

@@ -100,8 +100,10 @@ class InferredRanges(RangeEstimator):
         for seat in state.dealt_in:
             if seat != own_seat:
                 model = self._models[place := _place(state, own_seat, seat)]
+                # A showdown is costly to read, so it waits until the model is in use.
+                used = not self._baseline or self._departures[place].likely
                 settled = model.ignores_cards and model.showdowns >= ENOUGH_SHOWDOWNS
-                if state.went_to_showdown and not settled:
+                if state.went_to_showdown and used and not settled:
                     _learn_showdown(model, state, own_seat, seat)
                 likelihood = model.learn(state, seat)
                 if self._baseline:

@@ -4,7 +4,7 @@ Combos that differ only in suits that cannot make a flush are of one kind, and a
 """
 
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int16_t, uint8_t, uint64_t
+from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
 from arena.cards.evaluator cimport (
@@ -153,27 +153,32 @@ cdef class Runouts:
         counts = np.zeros((2, BUCKETS, BUCKETS), np.float32)
         cdef Vector* wins = vectors_in(counts, 2 * BUCKETS)
         cdef Vector* arrivals = wins + BUCKETS
-        cdef Vector[LEVELS] holders, beaten
+        cdef Vector[LEVELS] holders
+        cdef uint32_t[LEVELS] present  # by level: a bit for each bucket that has it
         cdef float[LEVELS] percentile_of
-        cdef Vector below
+        cdef Vector below, beaten
         cdef Standing* at = self.standings
-        cdef int kind, level, top, bucket
+        cdef float size
+        cdef int kind, level, top, bucket, final
         memset(holders, 0, sizeof(holders))
+        memset(present, 0, sizeof(present))
         for _ in range(self.boards):
-            top, bucket, below = 0, 0, filled(0)
+            top, final, below = 0, 0, filled(0)
             for kind in range(self.kinds):
-                level = at[kind].level
-                holders[level].at[bucket_of[kind] % BUCKETS] += at[kind].size
+                level, bucket = at[kind].level, bucket_of[kind] % BUCKETS
+                holders[level].at[bucket] += at[kind].size
+                present[level] |= <uint32_t>1 << bucket
                 top, percentile_of[level] = max(top, level), at[kind].percentile
             for level in range(top + 1):
-                while bucket < BUCKETS - 1 and percentile_of[level] > edges[bucket]:
-                    bucket += 1
-                arrivals[bucket] = plus(arrivals[bucket], holders[level], 1)
-                beaten[level] = plus(below, holders[level], 0.5)
+                while final < BUCKETS - 1 and percentile_of[level] > edges[final]:
+                    final += 1
+                beaten = plus(below, holders[level], 0.5)
                 below = plus(below, holders[level], 1)
-                holders[level] = filled(0)
-            for kind in range(self.kinds):
-                bucket = bucket_of[kind] % BUCKETS
-                wins[bucket] = plus(wins[bucket], beaten[at[kind].level], at[kind].size)
+                while present[level]:
+                    bucket = lowest_bit(present[level])
+                    present[level] &= present[level] - 1
+                    size, holders[level].at[bucket] = holders[level].at[bucket], 0
+                    arrivals[final].at[bucket] += size
+                    wins[bucket] = plus(wins[bucket], beaten, size)
             at += self.kinds
         return counts

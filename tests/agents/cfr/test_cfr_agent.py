@@ -14,6 +14,7 @@ from arena.cards.ranges import COMBOS, combo_index, parse_range
 
 CFR = CONFIGS / "cfr.json"
 DEEP = ROOT / "examples" / "cfr_deep.json"
+SEARCHING = json.loads(CFR.read_text()) | {"opponent_model": {}}  # from the first hand on
 RANDOM = {"type": "random", "percent_fold": [0.1], "percent_call": [0.6]}
 SMALL = {"budget": [{"type": "iteration_count", "max": 4}, {"type": "node_count", "max": 60}]}
 CHART = {
@@ -58,6 +59,7 @@ def random_table(rng):
     "config",
     [
         CFR,
+        SEARCHING,
         CHART,
         {"type": "cfr_basic", "exploration": SMALL, "hand_estimator": "uniform"},
         {"type": "cfr_simple", "exploration": SMALL, "hand_estimator": "known"},
@@ -88,13 +90,15 @@ def test_ledger_is_the_same_with_hidden_cards_and_on_two_workers():
 
 @pytest.mark.parametrize("corner", ["folding", "calling", "all_in", "random"])
 def test_beats_the_corners(corner):
-    ledger = compare(CFR, CONFIGS / f"{corner}.json", num_games=100, seed=1, workers=0)
+    field = CFR, CONFIGS / f"{corner}.json"
+    ledger = compare(*field, num_games=200, stretch=25, seed=1, workers=0)
     assert ledger["CFR"].interval[0] > 0
 
 
-def test_acts_as_its_range_strategy_says_whatever_the_opponent_holds():
+@pytest.mark.parametrize("config", [CFR, SEARCHING])
+def test_acts_as_its_range_strategy_says_whatever_the_opponent_holds(config):
     steps = Bet(5), Call(), "Ks7s2d", Bet(7)
-    stated = load_agent(CFR).range_strategy(spot(*steps))
+    stated = load_agent(config).range_strategy(spot(*steps))
     assert stated[1].shape == (len(COMBOS), len(stated[0]))
     assert np.allclose(stated[1].sum(axis=1), 1)
     mixed = next(
@@ -102,7 +106,7 @@ def test_acts_as_its_range_strategy_says_whatever_the_opponent_holds():
         for hand, row in zip(COMBOS, stated[1], strict=True)
         if 0.3 < row.max() < 0.7 and not {*map(str, hand)} & {"Ks", "7s", "2d", "Kh", "Kd"}
     )
-    agent, state = load_agent(CFR), spot(*steps, hands=[mixed, "KhKd"])
+    agent, state = load_agent(config), spot(*steps, hands=[mixed, "KhKd"])
 
     async def play_often():
         return [await agent.act(0, state) for _ in range(1000)]
@@ -140,6 +144,43 @@ def test_learns_whose_shove_is_weak(opponent, learn, calls):
     assert chances(agent, spot(AllIn()), "AA")[Call()] == 1
 
 
+def plays_as_pro(agent, state):
+    (actions, rows), (pro_actions, pro_rows) = (
+        player.range_strategy(state) for player in (agent, load_agent("@pro"))
+    )
+    return actions == pro_actions and np.allclose(rows, pro_rows)
+
+
+def test_a_fresh_agent_plays_the_very_hands_that_pro_plays():
+    for seed in range(30):
+        state, others = table([200] * 3, dealer=seed % 3), [load_agent(RANDOM) for _ in range(2)]
+        cfr, pro = (play(state, [load_agent(name), *others], seed=seed) for name in (CFR, "@pro"))
+        assert cfr == pro
+    assert plays_as_pro(load_agent(CFR), spot(Bet(5), Call(), "Ks7s2d", Bet(7)))
+
+
+@pytest.mark.parametrize(
+    ("opponent", "hands", "departs"),
+    [("@pro", 150, False), ("@all_in", 6, True), ("@calling", 15, True), ("@folding", 20, True)],
+)
+def test_departs_from_pro_only_on_evidence(opponent, hands, departs):
+    agents = [load_agent(CFR), load_agent(opponent)]
+    for seed in range(hands):
+        play(table([200, 200], dealer=seed % 2), agents, seed=seed)
+    assert plays_as_pro(agents[0], spot()) is not departs
+
+
+def test_departs_only_in_hands_against_the_opponents_who_gave_the_evidence():
+    agents = [load_agent(name) for name in (CFR, "@calling", "@pro", "@pro")]
+    for seed in range(40):
+        play(table([200] * 4, dealer=seed % 4), agents, seed=seed)
+    four = (200,) * 4
+    against_the_caller = spot(Fold(), Bet(5), Call(), Fold(), "Ks7s2d", Call(), stacks=four)
+    against_pro = spot(Fold(), Bet(5), Fold(), Call(), "Ks7s2d", Call(), stacks=four)
+    assert plays_as_pro(agents[0], against_pro)
+    assert not plays_as_pro(agents[0], against_the_caller)
+
+
 def test_known_cards_are_used_only_when_asked_for():
     steps = Call(), Call(), "Ks7s2d", Call(), Call(), "9h", Call(), Call(), "3c", AllIn()
 
@@ -156,7 +197,7 @@ def test_known_cards_are_used_only_when_asked_for():
 
 def test_takes_over_in_the_middle_of_a_hand():
     state = spot(Bet(7.77), Call(), "Ks7s2d", Bet(3), hands=["KhKd", "4h3c"])
-    agents = [load_agent(CFR), load_agent({"type": "calling"})]
+    agents = [load_agent(SEARCHING), load_agent({"type": "calling"})]
     deal = Deal(board="Ks7s2d9hJc")
     assert play(state, agents, deal=deal, strict=True, seed=1).profits[0] > 10
 
@@ -228,6 +269,8 @@ def test_deep_config_plays_every_street_legally_and_by_its_cards():
         ({"exploration": {"budget": [{"max": 5}]}}, "type"),
         ({"hand_estimator": "nown"}, "'known'"),
         ({"hand_estimator": "uniform", "opponent_model": {}}, "opponent_model needs"),
+        ({"opponent_model": {"start_from": "pro", "learn": False}}, "never depart"),
+        (CHART | {"opponent_model": {"start_from": "pro"}}, "overrule the charts"),
         ({"hand_estimator": "known", "rewind": True}, "rewind does not work"),
         ({"type": "cfr_configurable", "action_config": {"flop": {"all_in": True}}}, "required"),
         ({"type": "cfr_preflop_chart", "preflop_config": "6max_gto"}, "no presets"),
