@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rich.cells import set_cell_size
 
-from arena.matches.rating import Rating, TableRating, WinRate
+from arena.matches.rating import Rating, Reference, TableRating, WinRate
 from arena.report import sentences
 from arena.report.console import as_text, counted
 from arena.report.ledger import WIDTH
@@ -31,7 +31,8 @@ def _cells(rate: WinRate | None) -> list[str]:
 def rows(rating: Rating) -> list[Row]:
     """The bot among the shipped agents, best heads-up first."""
     found = [(0.0, Row("@pro (even by definition)", False, ["0", "", "0", ""]))]
-    for each in (*rating.scale, rating):
+    rated: list[Reference | Rating] = [*rating.scale, rating]
+    for each in rated:
         if (rate := each.heads_up) is not None:
             row = Row(each.name, each is rating, _cells(rate) + _cells(each.six_max))
             found.append((rate.bb_per_hand, row))

@@ -89,4 +89,4 @@ class PolicyBatches:
 
     def new_seat(self, number: int) -> Agent | None:
         queue = self._queues.get(number)
-        return queue and _QueuedSeat(self._names[number], queue)
+        return _QueuedSeat(self._names[number], queue) if queue else None

@@ -9,7 +9,7 @@ from support import FIVE_SIMPLE, arena_json, run_arena
 from support.hand_samples import SAMPLES, outcomes, profits_by_name
 
 import arena
-from arena import InputError, RunError, generate
+from arena import Agent, Bet, Call, InputError, RunError, generate
 from arena._util.outputs import Output
 from arena.game.replay import decisions
 from arena.histories import formats
@@ -155,8 +155,13 @@ def test_generate_writes_the_table_that_export_would(tmp_path):
 
 
 def test_generate_leaves_out_a_hand_that_is_too_long_and_fails(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(formats, "MAX_HAND_BYTES", 2200)
+    class Raiser(Agent):
+        async def act(self, hand_id, state):
+            return Bet(state.min_bet) if hand_id % 2 and state.can_raise else Call()
+
+    monkeypatch.setattr(formats, "MAX_HAND_BYTES", 500_000)
+    table = {"max_raises": None, "min_stack_bb": 12_000, "max_stack_bb": 12_000, "max_players": 2}
     with pytest.raises(RunError, match="could not be saved") as raised:
-        generated(tmp_path / "x.ohh", 30)
-    assert 0 < len(outcomes((tmp_path / "x.ohh").read_bytes())) == raised.value.partial.hands < 30
+        generate(Raiser, output=tmp_path / "x.ohh", num_games=4, workers=0, **table)
+    assert len(outcomes((tmp_path / "x.ohh").read_bytes())) == raised.value.partial.hands == 2
     assert "is not saved" in capsys.readouterr().err

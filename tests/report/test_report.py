@@ -334,10 +334,14 @@ def test_any_hand_history_gets_a_report(visit, tmp_path, real):
     source = shared_data("ohh/home-game.ohh") if real else SAVED / "hands-1.ohh"
     run_arena("hands", "stats", source, "--html", tmp_path / "hands.html")
     page = visit(tmp_path / "hands.html")
-    page.click(".agent:visible .hand-link")
-    page.keyboard.press("End")
-    assert " wins " in page.inner_text(".caption")
-    assert page.is_visible(".seat .back") == real
+    unknown_cards = False
+    for link in page.locator(".agent:visible .hand-link:visible").all()[:6]:
+        link.click()
+        unknown_cards |= page.locator(".seat .back:visible").count() > 0
+        page.keyboard.press("End")
+        assert " wins " in page.inner_text(".caption")
+        page.keyboard.press("Escape")
+    assert unknown_cards == real
 
 
 def test_no_hands_make_a_page_that_says_so(visit, tmp_path):

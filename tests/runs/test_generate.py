@@ -73,4 +73,4 @@ def test_appending_goes_on_with_new_hands_that_replay_by_their_number_in_the_fil
     assert parts.read_bytes() == whole.read_bytes()
     shown = run_arena("hands", "show", parts, "--hand", 5).stdout
     command = "generate", FIVE_SIMPLE[3], "-s", 5, "-n", 3, "--workers", 0, "--replay", 5
-    assert run_arena(*command).stdout == shown.partition("Profit")[0]
+    assert run_arena(*command).stdout.partition("Each decision")[0] == shown.partition("Profit")[0]

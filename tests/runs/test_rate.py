@@ -2,6 +2,7 @@ import json
 
 import pytest
 from support import arena_json, run_arena
+from support.bot_sources import bot
 
 from arena import Agent, Call, Fold, InputError, rate
 from arena.matches.rating import SCALE_FILE
@@ -49,10 +50,10 @@ def test_few_hands_use_aivat_heads_up_and_say_so():
 
 
 def test_a_bot_that_never_acts_gets_no_rating(tmp_path):
-    (tmp_path / "bot.py").write_text("from arena import Agent\nclass Bot(Agent): pass\n")
+    (tmp_path / "bot.py").write_text(bot("return None"))
     flags = "-n", 12, "--exploit-hands", 0, "--workers", 0
     said = run_arena("rate", tmp_path / "bot.py", *flags, status=1).stdout
-    assert "Heads-up: no rating" in said and "Bot is not ranked" in said
+    assert "Heads-up: no rating" in said and "MyBot is not ranked" in said
 
 
 def test_the_scale_was_measured_on_the_agents_as_they_are_now():

@@ -8,7 +8,7 @@ from support.report_samples import collected, leaky_field, page_data, recorded, 
 
 from arena import AllIn, Fold, HoldemSimulation, load_agent
 from arena.stats import cell_collector as collector
-from arena.stats.example_hands import read_hand
+from arena.stats.example_hands import unpack_example
 from arena.stats.intervals import critical_t
 from arena.stats.leaks import find_leaks
 from arena.stats.report_cells import ReportCells
@@ -43,8 +43,8 @@ def test_a_planted_leak_comes_first_with_hands_that_show_it(tmp_path, leak, acti
     assert top.spot.action == action and top.spot.strength in strengths
     assert len(top.examples) == 3
     for example in top.examples:
-        move = read_hand(insights.hands[example.hand]).moves[example.move]
-        assert (move.seat, move.street, f"{move.kind}s") == (0, 3, action.lower())
+        move = unpack_example(insights.hands[example.hand]).state.moves[example.move]
+        assert (move.seat, move.round, f"{move.kind}s") == (0, "river", action.lower())
     assert top.spot not in [leak.spot for leak in find_leaks(insights, 1)]
 
 

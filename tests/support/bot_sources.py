@@ -9,7 +9,8 @@ from support import ROOT
 def bot(act="return Call()", top="", members=""):
     act, members = (textwrap.dedent(part).strip() for part in (act, members))
     return (
-        f"from arena import Agent, AllIn, Bet, Call, Fold, RunError\n{textwrap.dedent(top)}\nclass MyBot(Agent):\n"
+        f"from arena import Agent, AllIn, Bet, Call, Fold, RunError\n"
+        f"{textwrap.dedent(top)}\nclass MyBot(Agent):\n"
         f"{textwrap.indent(members, '    ')}\n    async def act(self, hand_id, state):\n"
         f"{textwrap.indent(act, ' ' * 8)}\n"
     )

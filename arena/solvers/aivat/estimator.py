@@ -11,6 +11,7 @@ from functools import cache, partial
 from itertools import count
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.cards.card import Card
 from arena.cards.ranges import COMBO_CLASSES, COMBOS, combo_index
@@ -97,7 +98,7 @@ class _HandLuck:
         if len(new) == 1:  # every card, as likely as the range leaves it in the deck
             chances = self._range.sum() - _HOLDS @ self._range
             chances[[*self._hole, *self.board]] = 0
-            cards, came = np.arange(52)[:, None], new[0]
+            cards, came = np.arange(52)[:, None], int(new[0])
         else:
             cards, came = np.vstack([new, self._other_flops()]), 0
             chances = np.arange(len(cards)).clip(max=1)
@@ -116,13 +117,12 @@ class _HandLuck:
         behind = max(self._stack - level, 0)
         self._add(factors, Moment.STREET_OPEN, level, level, behind, equities, strengths)
 
-    def _other_flops(self) -> Floats:
+    def _other_flops(self) -> NDArray[np.intp]:
         random = np.random.default_rng(next(self._seeds))
         held = random.choice(len(COMBOS), _FLOPS, p=self._range / self._range.sum())
         order = random.random((_FLOPS, 52))
         order[:, self._hole] = order[np.arange(_FLOPS)[:, None], _CARDS[held]] = 2
-        flops: Floats = order.argpartition(3, axis=1)[:, :3]
-        return flops
+        return order.argpartition(3, axis=1)[:, :3]
 
     def add_action(self, state: GameState, play: Play, taken: Outcome) -> None:
         held = combo_index(*self._final.hands[self._known])

@@ -75,7 +75,8 @@ def _range(resolver: Resolver, state: GameState, seat: int, is_hero: bool) -> We
             chances = _likelihood_of(resolver, before, move, is_hero)
             overall = max((weights * chances).sum() / weights.sum(), _RAREST_ACTION)
             weights *= chances + overall * (_OWN_DOUBT if is_hero else _OPPONENT_DOUBT)
-    return np.maximum(weights / weights.max(), _LEAST_WEIGHT) * possible
+    scaled: Weights = np.maximum(weights / weights.max(), _LEAST_WEIGHT) * possible
+    return scaled
 
 
 @lru_cache(maxsize=256)

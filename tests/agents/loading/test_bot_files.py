@@ -94,7 +94,8 @@ def test_a_duel_does_not_judge_a_learner_by_its_warm_up():
         async def act(self, hand_id, state):
             return AllIn() if hand_id // 2 % 500 >= 100 else Call()
 
-    assert duel(Learner, FOLDING, workers=0).games == 500
+    result = duel(Learner, FOLDING, workers=0)
+    assert result.games == 30 * 500 and result.difference == pytest.approx(1.3, abs=0.01)
 
 
 def test_what_a_bot_prints_at_exit_stays_out_of_json(tmp_path):
