@@ -5,22 +5,12 @@ All of it is integer arithmetic, so a seed deals the same cards with or without 
 
 from libc.string cimport memcpy
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.cards.evaluator cimport checked_card, tables
 from arena.cards.stream cimport next_bits
 
 from arena.cards.card import Card, parse_cards
 from arena.errors import InputError
-
-cdef extern from *:
-    """
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(ARENA_NO_AVX2)
-    #define VOID_FOR_EACH_CPU __attribute__((target_clones("avx2", "default"))) void
-    #else
-    #define VOID_FOR_EACH_CPU void
-    #endif
-    """
-    # As a return type, it has the function compiled twice; the loader picks by the CPU.
-    ctypedef void void_for_each_cpu "VOID_FOR_EACH_CPU"
 
 
 cdef CardSet card_set(cards) except *:

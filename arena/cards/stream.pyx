@@ -2,6 +2,9 @@
 
 cimport cython
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
+from libc.math cimport INFINITY, NAN
+
+from random import Random
 
 
 cdef uint64_t seed_bits(object seed) except? 0:
@@ -44,6 +47,22 @@ cdef class Stream:
             bits = bits << 64 | next_bits(&self.state)
             k -= 64
         return bits << k | next_bits(&self.state) >> (64 - k) if k else bits
+
+    def choices(self, population, weights=None, *, cum_weights=None, k=1):
+        """As in `Random`. One draw by a list of weights, the commonest use, is compiled."""
+        cdef double total = 0, below = 0
+        cdef Py_ssize_t index, last = len(population) - 1
+        if type(weights) is list and len(weights) == last + 1 and cum_weights is None and k == 1:
+            for weight in <list>weights:
+                total += weight if type(weight) is float else NAN
+        if not 0 < total < INFINITY or min(weights) < 0:
+            return Random.choices(self, population, weights, cum_weights=cum_weights, k=k)
+        total *= next_unit(&self.state)
+        for index in range(last):
+            below += <double>weights[index]
+            if total < below:
+                return [population[index]]
+        return [population[last]]
 
     def _randbelow(self, bound):
         if bound <= 0:

@@ -1,5 +1,7 @@
 from libc.stdint cimport int16_t, uint8_t, uint32_t
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
+
 cdef extern from "lanes.h" nogil:
     ctypedef float Lanes  # eight floats; to Cython it is one, so that the operators work
     Lanes filled(float)
@@ -8,16 +10,6 @@ cdef extern from "lanes.h" nogil:
     Lanes by_sign(Lanes, Lanes if_positive, Lanes if_negative)
     void read_columns(Lanes** rows, int block, Lanes* columns)
     void write_columns(Lanes** rows, int block, const Lanes* columns)
-
-cdef extern from *:
-    """
-    #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(ARENA_NO_AVX2)
-    #define VOID_FOR_EACH_CPU __attribute__((target_clones("avx2", "default"))) void
-    #else
-    #define VOID_FOR_EACH_CPU void
-    #endif
-    """
-    ctypedef void void_for_each_cpu "VOID_FOR_EACH_CPU"
 
 cdef enum:
     LANES = 8

@@ -9,7 +9,7 @@ from arena.cards.ranges import COMBOS
 from arena.game.replay import decisions
 from arena.game.state import GameState
 from arena.solvers.blueprint import Blueprint
-from arena.solvers.search.opponent_model import action_class
+from arena.solvers.search.opponent_model import action_class, narrow
 
 Baseline: TypeAlias = Callable[[GameState], Blueprint]
 """The blueprint for a table."""
@@ -18,8 +18,6 @@ FIRST_ODDS = 1 / 10
 LEAST_ODDS = 1 / 300  # so that a change of play is still noticed
 FINAL_ODDS = 10_000  # beyond these the question is closed, which saves the look-ups
 SLIPS = 0.003  # how often even the blueprint's player is taken to do something else
-
-_CARDS = np.array([1 << high | 1 << low for high, low in COMBOS])
 
 
 class Departure:
@@ -42,13 +40,8 @@ def _likelihood(state: GameState, seat: int, blueprint: Blueprint) -> float:
     likelihood, weights = 1.0, np.ones(len(COMBOS))
     for moment, move in decisions(state):
         if move.seat == seat:
-            if board := moment.board:
-                weights[_CARDS & sum(1 << card for card in board) != 0] = 0
             actions, chances = blueprint.range_strategy(moment)
-            played, same = action_class(moment, move.action), np.full(len(COMBOS), SLIPS)
-            for column, action in enumerate(actions):
-                if action_class(moment, action) == played:
-                    same += chances[:, column]
-            weights *= same / weights.sum()
-            likelihood *= weights.sum()
+            played, classes = action_class(moment, move.action), enumerate(actions)
+            same = [column for column, each in classes if action_class(moment, each) == played]
+            likelihood *= narrow(weights, moment.board, chances, same, SLIPS)
     return likelihood

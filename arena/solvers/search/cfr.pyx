@@ -9,6 +9,7 @@ from libc.math cimport sqrt
 from libc.stdint cimport uint32_t
 from libc.string cimport memset
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.game.rules cimport Seats, street_of
 from arena.solvers.search.tree cimport DEPTHS, LEAF, MAX_CHOICES, RIVER_DEAL, Node, Range, Tree
 from arena.solvers.search.vectors cimport (
@@ -67,9 +68,7 @@ cdef class Solver:
         for turn in range(tree.state.hand.seats):
             seat = (tree.hero + 1 + turn) % tree.state.hand.seats
             if tree.free_seats >> seat & 1:
-                self.collect(seat, depths, discount)
-                if not self.exact:
-                    self.spread(seat)
+                update(self, seat, depths, discount)
         for child in range(decision.children):
             strategy = tree.nodes[decision.first_child + child].strategy
             self.average[child] = plus(self.average[child], strategy, done * done * done)
@@ -186,6 +185,12 @@ cdef class Solver:
             return duels
         cdef float linked = LINKED[street_of(self.tree.state.hand.round)]
         return plus(over(filled(linked), odds), duels, 1 - linked)
+
+
+cdef void_for_each_cpu update(Solver solver, int seat, uint32_t depths, float discount) noexcept:
+    solver.collect(seat, depths, discount)
+    if not solver.exact:
+        solver.spread(seat)
 
 
 cdef Vector choose_best(Node* children, int count) noexcept:

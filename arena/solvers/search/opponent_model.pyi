@@ -25,6 +25,18 @@ class OpponentModel:
         """The chance of each [style, bucket], given the seat's decisions in this hand."""
 
 def action_class(state: GameState, action: Action) -> int: ...
+def narrow(
+    weights: NDArray[np.float64],
+    board: Board,
+    chances: NDArray[np.float64],
+    columns: list[int],
+    slips: float,
+) -> float:
+    """Multiply each combo's weight by `slips` plus its chances in `columns`; return the mean factor.
+
+    Combos that clash with the board are left out.
+    """
+
 def take_free_part(styled: Floats, free_shares: Floats, least: float) -> Floats | None:
     """Take a share of each style out of `styled` and return their sum, unless it is too small."""
 

@@ -1,9 +1,10 @@
 """One opponent, as its public actions show it: a posterior over the styles in styles.py."""
 
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
 from arena.game.replay cimport Replay, next_decision, replay_state
@@ -126,35 +127,7 @@ cdef class OpponentModel:
 
     cdef void policy(self, int style, Questions* at, Vector reach, Vector* chances) noexcept:
         """Each bucket's chance of each action class: better hands of `reach` put in more."""
-        cdef float[QUESTIONS] yes
-        cdef float[ACTION_CLASSES] bold  # the chance of this class or a higher one
-        cdef float noise = NOISE[style], running = 0, share, blind
-        cdef Vector best, ahead, sizes = scaled(reach, (1 - RIGID) / (total(reach) + 1e-30))
-        cdef int index
-        for index in range(QUESTIONS):
-            yes[index] = self.chance(style, at.kind, index) if at.asked[index] else 0
-        bold[CALLS] = 1 - yes[FOLD_ASKED]
-        bold[RAISES] = bold[CALLS] * yes[RAISE_ASKED]
-        bold[SHOVES] = bold[RAISES] * yes[SHOVE_ASKED]
-        bold[OVERBETS] = bold[SHOVES] + (bold[RAISES] - bold[SHOVES]) * yes[OVERBET_ASKED]
-        sizes = plus(sizes, (<Vector*>USUAL)[at.kind], RIGID)
-        for index in reversed(range(BUCKETS)):
-            ahead.at[index] = running + sizes.at[index] / 2
-            running += sizes.at[index]
-        chances[FOLDS] = filled(1)
-        for index in range(CALLS, ACTION_CLASSES):
-            share = bold[index]
-            if noise == 1 or not 0 < share < 1:
-                chances[index] = filled(share)
-            elif index == CALLS:  # bluffs keep weak hands in, but hardly anyone folds a strong one
-                blind = noise * (bold[RAISES] + noise * (share - bold[RAISES]))
-                best = best_share(&sizes, &ahead, (share - blind) / (1 - blind))
-                chances[index] = plus(filled(blind), best, 1 - blind)
-            else:
-                best = best_share(&sizes, &ahead, share)
-                blind = noise if index == RAISES else noise * noise  # huge bluffs are rarer
-                chances[index] = plus(filled(blind * share), best, 1 - blind)
-            chances[index - 1] = at_least(plus(chances[index - 1], chances[index], -1), 0)
+        fill_policy(self, style, at, &reach, chances)
 
     cdef int likely_styles(self) noexcept:
         cdef int style, likely = 0
@@ -244,6 +217,40 @@ cdef class OpponentModel:
         return chances
 
 
+cdef void_for_each_cpu fill_policy(
+    OpponentModel model, int style, Questions* at, const Vector* reach, Vector* chances
+) noexcept:
+    cdef float[QUESTIONS] yes
+    cdef float[ACTION_CLASSES] bold  # the chance of this class or a higher one
+    cdef float noise = NOISE[style], running = 0, share, blind
+    cdef Vector best, ahead, sizes = scaled(reach[0], (1 - RIGID) / (total(reach[0]) + 1e-30))
+    cdef int index
+    for index in range(QUESTIONS):
+        yes[index] = model.chance(style, at.kind, index) if at.asked[index] else 0
+    bold[CALLS] = 1 - yes[FOLD_ASKED]
+    bold[RAISES] = bold[CALLS] * yes[RAISE_ASKED]
+    bold[SHOVES] = bold[RAISES] * yes[SHOVE_ASKED]
+    bold[OVERBETS] = bold[SHOVES] + (bold[RAISES] - bold[SHOVES]) * yes[OVERBET_ASKED]
+    sizes = plus(sizes, (<Vector*>USUAL)[at.kind], RIGID)
+    for index in reversed(range(BUCKETS)):
+        ahead.at[index] = running + sizes.at[index] / 2
+        running += sizes.at[index]
+    chances[FOLDS] = filled(1)
+    for index in range(CALLS, ACTION_CLASSES):
+        share = bold[index]
+        if noise == 1 or not 0 < share < 1:
+            chances[index] = filled(share)
+        elif index == CALLS:  # bluffs keep weak hands in, but hardly anyone folds a strong one
+            blind = noise * (bold[RAISES] + noise * (share - bold[RAISES]))
+            best = best_share(&sizes, &ahead, (share - blind) / (1 - blind))
+            chances[index] = plus(filled(blind), best, 1 - blind)
+        else:
+            best = best_share(&sizes, &ahead, share)
+            blind = noise if index == RAISES else noise * noise  # huge bluffs are rarer
+            chances[index] = plus(filled(blind * share), best, 1 - blind)
+        chances[index - 1] = at_least(plus(chances[index - 1], chances[index], -1), 0)
+
+
 cdef int change_street(
     old_buckets, new_buckets, bint first, float combos[][STYLES], Vector* kept, Vector* reach
 ) except -1:
@@ -272,6 +279,28 @@ cdef int change_street(
         for bucket in range(BUCKETS):
             reach[style].at[bucket] = sums[bucket][style]
     return 0
+
+
+@cython.boundscheck(False)
+@cython.wraparound(False)
+def narrow(double[::1] weights, board, const double[:, ::1] chances, columns, double slips):
+    cdef uint64_t dead = sum([1 << int(card) for card in board])
+    cdef double before = 0, after = 0, chance
+    cdef int high, low, column, combo = -1, wanted = sum([1 << each for each in columns])
+    if weights.shape[0] != COMBOS or chances.shape[0] != COMBOS:
+        raise ValueError("expected a row for each combo")
+    for high in range(52):
+        for low in range(high):
+            combo += 1
+            chance = slips
+            for column in range(chances.shape[1]):
+                if wanted >> column & 1:
+                    chance += chances[combo, column]
+            if not (dead >> high | dead >> low) & 1:
+                before += weights[combo]
+                weights[combo] *= chance
+                after += weights[combo]
+    return after / before
 
 
 def take_free_part(styled, free_shares, float least):

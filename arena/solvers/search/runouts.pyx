@@ -3,10 +3,12 @@
 Combos that differ only in suits that cannot make a flush are of one kind, and are ranked once.
 """
 
+cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int16_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.cards.evaluator cimport (
     CATEGORY_SHIFT, CardSet, checked_card, count_bits, joined, lowest_bit, no_cards, strength,
     with_card,
@@ -30,6 +32,7 @@ cdef struct Standing:  # of one kind on one whole board
     uint8_t size  # the combos that do not clash with the board
 
 
+@cython.final
 cdef class Runouts:
     cdef Standing* standings  # by board and kind
     cdef int boards, kinds
@@ -151,34 +154,39 @@ cdef class Runouts:
         cdef uint8_t* bucket_of = <uint8_t*>data_of(buckets, self.kinds)
         cdef float* edges = <float*>data_of(percentiles, (BUCKETS - 1) * sizeof(float))
         counts = np.zeros((2, BUCKETS, BUCKETS), np.float32)
-        cdef Vector* wins = vectors_in(counts, 2 * BUCKETS)
-        cdef Vector* arrivals = wins + BUCKETS
-        cdef Vector[LEVELS] holders
-        cdef uint32_t[LEVELS] present  # by level: a bit for each bucket that has it
-        cdef float[LEVELS] percentile_of
-        cdef Vector below, beaten
-        cdef Standing* at = self.standings
-        cdef float size
-        cdef int kind, level, top, bucket, final
-        memset(holders, 0, sizeof(holders))
-        memset(present, 0, sizeof(present))
-        for _ in range(self.boards):
-            top, final, below = 0, 0, filled(0)
-            for kind in range(self.kinds):
-                level, bucket = at[kind].level, bucket_of[kind] % BUCKETS
-                holders[level].at[bucket] += at[kind].size
-                present[level] |= <uint32_t>1 << bucket
-                top, percentile_of[level] = max(top, level), at[kind].percentile
-            for level in range(top + 1):
-                while final < BUCKETS - 1 and percentile_of[level] > edges[final]:
-                    final += 1
-                beaten = plus(below, holders[level], 0.5)
-                below = plus(below, holders[level], 1)
-                while present[level]:
-                    bucket = lowest_bit(present[level])
-                    present[level] &= present[level] - 1
-                    size, holders[level].at[bucket] = holders[level].at[bucket], 0
-                    arrivals[final].at[bucket] += size
-                    wins[bucket] = plus(wins[bucket], beaten, size)
-            at += self.kinds
+        count_wins(self, bucket_of, edges, vectors_in(counts, 2 * BUCKETS))
         return counts
+
+
+cdef void_for_each_cpu count_wins(
+    Runouts runouts, const uint8_t* bucket_of, const float* edges, Vector* wins
+) noexcept:
+    cdef Vector* arrivals = wins + BUCKETS
+    cdef Vector[LEVELS] holders
+    cdef uint32_t[LEVELS] present  # by level: a bit for each bucket that has it
+    cdef float[LEVELS] percentile_of
+    cdef Vector below, beaten
+    cdef Standing* at = runouts.standings
+    cdef float size
+    cdef int kind, level, top, bucket, final
+    memset(holders, 0, sizeof(holders))
+    memset(present, 0, sizeof(present))
+    for _ in range(runouts.boards):
+        top, final, below = 0, 0, filled(0)
+        for kind in range(runouts.kinds):
+            level, bucket = at[kind].level, bucket_of[kind] % BUCKETS
+            holders[level].at[bucket] += at[kind].size
+            present[level] |= <uint32_t>1 << bucket
+            top, percentile_of[level] = max(top, level), at[kind].percentile
+        for level in range(top + 1):
+            while final < BUCKETS - 1 and percentile_of[level] > edges[final]:
+                final += 1
+            beaten = plus(below, holders[level], 0.5)
+            below = plus(below, holders[level], 1)
+            while present[level]:
+                bucket = lowest_bit(present[level])
+                present[level] &= present[level] - 1
+                size, holders[level].at[bucket] = holders[level].at[bucket], 0
+                arrivals[final].at[bucket] += size
+                wins[bucket] = plus(wins[bucket], beaten, size)
+        at += runouts.kinds
