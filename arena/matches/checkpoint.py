@@ -36,6 +36,7 @@ class Checkpoint:
     progress: Progress
     # If the run's end cut a stretch short, the progress before it, from which a longer run goes on.
     before_last_stretch: Progress | None = None
+    first_version: int = VERSION  # of the file, when the run began
 
     @property
     def finished(self) -> bool:
@@ -44,7 +45,7 @@ class Checkpoint:
     def save(self, path: Path) -> None:
         header = {"format": FORMAT, "version": VERSION, "finished": self.finished}
         header |= {"settings": self.settings, "agents": self.agents}
-        header |= {"act_timeouts": self.act_timeouts}
+        header |= {"act_timeouts": self.act_timeouts, "first_version": self.first_version}
         parts = dict(zip(_PARTS, (*self.progress, *(self.before_last_stretch or ())), strict=False))
         arrays = {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
         write_archive(path, header, arrays, compress=True, quickly=True)
@@ -103,8 +104,9 @@ def _read(archive: Archive) -> Checkpoint:
     header = archive.header
     timeouts = [(int(game), seconds) for game, seconds in header.get("act_timeouts", ())]
     before = Progress(*earlier) if earlier[0] else None
+    first = int(header.get("first_version", archive.version))
     return Checkpoint(
-        header["settings"], header["agents"], timeouts, Progress(totals, report), before
+        header["settings"], header["agents"], timeouts, Progress(totals, report), before, first
     )
 
 

@@ -25,3 +25,13 @@ def fingerprint(config: AgentConfig) -> dict[str, str]:
             digest = hashlib.file_digest(opened, "sha256").hexdigest()
         parts[f"file {file.name}"] = parts.get(f"file {file.name}", "") + digest
     return parts
+
+
+def as_in_version_1(config: AgentConfig, saved: list[dict[str, str]]) -> AgentConfig:
+    """The shipped CFR config has since gained `start_from`. An older run goes on without it."""
+    if (model := getattr(config, "opponent_model", None)) is None:
+        return config
+    older = config.model_copy(
+        update={"opponent_model": model.model_copy(update={"start_from": "styles"})}
+    )
+    return older if fingerprint(older) in saved else config

@@ -13,8 +13,8 @@ from arena._util.output_kinds import archive_of
 from arena._util.outputs import OutputDirectory
 from arena.agents.loading.field import Field, load_configs
 from arena.errors import InputError
-from arena.matches.checkpoint import FORMAT, Checkpoint, Progress, load_checkpoint
-from arena.matches.fingerprint import fingerprint
+from arena.matches.checkpoint import FORMAT, VERSION, Checkpoint, Progress, load_checkpoint
+from arena.matches.fingerprint import as_in_version_1, fingerprint
 from arena.matches.results import Comparison
 from arena.matches.schedule import Deals, EverySeating, SampledSeatings, Schedule
 from arena.matches.stretches import GROWING, Stretches
@@ -102,6 +102,9 @@ class CompareRun(SavingRun[Comparison]):
                 aivat = saved.settings["aivat"] if aivat is None else aivat
                 deals, stretch = deals or saved.settings["deals"], saved.settings["stretch"] or 1
                 stretches = Stretches(stretch if isinstance(stretch, list) else [stretch])
+            self._first_version = saved.first_version if saved else VERSION
+            if saved and saved.first_version == 1:
+                configs = [as_in_version_1(each, [*saved.agents.values()]) for each in configs]
             setup = Setup(configs, (players, players), options, may_isolate=True)
             schedule = _schedule(setup, self.games, seatings, deals, stretches)
             super().__init__(setup, schedule, directory, adjust, aivat)
@@ -126,6 +129,9 @@ class CompareRun(SavingRun[Comparison]):
             raise InputError(f"cannot resume the run in {where}: {'; '.join(changes)}")
         progress: Progress | None = saved.progress
         self._games_saved = played = saved.progress.games
+        searches = any(config.type.startswith("cfr_") for config in self.setup.configs)
+        if searches and saved.first_version == 1 and played < self.games:
+            note("an older release began this run; from here its CFR agent has today's search")
         if played == self.games:
             self._before_last_stretch = saved.before_last_stretch
         elif not self.schedule.starts_block(played):
@@ -167,6 +173,7 @@ class CompareRun(SavingRun[Comparison]):
                 self._timeouts,
                 self._progress_now(),
                 self._before_last_stretch,
+                self._first_version,
             ).save(self.directory[CHECKPOINT].path)
             # By the quicker of two saves, so that one stall of the disk does not delay the next.
             before, self._save_took = self._save_took, time.monotonic() - started

@@ -87,3 +87,19 @@ def test_a_released_run_of_four_seats_and_a_learner_goes_on_under_its_own_dealin
     for old in then["agents"]:
         assert now[old["name"]].profit == old["profit"]
         assert now[old["name"]].adjusted_bb_per_hand == old["adjusted_bb_per_hand"]
+
+
+def test_a_released_run_of_the_shipped_cfr_agent_goes_on_with_its_config_of_then(tmp_path, capsys):
+    shutil.copy(SAVED / "checkpoint-v1-cfr.npz", tmp_path / "checkpoint.npz")
+    for games in 11, 12:
+        compare("@cfr", "@calling", num_games=games, output_dir=tmp_path, resume=True, workers=0)
+        assert "today's search" in capsys.readouterr().err
+    assert saved(tmp_path)["games"] == 12
+    assert '"pro"' not in json.dumps(saved(tmp_path)["settings"])
+
+
+def test_a_run_saved_in_version_2_is_extended_to_the_result_of_a_whole_one(tmp_path, learner):
+    shutil.copy(SAVED / "checkpoint-v2.npz", tmp_path / "checkpoint.npz")
+    field, options = (learner, "@random"), {"num_games": 120, "workers": 0}
+    extended = compare(field, output_dir=tmp_path, resume=True, **options)
+    assert extended == compare(field, seed=5, **options)
