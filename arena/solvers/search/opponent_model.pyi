@@ -32,9 +32,9 @@ def narrow(
     columns: list[int],
     slips: float,
 ) -> float:
-    """Multiply each combo's weight by `slips` plus its chances in `columns`; return the mean factor.
+    """Multiply each combo's weight by `slips` plus its chances in `columns`.
 
-    Combos that clash with the board are left out.
+    Returns the mean factor. Combos that clash with the board are left out.
     """
 
 def take_free_part(styled: Floats, free_shares: Floats, least: float) -> Floats | None:
