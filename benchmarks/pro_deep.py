@@ -1,4 +1,4 @@
-"""The figures of docs/reference/pro-deep.md: `python benchmarks/pro_deep.py PART -n HANDS`."""
+"""The figures of docs/reference/pro.md: `python benchmarks/pro_deep.py PART -n HANDS`."""
 
 import argparse
 import asyncio

@@ -41,6 +41,7 @@ def heads_up() -> None:
     for other in sorted(set(FIELD.glob("*.json")) - {CFR}):
         head_to_head(CFR, other, 1500)
     head_to_head(CFR, TIGHT_AGGRESSIVE, 10_000)
+    head_to_head(CFR, EXAMPLES / "pro.json", 10_000)
 
 
 def best_response(config: Path, hands: int, bets: bool) -> None:
@@ -54,13 +55,12 @@ def best_response(config: Path, hands: int, bets: bool) -> None:
 
 
 def exploitability() -> None:
-    best_response(CFR, 20_000, bets=False)
-    best_response(CFR, 6000, bets=True)
+    best_response(CFR, 6000, bets=False)
+    best_response(CFR, 3000, bets=True)
 
 
 def deep() -> None:
-    best_response(DEEP, 2000, bets=True)
-    head_to_head(DEEP, CFR, 8000)
+    head_to_head(DEEP, CFR, 600)
 
 
 async def decision_time(config: Path, hands: int) -> None:
