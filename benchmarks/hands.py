@@ -90,6 +90,11 @@ def generate():
         return arena("generate", *FIVE, "-o", Path(folder) / "hands.ohh", *size)
 
 
+def default_field():
+    with tempfile.TemporaryDirectory() as folder:
+        return arena("generate", "-o", Path(folder) / "hands.ohh", "-n", 40_000)
+
+
 S = partial(yardstick, 40_000)
 five = partial(compare, FIVE, 12_000)
 ROWS = {
@@ -97,11 +102,12 @@ ROWS = {
     "w2": ("W2 / OpenSpiel's W2", partial(simulate, Mixer, 6, 40_000), open_spiel_w2, "at least 8"),
     "five": ("compare, five simple configs / S", five, S, "at least 2.5, aim 4"),
     "six": ("the same plus pot control / S", partial(compare, SIX, 2500), S, "at least 0.5, aim 1"),
-    "generate": ("generate, five simple configs / S", generate, S, "at least 0.8, aim 1.5"),
+    "generate": ("generate, five simple configs / S", generate, S, "at least 1.1, aim 2"),
     "luck": ("five: adjusted / --no-adjust", five, partial(five, "--no-adjust"), "at least 0.8"),
-    "report": ("five, with -o and its report / S", with_report, S, "no target"),
+    "report": ("five, with -o and its report / S", with_report, S, "at least 3, aim 4"),
+    "field": ("generate, the default field / S", default_field, S, "at least 0.08, aim 0.2"),
 }
 
 if __name__ == "__main__":
     for row in sys.argv[1:] or ROWS:
-        versus(*ROWS[row], repeats=15 if row in ("w1", "w2") else 5)  # short runs are noisier
+        versus(*ROWS[row], repeats=15 if row in ("w1", "w2") else 3)  # short runs are noisier

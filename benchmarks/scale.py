@@ -29,7 +29,9 @@ def watch(*arguments):
             time.sleep(0.05)
         seconds = time.monotonic() - started
         output.seek(0)
-        return json.load(output)["hands"], seconds, parent / 1e6, worker / 1e6
+        result = json.load(output)
+        hands = result["hands"] if "hands" in result else 2 * result["heads_up"]["hands"]
+        return hands, seconds, parent / 1e6, worker / 1e6
 
 
 def row(label, *arguments):
@@ -54,6 +56,18 @@ def sizes():
             row("generate", "generate", *FIVE, "-n", hands, "-o", f"{folder}/{hands}.ohh")
 
 
+def commands():
+    """The other commands that play hands, at their usual size and at ten times that."""
+    with tempfile.TemporaryDirectory() as folder:
+        for games in (1000, 10_000):
+            row(f"tournament, five simple, -n {games}", "tournament", *FIVE, "-n", games)
+        for games in (1000, 10_000):
+            results = f"{folder}/{games}"
+            row(f"league, five simple, -n {games}", "league", *FIVE, "-n", games, "-o", results)
+    for hands in (60_000, 600_000):
+        row(f"rate, -n {hands}", "rate", "@preflop_chart", "-n", hands)
+
+
 def workers():
     for label, field, games in (("five simple", FIVE, 40_000), ("eight shipped", [CONFIGS], 200)):
         one, two = (partial(arena, "compare", *field, "-n", games, "--workers", n) for n in (1, 2))
@@ -69,7 +83,7 @@ def start_up():
     print(f"arena --help: {statistics.median(seconds() for _ in range(9)):.2f} s (under 0.3)")
 
 
-ROWS = {part.__name__: part for part in (start_up, workers, sizes)}
+ROWS = {part.__name__: part for part in (start_up, workers, sizes, commands)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ROWS:

@@ -1,78 +1,39 @@
 """`league`: a comparison among strangers, which remembers the matches that it has played."""
 
-import json
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from dataclasses import asdict
 from os import PathLike
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, Unpack, overload
 
-import arena
-from arena._util import output_kinds
 from arena._util.files import as_path
 from arena._util.interrupts import uninterrupted
-from arena._util.numbers import real_number, whole_number
-from arena._util.outputs import OutputDirectory
 from arena.agents.loading.field import Field, load_config
 from arena.errors import InputError
 from arena.isolation.proxy import isolation_of
 from arena.matches.league_history import record_standings
 from arena.matches.league_job import LeagueJob, Match, Outcome
 from arena.matches.league_result import EntryCheck, League, Problem, RunoffPlace, TimeUsed
-from arena.matches.league_store import IS_LEAGUE, LeagueStore
+from arena.matches.league_store import LeagueStore
 from arena.matches.league_table import LeagueTable
 from arena.matches.line_ups import LineUps, secret_number
-from arena.matches.stretches import GROWING, Stretches
 from arena.report.console import Progress, note, progress
-from arena.runs.isolating import bot_logs, limits_from, long_seed
+from arena.runs.isolating import bot_logs, long_seed
 from arena.runs.league_entries import digest_of, load_entries
-from arena.runs.scored import MARKDOWN, REPORT, RESULTS, RESULTS_VERSION, open_directory
-from arena.runs.setup import MAX_STRETCH, Setup, switch
+from arena.runs.league_files import STORE, open_league_directory, write_league_files
+from arena.runs.league_options import LeagueOptions, LeagueSettings
+from arena.runs.setup import switch
 from arena.stats import tally
 from arena.stats.league_totals import LineUp, cross_table
 from arena.workers.backends import Backend, open_backend
 from arena.workers.job import ChunkResult
 
-STORE = "league.sqlite"
-DEFAULT_TIME_BANK, DEFAULT_LINE_UPS = 60.0, 200
-MAX_GAMES, MAX_MATCHES = 1_000_000, 200_000
+MAX_MATCHES = 200_000
 MAX_LOSSES = 3  # of a bot's process, after which it is disqualified
 TRIAL_GAMES = 6
 _TILE = 8  # matches among the same few entries go together, so that their processes stay up
-
-
-class LeagueOptions(TypedDict, total=False):
-    """Each is the command-line flag of the same name."""
-
-    num_games: int
-    players: int | None
-    line_ups: int
-    time_bank: float
-    adjust: bool
-    force: bool
-    sandbox: str | None
-    max_memory: int | None
-    seed: int | None
-    small_blind: float
-    big_blind: float
-    ante: float
-    big_blind_ante: float | None
-    straddle: float | None
-    rake_percent: float | None
-    rake_cap: float | None
-    min_stack_bb: float
-    max_stack_bb: float
-    max_raises: int | None
-    chip: float
-    stretch: int | None
-    act_timeout: float | None
-    concurrency: int | None
-    workers: int | None
-    cluster: str | None
-    progress: bool
 
 
 @overload
@@ -114,18 +75,18 @@ class LeagueRun:
     ) -> None:
         for key in options.keys() - LeagueOptions.__annotations__:
             raise TypeError(f"got an unexpected keyword argument {key!r}")
-        self._held, self._force = held, switch("--force", options.pop("force", False))
-        self._read_options(options)
+        self._held, force = held, switch("--force", options.pop("force", False))
+        self._chosen = LeagueSettings(options)
         folder = None if output_dir is None else as_path("the output directory", output_dir)
-        self._directory = None if dry_run else self._open(folder)
+        self._directory = None if dry_run else open_league_directory(folder, force, held)
         self._store = LeagueStore(self._directory[STORE].path if self._directory else None)
         held.enter_context(closing(self._store))
         saved_seed, given_seed = self._store.get("seed"), options.get("seed")
-        self._seed = self._setup.seed if given_seed is not None else saved_seed
+        self._seed = self._chosen.setup.seed if given_seed is not None else saved_seed
         self._seed = long_seed() if self._seed is None else self._seed
         # Without the settings that are off, so that a later release can add some.
-        self._rules = digest_of([self._seed, {k: v for k, v in self._settings.items() if v}])
-        self._entries = load_entries(field, self._limits, self._setup.stakes, folder)
+        self._rules = digest_of([self._seed, {k: v for k, v in self._chosen.by_flag.items() if v}])
+        self._entries = load_entries(field, self._chosen.limits, self._chosen.setup.stakes, folder)
         self._disqualified = dict(self._entries.problems)
         for saved in self._store.all("disqualified"):
             is_current = saved["versions"].items() <= self._entries.versions.items()
@@ -138,44 +99,6 @@ class LeagueRun:
         self._progress: Progress | None = None
         self._hands_played = 0
 
-    def _read_options(self, options: dict[str, Any]) -> None:
-        self._games = whole_number("--num-games", options.pop("num_games", 1000), 1, MAX_GAMES)
-        players, stretch = options.pop("players", None), options.pop("stretch", None)
-        self._players = None if players is None else whole_number("--players", players, 2, 16)
-        self._most = whole_number("--line-ups", options.pop("line_ups", DEFAULT_LINE_UPS), 1)
-        self._time_bank = real_number("--time-bank", options.pop("time_bank", DEFAULT_TIME_BANK))
-        if not 0 < self._time_bank < math.inf:
-            raise InputError(f"--time-bank must be above 0 seconds, not {self._time_bank}")
-        self._adjust = switch("--adjust", options.pop("adjust", True))
-        stretch = None if stretch is None else whole_number("--stretch", stretch, 1, MAX_STRETCH)
-        self._stretches = Stretches([stretch]) if stretch else GROWING
-        self._limits = limits_from(options, in_league=True)
-        shared = {key: options[key] for key in options if key not in ("sandbox", "max_memory")}
-        self._setup = Setup([], (2, 2), shared | {"hide_cards": True})
-        table = self._setup.settings()
-        settings = {key: table[key] for key in table if key not in ("players", "seed")}
-        settings |= {"num_games": self._games, "time_bank": self._time_bank, "stretch": stretch}
-        settings |= {"adjust": self._adjust, "act_timeout": self._limits.act_timeout}
-        settings |= {"max_memory": self._limits.max_memory // 10**6}
-        settings |= {"sandbox": digest_of(self._limits.sandbox)[:8] * bool(self._limits.sandbox)}
-        # 10 and 10.0 are one setting.
-        self._settings = json.loads(json.dumps(settings), parse_float=_plain_number)
-
-    def _open(self, folder: PathLike[str] | None) -> OutputDirectory | None:
-        if folder is None and self._force:
-            raise InputError("--force needs an output directory (-o)")
-        if (directory := open_directory(folder, self._force, **{STORE: IS_LEAGUE})) is None:
-            return None
-        self._held.enter_context(directory)
-        store, results = directory[STORE], directory[RESULTS].path
-        if store.is_stream:
-            raise InputError(f"{store.name}: is not a regular file")
-        if store.path.exists() and not IS_LEAGUE(store.path):
-            store.write(b"")  # it is empty, or --force was given
-        if results.is_file() and not (self._force or _IS_LEAGUE_RESULT(results)):
-            raise InputError(f"{directory.name} holds another kind of run; --force replaces it")
-        return directory
-
     def _qualified(self) -> list[str]:
         return [name for name in self._entries.configs if name not in self._disqualified]
 
@@ -187,7 +110,7 @@ class LeagueRun:
 
     def _bank_seconds(self, players: int) -> float:
         seatings = math.factorial(players) if players <= 3 else players
-        return self._time_bank * self._games * seatings / 1000
+        return self._chosen.time_bank * self._chosen.games * seatings / 1000
 
     def check(self) -> EntryCheck:
         """Each entry that is new plays a few hands against a random agent."""
@@ -195,7 +118,7 @@ class LeagueRun:
         configs = self._entries.configs
         unchanged = configs.keys() - new
         self._held.enter_context(bot_logs(list(configs.values()), self._directory, unchanged))
-        bank = self._bank_seconds(self._players or max(min(3, len(self._qualified())), 2))
+        bank = self._bank_seconds(self._chosen.players or max(min(3, len(self._qualified())), 2))
 
         def trial(line_up: LineUp) -> Match:
             seats = self._numbers[line_up[0]], len(self._numbers)
@@ -238,40 +161,47 @@ class LeagueRun:
             return self._finish(table, places)
 
     def _note_changes(self) -> None:
-        now = self._settings | {"seed": self._seed}
-        before = (self._store.get("settings") or self._settings) | {"seed": self._store.get("seed")}
+        now = self._chosen.by_flag | {"seed": self._seed}
+        before = (self._store.get("settings") or self._chosen.by_flag) | {
+            "seed": self._store.get("seed")
+        }
         changed = [key for key in now if (before.get(key) or 0) != (now[key] or 0)]
         if changed and before["seed"] is not None:
             flags = ", ".join(f"--{key.replace('_', '-')}" for key in changed)
             note(f"{flags} changed since the last run, so its matches do not count in this one")
-        self._store.put("settings", {"": self._settings})
+        self._store.put("settings", {"": self._chosen.by_flag})
         self._store.put("seed", {"": self._seed})
 
     def _new_table(self) -> LeagueTable:
         names, configs = self._qualified(), self._entries.configs
-        players = self._players or max(min(3, len(names)), 2)
+        players = self._chosen.players or max(min(3, len(names)), 2)
         if len(names) < players:
             causes = "".join(f"\n  {each.name}: {each.cause}" for each in self._problems())
             raise InputError(
                 f"a table needs {players} entries that can play, and there are {len(names)}{causes}"
             )
-        line_ups = LineUps(self._seed, players, self._most)
-        each = min(self._most, math.comb(len(names) - 1, players - 1))
+        line_ups = LineUps(self._seed, players, self._chosen.line_ups)
+        each = min(self._chosen.line_ups, math.comb(len(names) - 1, players - 1))
         if (matches := each * len(names) // players) > MAX_MATCHES:
             raise InputError(f"{matches:,} matches are too many to finish; lower --line-ups")
         bots = {name: isolation_of(configs[name]) for name in names}
         stateful = {name for name, bot in bots.items() if bot and bot.profile.stateful}
         folding = {name for name in names if configs[name].type == "folding"}
-        shape = self._setup.stakes, self._games, self._stretches
+        shape = self._chosen.setup.stakes, self._chosen.games, self._chosen.stretches
         return LeagueTable(names, line_ups, *shape, stateful, folding)
 
     def _complete(self, table: LeagueTable) -> list[RunoffPlace] | None:
         """Play all that both rankings need. None if that has disqualified an entry."""
-        bank, hands = self._bank_seconds(table.players), self._games * table.schedule.seatings
+        bank, hands = (
+            self._bank_seconds(table.players),
+            self._chosen.games * table.schedule.seatings,
+        )
 
         def match(line_up: LineUp) -> Match:
             seats = tuple(self._numbers[name] for name in line_up)
-            return Match(seats, self._games, secret_number(self._seed, "match", line_up), bank)
+            return Match(
+                seats, self._chosen.games, secret_number(self._seed, "match", line_up), bank
+            )
 
         def keep(line_up: LineUp, outcome: Outcome) -> None:
             assert outcome.record
@@ -342,12 +272,16 @@ class LeagueRun:
 
     def _open_backend(self) -> Backend:
         if self._backend is None:
-            setup, opponent = self._setup, load_config({"type": "random"})
+            setup, opponent = self._chosen.setup, load_config({"type": "random"})
             if setup.progress:
                 self._progress = self._held.enter_context(progress("hands", None))
             configs = [*self._entries.configs.values(), opponent]
             job = LeagueJob(
-                configs, setup.play_options, setup.stakes, self._stretches, self._adjust
+                configs,
+                setup.play_options,
+                setup.stakes,
+                self._chosen.stretches,
+                self._chosen.adjust,
             )
             backend = open_backend(job, setup.workers, setup.cluster)
             self._backend = self._held.enter_context(closing(backend))
@@ -358,9 +292,9 @@ class LeagueRun:
         records = {line_up: table.records[line_up] for line_up in table.planned}
         seatings = len(records) * table.schedule.seatings
         result = League(
-            hands=seatings * self._games,
+            hands=seatings * self._chosen.games,
             agents=agents,
-            games=self._games,
+            games=self._chosen.games,
             seatings=seatings,
             seed=self._seed,
             players=table.players,
@@ -368,23 +302,21 @@ class LeagueRun:
             sampled=table.line_ups.is_sampled(table.names),
             runoff=[place.name for place in places],
             runoff_places=places,
-            cross_table=cross_table([line.name for line in agents], records, self._adjust),
+            cross_table=cross_table([line.name for line in agents], records, self._chosen.adjust),
             disqualified=self._problems(),
             hands_played=self._hands_played,
             time_used=_time_used(table, self._bank_seconds(table.players)),
             versions=record_standings(self._store, agents, self._entries.versions),
         )
         if self._directory:
-            settings = {"players": table.players, "line_ups": self._most} | self._settings
-            _write_files(self._directory, result, settings | {"sandbox": bool(settings["sandbox"])})
+            settings = {
+                "players": table.players,
+                "line_ups": self._chosen.line_ups,
+            } | self._chosen.by_flag
+            write_league_files(
+                self._directory, result, settings | {"sandbox": bool(settings["sandbox"])}
+            )
         return result
-
-
-_IS_LEAGUE_RESULT = output_kinds.marked(rb'\{\s*"version": \d+,\s*"arena": "[^"]*",\s*"league"|\Z')
-
-
-def _plain_number(text: str) -> float:
-    return int(float(text)) if float(text).is_integer() else float(text)
 
 
 def _time_used(table: LeagueTable, bank_seconds: float) -> dict[str, TimeUsed]:
@@ -401,14 +333,3 @@ def _time_used(table: LeagueTable, bank_seconds: float) -> dict[str, TimeUsed]:
         )
         for name, matches in rows.items()
     }
-
-
-def _write_files(directory: OutputDirectory, result: League, settings: Mapping[str, Any]) -> None:
-    """Only results.json has the seed, so that the others can be published between runs."""
-    from arena.report.league import league_html, league_markdown
-
-    saved = {"version": RESULTS_VERSION, "arena": arena.__version__, "league": True}
-    saved |= asdict(result) | {"settings": settings}
-    directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
-    directory[MARKDOWN].write(league_markdown(result, settings).encode())
-    directory[REPORT].write(league_html(result, settings).encode())

@@ -19,7 +19,7 @@ from arena.workers.job import PlayOptions
 MAX_STRETCH = 1_000_000
 
 
-class RunOptions(TypedDict, total=False):
+class SharedOptions(TypedDict, total=False):
     """Each is the command-line flag of the same name."""
 
     seed: int | None
@@ -35,14 +35,19 @@ class RunOptions(TypedDict, total=False):
     max_raises: int | None
     chip: float
     stretch: int | None
-    hide_cards: bool
-    strict: bool
-    check: bool
     act_timeout: float | None
     concurrency: int | None
     workers: int | None
     cluster: str | None
     progress: bool
+
+
+class RunOptions(SharedOptions, total=False):
+    """With those that a league does not take."""
+
+    hide_cards: bool
+    strict: bool
+    check: bool
 
 
 class IsolatedRunOptions(RunOptions, total=False):
