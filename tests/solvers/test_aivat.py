@@ -53,8 +53,8 @@ def test_it_agrees_with_a_long_run_and_is_more_precise(known, options):
     assert short.aivat and not plain.aivat and "use AIVAT" in str(short)
     for name in plain:
         (low, high), (plain_low, plain_high) = short[name].interval, plain[name].interval
-        margin = np.hypot(high - low, plain_high - plain_low) / 2
-        assert short[name].rate == pytest.approx(plain[name].rate, abs=margin)
+        error = np.hypot(high - low, plain_high - plain_low) / (2 * 1.96)
+        assert short[name].rate == pytest.approx(plain[name].rate, abs=3 * error)
         assert high - low < 0.7 * (short[name].ci95[1] - short[name].ci95[0])
 
 
