@@ -48,7 +48,8 @@ def width(interval):
 
 
 def covers(interval, truth):
-    return interval[0] <= truth <= interval[1]
+    rounding = 1e-9  # a bot that always folds can have an exact result, and no margin
+    return interval[0] - rounding <= truth <= interval[1] + rounding
 
 
 def show_coverage(label, runs, truth):
