@@ -94,7 +94,7 @@ def fields():
     for label, extra, stand_in, shape, games in (
         ("six configs, three seats", [], [], {}, 30),
         ("six configs, six seats", [], [], {"players": 6}, 4),
-        ("stateful, sampled", [StatefulCaller], [CALLER], {"players": 6, "seatings": 12}, 300),
+        ("stateful, sampled", [StatefulCaller], [CALLER], {"players": 6, "seatings": 60}, 300),
     ):
         sample = shape | {"seatings": 600, "num_games": 3000, "seed": 1000, "workers": 0}
         truth = compare(SIX, stand_in, **sample)
