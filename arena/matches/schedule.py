@@ -54,6 +54,7 @@ class Schedule:
     groups = 1
     group_size = 1
     draws_line_ups = False
+    reorders_repeats = False  # whether agents that fill up a shuffle's last line-up change places
 
     def __init__(
         self,
@@ -151,8 +152,12 @@ class Schedule:
         draws = self.block_of(game) * self.groups + index
         shuffle, turn = divmod(draws, math.ceil(len(agents) / count))
         order = list(agents)
-        Rng(derive_seed(self.seed, LINE_UPS, shuffle)).shuffle(order)
-        return tuple((2 * order)[turn * count : (turn + 1) * count])
+        rng = Rng(derive_seed(self.seed, LINE_UPS, shuffle))
+        rng.shuffle(order)
+        line_up = (2 * order)[turn * count : (turn + 1) * count]
+        if self.reorders_repeats and (turn + 1) * count > len(order):
+            rng.shuffle(line_up)
+        return tuple(line_up)
 
 
 def _rotations(ordering: Seating) -> list[Seating]:
@@ -206,8 +211,12 @@ class SampledSeatings(Schedule):
         stretches: Stretches | None,
         deals: Deals,
         seatings: int,
+        as_in_version_1: bool = False,
     ) -> None:
         super().__init__(agents, stakes, games, seed, stretches, deals)
+        # Two line-ups with the same neighbours have like results for a whole stretch, and so
+        # could not count as independent.
+        self.reorders_repeats = self.stateful and not as_in_version_1
         self.groups, self.group_size = math.ceil(seatings / self.players), self.players
         if self.seatings * games > MAX_HANDS:
             raise InputError(f"{self.seatings * games:,} hands are too many to finish")

@@ -106,7 +106,7 @@ class CompareRun(SavingRun[Comparison]):
             if saved and saved.first_version == 1:
                 configs = [as_in_version_1(each, [*saved.agents.values()]) for each in configs]
             setup = Setup(configs, (players, players), options, may_isolate=True)
-            schedule = _schedule(setup, self.games, seatings, deals, stretches)
+            schedule = _schedule(setup, self.games, seatings, deals, stretches, self._first_version)
             super().__init__(setup, schedule, directory, adjust, aivat)
             self.settings = {"num_games": self.games, "seatings": seatings} | self.settings
             prints = map(fingerprint, configs) if directory else ()
@@ -224,14 +224,19 @@ def _table_size(players: int | None, agents: int) -> int:
 
 
 def _schedule(
-    setup: Setup, games: int, seatings: int | None, deals: str | None, stretches: Stretches
+    setup: Setup,
+    games: int,
+    seatings: int | None,
+    deals: str | None,
+    stretches: Stretches,
+    first_version: int,
 ) -> Schedule:
     shape = len(setup.configs), setup.stakes, games, setup.seed, setup.stretches(stretches)
     sharing = Deals.chosen(deals, setup.stakes.max_players)
     if seatings is None:
         return EverySeating(*shape, sharing)
     # The rotations are the only orderings of a sampled line-up.
-    schedule = SampledSeatings(*shape, sharing.among_rotations(), seatings)
+    schedule = SampledSeatings(*shape, sharing.among_rotations(), seatings, first_version == 1)
     if schedule.seatings != seatings:
         note(f"playing {schedule.seatings} seatings, so that each line-up goes round every seat")
     return schedule

@@ -5,7 +5,7 @@ import pytest
 
 from arena import InputError, compare
 from arena.game.stakes import Stakes
-from arena.matches.schedule import Deals, EverySeating
+from arena.matches.schedule import Deals, EverySeating, SampledSeatings
 from arena.matches.stretches import GROWING
 
 
@@ -45,3 +45,14 @@ def test_stretches_are_cut_alike_however_long_the_run():
 def test_an_unknown_way_to_deal_is_refused():
     with pytest.raises(InputError, match='did you mean "rotation"'):
         compare("@calling", "@folding", deals="rotations")
+
+
+@pytest.mark.parametrize(("as_in_version_1", "share"), [(False, 0.2), (True, 1)])
+def test_sampled_line_ups_of_one_stretch_have_neighbours_of_their_own(as_in_version_1, share):
+    stakes = Stakes(min_players=6, max_players=6)
+    schedule = SampledSeatings(7, stakes, 50, 7, GROWING, Deals.ROTATION, 6000, as_in_version_1)
+    line_ups = [schedule.group(0, index)[0] for index in range(schedule.groups)]
+    pairs = list(zip(line_ups[::2], line_ups[1::2], strict=True))
+    assert all(len({*one, *other}) == 7 for one, other in pairs)
+    kept = [other[(other.index(one[0]) + 1) % 6] == one[1] for one, other in pairs]
+    assert sum(kept) / len(kept) == pytest.approx(share, abs=0.06)
