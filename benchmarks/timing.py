@@ -6,6 +6,9 @@ import statistics
 import time
 from collections.abc import Callable
 
+# Container images often set this, and then every timed command would compile all that it imports.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 Work = Callable[[], float]
 """Does some work and returns how much: hands, trials or iterations."""
 
