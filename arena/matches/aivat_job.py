@@ -8,11 +8,11 @@ from arena.errors import RunError
 from arena.game.actions import Action
 from arena.game.agent import Agent
 from arena.game.state import GameState
-from arena.matches.tally_job import TallyJob
+from arena.matches.tally_job import Counted, TallyJob
 from arena.solvers.aivat.estimator import NotAsStatedError, luck_of
 from arena.solvers.query_agent import Play, stated_play
 from arena.stats.tally import Tally
-from arena.workers.table_runner import Record, Seating, Table
+from arena.workers.table_runner import Record, Seating, Table, TableRunner
 
 
 class AivatJob(TallyJob):
@@ -22,6 +22,10 @@ class AivatJob(TallyJob):
         super().__init__(*arguments, **options)
         self.known = frozenset(known)
         self._plays: dict[tuple[int, int | None], list[Play]] = defaultdict(list)  # by hand, seat
+
+    async def play(self, chunk: range, runner: TableRunner) -> Counted:
+        self._plays.clear()  # an attempt that lost a bot's process has left its unfinished hands
+        return await super().play(chunk, runner)
 
     def on_seated(self, table: Table, seating: Seating, agents: Sequence[Agent]) -> None:
         for number, agent in zip(seating, agents, strict=True):

@@ -134,11 +134,12 @@ def test_memory_output_and_time_are_capped_and_errors_have_their_traceback(tmp_p
     assert 0 < (tmp_path / "out/logs/MyBot.log").stat().st_size - MAX_LOG_BYTES < 100
 
 
-def test_a_process_that_dies_once_changes_no_result(tmp_path):
+@pytest.mark.parametrize(("rival", "aivat"), [("@random", None), ("@pro", True)])
+def test_a_process_that_dies_once_changes_no_result(tmp_path, rival, aivat):
     dies = f"if state.board and not os.path.exists(mark := {str(tmp_path / 'died')!r}):"
     act = f"{dies}\n    open(mark, 'w'); os._exit(1)\nreturn Bet(self.rng.randint(20, 90))"
-    field = write(tmp_path, {"bot.py": bot(act, "import os")}) / "bot.py", "@random"
-    assert compare(field, **QUICK) == compare(field, **QUICK)
+    field = write(tmp_path, {"bot.py": bot(act, "import os")}) / "bot.py", rival
+    assert compare(field, aivat=aivat, **QUICK) == compare(field, aivat=aivat, **QUICK)
     assert (tmp_path / "died").exists()
 
 
