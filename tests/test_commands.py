@@ -10,9 +10,12 @@ from typing import get_args
 
 import pytest
 from support import ARENA, SAVED, arena_json, run_arena, wait_until
+from support.bot_sources import bot, write
 
-from arena import Blueprint
+import arena
+from arena import Blueprint, InputError
 from arena.cli.app import COMMANDS, SECTIONS
+from arena.historians import OpenHandHistoryHistorian
 
 TRAIN = ["train", "blueprint", "--bets", "pushfold", "--stack", "10", "--workers", "1"]
 WRITERS = {
@@ -78,6 +81,90 @@ def test_no_command_replaces_a_users_file_unasked(command, tmp_path):
     assert "--force" in error
     assert mine.read_text() == "<svg>my own drawing</svg>"
     assert os.listdir(tmp_path) == ["mine.svg"]  # noqa: PTH208
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "generate bot.py -n 2 -o bot.py",
+        "generate bot.json -n 2 -o bot.py",
+        "generate bot.json -n 2 -o bot.json",
+        "compare bot.py @calling -n 2 --save-hands bot.py",
+        "compare bot.py @calling -n 2 --isolate --save-hands bot.py",
+        "compare results.json @calling -n 2 -o .",
+        "duel bot.py @calling --max-hands 4 --save-hands bot.py",
+        "duel results.json @calling --max-hands 4 -o .",
+        "tournament bot.py @all_in -n 2 --save-hands bot.py",
+        "tournament bot.py @all_in -n 2 --blinds blinds.json --save-hands blinds.json",
+        "tournament results.json @all_in -n 2 -o .",
+        "rate results.json -n 12 --exploit-hands 0 -o .",
+        "league results.json @calling -n 2 -o .",
+        "chart bot.json --position BTN --samples 1 --plot ranges.svg",
+        "play bot.json --no-browser -o bot.json",
+        "play @calling --hint bot.py --no-browser -o bot.py",
+    ],
+)
+def test_force_never_replaces_a_file_that_the_run_reads(command, tmp_path):
+    files = {
+        "bot.py": bot(),
+        "bot.json": '{"type": "python", "class": "bot.py:MyBot", "files": ["ranges.svg"]}',
+        "results.json": '{"type": "calling"}',
+        "blinds.json": '[{"small_blind": 50, "big_blind": 100}]',
+        "ranges.svg": "<svg/>",
+    }
+    done = run_arena(*command.split(), "--force", cwd=write(tmp_path, files), status=2)
+    assert "this file is being read" in done.stderr
+    assert {name: (tmp_path / name).read_text() for name in files} == files
+
+
+PAIR, SMALL = ("@calling", "@all_in"), {"num_games": 2, "workers": 0}
+LIBRARY_WRITERS = {
+    "compare": lambda **flag: arena.compare(*PAIR, output_dir="out", **SMALL, **flag),
+    "tournament": lambda **flag: arena.tournament(*PAIR, output_dir="out", **SMALL, **flag),
+    "duel": lambda **flag: arena.duel(*PAIR, max_hands=4, save_hands="out", workers=0, **flag),
+    "generate": lambda **flag: arena.generate(*PAIR, output="out", **SMALL, **flag),
+    "rate": lambda **flag: arena.rate("@calling", 12, exploit_hands=0, output_dir="out", **flag),
+    "train": lambda **flag: arena.train_blueprint("out", 10, bets="pushfold", stack=10, **flag),
+    "spot": lambda **flag: arena.SpotSolution.load(SAVED / "spot-v1.npz").save("out", **flag),
+    "historian": lambda **flag: OpenHandHistoryHistorian("out", **flag),
+}
+
+
+@pytest.mark.parametrize(
+    ("writer", "flag"),
+    [
+        *((writer, "force") for writer in LIBRARY_WRITERS),
+        *((writer, "resume") for writer in ("compare", "tournament", "train")),
+        *((writer, "append") for writer in ("generate", "historian")),
+    ],
+)
+def test_no_is_not_taken_for_true(writer, flag, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=f"--{flag} must be True or False, not 'no'"):
+        LIBRARY_WRITERS[writer](**{flag: "no"})
+    assert not any(tmp_path.iterdir())
+
+
+def test_a_switch_may_be_none_zero_or_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for force, resume in [(None, 0), (1, None), (0, 1)]:
+        assert LIBRARY_WRITERS["compare"](force=force, resume=resume).games == 2
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "compare @calling @random -n 2 --workers 0 --replay 1",
+        "tournament @all_in @random -n 2 --workers 0 --json -o out",
+        "league @calling @random -n 2 --workers 0 --json -o out",
+        "equity AA random -n 100 --json",
+        "solve kuhn -i 2 --json",
+        f"{' '.join(TRAIN)} -i 10 --json",
+    ],
+)
+def test_every_seed_that_the_library_takes_can_be_typed(command, tmp_path):
+    run_arena(*command.split(), "--seed", 2**64 - 1, cwd=tmp_path)
+    run_arena(*command.split(), "--seed", 2**64, cwd=tmp_path, status=2)
 
 
 def test_a_plot_is_forced_through_a_link_and_then_renewed(tmp_path):

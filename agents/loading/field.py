@@ -73,6 +73,11 @@ def with_distinct_names(configs: list[AgentConfig]) -> list[AgentConfig]:
     return [_named(config, name) for config, name in zip(configs, names, strict=True)]
 
 
+def files_read_by(configs: Iterable[AgentConfig]) -> list[Path]:
+    """The files that name these agents or decide their play, which no output may replace."""
+    return [file for config in configs for file in (config.origin, *config.files()) if file]
+
+
 def namesake_files(configs: Iterable[AgentConfig]) -> dict[str, str]:
     """By name, the file of each agent that only a number tells apart from one in another file."""
     namesakes: dict[str, dict[str, Path | None]] = defaultdict(dict)

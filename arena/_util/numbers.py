@@ -1,4 +1,4 @@
-"""Numbers as people pass them to a function or type them on the command line."""
+"""Numbers and switches as people pass them to a function or type them on the command line."""
 
 import re
 from contextlib import suppress
@@ -7,6 +7,8 @@ from numbers import Integral, Real
 from typing import Any
 
 from arena.errors import InputError, InputTypeError
+
+MAX_SEED = 2**64 - 1
 
 _COUNT = re.compile(r"([+-]?)(\d[\d,.]*|\.\d+)(?:e([+-]?\d{1,2})|([km]))?")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3}){2,})")
@@ -36,6 +38,13 @@ def whole_number(name: str, value: Any, least: int | None = None, most: int | No
                 return int(value)
             error = InputError
     raise error(f"{name} must be a whole number{_limits(least, most)}, not {value!r:.60}")
+
+
+def switch(flag: str, value: Any) -> bool:
+    """Refuses what is true only by accident, such as "no"."""
+    if value not in (True, False, None):
+        raise InputTypeError(f"{flag} must be True or False, not {value!r:.60}")
+    return bool(value)
 
 
 def parse_count(text: str, least: int | None = None, most: int | None = None) -> int:

@@ -17,13 +17,24 @@ from pathlib import Path
 from typing import BinaryIO, Self, TypeAlias
 
 from arena._util.files import as_path, atomic_writer, hidden_beside, is_stream, remove_drafts
+from arena._util.numbers import switch
 from arena.errors import InputError
 
 Kind: TypeAlias = Callable[[Path], bool]
 """Tells whether an existing file is of one kind. `output_kinds` has them."""
 
+DASH = "-"  # where a command takes it, it stands for standard output
+STDOUT = (DASH, "/dev/stdout")
+
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)  # as on some network file systems
 _locked_here: set[Path] = set()
+
+
+def refuse_if_read(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
+    for other in inputs:
+        with suppress(OSError):
+            if Path(path).samefile(other):
+                raise InputError(f"{os.fspath(path)}: this file is being read; name another")
 
 
 class Output:
@@ -45,7 +56,7 @@ class Output:
         regular: bool = False,
         in_place: bool = False,
     ) -> None:
-        given = as_path("the output", path)
+        given, force = as_path("the output", path), switch("--force", force)
         self.name = os.fspath(path)
         """The path as the user gave it, for messages."""
         held = ExitStack()
@@ -87,10 +98,7 @@ class Output:
         advice: str,
         inputs: Iterable[str | os.PathLike[str]],
     ) -> None:
-        for other in inputs:
-            with suppress(OSError):
-                if self.path.samefile(other):
-                    raise InputError(f"{self.name}: this file is being read; name another")
+        refuse_if_read(self.name, inputs)
         status = self.path.stat()
         # The mode counts too, because `access` lets root write anything.
         if not (stat.S_IMODE(status.st_mode) & 0o222 and os.access(self.path, os.W_OK)):
@@ -152,7 +160,7 @@ class OutputDirectory:
     ) -> None:
         given = as_path("the output directory", path)
         self.name, self.path = os.fspath(path), Path(os.path.realpath(given))
-        self.force = force
+        self.force = switch("--force", force)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
         except OSError as error:

@@ -60,7 +60,6 @@ def chart(
     from arena.report.plots import reserve_plot
     from arena.runs.chart import ChartRun
 
-    context.with_resource(reserve_plot(plot, force))
     with prints_to_stderr():
         run = ChartRun(
             agent,
@@ -73,6 +72,7 @@ def chart(
             hands=hand,
             samples=samples,
         )
+    context.with_resource(reserve_plot(plot, force, run.inputs))
     name, seed = run.setup.names[0], run.setup.seed
     title = f"{name}: {run.players} players, {run.stack:g} bb, seed {seed}"
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from arena._util.numbers import parse_count
+from arena._util.numbers import MAX_SEED, parse_count
 from arena.errors import InputError
 
 Number = TypeVar("Number", int, float)
@@ -19,7 +19,7 @@ Seed = Annotated[
         "-s",
         "--seed",
         min=0,
-        max=2**63 - 1,
+        max=MAX_SEED,
         metavar="N",
         help="The same seed gives the same result. Default: a new one, which is printed.",
     ),

@@ -88,7 +88,7 @@ def play(
         listener = held.enter_context(listen(port))
         session = held.enter_context(closing(Session(load)))
         if output is not None:  # last, so that a refused start leaves the file as it was
-            bots = [str(file) for bot in session.lineup.bots for file in bot.files()]
+            bots = session.advisers.files  # the table's bots are among them
             run = "play", seed, time.time_ns()  # the same cards may be played differently
             writer = HandWriter(
                 output, format, run=run, append=append, force=force, parquet=False, inputs=bots

@@ -73,6 +73,7 @@ def tournament(
 ) -> None:
     """Rank agents by their prizes in many sit-and-gos."""
     from arena.cli import running
+    from arena.runs.saving import HandsToSave
     from arena.runs.tournament import TournamentRun
 
     hand_id = running.hand_to_replay(context, options)
@@ -80,7 +81,7 @@ def tournament(
     with prints_to_stderr():
         run = TournamentRun(field, num_games, players, blinds, structure, options)
     if hand_id is None:
-        run.open(output_dir, save_hands, format, resume, force)
+        run.open(output_dir, HandsToSave(save_hands, format), resume, force)
         running.execute(context, run, lambda result: _show(result, as_json))
     else:
         running.replay(run, hand_id)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Self
 
+from arena._util.numbers import switch
 from arena._util.outputs import Output
 from arena.errors import InputError, RunError
 from arena.histories.append import Ending, format_of_file, mend
@@ -36,8 +37,9 @@ class HandFile:
         any_format: bool = False,
         keep: range | None = None,
         advice: str = "add to it with --append, or replace it with --force",
-        inputs: Iterable[str] = (),
+        inputs: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
+        append, force = switch("--append", append), switch("--force", force)
         if append and force:
             raise InputError("give --append or --force, not both")
         self.format, self.hands_written = format, 0

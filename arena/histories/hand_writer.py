@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from arena._util.files import as_path
 from arena._util.interrupts import uninterrupted
+from arena._util.numbers import switch
 from arena._util.outputs import Output
 from arena.errors import InputError, RunError, import_extra
 from arena.game.state import GameState
@@ -126,10 +127,11 @@ class HandWriter:
         single: bool = False,
         parquet: bool = True,
         advice: str | None = None,
-        inputs: Iterable[str] = (),
+        inputs: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
         self.name, first = os.fspath(as_path("the output", path)), run_number(run)
         chosen, keep = format_to_write(self.name, format, parquet), None
+        append = switch("--append", append)
         if resume_after is not None:
             append, keep = True, range(first, first + resume_after + 1)
         self.single = single and not append and is_named_phh(self.name)

@@ -4,7 +4,12 @@ import threading
 from collections.abc import Sequence
 
 from arena.agents.config import AgentConfig
-from arena.agents.loading.field import load_config, shipped_agents, with_distinct_names
+from arena.agents.loading.field import (
+    files_read_by,
+    load_config,
+    shipped_agents,
+    with_distinct_names,
+)
 from arena.errors import InputError
 from arena.game.state import GameState
 from arena.play.hint_job import Hint, HintJob
@@ -21,6 +26,7 @@ class Advisers:
     def __init__(self, extra: Sequence[AgentConfig], lineup: Lineup) -> None:
         self._setup = lineup.setup
         configs = with_distinct_names([*extra, *lineup.bots])
+        self.files = files_read_by(configs)
         self._agents: dict[str, AgentConfig | str] = dict(
             zip(labels_of(configs), configs, strict=True)
         )

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from arena._util.numbers import switch
 from arena.errors import InputError
-from arena.runs.setup import Setup, switch
+from arena.runs.setup import Setup
 
 FEW_HANDS = 20_000  # up to here AIVAT costs under a minute, and the bot is probably slow
 REMOTE = ("http", "acpc")

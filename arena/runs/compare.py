@@ -4,14 +4,12 @@ import time
 from contextlib import ExitStack
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 from typing import Unpack
 
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
-from arena._util.output_kinds import archive_of
 from arena._util.outputs import OutputDirectory
-from arena.agents.loading.field import Field, load_configs
+from arena.agents.loading.field import Field, files_read_by, load_configs
 from arena.errors import InputError
 from arena.matches.checkpoint import FORMAT, VERSION, Checkpoint, Progress, load_checkpoint
 from arena.matches.fingerprint import as_in_version_1, fingerprint
@@ -20,12 +18,19 @@ from arena.matches.schedule import Deals, EverySeating, SampledSeatings, Schedul
 from arena.matches.stretches import GROWING, Stretches
 from arena.matches.tally_job import whole_games
 from arena.report.console import note
+from arena.runs.directory import (
+    CHECKPOINT,
+    CHECKPOINT_SECONDS,
+    earlier_checkpoint,
+    open_directory,
+    refuse_if_changed,
+    refuse_if_unfinished,
+    with_checkpoint,
+)
 from arena.runs.isolating import reader_for
 from arena.runs.saving import HandsToSave, SavingRun
-from arena.runs.scored import CHECKPOINT, open_directory
-from arena.runs.setup import IsolatedRunOptions, Setup
+from arena.runs.setup import USUAL_PLAYERS, IsolatedRunOptions, Setup, table_size
 
-CHECKPOINT_SECONDS = 1.0
 CHECKPOINT_SHARE = 0.02  # of the time goes into saving
 
 
@@ -79,22 +84,17 @@ class CompareRun(SavingRun[Comparison]):
         options: IsolatedRunOptions,
         hands: HandsToSave,
     ) -> None:
-        if output_dir is None and resume:
-            raise InputError("--resume needs an output directory (-o)")
-        hands.check(force, output_dir is not None)
-        if resume and force:
-            raise InputError("--resume goes on with a run and --force starts over: choose one")
+        hands.check(output_dir, force, resume)
         self.games = whole_number("--num-games", games, 1)
         seatings = None if seatings is None else whole_number("--seatings", seatings, 1)
         configs = load_configs(field, reader_for(options))
-        players = _table_size(players, len(configs))
+        players = table_size(players, len(configs), USUAL_PLAYERS, "comparison")
         with ExitStack() as on_failure:
-            # A file to resume from is read in full below, and any damage is named there.
-            kind = Path.is_file if resume else archive_of(FORMAT)
-            directory = open_directory(output_dir, force, **{CHECKPOINT: kind})
+            files = with_checkpoint(FORMAT, resume)
+            directory = open_directory(output_dir, force, files_read_by(configs), files)
             if directory:
                 on_failure.enter_context(directory)
-            saved = _earlier_run(directory, resume) if directory and not force else None
+            saved = _earlier_run(directory, resume) if directory else None
             stretches = GROWING
             if saved:  # what the first run chose for itself holds, unless it is named again
                 if options.get("seed") is None:
@@ -124,9 +124,7 @@ class CompareRun(SavingRun[Comparison]):
         assert self.directory and self.report_cells is not None
         if not self.schedule.stateful:
             saved = replace(saved, settings=saved.settings | {"stretch": None})
-        if changes := saved.changes_in(self.settings, self._fingerprints):
-            where = self.directory.name
-            raise InputError(f"cannot resume the run in {where}: {'; '.join(changes)}")
+        refuse_if_changed(self.directory, saved.changes_in(self.settings, self._fingerprints))
         progress: Progress | None = saved.progress
         self._games_saved = played = saved.progress.games
         searches = any(config.type.startswith("cfr_") for config in self.setup.configs)
@@ -214,15 +212,6 @@ class CompareRun(SavingRun[Comparison]):
             super()._write_files(directory)
 
 
-def _table_size(players: int | None, agents: int) -> int:
-    if agents < 2:
-        raise InputError(f"a comparison needs at least two agents, not {agents}")
-    players = min(3, agents) if players is None else whole_number("--players", players, 2)
-    if players > agents:
-        raise InputError(f"--players is {players}, but the field has only {agents} agents")
-    return players
-
-
 def _schedule(
     setup: Setup,
     games: int,
@@ -243,15 +232,10 @@ def _schedule(
 
 
 def _earlier_run(directory: OutputDirectory, resume: bool) -> Checkpoint | None:
-    path = directory[CHECKPOINT].path
-    if not path.is_file():
-        if resume:
-            note(f"there is no checkpoint in {directory.name}, so the run starts afresh")
+    if (path := earlier_checkpoint(directory, resume)) is None:
         return None
     saved = load_checkpoint(path)
-    if not resume and not saved.finished and saved.progress.games:
-        raise InputError(
-            f"{directory.name} holds an unfinished run: --resume goes on with it, "
-            "--force starts over"
-        )
-    return saved if resume else None
+    if resume:
+        return saved
+    refuse_if_unfinished(directory, saved.progress.games, saved.settings["num_games"])
+    return None

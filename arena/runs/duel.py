@@ -8,7 +8,14 @@ import numpy as np
 
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
-from arena.agents.loading.field import Field, Source, load_config, load_configs, with_distinct_names
+from arena.agents.loading.field import (
+    Field,
+    Source,
+    files_read_by,
+    load_config,
+    load_configs,
+    with_distinct_names,
+)
 from arena.errors import InputError
 from arena.matches.results import Duel
 from arena.matches.schedule import Deals, EverySeating, SameOpponents, Schedule
@@ -16,10 +23,13 @@ from arena.matches.stretches import Stretches
 from arena.matches.tally_job import whole_games
 from arena.report.sentences import longer_duel
 from arena.runs.aivat_choice import FEW_HANDS
+from arena.runs.directory import (
+    CHECKPOINT,
+    open_directory,
+)
 from arena.runs.isolating import reader_for
 from arena.runs.saving import HandsToSave, SavingRun
-from arena.runs.scored import CHECKPOINT, open_directory
-from arena.runs.setup import IsolatedRunOptions, Setup
+from arena.runs.setup import USUAL_PLAYERS, IsolatedRunOptions, Setup
 from arena.stats.intervals import Array
 from arena.stats.sampling import ENOUGH_STRETCHES, INSTANCE_SWING
 from arena.stats.sequential import FIRST_LOOK, ConfidenceSequence, next_look
@@ -75,12 +85,14 @@ class DuelRun(SavingRun[Duel]):
         hands: HandsToSave,
         needs_verdict: bool = False,
     ) -> None:
-        hands.check(force, output_dir is not None)
+        hands.check(output_dir, force)
         reader = reader_for(options)
         field = load_configs(against, reader)
         configs = with_distinct_names([load_config(a, reader), load_config(b, reader), *field])
         most = 1 + max(len(field), 1)
-        players = min(3, most) if players is None else whole_number("--players", players, 2)
+        players = (
+            min(USUAL_PLAYERS, most) if players is None else whole_number("--players", players, 2)
+        )
         if players > most:
             raise InputError(
                 f"--players is {players}, but only {most} seats can be filled; "
@@ -90,7 +102,7 @@ class DuelRun(SavingRun[Duel]):
         max_hands = whole_number("--max-hands", max_hands)
         schedule = _schedule(setup, max_hands, Deals.chosen(deals, players).among_rotations())
         with ExitStack() as on_failure:
-            if directory := open_directory(output_dir, force):
+            if directory := open_directory(output_dir, force, files_read_by(configs)):
                 on_failure.enter_context(directory)
                 if (directory.path / CHECKPOINT).is_file():
                     raise InputError(f"{output_dir} holds a comparison; name another directory")

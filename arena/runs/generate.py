@@ -83,6 +83,7 @@ class GenerateRun(Run[Generated]):
             force=force,
             check=self.setup.play_options.check,
             single=self.schedule.games == 1,
+            inputs=self.inputs,
         )
         self.output, self.job.encoder = self.file.name, self.file.encoder
         self.job.schedule.skipped = self.file.last_number

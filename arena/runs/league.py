@@ -10,7 +10,8 @@ from typing import Any, Literal, Unpack, overload
 
 from arena._util.files import as_path
 from arena._util.interrupts import uninterrupted
-from arena.agents.loading.field import Field, load_config
+from arena._util.numbers import switch
+from arena.agents.loading.field import Field, files_read_by, load_config
 from arena.errors import InputError
 from arena.isolation.proxy import isolation_of
 from arena.matches.league_history import record_standings
@@ -22,9 +23,13 @@ from arena.matches.line_ups import LineUps, secret_number
 from arena.report.console import Progress, note, progress
 from arena.runs.isolating import bot_logs, long_seed
 from arena.runs.league_entries import digest_of, load_entries
-from arena.runs.league_files import STORE, open_league_directory, write_league_files
+from arena.runs.league_files import (
+    STORE,
+    open_league_directory,
+    protect_entries,
+    write_league_files,
+)
 from arena.runs.league_options import LeagueOptions, LeagueSettings
-from arena.runs.setup import switch
 from arena.stats import tally
 from arena.stats.league_totals import LineUp, cross_table
 from arena.workers.backends import Backend, open_backend
@@ -87,6 +92,8 @@ class LeagueRun:
         # Without the settings that are off, so that a later release can add some.
         self._rules = digest_of([self._seed, {k: v for k, v in self._chosen.by_flag.items() if v}])
         self._entries = load_entries(field, self._chosen.limits, self._chosen.setup.stakes, folder)
+        if self._directory:
+            protect_entries(self._directory, files_read_by(self._entries.configs.values()))
         self._disqualified = dict(self._entries.problems)
         for saved in self._store.all("disqualified"):
             is_current = saved["versions"].items() <= self._entries.versions.items()

@@ -1,19 +1,26 @@
 """A league's output directory."""
 
-import json
 from collections.abc import Mapping
 from contextlib import ExitStack
 from dataclasses import asdict
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
-import arena
 from arena._util import output_kinds
-from arena._util.outputs import OutputDirectory
+from arena._util.outputs import OutputDirectory, refuse_if_read
 from arena.errors import InputError
 from arena.matches.league_result import League
 from arena.matches.league_store import IS_LEAGUE
-from arena.runs.scored import MARKDOWN, REPORT, RESULTS, RESULTS_VERSION, open_directory
+from arena.runs.directory import (
+    MARKDOWN,
+    REPORT,
+    RESULT_FILES,
+    RESULTS,
+    check_flags,
+    open_directory,
+    write_results,
+)
 
 STORE = "league.sqlite"
 _IS_LEAGUE_RESULT = output_kinds.marked(rb'\{\s*"version": \d+,\s*"arena": "[^"]*",\s*"league"|\Z')
@@ -22,9 +29,9 @@ _IS_LEAGUE_RESULT = output_kinds.marked(rb'\{\s*"version": \d+,\s*"arena": "[^"]
 def open_league_directory(
     folder: PathLike[str] | None, force: bool, held: ExitStack
 ) -> OutputDirectory | None:
-    if folder is None and force:
-        raise InputError("--force needs an output directory (-o)")
-    if (directory := open_directory(folder, force, **{STORE: IS_LEAGUE})) is None:
+    """The entries load later, so pass their files to `protect_entries` then."""
+    check_flags(folder, force)
+    if (directory := open_directory(folder, force, (), RESULT_FILES | {STORE: IS_LEAGUE})) is None:
         return None
     held.enter_context(directory)
     store, results = directory[STORE], directory[RESULTS].path
@@ -37,14 +44,17 @@ def open_league_directory(
     return directory
 
 
+def protect_entries(directory: OutputDirectory, files: list[Path]) -> None:
+    for name in RESULT_FILES:
+        refuse_if_read(directory[name].path, files)
+
+
 def write_league_files(
     directory: OutputDirectory, result: League, settings: Mapping[str, Any]
 ) -> None:
     """Only results.json has the seed, so that the others can be published between runs."""
     from arena.report.league import league_html, league_markdown
 
-    saved = {"version": RESULTS_VERSION, "arena": arena.__version__, "league": True}
-    saved |= asdict(result) | {"settings": settings}
-    directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
+    write_results(directory, {"league": True} | asdict(result) | {"settings": settings})
     directory[MARKDOWN].write(league_markdown(result, settings).encode())
     directory[REPORT].write(league_html(result, settings).encode())

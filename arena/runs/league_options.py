@@ -4,12 +4,12 @@ import json
 import math
 from typing import Any
 
-from arena._util.numbers import real_number, whole_number
+from arena._util.numbers import real_number, switch, whole_number
 from arena.errors import InputError
 from arena.matches.stretches import GROWING, Stretches
 from arena.runs.isolating import limits_from
 from arena.runs.league_entries import digest_of
-from arena.runs.setup import MAX_STRETCH, Setup, SharedOptions, switch
+from arena.runs.setup import MAX_STRETCH, Setup, SharedOptions
 
 DEFAULT_TIME_BANK, DEFAULT_LINE_UPS, MAX_GAMES = 60.0, 200, 1_000_000
 

@@ -1,12 +1,9 @@
 """`rate`: how good one bot is, against @pro and against a best response."""
 
-import json
 from contextlib import ExitStack
 from os import PathLike
 from typing import Any
 
-import arena
-from arena._util import output_kinds
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
 from arena._util.outputs import OutputDirectory
@@ -22,9 +19,17 @@ from arena.report import sentences
 from arena.report.console import note
 from arena.report.rating import TABLES, render_rating
 from arena.runs.aivat_choice import FEW_HANDS, REMOTE
+from arena.runs.directory import (
+    REPORT,
+    RESULT_FILES,
+    RESULTS,
+    check_flags,
+    open_directory,
+    write_results,
+)
 from arena.runs.exploit import ExploitRun
 from arena.runs.run import Run
-from arena.runs.scored import REPORT, RESULTS, RESULTS_VERSION, ScoredRun, open_directory
+from arena.runs.scored import ScoredRun
 from arena.runs.setup import Setup
 from arena.stats.sampling import ENOUGH_STRETCHES
 
@@ -66,13 +71,14 @@ class RateRun(Run[Rating]):
         force: bool,
         options: dict[str, Any],
     ) -> None:
-        if output_dir is None and force:
-            raise InputError("--force needs an output directory (-o)")
+        check_flags(output_dir, force)
         hands = whole_number("--hands", hands, 12, 10**9)
         configs = with_distinct_names([load_config(agent), load_config("@pro")])
         hidden = {"hide_cards": True}
         super().__init__(Setup(configs, (2, 2), options | hidden))
         options = options | {"seed": self.setup.seed}
+        if not self.setup.stateful:
+            options["stretch"] = None  # that it has no effect has been said
         setups = [self.setup]
         try:
             setups.append(Setup(configs, (6, 6), options | hidden))
@@ -86,16 +92,14 @@ class RateRun(Run[Rating]):
             shape = max(exploit_hands, 4), True, None, "preflop", 100, PROBES
             self._exploit = ExploitRun(configs[BOT], *shape, options)
         with ExitStack() as held:
-            self._directory = None
-            if output_dir is not None:
-                kinds = {RESULTS: output_kinds.RESULTS_JSON, REPORT: output_kinds.REPORT}
-                self._directory = held.enter_context(
-                    OutputDirectory(output_dir, kinds, force=force)
-                )
+            inputs, files = self.inputs, {name: RESULT_FILES[name] for name in (RESULTS, REPORT)}
+            self._directory = open_directory(output_dir, force, inputs, files)
+            if self._directory:
+                held.enter_context(self._directory)
             self._tables = []
             for setup, table in zip(setups, TABLES, strict=False):
-                folder = self._directory and open_directory(self._directory.path / table, force)
-                if folder:
+                path = self._directory.path / table if self._directory else None
+                if folder := open_directory(path, force, inputs):
                     held.enter_context(folder)
                 heads_up = setup is self.setup
                 self._tables.append(_TableRun(setup, hands, folder, aivat if heads_up else False))
@@ -130,9 +134,7 @@ class RateRun(Run[Rating]):
     def wrap_up(self) -> None:
         with self._outputs, uninterrupted():
             if self._directory and (rating := self.result()).heads_up:
-                saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | rating.to_dict()
-                text = json.dumps(saved, indent=2, ensure_ascii=False)
-                self._directory[RESULTS].write(f"{text}\n".encode())
+                write_results(self._directory, rating.to_dict())
                 self._directory[REPORT].write(render_rating(rating).encode())
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
+from arena.agents.loading.field import files_read_by
 from arena.errors import RunError
 from arena.matches.replay_job import ReplayJob
 from arena.matches.schedule import Schedule
@@ -33,6 +35,11 @@ class Run(Generic[Result]):
     def identity(self) -> object:
         """What sets this run's hands apart from another's, whatever its length."""
         return type(self).__name__, self.setup.seed, self.setup.names, self.setup.stakes
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that the run reads, and so must not replace."""
+        return files_read_by(self.setup.configs)
 
     def work(self) -> None:
         raise NotImplementedError

@@ -1,17 +1,13 @@
 """What `compare` and `duel` share: running totals, and the files in their output directory."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from os import PathLike
 from typing import Any, TypeVar
 
-import arena
-from arena._util import output_kinds
 from arena._util.interrupts import uninterrupted
-from arena._util.outputs import Kind, OutputDirectory
-from arena.agents.config import AgentConfig
+from arena._util.numbers import switch
+from arena._util.outputs import OutputDirectory
 from arena.agents.loading.field import namesake_files
 from arena.matches.results import Comparison
 from arena.matches.schedule import Schedule
@@ -20,43 +16,18 @@ from arena.report.console import note
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
 from arena.runs.aivat_choice import choose_aivat, obstacle_to_aivat
+from arena.runs.directory import MARKDOWN, REPORT, RESULTS, with_field, write_results
 from arena.runs.isolating import bot_logs
 from arena.runs.run import Run
-from arena.runs.setup import Setup, switch
+from arena.runs.setup import Setup
 from arena.stats.ledger import Ledger
 from arena.stats.running_totals import RunningTotals
 from arena.workers.backends import Backend
 from arena.workers.job import ChunkResult
 
 Result = TypeVar("Result", bound=Comparison)
-RESULTS_VERSION = 1
 SLOW_HAND_SECONDS = 0.02  # well above what AIVAT costs
-RESULTS, MARKDOWN, REPORT = "results.json", "results.md", "report.html"
-CHECKPOINT = "checkpoint.npz"
 _USERS_OWN = {"python", "object", "http", "acpc"}
-
-
-def open_directory(
-    path: str | PathLike[str] | None, force: bool, **others: Kind
-) -> OutputDirectory | None:
-    kinds = {
-        RESULTS: output_kinds.RESULTS_JSON,
-        MARKDOWN: output_kinds.RESULTS_MARKDOWN,
-        REPORT: output_kinds.REPORT,
-    }
-    return None if path is None else OutputDirectory(path, kinds | others, force=force)
-
-
-def write_results(
-    directory: OutputDirectory,
-    result: dict[str, Any],
-    settings: dict[str, Any],
-    configs: list[AgentConfig],
-) -> None:
-    field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
-    saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result
-    saved["settings"] = settings | {"field": field}
-    directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
 
 
 class ScoredRun(Run[Result]):
@@ -154,7 +125,8 @@ class ScoredRun(Run[Result]):
         assert self.report_cells is not None
         result = self.result()
         settings = self.settings | {"act_timeout": self._act_timeout()}
-        write_results(directory, result.to_dict(), settings, self.setup.configs)
+        recorded = with_field(settings, self.setup.configs)
+        write_results(directory, result.to_dict() | {"settings": recorded})
         directory[MARKDOWN].write(render_markdown(self.title, result, settings).encode())
         report = render_html(
             title=self.title,

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any, TypedDict
 
-from arena._util.numbers import real_number, whole_number
+from arena._util.numbers import MAX_SEED, real_number, switch, whole_number
 from arena.agents.config import AgentConfig
 from arena.agents.folding import FoldingAgent
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError, InputTypeError
-from arena.game.stakes import Stakes
+from arena.game.stakes import MAX_SEATS, Stakes
 from arena.matches.stretches import Stretches
 from arena.report.console import note
 from arena.runs.isolating import isolates, long_seed
@@ -17,6 +17,7 @@ from arena.workers.backends import check_placement
 from arena.workers.job import PlayOptions
 
 MAX_STRETCH = 1_000_000
+USUAL_PLAYERS = 3  # at a cash table, if the field has as many
 
 
 class SharedOptions(TypedDict, total=False):
@@ -76,11 +77,15 @@ def _checked(key: str, value: Any, options: type) -> Any:
     return value
 
 
-def switch(flag: str, value: Any) -> bool:
-    """Refuses what is true only by accident, such as "no"."""
-    if value not in (True, False, None):
-        raise InputTypeError(f"{flag} must be True or False, not {value!r:.60}")
-    return bool(value)
+def table_size(players: int | None, agents: int, usual: int, kind: str) -> int:
+    """The seats of a table at which no agent sits twice. `kind` names the run in a message."""
+    if agents < 2:
+        raise InputError(f"a {kind} needs at least two agents, not {agents}")
+    if players is None:
+        return min(agents, usual)
+    if (players := whole_number("--players", players, 2, MAX_SEATS)) > agents:
+        raise InputError(f"--players is {players}, but the field has only {agents} agents")
+    return players
 
 
 class Setup:
@@ -114,7 +119,7 @@ class Setup:
         self.stakes = Stakes(min_players=players[0], max_players=players[1], **table)
         self.play_options = PlayOptions(**chosen(PlayOptions))
         seed = options.get("seed")
-        self.seed = fresh_seed() if seed is None else whole_number("--seed", seed, 0, 2**64 - 1)
+        self.seed = fresh_seed() if seed is None else whole_number("--seed", seed, 0, MAX_SEED)
         self.workers: int | None = options.get("workers")
         self.cluster: str | None = options.get("cluster")
         check_placement(self.workers, self.cluster)
@@ -138,7 +143,8 @@ class Setup:
             agent = config.build()
             self.stateful += [number] * bool(agent.stateful)
             self.always_folding += [number] * (type(agent) is FoldingAgent)
-            self.stating_range += [number] * hasattr(agent, "range_strategy")
+            # Not `HasRangeStrategy`, which imports NumPy. A class may set the method to None.
+            self.stating_range += [number] * callable(getattr(agent, "range_strategy", None))
         self._stretch = options.get("stretch")
         if self._stretch is not None:
             whole_number("--stretch", self._stretch, 1, MAX_STRETCH)

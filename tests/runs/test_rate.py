@@ -56,6 +56,11 @@ def test_a_bot_that_never_acts_gets_no_rating(tmp_path):
     assert "Heads-up: no rating" in said and "MyBot is not ranked" in said
 
 
+def test_a_stretch_without_effect_is_noted_once(capsys):
+    rate(FoldsAces, 12, stretch=100, **QUICK | {"exploit_hands": 4})
+    assert capsys.readouterr().err.count("--stretch has no effect") == 1
+
+
 def test_the_scale_was_measured_on_the_agents_as_they_are_now():
     for name, saved in json.loads(SCALE_FILE.read_text()).items():
         now = rate(name, 24, **QUICK)

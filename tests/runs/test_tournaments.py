@@ -9,6 +9,8 @@ from support import CONFIGS, FIVE_SIMPLE, SAVED, arena_json, run_arena
 
 from arena import Agent, AllIn, Call, Fold, InputError, PolicyAgent, RunError, spot, tournament
 from arena.agents import AllInAgent, CallingAgent, FoldingAgent
+from arena.histories import hand_writer
+from arena.histories.parsed_hand import UnsupportedHand
 from arena.matches.tournament_job import seating_of
 from arena.stats.standings import Outcome, PrizeTotals
 
@@ -162,6 +164,22 @@ def test_saved_hands_are_valid_tournament_histories(tmp_path, name):
     assert name == "hands.phhs" or "tournament" in (tmp_path / name).read_text().lower()
 
 
+def test_an_existing_file_of_hands_needs_force(tmp_path):
+    (path := tmp_path / "hands.ohh").write_text("mine")
+    with pytest.raises(InputError, match="already exists: replace it with --force"):
+        played(save_hands=path)
+
+
+def test_only_the_first_hand_that_is_left_out_is_noted(tmp_path, monkeypatch, capsys):
+    def refuse(hand, format):
+        raise UnsupportedHand("too many actions")
+
+    monkeypatch.setattr(hand_writer, "encode", refuse)
+    result = played(num_games=3, save_hands=tmp_path / "hands.ohh")
+    said = capsys.readouterr().err
+    assert said.count("is not saved") == 1 and f"{result.hands:,} were too long" in said
+
+
 def test_the_report_charts_the_first_tournament_and_keeps_names_as_text(tmp_path):
     names = ["<script>alert(1)</script>", "[bold]x | y"]
     played(*({"type": "random", "name": name} for name in names), output_dir=tmp_path)
@@ -196,7 +214,8 @@ def test_a_failing_bot_is_not_ranked_and_its_hand_can_be_replayed(tmp_path):
         ({"big_blind": 4}, "takes no big_blind"),
         ({"blinds": "missing.json"}, "missing.json: cannot read it"),
         ({"resume": True}, "needs an output directory"),
-        ({"format": "phh"}, "goes with --save-hands"),
+        ({"format": "phh"}, "--format needs a file"),
+        ({"save_hands": "-"}, "--save-hands needs a file"),
     ],
 )
 def test_bad_settings_are_refused(options, cause):

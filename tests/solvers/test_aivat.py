@@ -2,7 +2,19 @@ import numpy as np
 import pytest
 from support import run_arena
 
-from arena import Agent, AllIn, Bet, Call, Fold, InputError, RunError, compare, equity, parse_cards
+from arena import (
+    Agent,
+    AllIn,
+    Bet,
+    Call,
+    Fold,
+    InputError,
+    PolicyAgent,
+    RunError,
+    compare,
+    equity,
+    parse_cards,
+)
 from arena.cards.ranges import COMBOS, combo_index
 from arena.solvers.aivat import estimator, values
 from arena.solvers.query_agent import unblocked
@@ -93,6 +105,19 @@ def test_it_is_refused_where_it_cannot_be_used():
         run("@calling", 2, aivat=True)
     refused = run_arena("compare", "@pro", "@calling", "@folding", "--aivat", status=2)
     assert "--aivat is for two seats" in refused.stderr
+
+
+def test_a_policy_agent_with_its_own_act_states_no_range():
+    class Overruled(PolicyAgent):
+        def policy(self, observations, masks):
+            return masks
+
+        async def act(self, hand_id, state):
+            return Call()
+
+    with pytest.raises(InputError, match="needs an agent with `range_strategy`"):
+        run(Overruled, 2, aivat=True)
+    assert compare(Mixer, Overruled, num_games=2, aivat=True, seed=1, workers=0).aivat
 
 
 @pytest.mark.parametrize("board", ["", "Kh8h3c", "Kh8h3c5d2h"])

@@ -8,7 +8,7 @@ from typing import Unpack
 
 from arena._util.archive import open_archive, write_archive
 from arena._util.interrupts import uninterrupted
-from arena._util.numbers import whole_number
+from arena._util.numbers import switch, whole_number
 from arena._util.outputs import Output
 from arena._util.resources import available_cores, peak_memory
 from arena.errors import InputError
@@ -55,6 +55,7 @@ def train_blueprint(
 
 
 def training_output(path: str | os.PathLike[str], resume: bool, force: bool) -> Output:
+    resume, force = switch("--resume", resume), switch("--force", force)
     if resume and force:
         raise InputError("--resume goes on with a file and --force replaces it: choose one")
     advice = "--resume goes on with it, --force replaces it"
