@@ -7,9 +7,8 @@ from arena.histories.acpc.parser import Stakes
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.formats import READERS, encode
 from arena.histories.hand_info import derived_number, read_table_name, run_number
-from arena.histories.hand_writer import seen_by_hero
 from arena.histories.parsed_hand import InvalidHand, UnsupportedHand
-from arena.histories.replay import replay
+from arena.histories.replay import replay, showing
 
 HERO = "Hero"
 
@@ -86,3 +85,12 @@ class Anonymizer:
         if name == self._hero:
             return HERO
         return self._players.setdefault(name, f"Player {len(self._players) + 1}")
+
+
+def seen_by_hero(hand: FinishedHand) -> FinishedHand:
+    """Hide, in place, the cards that are neither the hero's nor shown down."""
+    state = hand.state
+    shown = set(state.in_hand if state.went_to_showdown else ()) - set(hand.mucked)
+    own = [seat for seat, name in enumerate(hand.names) if name == hand.info.hero]
+    hand.state = showing(state, [*shown, *own])
+    return hand

@@ -20,7 +20,6 @@ from arena.histories.hand_info import NO_DATE, HandInfo, Tournament, format_date
 from arena.histories.ohh.writer import RunRecorder
 from arena.histories.parsed_hand import UnsupportedHand
 from arena.histories.phh.writer import as_tables, is_named_phh
-from arena.histories.replay import showing
 
 if TYPE_CHECKING:
     from arena.histories.decision_rows import Rows
@@ -178,16 +177,12 @@ class HandWriter:
         names: Sequence[str],
         *,
         hero: str | None = None,
-        hide: bool = False,
         clock: bool = False,
-        tournament: Tournament | None = None,
     ) -> None:
-        """Write one hand now, numbered in order. `hide` keeps only the cards that the hero saw."""
+        """Write one hand now, numbered in order."""
         date = format_date(datetime.now(UTC)) if clock else NO_DATE
         batch, info = self.encoder.batch(), HandInfo(date=date, hero=hero)
-        if hide:
-            state = seen_by_hero(FinishedHand(state, names, "", info)).state
-        batch.add(state, names, self.last_number + self.hands_written + 1, info, tournament)
+        batch.add(state, names, self.last_number + self.hands_written + 1, info)
         if (encoded := batch.finish()).left_out:
             raise RunError(encoded.left_out[0])
         self.write(encoded)
@@ -202,12 +197,3 @@ class HandWriter:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-
-def seen_by_hero(hand: FinishedHand) -> FinishedHand:
-    """Hide, in place, the cards that are neither the hero's nor shown down."""
-    state = hand.state
-    shown = set(state.in_hand if state.went_to_showdown else ()) - set(hand.mucked)
-    own = [seat for seat, name in enumerate(hand.names) if name == hand.info.hero]
-    hand.state = showing(state, [*shown, *own])
-    return hand

@@ -64,9 +64,9 @@ def _shade(fraction: float) -> str:
     return _SHADES[-1] if fraction >= 0.995 else _SHADES[1 + int(3 * fraction)]
 
 
-def save_heat_maps(path: Path, grids: Sequence[Grid], title: str, columns: int = 2) -> None:
-    """Draw the grids in rows of `columns`, in the picture format that `path` ends in."""
-    columns = min(columns, len(grids))
+def save_heat_maps(path: Path, grids: Sequence[Grid], title: str) -> None:
+    """Draw the grids in rows of two, in the picture format that `path` ends in."""
+    columns = min(2, len(grids))
     rows = -(-len(grids) // columns)
     with figure_saved_to(path, 6 * columns, 5.6 * rows + 0.4) as figure:
         figure.suptitle(title, fontsize=14, parse_math=False)

@@ -1,9 +1,7 @@
 """A report on hands that were played elsewhere and come one at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 
-from arena._util.files import write_atomically
 from arena._util.outputs import Output
 from arena.game.state import GameState
 from arena.report.history_facts import HistoryFacts
@@ -60,7 +58,7 @@ class RecordedReport:
         self._facts.add_invalid(names, label, cause)
 
     def save(
-        self, output: Output | Path, title: str, settings: Mapping[str, object] | None = None
+        self, output: Output, title: str, settings: Mapping[str, object] | None = None
     ) -> None:
         page = render_html(
             title=title,
@@ -72,7 +70,4 @@ class RecordedReport:
             subjects=[name for name, _ in self._facts.hands_as_hero.most_common(MAX_PROFILES)],
             history=self._facts,
         )
-        if isinstance(output, Path):
-            write_atomically(output, page.encode())
-        else:
-            output.write(page.encode())
+        output.write(page.encode())

@@ -4,13 +4,12 @@ import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future
-from contextlib import closing
 from queue import SimpleQueue
 from typing import Any
 
 from arena._util.interrupts import uninterrupted
-from arena.workers.backends import Backend, open_backend
-from arena.workers.job import DEFAULT_CONCURRENCY, ChunkResult, Job, Result
+from arena.workers.backends import Backend
+from arena.workers.job import DEFAULT_CONCURRENCY, ChunkResult, Job
 
 CHUNK_CPU_SECONDS = 0.2
 ISOLATED_CHUNK_CPU_SECONDS = 1.0  # a chunk starts and ends with messages that are nearly empty
@@ -50,15 +49,6 @@ def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[ChunkResult[A
             running.remove(finished.get())
         if queue[0] not in running:
             yield queue.popleft().result()
-
-
-def run_chunks(
-    job: Job[Result], chunks: Iterable[Any], workers: int | None = None, cluster: str | None = None
-) -> Generator[Result, None, None]:
-    """Each chunk's result, in order. Close the generator to stop early."""
-    with closing(open_backend(job, workers, cluster)) as backend:
-        for played in in_order(backend, chunks):
-            yield played.result
 
 
 class ChunkSizer:

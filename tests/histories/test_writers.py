@@ -11,9 +11,10 @@ from support.hand_samples import NAMES, only_hand, outcomes, profits_by_name, ra
 from arena import Bet, Deal, assert_valid_hand_history, parse_cards
 from arena.agents import CallingAgent, FoldingAgent
 from arena.histories import formats
+from arena.histories.convert import seen_by_hero
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.formats import WRITERS, encode
-from arena.histories.hand_info import Tournament
+from arena.histories.hand_info import HandInfo, Tournament
 from arena.histories.hand_writer import HandEncoder, HandWriter
 from arena.histories.parsed_hand import UnsupportedHand
 from arena.histories.pokerstars.descriptions import describe
@@ -105,8 +106,10 @@ def test_tournament_hands_keep_their_tournament_and_their_chips(tmp_path, format
         *random_hands(15, chip=1, small_blind=0, dead_small_blind=True),
     ]
     with HandWriter(tmp_path / "a", format, run=1) as writer:
-        for state in states:
-            writer.add(state, NAMES[: state.seats], tournament=Tournament(3, level=14))
+        batch = writer.encoder.batch()
+        for number, state in enumerate(states, 1):
+            batch.add(state, NAMES[: state.seats], number, tournament=Tournament(3, level=14))
+        writer.write(batch.finish())
     hands = outcomes((tmp_path / "a").read_bytes())
     assert [hand.profits for hand in hands] == [state.profits for state in states]
     assert {str(hand.info.tournament.number)[-4:] for hand in hands} == {"0003"}
@@ -117,8 +120,9 @@ def test_tournament_hands_keep_their_tournament_and_their_chips(tmp_path, format
 def test_a_hero_sees_only_what_was_shown(tmp_path, format):
     agents = [CallingAgent(), FoldingAgent(), FoldingAgent()]
     state = play(table(), agents, deal=Deal(["AsKd", "7c2d", "QhQd"], "2c3d9hJs4s"))
+    seen = seen_by_hero(FinishedHand(state, NAMES[:3], "1", HandInfo(hero="P0"))).state
     with HandWriter(tmp_path / "a", format) as writer:
-        writer.add(state, NAMES[:3], hero="P0", hide=True, clock=True)
+        writer.add(seen, NAMES[:3], hero="P0", clock=True)
     hand = only_hand((tmp_path / "a").read_bytes())
     assert hand.state.hands == (parse_cards("AsKd"), (), parse_cards("QhQd"))
     assert hand.info.hero == "P0"

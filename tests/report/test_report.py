@@ -3,7 +3,7 @@
 import pytest
 from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data, table
 from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, texts
-from support.report_samples import leaky_field, recorded, scripted, wild_hands
+from support.report_samples import leaky_field, recorded, save, scripted, wild_hands
 
 from arena import Agent, AllIn, Bet, Call, Fold, compare, equity, spot
 from arena.report.recorded import RecordedReport
@@ -83,30 +83,35 @@ def reports(tmp_path_factory):
         Undersized, Broken, FIVE_SIMPLE[1], num_games=20, output_dir=folder / "wrong", **options
     )
     (folder / "wrong.txt").write_text(str(wrong))
-    recorded(wild_hands(150, 6), HOSTILE).save(
-        folder / "hostile.html", HOSTILE[1], {HOSTILE[0]: HOSTILE[1]}
+    save(
+        recorded(wild_hands(150, 6), HOSTILE),
+        folder / "hostile.html",
+        HOSTILE[1],
+        {HOSTILE[0]: HOSTILE[1]},
     )
     crowd = [f"{'W' * 200} {number}" for number in range(16)]
     full = scripted([None] * 16, "", [Bet(123.45), *[Call()] * 15, AllIn()])
-    recorded([(full, range(16))], crowd).save(folder / "crowd.html", "W" * 300)
+    save(recorded([(full, range(16))], crowd), folder / "crowd.html", "W" * 300)
     actions = [Bet(6), Fold(), Call(), Bet(1), *[Call()] * 2]
     known = [
         scripted(["AsJd", "4c4d", "Ts9s"], "2c7d9hJs3s", [Bet(6), Fold(), Call(), AllIn()]),
         scripted(["AsJd", "4c4d", "Ts9s"], "2c7d9hJs3s", actions),
     ]
-    recorded([(state, (0, 1, 2)) for state in known], ["Ann", "Bob", "Cy"]).save(
-        folder / "known.html", "Two hands"
+    save(
+        recorded([(state, (0, 1, 2)) for state in known], ["Ann", "Bob", "Cy"]),
+        folder / "known.html",
+        "Two hands",
     )
     nine = [f"{rank}{suits[0]}{rank}{suits[1]}" for rank in "AKQT8" for suits in ("sd", "hc")][:9]
     stacks = [1000.25 + 1000 * seat for seat in range(8)] + [8000.25]
     all_in = scripted(nine, "2c7d9hJs3s", [AllIn()] * 9, stacks, max_raises=None)
     long_names = [f"TightAggressive_v{number}" for number in range(9)]
-    recorded([(all_in, range(9))], long_names).save(folder / "nine.html", "Nine seats")
+    save(recorded([(all_in, range(9))], long_names), folder / "nine.html", "Nine seats")
     limped = table([50, 50]).advance().deal("AsKd").deal(None).apply(Call())
     history = RecordedReport()
     history.add(limped._apply_recorded(Fold()), ["Ann", "Bob"], "7", currency="EUR", hero="Bob")
     history.add_invalid(["Bob"], "8", "the pot is wrong")
-    history.save(folder / "history.html", "A free fold")
+    save(history, folder / "history.html", "A free fold")
     return folder, ledger
 
 
@@ -345,7 +350,7 @@ def test_any_hand_history_gets_a_report(visit, tmp_path, real):
 
 
 def test_no_hands_make_a_page_that_says_so(visit, tmp_path):
-    RecordedReport().save(tmp_path / "empty.html", "Nothing")
+    save(RecordedReport(), tmp_path / "empty.html", "Nothing")
     assert "no hands" in visit(tmp_path / "empty.html").inner_text("main")
 
 

@@ -1,7 +1,7 @@
 """A report stays under 5 MB, whatever was played."""
 
 import pytest
-from support.report_samples import collected, page_data, recorded, scripted, wild_hands
+from support.report_samples import collected, page_data, recorded, save, scripted, wild_hands
 
 from arena import Bet
 from arena.report import replays, table_view
@@ -12,7 +12,7 @@ LIMIT = 5_000_000
 
 
 def saved(report, folder, **options):
-    report.save(folder / "report.html", "<" * 10_000, **options)
+    save(report, folder / "report.html", "<" * 10_000, **options)
     return (folder / "report.html").read_bytes()
 
 

@@ -7,6 +7,7 @@ import re
 import anyio
 
 from arena import Agent, AllIn, Bet, Call, Deal, Fold, HoldemSimulation
+from arena._util.outputs import Output
 from arena.report.recorded import RecordedReport
 from arena.stats.report_cells import ReportCells
 from arena.stats.tally import Tally
@@ -72,6 +73,11 @@ def recorded(hands, names):
     for number, (state, seating) in enumerate(hands):
         report.add(state, [names[agent] for agent in seating], f"g{number}")
     return report
+
+
+def save(report, path, title, **options):
+    with Output(path, force=True) as output:
+        report.save(output, title, **options)
 
 
 def views_of(hand):
