@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from arena._util.names import unique_names
+from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading import bot_files
 from arena.agents.loading.attribute_changes import config_behind, note_origin
@@ -89,12 +90,10 @@ def namesake_files(configs: Iterable[AgentConfig]) -> dict[str, str]:
         known = {name: file for name, file in origins.items() if file}
         if known and len(set(origins.values())) > 1:
             above = os.path.commonpath([file.parent for file in known.values()])
-            shown |= {name: _printable(os.path.relpath(at, above)) for name, at in known.items()}
+            shown |= {
+                name: without_surrogates(os.path.relpath(at, above)) for name, at in known.items()
+            }
     return shown
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="replace").decode()  # a file's name need not be valid UTF-8
 
 
 def _named(config: AgentConfig, name: str) -> AgentConfig:
@@ -165,7 +164,7 @@ class FieldReader:
         """Name the config, and build it once so that a bad one stops a run before it starts."""
         agent = config.build()
         name = config.name or config.default_name(stem, agent)[:MAX_NAME_LENGTH]
-        return _named(config, _printable(name))
+        return _named(config, without_surrogates(name))
 
     def _at_path(self, text: str) -> list[AgentConfig]:
         path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)

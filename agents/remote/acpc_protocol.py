@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple, Self
 
 from arena.game.actions import Action, Bet, Call, Fold
-from arena.game.records import Kind, Round
+from arena.game.records import STREETS, Kind, Round
 from arena.game.state import GameState
 
 # Limits of the competition's own code.
@@ -13,7 +13,6 @@ MAX_CHIPS = 2**30  # it doubles a bet in 32 bits
 MAX_ACTIONS = 64  # per round
 NO_CAP = 255
 
-_STREETS = (Round.PREFLOP, Round.FLOP, Round.TURN, Round.RIVER)
 # As the competition's dealer reads them: k is a call and b a raise, in either case.
 ACTION = re.compile(r"[fck]|[rb]\s*([+-]?\d{1,18})", re.ASCII | re.IGNORECASE)
 _SAME_BETTING = str.maketrans("kbFCKRB", "crfccrr", "/")
@@ -98,7 +97,7 @@ def match_state(state: GameState, seat: int, hand_number: int) -> str:
 
 
 def _betting(state: GameState) -> list[str]:
-    streets: dict[Round, list[str]] = {street: [] for street in _STREETS}
+    streets: dict[Round, list[str]] = {street: [] for street in STREETS}
     spent, players = [0.0] * state.seats, len(state.dealt_in)
     for move in state.moves:
         spent[move.seat] += move.amount

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena._util.files import atomic_writer
+from arena._util.output_kinds import ARCHIVE_HEADER
 from arena.errors import InputError
 
 Arrays: TypeAlias = Mapping[str, NDArray[Any]]
 
-_HEADER = "header.json"
 _PIECE = 1 << 20
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -46,7 +46,7 @@ def write_archive(
         atomic_writer(path) as file,
         zipfile.ZipFile(file, "w", method, compresslevel=level) as archive,
     ):
-        with archive.open(_HEADER, "w") as member:
+        with archive.open(ARCHIVE_HEADER, "w") as member:
             member.write(json.dumps(header, separators=(",", ":")).encode())
         for name, array in arrays.items():
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
@@ -56,9 +56,11 @@ def write_archive(
 class Archive:
     def __init__(self, file: zipfile.ZipFile) -> None:
         self._file = file
-        self.header = json.loads(file.read(_HEADER))
+        self.header = json.loads(file.read(ARCHIVE_HEADER))
         self.version = self.header["version"]
-        self.names = [name.removesuffix(".npy") for name in file.namelist() if name != _HEADER]
+        self.names = [
+            name.removesuffix(".npy") for name in file.namelist() if name != ARCHIVE_HEADER
+        ]
 
     def array(self, name: str) -> NDArray[Any]:
         # NumPy trusts an array's own header, so the checksum, which a full read tests, is first.

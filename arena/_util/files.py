@@ -13,6 +13,9 @@ from typing import BinaryIO
 
 from arena.errors import InputTypeError, RunError
 
+DASH = "-"  # where a command takes it, it stands for standard output
+STDOUT = (DASH, "/dev/stdout")
+
 _MAX_NAME_BYTES = 230  # leaves room for a suffix within the usual limit of 255
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from arena._util.outputs import Kind
 
+ARCHIVE_HEADER = "header.json"  # not in `archive`, which imports NumPy
 _SEARCHED_BYTES = 1 << 16
 
 
@@ -28,7 +29,7 @@ def archive_of(kind: str, *, without: str | None = None) -> Kind:
     def matches(path: Path) -> bool:
         try:
             with zipfile.ZipFile(path) as archive:
-                found = json.loads(archive.read("header.json"))["format"]
+                found = json.loads(archive.read(ARCHIVE_HEADER))["format"]
                 return bool(found == kind and f"{without}.npy" not in archive.namelist())
         except Exception:  # whatever is wrong with it, it is not known to be ours
             return False

@@ -23,9 +23,6 @@ from arena.errors import InputError
 Kind: TypeAlias = Callable[[Path], bool]
 """Tells whether an existing file is of one kind. `output_kinds` has them."""
 
-DASH = "-"  # where a command takes it, it stands for standard output
-STDOUT = (DASH, "/dev/stdout")
-
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)  # as on some network file systems
 _locked_here: set[Path] = set()
 

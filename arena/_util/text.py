@@ -32,6 +32,11 @@ def decode_text(data: bytes) -> str:
     return str(match)
 
 
+def without_surrogates(text: str) -> str:
+    """With "?" for what UTF-8 cannot encode, such as the stray bytes of a file's name."""
+    return text.encode(errors="replace").decode()
+
+
 def narrow_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
     """A stream in which ASCII has its usual bytes: UTF-16 and UTF-32 are recoded as UTF-8.
 

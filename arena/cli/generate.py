@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from arena.cli.hand_options import EXTENSIONS, STDOUT
+from arena._util.files import STDOUT
+from arena.cli.hand_options import EXTENSIONS
 from arena.cli.options import Json, count_option, prints_to_stderr
 from arena.cli.run_options import FIELD_HELP, with_run_flags
 from arena.errors import InputError

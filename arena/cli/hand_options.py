@@ -7,10 +7,9 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import count_option
+from arena.cli.options import count_option, declare_parameters
 from arena.errors import InputError
 
-STDOUT = ("-", "/dev/stdout")
 EXTENSIONS = ".ohh, .phhs or .txt (PokerStars), which .gz compresses"
 
 SaveHands = Annotated[
@@ -71,15 +70,11 @@ def reads_histories(workers: bool = True) -> Callable[[Callable[..., None]], Cal
                 raise InputError("--stack-bb must be above 0 and below 1e12")
             command(Histories(history_files(files), stakes if told else None, workers), **given)
 
-        keyword = inspect.Parameter.KEYWORD_ONLY
-        own = [*inspect.signature(command).parameters.values()][1:]
-        parameters = [
-            inspect.Parameter("files", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=_FILES),
-            *own,
-            *(inspect.Parameter(n, keyword, default=None, annotation=k) for n, k in flags.items()),
-        ]
-        vars(with_flags)["__signature__"] = inspect.Signature(parameters)
-        with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+        _, *own = inspect.signature(command).parameters.values()
+        first = inspect.Parameter(
+            "files", inspect.Parameter.POSITIONAL_OR_KEYWORD, annotation=_FILES
+        )
+        declare_parameters(with_flags, [first, *own], flags)
         return with_flags
 
     return decorate

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.hand_options import EXTENSIONS, STDOUT, Format, reads_histories
+from arena._util.files import STDOUT
+from arena.cli.hand_options import EXTENSIONS, Format, reads_histories
 from arena.cli.options import Force, Json
 from arena.errors import InputError, import_extra
 

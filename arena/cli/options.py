@@ -1,8 +1,9 @@
 """Options that mean the same in every command."""
 
+import inspect
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
 
@@ -57,6 +58,19 @@ def count_option(
 MaxMemory = Annotated[
     int | None, count_option(metavar="MB", help="Each isolated bot's memory. Default: 2,000.")
 ]
+
+
+def declare_parameters(
+    command: Callable[..., None], own: Iterable[inspect.Parameter], flags: Mapping[str, Any]
+) -> None:
+    """Have Typer see a wrapper as taking `own`, then `flags`, which are annotations by name."""
+    added = (
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        for name, kind in flags.items()
+    )
+    parameters = [*own, *added]
+    vars(command)["__signature__"] = inspect.Signature(parameters)
+    command.__annotations__ = {each.name: each.annotation for each in parameters}
 
 
 def number_or_none(flag: str, text: str, kind: type[Number]) -> Number | None:

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.hand_options import EXTENSIONS, STDOUT, Format
+from arena._util.files import STDOUT
+from arena.cli.hand_options import EXTENSIONS, Format
 from arena.cli.options import Force, Json, count_option, prints_to_stderr
 from arena.cli.run_options import FIELD_HELP, with_run_flags
 from arena.errors import InputError, import_extra

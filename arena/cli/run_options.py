@@ -8,7 +8,15 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import Isolate, MaxMemory, Sandbox, Seed, count_option, number_or_none
+from arena.cli.options import (
+    Isolate,
+    MaxMemory,
+    Sandbox,
+    Seed,
+    count_option,
+    declare_parameters,
+    number_or_none,
+)
 
 FIELD_HELP = (
     "Directories, JSON files, inline JSON, .py files that define an Agent, trained files, or "
@@ -101,13 +109,8 @@ def with_run_flags(
                     options[name] = number_or_none(flag, options[name], kind)
             command(**given, options=options | {"progress": True})
 
-        own = inspect.signature(command).parameters
-        parameters = [parameter for name, parameter in own.items() if name != "options"] + [
-            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
-            for name, kind in flags.items()
-        ]
-        vars(with_flags)["__signature__"] = inspect.Signature(parameters)
-        with_flags.__annotations__ = {each.name: each.annotation for each in parameters}
+        own = inspect.signature(command).parameters.values()
+        declare_parameters(with_flags, [each for each in own if each.name != "options"], flags)
         return with_flags
 
     return decorate

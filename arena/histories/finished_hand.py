@@ -7,6 +7,7 @@ from functools import lru_cache
 from msgspec import Struct
 
 from arena._util.names import unique_names
+from arena._util.text import without_surrogates
 from arena.game.records import Pot
 from arena.game.state import GameState
 from arena.histories.hand_info import HandInfo, table_name
@@ -102,7 +103,7 @@ class FinishedHand(Struct, gc=False):
 def writable_names(names: tuple[str, ...]) -> tuple[str, ...]:
     """The names of one table, distinct and fit for a file."""
     # Half of a surrogate pair, as in an undecodable file name, cannot be encoded.
-    distinct = unique_names(name.encode(errors="replace").decode() for name in names)
+    distinct = unique_names(map(without_surrogates, names))
     if max(map(len, distinct)) > MAX_NAME_LENGTH:
         raise UnsupportedHand(f"a name of more than {MAX_NAME_LENGTH:,} characters")
     return tuple(distinct)

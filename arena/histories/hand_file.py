@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from typing import Self
 
+from arena._util.files import DASH
 from arena._util.numbers import switch
 from arena._util.outputs import Output
 from arena.errors import InputError, RunError
@@ -46,7 +47,7 @@ class HandFile:
         held = ExitStack()
         self._release = weakref.finalize(self, held.close)
         try:
-            if path == "-":
+            if path == DASH:
                 self.name, self.ending, descriptor = "standard output", Ending(False), os.dup(1)
             else:
                 output = held.enter_context(

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
-from arena._util.files import as_path
+from arena._util.files import STDOUT, as_path
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import switch
 from arena._util.outputs import Output
@@ -139,7 +139,7 @@ class HandWriter:
         with ExitStack() as stack:
             self._text, self._table = None, None
             if chosen == PARQUET:
-                if append or self.name in ("-", "/dev/stdout") or self.name.lower().endswith(".gz"):
+                if append or self.name in STDOUT or self.name.lower().endswith(".gz"):
                     raise InputError("Parquet cannot be appended to, gzipped or sent to stdout")
                 import_extra("pyarrow", "parquet")
                 from arena.histories.parquet_export import ParquetFile

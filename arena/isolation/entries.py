@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from arena._util.names import unique_names
+from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.bot_files import current_version
 from arena.agents.loading.config_text import read_json
@@ -51,7 +52,7 @@ def with_unique_names(entries: list[Entry]) -> list[Entry]:
         else entry.name
         for entry in entries
     ]
-    printable = (name.encode(errors="replace").decode()[:MAX_NAME_LENGTH] for name in longer)
+    printable = (without_surrogates(name)[:MAX_NAME_LENGTH] for name in longer)
     return [replace(e, name=name) for e, name in zip(entries, unique_names(printable), strict=True)]
 
 

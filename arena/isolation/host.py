@@ -10,6 +10,7 @@ import time
 from typing import Any
 
 from arena._util.resources import peak_memory
+from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.bot_files import describe_failure
 from arena.agents.loading.python_config import PythonConfig
@@ -64,7 +65,7 @@ def _explain(error: BaseException) -> str:
     text = str(error) if isinstance(error, InputError | RunError) else describe_failure(error)
     if "MemoryError" in text:
         text += "; it needs more than --max-memory allows"
-    return text[-MAX_ERROR_CHARACTERS:].encode(errors="replace").decode()
+    return without_surrogates(text[-MAX_ERROR_CHARACTERS:])
 
 
 def _profile(config: AgentConfig, max_memory: int) -> Profile:
@@ -76,7 +77,7 @@ def _profile(config: AgentConfig, max_memory: int) -> Profile:
         by_memory = _MEMORY_SHARE * max_memory / max(peak_memory() - memory, 1)
         name = config.default_name(None, agent)[:MAX_NAME_LENGTH]
         return Profile(
-            name=name.encode(errors="replace").decode(),
+            name=without_surrogates(name),
             stateful=bool(agent.stateful),
             has_historian=getattr(agent.historian, "__func__", None) is not Agent.historian,
             tables=int(max(_MIN_TABLES, min(by_time, by_memory, MAX_TABLES))),

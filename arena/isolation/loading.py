@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.field import Field, FieldReader
 from arena.agents.loading.python_config import PythonConfig
@@ -62,7 +63,7 @@ class IsolatingReader(FieldReader):
             cause = profile.error if profile else 'class: expected "file.py:Class"'
             raise InputError(str(cause)[-MAX_ERROR_CHARACTERS:])
         name = config.name or (stem or profile.name or config.type)[:MAX_NAME_LENGTH]
-        named = config.model_copy(update={"name": name.encode(errors="replace").decode()})
+        named = config.model_copy(update={"name": without_surrogates(name)})
         return self._isolated(named, profile)
 
     def visible_to(self, config: AgentConfig) -> list[Path]:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Coroutine
 from typing import TYPE_CHECKING, Any
 
+from arena._util.text import without_surrogates
 from arena.agents.config import AgentConfig
 from arena.cards.rng import Rng
 from arena.errors import RunError
@@ -18,7 +19,7 @@ from arena.isolation.messages import Inbox, Instance
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import Job
-from arena.workers.table_runner import HEARTBEAT_BYTES, Table, TableRunner, describe_error
+from arena.workers.table_runner import Table, TableRunner, describe_error
 
 if TYPE_CHECKING:
     from arena.env.policy_caller import PolicyCaller
@@ -31,7 +32,7 @@ _GLOBAL_RANDOM = re.compile(rb"(import|from) .*\brandom\b|\b(np|numpy)\.random\b
 
 class Player:
     def __init__(self, job: Job[Any]) -> None:
-        self._runner = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        self._runner = TableRunner(job)
         self._table = Table(self._runner)
         self._seeds_globals = _uses_global_random(job.configs[0])
         self._inbox = Inbox()
@@ -188,7 +189,7 @@ class Player:
     def _fail(self, number: int, error: BaseException) -> None:
         stops_run = isinstance(error, RunError)
         text = (str(error) if stops_run else describe_error(error))[-MAX_ERROR_CHARACTERS:]
-        text = text.encode(errors="replace").decode()
+        text = without_surrogates(text)
         self._failures.append(Failure(instance=number, text=text, stops_run=stops_run))
 
 

@@ -6,7 +6,6 @@ import pickle
 import select
 import signal
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +16,7 @@ from typing import Any
 import psutil
 from pydantic import ValidationError
 
+from arena._util.child_cleanup import kill_group_on_close
 from arena._util.resources import format_size
 from arena.errors import RunError
 from arena.isolation.protocol import MAX_REPLY_BYTES, REPLY_HEADER, REQUEST_HEADER, Reply
@@ -45,10 +45,7 @@ class BotProcess:
         options |= {"env": environment, "pass_fds": [child_end], "start_new_session": True}
         try:
             self._child = _starter.submit(lambda: subprocess.Popen(command, **options)).result()
-            if sys.platform == "linux":  # the kernel kills its group when our end closes
-                fcntl.fcntl(child_end, fcntl.F_SETOWN, -self._child.pid)
-                fcntl.fcntl(child_end, fcntl.F_SETSIG, signal.SIGKILL)
-                fcntl.fcntl(child_end, fcntl.F_SETFL, os.O_ASYNC)
+            kill_group_on_close(child_end, self._child.pid)
         except OSError as error:
             os.close(self._parent_end)
             raise RunError(f"cannot start a bot's process: {error.strerror}") from None

@@ -17,7 +17,7 @@ from arena.matches.tally_job import TallyJob
 from arena.stats.league_totals import MatchRecord
 from arena.stats.sampling import Sampling
 from arena.workers.job import BotLostError, Fault, Job, PlayOptions
-from arena.workers.table_runner import HEARTBEAT_BYTES, TableRunner
+from arena.workers.table_runner import TableRunner
 
 MAX_PROCESSES = 24  # of bots, in one worker
 
@@ -75,7 +75,7 @@ class LeagueJob(Job[Outcome]):
         schedule = match_schedule(len(configs), self._stakes, chunk.games, chunk.seed, stretches)
         job = TallyJob(configs, self._match_options, schedule, Sampling(), adjust=self._adjust)
         job.attempts = 1  # the league counts them
-        tables = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        tables = TableRunner(job)
         await tables.open()
         try:
             played = await tables.play_chunk(job, range(schedule.units or 0))

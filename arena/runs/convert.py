@@ -8,6 +8,7 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from typing import BinaryIO
 
+from arena._util.files import DASH
 from arena._util.outputs import Output
 from arena.errors import InputError, did_you_mean
 from arena.histories.convert import HERO, Anonymizer, Conversion, Converted
@@ -32,7 +33,7 @@ def convert_hands(
     format, hero = format_to_write(path, format), hero and unicodedata.normalize("NFC", hero)
     with ExitStack() as stack:
         file: BinaryIO | gzip.GzipFile = sys.stdout.buffer
-        if path != "-":
+        if path != DASH:
             output = stack.enter_context(Output(path, force=force, inputs=histories.files))
             file = stack.enter_context(output.open())
         if path.lower().endswith(".gz"):

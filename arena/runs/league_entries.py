@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena._util.resources import available_cores
+from arena._util.text import without_surrogates
 from arena.agents.config import AgentConfig
 from arena.agents.loading.field import Field
 from arena.errors import InputError
@@ -62,7 +63,7 @@ def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path 
             # The entrants will read it, and need not see where the organiser keeps their files.
             cause = got.removeprefix(f"{entry.source}: ") if entry.path else got
             cause = cause.replace(f"{entry.path.parent}/", "") if entry.path else cause
-            entries.problems[entry.name] = cause.encode(errors="replace").decode()
+            entries.problems[entry.name] = without_surrogates(cause)
         else:
             entries.configs[entry.name] = got[0].model_copy(update={"name": entry.name})
             entries.versions[entry.name] = got[1]

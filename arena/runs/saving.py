@@ -3,7 +3,7 @@
 from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-from arena._util.outputs import STDOUT
+from arena._util.files import STDOUT
 from arena.errors import InputError
 from arena.matches.results import Comparison
 from arena.report.console import counted, note

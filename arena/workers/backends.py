@@ -12,7 +12,7 @@ from arena.errors import InputError
 from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
 from arena.workers.supervisor import WorkerProcess
-from arena.workers.table_runner import HEARTBEAT_BYTES, TableRunner
+from arena.workers.table_runner import TableRunner
 
 MAX_WORKERS = 1024
 
@@ -86,7 +86,7 @@ class InProcess:
 
     def __init__(self, job: Job[Any]) -> None:
         self._job = job
-        self._tables = TableRunner(job, memoryview(bytearray(HEARTBEAT_BYTES)).cast("q"))
+        self._tables = TableRunner(job)
         self._loop = BlockingLoop()
         self._opened = False
 

@@ -83,7 +83,10 @@ class _Checker(Historian):
 
 
 class TableRunner:
-    def __init__(self, job: Job[Any], heartbeat: memoryview) -> None:
+    def __init__(self, job: Job[Any], heartbeat: memoryview | None = None) -> None:
+        """`heartbeat` is the memory that a supervisor watches, if there is one."""
+        if heartbeat is None:
+            heartbeat = memoryview(bytearray(HEARTBEAT_BYTES)).cast("q")
         self.job, self.play_options = job, job.play_options
         self._heartbeat = heartbeat
         self._timer = DecisionTimer(heartbeat, None, self._wait)

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import fcntl
 import gc
 import mmap
 import os
@@ -16,16 +15,13 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from arena._util.child_cleanup import ChildCleanup
+from arena._util.child_cleanup import ChildCleanup, kill_group_on_close
 from arena.errors import InputError, RunError
 
 
 def _die_with_parent(parent_pipe: int) -> None:
     """End this process, and all that it started, once the parent's end of the pipe closes."""
-    if sys.platform == "linux":  # the kernel's signal also reaches code that holds the GIL
-        fcntl.fcntl(parent_pipe, fcntl.F_SETOWN, -os.getpgrp())
-        fcntl.fcntl(parent_pipe, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(parent_pipe, fcntl.F_SETFL, os.O_ASYNC)
+    kill_group_on_close(parent_pipe, os.getpgrp())  # this also reaches code that holds the GIL
 
     def watch() -> None:
         os.read(parent_pipe, 1)

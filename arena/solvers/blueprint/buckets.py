@@ -1,6 +1,5 @@
 """The card abstraction: 169 classes before the flop, then buckets from cached tables."""
 
-import fcntl
 import warnings
 import zlib
 from collections.abc import Sequence
@@ -69,11 +68,13 @@ def _read(path: Path) -> Arrays:
 def _read_or_build(path: Path, progress: Progress) -> Arrays:
     with suppress(InputError):
         return _read(path)
+    from filelock import FileLock
+
     arrays = None
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.with_suffix(".lock").open("w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)  # of several workers, one builds and the rest wait
+        # Of several workers, one builds and the rest wait.
+        with FileLock(path.with_suffix(".lock"), fallback_to_soft=False):
             with suppress(InputError):
                 return _read(path)
             arrays = build_tables(progress)
