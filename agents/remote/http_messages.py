@@ -63,7 +63,7 @@ def seat_view(hand_id: int, state: GameState, seed: int) -> dict[str, Any]:
 
 
 def _table_options(rules: TableRules) -> dict[str, float | None]:
-    """Those that are in use. Rake always comes with its cap, which may be 0 or None."""
+    """Those that are in use. Rake always comes with its cap, which is None if it has none."""
     return {**rules.options, **({"rake_cap": rules.rake_cap} if rules.rake_percent else {})}
 
 

@@ -29,7 +29,7 @@ class Match(NamedTuple):
     bank_seconds: float
 
 
-class Outcome(NamedTuple):
+class MatchOutcome(NamedTuple):
     record: MatchRecord | None
     faults: list[Fault]
     lost: BotLostError | None = None  # if a bot's process ended the match
@@ -45,7 +45,7 @@ def match_schedule(
     return SampledSeatings(*shape, stretches, Deals.FRESH, players)
 
 
-class LeagueJob(Job[Outcome]):
+class LeagueJob(Job[MatchOutcome]):
     def __init__(
         self,
         configs: Sequence[AgentConfig],
@@ -59,7 +59,7 @@ class LeagueJob(Job[Outcome]):
         self._stakes, self._stretches, self._adjust = stakes, stretches, adjust
         self._running: list[Connection] = []  # the one used last comes last
 
-    async def play(self, chunk: Match, runner: TableRunner) -> Outcome:
+    async def play(self, chunk: Match, runner: TableRunner) -> MatchOutcome:
         configs = [self.configs[number] for number in chunk.entries]
         bots = [isolation_of(config) for config in configs]
         banks = [TimeBank(chunk.bank_seconds) for _ in configs]
@@ -81,6 +81,8 @@ class LeagueJob(Job[Outcome]):
             played = await tables.play_chunk(job, range(schedule.units or 0))
         except BotLostError as lost:
             await tables.close()
-            return Outcome(None, [], lost)
+            return MatchOutcome(None, [], lost)
         used = np.array([(bank.used, bank.refused) for bank in banks])
-        return Outcome(MatchRecord.of(played.result.batch, schedule.block_of, used), played.faults)
+        return MatchOutcome(
+            MatchRecord.of(played.result.batch, schedule.block_of, used), played.faults
+        )

@@ -15,7 +15,7 @@ from arena.agents.loading.field import Field, files_read_by, load_config
 from arena.errors import InputError
 from arena.isolation.proxy import isolation_of
 from arena.matches.league_history import record_standings
-from arena.matches.league_job import LeagueJob, Match, Outcome
+from arena.matches.league_job import LeagueJob, Match, MatchOutcome, match_schedule
 from arena.matches.league_result import EntryCheck, League, Problem, RunoffPlace, TimeUsed
 from arena.matches.league_store import LeagueStore
 from arena.matches.league_table import LeagueTable
@@ -30,6 +30,7 @@ from arena.runs.league_files import (
     write_league_files,
 )
 from arena.runs.league_options import LeagueOptions, LeagueSettings
+from arena.runs.setup import USUAL_PLAYERS
 from arena.stats import tally
 from arena.stats.league_totals import LineUp, cross_table
 from arena.workers.backends import Backend, open_backend
@@ -115,8 +116,11 @@ class LeagueRun:
     def _key(self, line_up: Iterable[str]) -> str:
         return digest_of([self._rules, [(name, self._entries.versions[name]) for name in line_up]])
 
+    def _players(self) -> int:
+        return self._chosen.players or max(min(USUAL_PLAYERS, len(self._qualified())), 2)
+
     def _bank_seconds(self, players: int) -> float:
-        seatings = math.factorial(players) if players <= 3 else players
+        seatings = match_schedule(players, self._chosen.setup.stakes, 1, 0, None).seatings
         return self._chosen.time_bank * self._chosen.games * seatings / 1000
 
     def check(self) -> EntryCheck:
@@ -125,13 +129,13 @@ class LeagueRun:
         configs = self._entries.configs
         unchanged = configs.keys() - new
         self._held.enter_context(bot_logs(list(configs.values()), self._directory, unchanged))
-        bank = self._bank_seconds(self._chosen.players or max(min(3, len(self._qualified())), 2))
+        bank = self._bank_seconds(self._players())
 
         def trial(line_up: LineUp) -> Match:
             seats = self._numbers[line_up[0]], len(self._numbers)
             return Match(seats, TRIAL_GAMES, secret_number(self._seed, "trial"), bank)
 
-        def keep(line_up: LineUp, outcome: Outcome) -> None:
+        def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
             assert outcome.record
             failed = f"it failed {outcome.record.counts[0, tally.ERRORS]:.0f} decisions"
             said = [f"{failed} in {2 * TRIAL_GAMES} hands:\n{f.traceback}" for f in outcome.faults]
@@ -181,7 +185,7 @@ class LeagueRun:
 
     def _new_table(self) -> LeagueTable:
         names, configs = self._qualified(), self._entries.configs
-        players = self._chosen.players or max(min(3, len(names)), 2)
+        players = self._players()
         if len(names) < players:
             causes = "".join(f"\n  {each.name}: {each.cause}" for each in self._problems())
             raise InputError(
@@ -210,7 +214,7 @@ class LeagueRun:
                 seats, self._chosen.games, secret_number(self._seed, "match", line_up), bank
             )
 
-        def keep(line_up: LineUp, outcome: Outcome) -> None:
+        def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
             assert outcome.record
             self._store.put_match(self._key(line_up), outcome.record)
             table.records[line_up] = outcome.record
@@ -243,7 +247,7 @@ class LeagueRun:
         self,
         line_ups: list[LineUp],
         match: Callable[[LineUp], Match],
-        keep: Callable[[LineUp, Outcome], None],
+        keep: Callable[[LineUp, MatchOutcome], None],
         hands_each: int = 0,
     ) -> None:
         """A match in which a process is lost is played again, unless that disqualifies its bot."""
@@ -252,7 +256,7 @@ class LeagueRun:
         backend, waiting = self._open_backend(), deque(line_ups)
         if self._progress and hands_each:
             self._progress.total = self._hands_played + hands_each * len(line_ups)
-        running: dict[Future[ChunkResult[Outcome]], LineUp] = {}
+        running: dict[Future[ChunkResult[MatchOutcome]], LineUp] = {}
         while waiting or running:
             while waiting and len(running) <= backend.slots:
                 if self._disqualified.keys().isdisjoint(line_up := waiting.popleft()):
@@ -262,10 +266,11 @@ class LeagueRun:
                 if outcome.lost is None:
                     keep(line_up, outcome)
                 elif self._disqualified.keys().isdisjoint(line_up):
-                    self._count_loss(outcome.lost.agent, outcome.lost.cause, line_up, hands_each)
+                    lost = outcome.lost
+                    self._count_loss(lost.agent, lost.cause, line_up, in_match=hands_each > 0)
                     waiting.appendleft(line_up)
 
-    def _count_loss(self, name: str, cause: str, line_up: LineUp, in_match: int) -> None:
+    def _count_loss(self, name: str, cause: str, line_up: LineUp, in_match: bool) -> None:
         self._losses[name] += 1
         if self._losses[name] < MAX_LOSSES:
             note(f"{name} {cause.splitlines()[-1]}; its hands are played again")

@@ -76,7 +76,7 @@ class LedgerBuilder:
     def __init__(self) -> None:
         self.hands = 0
         self.numbers: dict[str, int] = {}  # each name's index in `curves`
-        self._book, self._counter = RunningTotals(0), HandCounter()
+        self._totals, self._counter = RunningTotals(0), HandCounter()
 
     def add(
         self,
@@ -104,8 +104,10 @@ class LedgerBuilder:
             self.numbers.setdefault(name, len(self.numbers))
 
     def _add_up(self, counts: Counts) -> None:
-        self._book.make_room(len(self.numbers))
-        self._book.add(counts.counts, counts.results, [self.numbers[name] for name in counts.names])
+        self._totals.make_room(len(self.numbers))
+        self._totals.add(
+            counts.counts, counts.results, [self.numbers[name] for name in counts.names]
+        )
 
     def _flush(self) -> None:
         for counts in self._counter.take_all():
@@ -113,9 +115,9 @@ class LedgerBuilder:
 
     def ledger(self) -> Ledger:
         self._flush()
-        return Ledger(hands=self.hands, agents=self._book.standings(list(self.numbers)))
+        return Ledger(hands=self.hands, agents=self._totals.standings(list(self.numbers)))
 
     def curves(self) -> Curves:
         self._flush()
-        games, real, adjusted = self._book.curves()
+        games, real, adjusted = self._totals.curves()
         return Curves(games, real[:, : len(self.numbers)], adjusted[:, : len(self.numbers)])
