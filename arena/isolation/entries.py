@@ -1,6 +1,5 @@
 """A league's entries: each is one file or one folder, and seats one bot under that name."""
 
-import hashlib
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -11,17 +10,15 @@ from typing import Any
 from arena._util.names import unique_names
 from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
-from arena.agents.loading.bot_files import current_version
 from arena.agents.loading.config_text import read_json
-from arena.agents.loading.field import Field, NoAgentError, is_inline_json, path_named
+from arena.agents.loading.field import Field, is_inline_json, path_named
 from arena.agents.loading.listing import Listing, note_skipped
+from arena.agents.loading.needed_files import files_needed_by
 from arena.agents.registry import CONFIGS, config_from
 from arena.errors import InputError
 from arena.isolation.connection import Limits
-from arena.isolation.loading import IsolatingReader
 from arena.isolation.protocol import Profile
 from arena.isolation.proxy import IsolatedBot
-from arena.workers.file_bundle import files_needed_by
 
 _ENTRY_SUFFIXES = (".py", ".json", ".npz")
 _NOT_AN_ENTRY = "an entry is a .py bot, a .json config, a trained file or a folder"
@@ -86,7 +83,7 @@ def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
     listing = Listing(directory)
     folders = [at for at in listing.folders if at.resolve() != output_dir]
     bot_folders = [folder for folder in folders if _may_hold_bot(folder)]
-    if len(_seated_files(listing)) == 1 and not set(bot_folders) - _used_by(listing):
+    if len(seated_files(listing)) == 1 and not set(bot_folders) - _used_by(listing):
         return [_entry_at(directory)]
     bots = {*listing.bots, *filter(_is_config, listing.configs), *bot_folders}
     shared = _used_by(listing) - bots  # helpers and data
@@ -102,7 +99,7 @@ def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
 
 def _may_hold_bot(folder: Path) -> bool:
     try:
-        return bool(_seated_files(Listing(folder)))
+        return bool(seated_files(Listing(folder)))
     except InputError:
         return True  # checking it says why it cannot be read
 
@@ -115,7 +112,7 @@ def _is_config(file: Path) -> bool:
     return False
 
 
-def _seated_files(listing: Listing) -> list[Path]:
+def seated_files(listing: Listing) -> list[Path]:
     """What a folder would seat as one entry: its configs, or else its bots, or a trained file."""
     trained = [file for file in listing.files if file.suffix.lower() == ".npz"]
     configs = list(filter(_is_config, listing.configs))
@@ -139,90 +136,3 @@ def _used_by(listing: Listing) -> set[Path]:
     users = [*listing.bots, *filter(_is_config, listing.configs)]
     used = {file for user in users for file in _files_of(user) - {user, user.resolve()}}
     return used | {folder for file in used for folder in file.parents}
-
-
-class EntryReader(IsolatingReader):
-    """Loads one entry. A sandbox shows it neither its rivals nor the results."""
-
-    def __init__(
-        self, limits: Limits, entry: Entry, everyone: list[Entry], output_dir: Path | None
-    ) -> None:
-        super().__init__(limits)
-        self._entry, self._output_dir = entry, output_dir and output_dir.resolve()
-        self._rivals = [each for each in everyone if each.path != entry.path]
-
-    def load(self) -> AgentConfig:
-        path = self._entry.path
-        source = self._entry.source
-        if path and path.exists() and not (path.is_dir() or path.is_file()):
-            raise InputError("it is not a regular file")
-        configs = self._read_folder(path) if path and path.is_dir() else self.read(source)
-        if len(configs) > 1:
-            names = ", ".join(str(config.name) for config in configs)
-            raise InputError(
-                f"it has {len(configs)} agents ({names:.200}), and an entry has one; "
-                "start the other classes' names with _"
-            )
-        return configs[0]
-
-    def _read_folder(self, folder: Path) -> list[AgentConfig]:
-        listing = Listing(folder)
-        files = _seated_files(listing)
-        scripts = [file for file in files if file.suffix.lower() == ".py" and file.is_file()]
-        helpers = {folder / name for at in scripts for name in current_version(at).neighbours}
-        configs = []
-        for file in [file for file in files if file not in helpers] or files:
-            with suppress(NoAgentError):
-                configs += self.read(file)
-        if not configs:
-            self.read(listing.configs)  # one that is broken says why
-            why = "".join(f"; {file.name}: {why}" for file, why in listing.skipped.items())
-            raise InputError(f"the folder has no .py bot or .json config at its top{why:.500}")
-        return configs
-
-    def seated_among(self, profiles: dict[str, Profile]) -> list[str]:
-        return [name for name, profile in profiles.items() if not profile.is_base]
-
-    def visible_to(self, config: AgentConfig) -> list[Path]:
-        if self._overlaps_another():
-            raise InputError("it holds, or links to, another entry or the results")
-        for file in config.files():
-            if not self._may_read(file):
-                raise InputError(f"it needs {file.name}, which is not part of its entry")
-        path = self._entry.path
-        folder = [path, path.resolve()] if path and path.is_dir() else []
-        files = filter(self._may_read, files_needed_by(config))
-        return sorted({*folder, *(at for at in files if not (folder and self._entry.owns(at)))})
-
-    def _overlaps_another(self) -> bool:
-        """Where a link makes two entries share files, the link is the one at fault."""
-        path, owns = self._entry.path, self._entry.owns
-        places = [at for each in self._rivals if (at := each.path) and not at.is_symlink()]
-        if path and path.is_symlink():
-            target = path.resolve()
-            kept = [*places, *filter(None, [self._output_dir])]
-            if any(target.is_relative_to(at.resolve()) for at in kept):
-                return True
-        return any(owns(at) for at in (*places, self._output_dir) if at)
-
-    def _may_read(self, file: Path) -> bool:
-        """Its own files and, for an entry that is one file, those beside it that are no entry's."""
-        path, file = self._entry.path, file.resolve()
-        if self._entry.owns(file):
-            return True
-        if self._output_dir and file.is_relative_to(self._output_dir):
-            return False
-        is_near = path is None or (path.is_file() and file.is_relative_to(path.resolve().parent))
-        rivals = (rival for rival in self._rivals if not (path and rival.owns(path)))
-        return is_near and not any(rival.owns(file) for rival in rivals)
-
-    def data_digest(self, config: AgentConfig) -> str:
-        """Of the files in its folder, and of those that its code names, such as weights."""
-        digest, folder, files = hashlib.sha256(), self._entry.path, files_needed_by(config)
-        if folder and folder.is_dir():
-            inside = (at for at in folder.rglob("*") if at.suffix not in (".pyc", ".log"))
-            files |= {at for at in inside if "/." not in f"/{at.relative_to(folder)}"}
-        for file in sorted({at.resolve() for at in files if at.is_file() and self._may_read(at)}):
-            with suppress(OSError), file.open("rb") as opened:
-                digest.update(hashlib.file_digest(opened, "sha256").digest())
-        return digest.hexdigest()

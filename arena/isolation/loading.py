@@ -6,6 +6,7 @@ from pathlib import Path
 from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.field import Field, FieldReader
+from arena.agents.loading.needed_files import files_needed_by
 from arena.agents.loading.python_config import PythonConfig
 from arena.agents.registry import config_from
 from arena.errors import InputError
@@ -14,7 +15,6 @@ from arena.isolation.logs import Log
 from arena.isolation.process import ProcessError
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Profile
 from arena.isolation.proxy import IsolatedBot
-from arena.workers.file_bundle import files_needed_by
 
 _RUN_CODE = ("python", "object", "acpc")
 

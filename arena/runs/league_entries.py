@@ -14,7 +14,8 @@ from arena.agents.loading.field import Field
 from arena.errors import InputError
 from arena.game.stakes import Stakes
 from arena.isolation.connection import Limits, SandboxError
-from arena.isolation.entries import EntryReader, find_entries, with_unique_names
+from arena.isolation.entries import find_entries, with_unique_names
+from arena.isolation.entry_reader import EntryReader
 from arena.matches.fingerprint import fingerprint
 
 
