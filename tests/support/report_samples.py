@@ -75,9 +75,9 @@ def recorded(hands, names):
     return report
 
 
-def save(report, path, title, **options):
+def save(report, path, title, settings=None):
     with Output(path, force=True) as output:
-        report.save(output, title, **options)
+        report.save(output, title, settings)
 
 
 def views_of(hand):
