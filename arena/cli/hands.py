@@ -11,7 +11,7 @@ from arena.cli.options import Force, Json
 from arena.errors import InputError, import_extra
 
 if TYPE_CHECKING:
-    from arena.report.histories import Histories
+    from arena.runs.histories import Histories
 
 
 @reads_histories()
@@ -48,8 +48,8 @@ def stats(
     from arena._util.output_kinds import REPORT
     from arena._util.outputs import Output
     from arena.report.console import note, print_json
-    from arena.report.histories import ledger_of, save_report
     from arena.report.ledger import print_ledger
+    from arena.runs.histories import ledger_of, save_report
 
     if html is None:
         if force:
@@ -85,7 +85,7 @@ def export(
     """Save training data as Parquet, with one row per decision."""
     from arena._util.outputs import Output
     from arena.report.console import as_text, counted, print_json
-    from arena.report.histories import export_decisions
+    from arena.runs.histories import export_decisions
 
     import_extra("pyarrow", "parquet")
     output, summary = output or _named_after(histories.files), histories.summary

@@ -12,7 +12,7 @@ from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.histories.reader import Entry
-    from arena.report.histories import Histories
+    from arena.runs.histories import Histories
 
 
 @reads_histories(workers=False)

@@ -16,7 +16,7 @@ from arena.histories.formats import format_to_write
 from arena.histories.phh.writer import NOT_SINGLE, as_tables, is_named_phh
 from arena.histories.tasks import the_hands
 from arena.report.console import note
-from arena.report.histories import Histories
+from arena.runs.histories import Histories
 
 _NAMES_KEPT = 1000
 

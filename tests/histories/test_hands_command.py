@@ -17,7 +17,7 @@ from arena.histories.ohh.splitter import split_hands
 from arena.histories.reader import history_files
 from arena.histories.source import MAX_HAND_BYTES, Blocks
 from arena.histories.tasks import nothing
-from arena.report.histories import Histories, ledger_of
+from arena.runs.histories import Histories, ledger_of
 from arena.stats.ledger_builder import LedgerBuilder
 
 STATES = list(random_hands(5))

@@ -7,7 +7,7 @@ from support.hand_samples import outcomes
 
 from arena import Agent, Call, InputError, compare, duel
 from arena.matches import tally_job
-from arena.report.histories import Histories, ledger_of
+from arena.runs.histories import Histories, ledger_of
 
 THREE, OPTIONS = FIVE_SIMPLE[-3:], {"seed": 1, "workers": 0}
 
