@@ -2,7 +2,7 @@ from libc.stdint cimport int16_t, uint8_t, uint32_t
 
 from arena.cards.cpu_dispatch cimport void_for_each_cpu
 
-cdef extern from "lanes.h" nogil:
+cdef extern from "../lanes.h" nogil:
     ctypedef float Lanes  # eight floats; to Cython it is one, so that the operators work
     Lanes filled(float)
     Lanes positive_part(Lanes)

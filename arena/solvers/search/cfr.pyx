@@ -13,8 +13,8 @@ from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.game.rules cimport Seats, street_of
 from arena.solvers.search.tree cimport DEPTHS, LEAF, MAX_CHOICES, RIVER_DEAL, Node, Range, Tree
 from arena.solvers.search.vectors cimport (
-    BUCKETS, Vector, at_least, filled, greater, mixed, over, plus, scaled, times, total,
-    vectors_in,
+    BUCKETS, Vector, at_least, filled, greater, mixed, over, plus, scaled, sums_below, times,
+    total, vectors_in,
 )
 
 import numpy as np
@@ -23,17 +23,6 @@ import numpy as np
 # how far a many-way showdown is from independent duels, towards a Bradley-Terry contest.
 cdef float[4] LINKED = [0.9, 0.6, 0.35, 0]
 cdef float TINY = 1e-12  # far enough from 0 to keep clear of slow, subnormal numbers
-
-
-cdef Vector river_losses(Vector reach) noexcept:
-    """On the river a bucket beats all below it, and ties with itself."""
-    cdef float below = 0, here
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        here = reach.at[bucket]
-        reach.at[bucket] = below + here / 2
-        below += here
-    return reach
 
 
 @cython.final
@@ -171,9 +160,10 @@ cdef class Solver:
                 rival = &self.tree.ranges[ranges[seat]]
                 if not rival.current:
                     duel = scaled(plus(rival.fixed, rival.free, 1), 1 / rival.mass)
-                    rival.loses = (
-                        river_losses(duel) if rival.on_river else mixed(self.tree.loses, &duel)
-                    )
+                    if rival.on_river:  # a bucket beats all below it, and ties with itself
+                        rival.loses = sums_below(duel)
+                    else:
+                        rival.loses = mixed(self.tree.loses, &duel)
                     rival.current = True
                 if rivals == 1 << seat:
                     return rival.loses

@@ -31,7 +31,7 @@ cdef class OpponentModel:
     cdef AnswerCounts groups[STYLES][GROUPS][QUESTIONS]
 
     cdef float chance(self, int style, int kind, int question) noexcept
-    cdef void policy(self, int style, Questions* at, Vector reach, Vector* chances) noexcept
+    cdef void policy(self, int style, Questions* at, Vector* reach, Vector* chances) noexcept
     cdef int likely_styles(self) noexcept
     cdef double count(self, Questions* at, int question, bint answer) noexcept
 

@@ -10,7 +10,8 @@ from arena.game cimport rules
 from arena.game.replay cimport Replay, next_decision, replay_state
 from arena.game.state cimport GameState
 from arena.solvers.search.vectors cimport (
-    BUCKETS, COMBOS, at_least, data_of, filled, plus, scaled, times, total, vectors_in,
+    BUCKETS, COMBOS, at_least, data_of, filled, lesser, mirrored, over, plus, scaled, sums_below,
+    times, total, vectors_in,
 )
 
 import numpy as np
@@ -96,12 +97,8 @@ def action_class(GameState state not None, action):
 cdef inline Vector best_share(const Vector* sizes, const Vector* ahead, float share) noexcept:
     """How far each bucket lies within the best `share` of a range, with a blurred border."""
     cdef Vector within = at_least(sizes[0], BLUR * min(share, 1 - share) + 1e-9)
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        within.at[bucket] = min(
-            <float>0.5 + (share - ahead.at[bucket]) / within.at[bucket], <float>1
-        )
-    return at_least(within, 0)
+    cdef Vector place = plus(filled(0.5), over(plus(filled(share), ahead[0], -1), within), 1)
+    return at_least(lesser(place, filled(1)), 0)
 
 
 @cython.final
@@ -125,9 +122,9 @@ cdef class OpponentModel:
         yes = (seen[1] + firm * yes / (yes + no)) / (seen[0] + seen[1] + firm)
         return min(max(yes, RAREST), 1 - RAREST)
 
-    cdef void policy(self, int style, Questions* at, Vector reach, Vector* chances) noexcept:
+    cdef void policy(self, int style, Questions* at, Vector* reach, Vector* chances) noexcept:
         """Each bucket's chance of each action class: better hands of `reach` put in more."""
-        fill_policy(self, style, at, &reach, chances)
+        fill_policy(self, style, at, reach, chances)
 
     cdef int likely_styles(self) noexcept:
         cdef int style, likely = 0
@@ -210,7 +207,7 @@ cdef class OpponentModel:
                 at, played = questions_at(&replay.hand), class_of_move(&replay)
                 for style in range(STYLES):
                     if likely >> style & 1:
-                        self.policy(style, &at, reach[style], policy)
+                        self.policy(style, &at, &reach[style], policy)
                         kept[style] = times(kept[style], policy[played])
                         reach[style] = times(reach[style], policy[played])
             rescale(reach, kept)
@@ -222,7 +219,7 @@ cdef void_for_each_cpu fill_policy(
 ) noexcept:
     cdef float[QUESTIONS] yes
     cdef float[ACTION_CLASSES] bold  # the chance of this class or a higher one
-    cdef float noise = NOISE[style], running = 0, share, blind
+    cdef float noise = NOISE[style], share, blind
     cdef Vector best, ahead, sizes = scaled(reach[0], (1 - RIGID) / (total(reach[0]) + 1e-30))
     cdef int index
     for index in range(QUESTIONS):
@@ -232,9 +229,7 @@ cdef void_for_each_cpu fill_policy(
     bold[SHOVES] = bold[RAISES] * yes[SHOVE_ASKED]
     bold[OVERBETS] = bold[SHOVES] + (bold[RAISES] - bold[SHOVES]) * yes[OVERBET_ASKED]
     sizes = plus(sizes, (<Vector*>USUAL)[at.kind], RIGID)
-    for index in reversed(range(BUCKETS)):
-        ahead.at[index] = running + sizes.at[index] / 2
-        running += sizes.at[index]
+    ahead = mirrored(sums_below(mirrored(sizes)))
     chances[FOLDS] = filled(1)
     for index in range(CALLS, ACTION_CLASSES):
         share = bold[index]

@@ -20,8 +20,8 @@ from arena.solvers.search.vectors cimport (
 import numpy as np
 
 cdef enum:
-    STRENGTHS = 9 << CATEGORY_SHIFT
-    WORDS = STRENGTHS >> 6
+    CATEGORIES = 9
+    STRENGTHS = CATEGORIES << CATEGORY_SHIFT
     LEVELS = 256  # more than the distinct strengths on any board
     HOLDINGS = 1081  # the combos beside five cards
     FACES = 65  # a card, or a rank whose suit does not matter
@@ -40,6 +40,7 @@ cdef class Runouts:
     cdef CardSet examples[COMBOS]
     cdef uint8_t sizes[COMBOS]
     cdef uint8_t holding[52][COMBOS]  # by card and kind: the combos that have it
+    cdef uint64_t seen[STRENGTHS >> 6]  # a bit for each strength on a board; `rank` clears it again
 
     def __cinit__(self, boards, int shown):
         cdef int index, card, count = len(boards)
@@ -97,7 +98,8 @@ cdef class Runouts:
         cdef CardSet board = no_cards()
         cdef uint8_t[COMBOS] sizes
         cdef int[COMBOS] strengths
-        cdef uint64_t[WORDS] seen
+        cdef uint64_t* seen = self.seen
+        cdef uint64_t[CATEGORIES] words  # a bit for each word of `seen` that is in use
         cdef uint8_t[STRENGTHS] level_of
         cdef int[LEVELS] counts
         cdef float[LEVELS] percentiles
@@ -111,19 +113,22 @@ cdef class Runouts:
             for other in range(shown, index):  # a combo of two new cards was taken off twice
                 high, low = max(cards[index], cards[other]), min(cards[index], cards[other])
                 sizes[self.kind_of[high * (high - 1) // 2 + low]] += 1
-        memset(seen, 0, sizeof(seen))
-        for kind in range(kinds):
+        memset(words, 0, sizeof(words))
+        for kind in range(kinds):  # in a loop of their own, cache misses overlap
             # The example itself may clash, but then only in a suit that does not matter.
-            word = strengths[kind] = (
-                strength(joined(board, self.examples[kind])) if sizes[kind] else 0
-            )
+            strengths[kind] = strength(joined(board, self.examples[kind])) if sizes[kind] else 0
+        for word in strengths[:kinds]:
             seen[word >> 6] |= 1ULL << (word & 63)
-        for word in range(WORDS):
-            while seen[word]:
-                level_of[64 * word + lowest_bit(seen[word])] = levels
-                seen[word] &= seen[word] - 1
-                counts[levels] = 0
-                levels += 1
+            words[word >> CATEGORY_SHIFT] |= 1ULL << (word >> 6 & 63)
+        for index in range(CATEGORIES):
+            while words[index]:
+                word = 64 * index + lowest_bit(words[index])
+                words[index] &= words[index] - 1
+                while seen[word]:
+                    level_of[64 * word + lowest_bit(seen[word])] = levels
+                    seen[word] &= seen[word] - 1
+                    counts[levels] = 0
+                    levels += 1
         for kind in range(kinds):
             counts[level_of[strengths[kind]]] += sizes[kind]
         cdef int below = 0

@@ -73,10 +73,9 @@ cdef class Tree:
 
     cdef bint build(self) except -1
     cdef int add_nodes(self, int parent, int count, int depth) noexcept
-    cdef int add_range(self, int parent, int node, Vector fixed) noexcept
+    cdef int add_range(self, int parent, int node) noexcept
     cdef bint grow(self, int index, Line* line) except -1
     cdef bint branch(self, int index, Line* line, Choice* choices, int count, Vector*) except -1
     cdef bint deal_river(self, int index, Line* line) except -1
     cdef int list_choices(self, Line* line, Choice* choices) noexcept
     cdef int prune(self, Line* line, Choice* choices, int count) noexcept
-    cdef void predict(self, Node*, Line*, Choice*, int count, Vector*) noexcept

@@ -9,6 +9,7 @@ from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from libc.math cimport INFINITY, sqrt
 from libc.string cimport memcpy
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.cards.evaluator cimport count_bits
 from arena.game cimport rules
 from arena.game.replay cimport deal_on
@@ -44,12 +45,17 @@ cdef inline void copy_line(Line* line, const Line* source) noexcept:
     memcpy(line, source, <char*>&source.hand - <char*>source + rules.size_of(&source.hand))
 
 
-cdef void note_pots(Node* node, const Hand* hand) noexcept:
-    cdef rules.Pot pot = rules.before_pots()
+cdef void note_paid(Node* node, const Hand* hand) noexcept:
+    """All that a seat which has folded needs to know."""
     cdef int seat
     node.live, node.pot_count = hand.live, 0
     for seat in range(hand.seats):
         node.paid[seat] = <double>hand.seat[seat].paid / hand.rules.big_blind
+
+
+cdef void note_pots(Node* node, const Hand* hand) noexcept:
+    cdef rules.Pot pot = rules.before_pots()
+    note_paid(node, hand)
     while rules.next_pot(hand, &pot):
         node.pots[node.pot_count] = <double>pot.amount / hand.rules.big_blind
         node.eligible[node.pot_count] = pot.eligible
@@ -148,11 +154,11 @@ cdef class Tree:
             self.nodes[index].ranges = self.nodes[parent].ranges
         return first
 
-    cdef int add_range(self, int parent, int node, Vector fixed) noexcept:
+    cdef int add_range(self, int parent, int node) noexcept:
+        """A range that is still empty, or 0 if it does not fit."""
         if self.range_count == 2 * self.capacity:
             return 0
         cdef Range* new = &self.ranges[self.range_count]
-        new.fixed, new.free, new.mass = fixed, filled(0), total(fixed)
         new.seat, new.parent, new.node = self.ranges[parent].seat, parent, node
         new.on_river, new.current = self.ranges[parent].on_river or node == RIVER_DEAL, False
         self.range_count += 1
@@ -172,7 +178,7 @@ cdef class Tree:
                 choices[count] = Choice(self.first_raise, size_class(hand, self.first_raise), 0)
                 count += 1
                 self.decision = count
-            self.predict(node, line, choices, count, &by_class[0][0])
+            predict(self, node, line, choices, count, &by_class[0][0])
             if index and index != self.decision:
                 count = self.prune(line, choices, count)
             elif index == self.decision:
@@ -219,41 +225,6 @@ cdef class Tree:
             choices[0], count = Choice(0, CALLS, 0), 1
         return count
 
-    cdef void predict(
-        self, Node* node, Line* line, Choice* choices, int count, Vector* by_class
-    ) noexcept:
-        """Split the actor's fixed range by class and style, and guess each choice's chance."""
-        cdef int index, style, kind, seat = line.hand.to_act
-        cdef float free = line.free[seat], size, kept = 0
-        cdef float whole = total(self.ranges[node.ranges[seat]].fixed)
-        cdef float[ACTION_CLASSES] chances = [0, 0, 0, 0, 0]
-        cdef Vector[ACTION_CLASSES] policy
-        cdef Vector held
-        cdef Vector* reach = line.styled[seat]
-        cdef Questions at
-        cdef OpponentModel model = <OpponentModel>self.players[seat][2]
-        for style in range(STYLES):
-            size = total(reach[style]) if line.styles[seat] >> style & 1 else 0
-            if size > FAINT * whole:
-                kept += size
-            else:
-                line.styles[seat] &= ~(1 << style)
-        if kept:
-            at = questions_at(&line.hand)
-        for style in range(STYLES):
-            if line.styles[seat] >> style & 1:
-                model.policy(style, &at, reach[style], policy)
-                held = scaled(reach[style], whole / kept)
-                for kind in range(ACTION_CLASSES):
-                    by_class[kind * STYLES + style] = times(held, policy[kind])
-                    chances[kind] += total(by_class[kind * STYLES + style]) / whole
-        for index in range(count):
-            choices[index].chance = free * (OWN_RAISE if choices[index].total else 0.5)
-            for kind in range(ACTION_CLASSES):
-                choices[index].chance += (
-                    (1 - free) * chances[kind] * share_of(kind, index, choices, count)
-                )
-
     cdef int prune(self, Line* line, Choice* choices, int count) noexcept:
         """Drop the choices that matter less than the cutoff, and return how many are left."""
         cdef Hand* hand = &line.hand
@@ -288,34 +259,21 @@ cdef class Tree:
     ) except -1:
         cdef Node* node = &self.nodes[index]
         cdef int seat = line.hand.to_act, first = self.add_nodes(index, count, line.depth)
-        cdef int child, style, kind, new, styles = line.styles[seat]
+        cdef int child, kind, new
         cdef float[ACTION_CLASSES] shares
-        cdef Vector fixed
         cdef Vector[STYLES] styled
         cdef Line after
-        cdef float share
         if not first:
             return False
         node.actor, node.depth = seat, line.depth
-        note_pots(node, &line.hand)
+        note_paid(node, &line.hand)
         for child in range(count):
-            for kind in range(ACTION_CLASSES if styles else 0):
+            new = self.add_range(node.ranges[seat], first + child)
+            if not new:
+                return False
+            for kind in range(ACTION_CLASSES):
                 shares[kind] = share_of(kind, child, choices, count)
-            for style in range(STYLES):
-                if styles >> style & 1:
-                    fixed = filled(0)
-                    for kind in range(ACTION_CLASSES):
-                        if shares[kind]:
-                            fixed = plus(fixed, by_class[kind * STYLES + style], shares[kind])
-                    styled[style] = fixed
-            fixed = all_styles(styled, styles)
-            if count == 1:  # the callers stand in for the folders too
-                share = total(self.ranges[node.ranges[seat]].fixed) / (total(fixed) + 1e-30)
-                fixed = scaled(fixed, share)
-                for style in range(STYLES):
-                    if styles >> style & 1:
-                        styled[style] = scaled(styled[style], share)
-            new = self.add_range(node.ranges[seat], first + child, fixed)
+            follow_choice(self, new, by_class, shares, count == 1, line.styles[seat], styled)
             self.nodes[first + child].ranges[seat] = new
             copy_line(&after, line)
             after.styled[seat] = styled
@@ -326,27 +284,24 @@ cdef class Tree:
                 after.weight *= choices[child].chance if index else line.free[seat] / 2
                 after.depth = min(max(line.depth + (choices[child].total > 0), 1), DEPTHS - 1)
             play(&after.hand, choices[child])
-            if not new or not self.grow(first + child, &after):
+            if not self.grow(first + child, &after):
                 return False
         return True
 
     cdef bint deal_river(self, int index, Line* line) except -1:
         """Check down to the river, where every range is sorted again by its final strength."""
         cdef Vector[MAX_SEATS][STYLES] styled
-        cdef int seat, style, new, child = self.add_nodes(index, 1, line.depth)
+        cdef int seat, new, child = self.add_nodes(index, 1, line.depth)
         if not child:
             return False
         self.nodes[index].actor = RIVER_DEAL
         for seat in range(line.hand.seats):
             if line.hand.live >> seat & 1:
-                for style in range(STYLES):
-                    if line.styles[seat] >> style & 1:
-                        styled[seat][style] = mixed(self.to_river, &line.styled[seat][style])
-                line.styled[seat] = styled[seat]
-                new = self.nodes[index].ranges[seat]
-                new = self.add_range(new, RIVER_DEAL, all_styles(styled[seat], line.styles[seat]))
+                new = self.add_range(self.nodes[index].ranges[seat], RIVER_DEAL)
                 if not new:
                     return False
+                follow_to_river(self, new, line.styled[seat], line.styles[seat], styled[seat])
+                line.styled[seat] = styled[seat]
                 self.nodes[child].ranges[seat] = new
         deal_on(&line.hand, &self.state.hand)
         while line.hand.round < rules.RIVER:
@@ -354,6 +309,81 @@ cdef class Tree:
             deal_on(&line.hand, &self.state.hand)
         line.on_river, line.depth = True, min(line.depth + 1, DEPTHS - 1)
         return self.grow(child, line)
+
+
+cdef void_for_each_cpu predict(
+    Tree tree, Node* node, Line* line, Choice* choices, int count, Vector* by_class
+) noexcept:
+    """Split the actor's fixed range by class and style, and guess each choice's chance."""
+    cdef int index, style, kind, seat = line.hand.to_act
+    cdef float free = line.free[seat], size, kept = 0
+    cdef float whole = total(tree.ranges[node.ranges[seat]].fixed)
+    cdef float[ACTION_CLASSES] chances = [0, 0, 0, 0, 0]
+    cdef Vector[ACTION_CLASSES] policy
+    cdef Vector held
+    cdef Vector* reach = line.styled[seat]
+    cdef Questions at
+    cdef OpponentModel model = <OpponentModel>tree.players[seat][2]
+    for style in range(STYLES):
+        size = total(reach[style]) if line.styles[seat] >> style & 1 else 0
+        if size > FAINT * whole:
+            kept += size
+        else:
+            line.styles[seat] &= ~(1 << style)
+    if kept:
+        at = questions_at(&line.hand)
+    for style in range(STYLES):
+        if line.styles[seat] >> style & 1:
+            model.policy(style, &at, &reach[style], policy)
+            held = scaled(reach[style], whole / kept)
+            for kind in range(ACTION_CLASSES):
+                by_class[kind * STYLES + style] = times(held, policy[kind])
+                chances[kind] += total(by_class[kind * STYLES + style]) / whole
+    for index in range(count):
+        choices[index].chance = free * (OWN_RAISE if choices[index].total else 0.5)
+        for kind in range(ACTION_CLASSES):
+            choices[index].chance += (
+                (1 - free) * chances[kind] * share_of(kind, index, choices, count)
+            )
+
+
+cdef void_for_each_cpu follow_choice(
+    Tree tree, int new, const Vector* by_class, const float* shares, bint is_only_choice,
+    int styles, Vector* styled,
+) noexcept:
+    """Fill `styled` and a new range with the hands that make a choice."""
+    cdef Vector part
+    cdef float share
+    cdef int style, kind
+    for style in range(STYLES):
+        if styles >> style & 1:
+            part = filled(0)
+            for kind in range(ACTION_CLASSES):
+                if shares[kind]:
+                    part = plus(part, by_class[kind * STYLES + style], shares[kind])
+            styled[style] = part
+    part = all_styles(styled, styles)
+    if is_only_choice:  # the callers stand in for the folders too
+        share = total(tree.ranges[tree.ranges[new].parent].fixed) / (total(part) + 1e-30)
+        part = scaled(part, share)
+        for style in range(STYLES):
+            if styles >> style & 1:
+                styled[style] = scaled(styled[style], share)
+    start_range(&tree.ranges[new], part)
+
+
+cdef void_for_each_cpu follow_to_river(
+    Tree tree, int new, const Vector* before, int styles, Vector* styled
+) noexcept:
+    cdef int style
+    for style in range(STYLES):
+        if styles >> style & 1:
+            styled[style] = mixed(tree.to_river, &before[style])
+    start_range(&tree.ranges[new], all_styles(styled, styles))
+
+
+cdef inline void start_range(Range* new, Vector fixed) noexcept:
+    new.fixed, new.free, new.mass = fixed, filled(0), total(fixed)
 
 
 cdef float share_of(int kind, int index, const Choice* choices, int count) noexcept:

@@ -13,74 +13,34 @@ cdef enum:
     BUCKETS = 32  # also the bucket of a combo that clashes with the board
     COMBOS = 1326
 
-cdef struct Vector:
-    float at[BUCKETS]
+cdef extern from "../lanes.h":  # named here, so that a change to it starts a new build
+    pass
 
-
-cdef inline Vector filled(float number) noexcept nogil:
-    cdef Vector out
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        out.at[bucket] = number
-    return out
-
-
-cdef inline Vector plus(Vector one, Vector other, float scale) noexcept nogil:
-    """`one` plus `scale` times `other`."""
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        one.at[bucket] += scale * other.at[bucket]
-    return one
-
-
-cdef inline Vector scaled(Vector one, float scale) noexcept nogil:
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        one.at[bucket] *= scale
-    return one
-
-
-cdef inline Vector times(Vector one, Vector other) noexcept nogil:
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        one.at[bucket] *= other.at[bucket]
-    return one
-
-
-cdef inline Vector over(Vector one, Vector other) noexcept nogil:
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        one.at[bucket] /= other.at[bucket]
-    return one
-
-
-cdef inline Vector greater(Vector one, Vector other) noexcept nogil:
-    cdef int bucket
-    for bucket in range(BUCKETS):
-        one.at[bucket] = max(other.at[bucket], one.at[bucket])
-    return one
+cdef extern from "vectors.h" nogil:
+    ctypedef struct Vector:
+        float at[BUCKETS]
+    Vector filled "vector_of"(float number)
+    Vector plus(Vector one, Vector other, float scale)  # `one` plus `scale` times `other`
+    Vector scaled(Vector one, float scale)
+    Vector times(Vector one, Vector other)
+    Vector over(Vector one, Vector other)
+    Vector greater(Vector one, Vector other)
+    Vector lesser(Vector one, Vector other)
+    float total(Vector one)
+    Vector sums_below(Vector one)  # with half of each bucket's own number
+    Vector mirrored(Vector one)
 
 
 cdef inline Vector at_least(Vector one, float floor) noexcept nogil:
     return greater(one, filled(floor))
 
 
-cdef inline float total(Vector one) noexcept nogil:
-    cdef float[4] lanes = [0, 0, 0, 0]
-    cdef int block, lane
-    for block in range(BUCKETS // 4):
-        for lane in range(4):
-            lanes[lane] += one.at[4 * block + lane]
-    return lanes[0] + lanes[1] + lanes[2] + lanes[3]
-
-
 cdef inline Vector mixed(const Vector* rows, const Vector* weights) noexcept nogil:
     """The weighted sum of a square matrix's rows."""
     cdef Vector out = filled(0)
-    cdef int row, bucket
+    cdef int row
     for row in range(BUCKETS):
-        for bucket in range(BUCKETS):
-            out.at[bucket] += weights.at[row] * rows[row].at[bucket]
+        out = plus(out, rows[row], weights.at[row])
     return out
 
 
