@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field
 
 from arena.agents.config import ConfigModel
 from arena.errors import did_you_mean
-from arena.solvers.search.budget import DEPTHS, EVERY_DEPTH, MAX_NODES, NO_RAISES, Shape, Stop
+from arena.solvers.search.budget import DEPTHS, EVERY_DEPTH, MAX_NODES, NO_RAISES, Shape, Stop, pack_shape
 
 DEFAULT_ITERATIONS = 60
 DEFAULT_NODES = 400
@@ -133,7 +133,7 @@ class Exploration(ConfigModel):
             counts = [limit.max for limit in limits if isinstance(limit, NodeCount)]
             node_limits.append(min(*counts or [MAX_NODES if depth else DEFAULT_NODES], MAX_NODES))
         by_bets = [_width(river_widths, bets) for bets in range(DEPTHS)]
-        return Shape(widths[:DEPTHS], by_bets, node_limits)
+        return pack_shape(widths[:DEPTHS], by_bets, node_limits)
 
 
 def _width(widths: Sequence[int], index: int) -> int:

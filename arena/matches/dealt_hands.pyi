@@ -7,8 +7,8 @@ TABLES: int
 DEALS: int
 LINE_UPS: int
 
-def in_groups(schedule: Schedule, fresh: bool, hand_id: int, stop: int) -> Iterator[Hand]:
-    """The hands from `hand_id` up to `stop`. Unless `fresh`, each group shares a deal."""
+def in_groups(schedule: Schedule, fresh: bool, hand_ids: range) -> Iterator[Hand]:
+    """Unless `fresh`, the hands of each group share a deal."""
 
 def at_random(schedule: Schedule, games: Iterable[int]) -> Iterator[Hand]:
     """One hand per game, among agents drawn for it."""

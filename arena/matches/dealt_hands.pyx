@@ -35,21 +35,23 @@ cdef class TableDrawer:
         return state
 
 
-def in_groups(schedule, bint fresh, long long hand_id, long long stop):
+def in_groups(schedule, bint fresh, hand_ids):
     cdef long long size = schedule.group_size, groups = schedule.groups
-    cdef long long game, index, first, place, last_game = -1
-    cdef uint64_t stream, deal, seed = seed_bits(schedule.seed)
+    cdef long long hand_id, game, last_game = -1, last_group = -1
+    cdef uint64_t stream, deal = 0, seed = seed_bits(schedule.seed)
     cdef TableDrawer tables = TableDrawer(schedule.stakes, seed)
-    group_of, state = schedule.group, None
-    while hand_id < stop:
-        game, index, first = hand_id // size // groups, hand_id // size % groups, hand_id % size
-        if game != last_game:
-            state, last_game = tables.draw(game, &stream), game
-        deal = child_seed(child_seed(child_seed(seed, DEALS), game), index)
-        seatings, shared = group_of(game, index), <object>deal
-        for place in range(first, min(size, first + stop - hand_id)):
-            yield state, seatings[place], hand_id, child_seed(deal, hand_id) if fresh else shared
-            hand_id += 1
+    group_of, state, seatings, shared = schedule.group, None, None, None
+    for number in hand_ids:
+        hand_id = number
+        if hand_id // size != last_group:
+            last_group = hand_id // size
+            game = last_group // groups
+            if game != last_game:
+                state, last_game = tables.draw(game, &stream), game
+            deal = child_seed(child_seed(child_seed(seed, DEALS), game), last_group % groups)
+            seatings, shared = group_of(game, last_group % groups), <object>deal
+        seating = seatings[hand_id - last_group * size]
+        yield state, seating, number, child_seed(deal, hand_id) if fresh else shared
 
 
 def at_random(schedule, games):

@@ -127,7 +127,7 @@ class Schedule:
 
     def sessions(self, units: range, tables: int) -> Iterable[Iterator[Hand]]:
         if not self.stateful:  # every table takes its next hand from the same queue
-            return repeat(self._hands(units.start, units.stop), tables)
+            return repeat(self._hands(units), tables)
         return map(self._stretch, units)
 
     def has_hand(self, hand_id: int) -> bool:
@@ -140,12 +140,11 @@ class Schedule:
         return (hand for hand in self._stretch(unit) if hand[2] <= hand_id)
 
     def _stretch(self, unit: int) -> Iterator[Hand]:
-        for game in self.games_of(range(unit, unit + 1)):
-            hand_id = game * self.seatings + unit % self.seatings
-            yield from self._hands(hand_id, hand_id + 1)
+        games, step = self.games_of(range(unit, unit + 1)), self.seatings
+        return self._hands(range(games.start * step + unit % step, games.stop * step, step))
 
-    def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
-        return in_groups(self, self.deals is Deals.FRESH, hand_id, stop)
+    def _hands(self, hand_ids: range) -> Iterator[Hand]:
+        return in_groups(self, self.deals is Deals.FRESH, hand_ids)
 
     def _in_turn(self, agents: range, count: int, game: int, index: int) -> Seating:
         """Going round one shuffle of `agents` seats everybody before anybody sits twice."""
@@ -276,5 +275,5 @@ class RandomTables(Schedule):
 
     skipped = 0  # a file's earlier hands, which the same seed must not deal again
 
-    def _hands(self, hand_id: int, stop: int) -> Iterator[Hand]:
-        return at_random(self, range(self.skipped + hand_id, self.skipped + stop))
+    def _hands(self, hand_ids: range) -> Iterator[Hand]:
+        return at_random(self, range(self.skipped + hand_ids.start, self.skipped + hand_ids.stop))

@@ -139,7 +139,7 @@ def whole_games(
     most = max(MAX_RESULT_CELLS // (len(job.configs) * schedule.longest_block), 1) * seatings
     if job.hand_encoder:
         most = min(most, max(MAX_SAVED_HANDS // schedule.longest_block, 1))
-    sizer = ChunkSizer(job, backend.slots, most)
+    sizer = ChunkSizer(job, backend.slots, most, schedule.group_size)
     chunks = sizer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
     counted: Counted | None = None
     for played in in_order(backend, chunks):

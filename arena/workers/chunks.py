@@ -52,9 +52,13 @@ def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[ChunkResult[A
 
 
 class ChunkSizer:
-    """Sizes chunks by what earlier ones cost. Results never depend on where the cuts fall."""
+    """Sizes chunks by what earlier ones cost. Results never depend on where the cuts fall.
 
-    def __init__(self, job: Job[Any], slots: int, most: int) -> None:
+    Each `group` of units meets the same cards. Where time allows it goes to one worker, whose
+    agents then work out each board only once.
+    """
+
+    def __init__(self, job: Job[Any], slots: int, most: int, group: int = 1) -> None:
         asked = job.play_options.concurrency
         tables = asked or min(DEFAULT_CONCURRENCY, job.play_options.tables)
         self._tables = min(
@@ -63,6 +67,7 @@ class ChunkSizer:
         is_isolated = any(config.isolation for config in job.configs)
         self._cpu_target = ISOLATED_CHUNK_CPU_SECONDS if is_isolated else CHUNK_CPU_SECONDS
         self._slots, self._most = max(slots, 1), most
+        self._group, self._step = group, 1
         self._size = ROUNDS_OF_TABLES * self._tables if asked else 1
         self._units = self._cpu_seconds = self._seconds = 0.0
 
@@ -74,6 +79,7 @@ class ChunkSizer:
         by_cpu = target / max(self._cpu_seconds, 1e-6)
         by_clock = CHUNK_SECONDS / max(self._seconds, 1e-6)
         self._size = int(self._units * min(by_cpu, by_clock, 4))
+        self._step = self._group if self._group <= self._units * by_clock / 4 else 1
         if played.overlapped:
             self._size = max(self._size, ROUNDS_OF_TABLES * self._tables)
         if played.batched:
@@ -86,7 +92,9 @@ class ChunkSizer:
         """Ranges of units from `start` on. `end_of(start, target_end)` may end one sooner."""
         share = math.inf if stop is None else math.ceil((stop - start) / self._slots)
         while stop is None or start < stop:
-            end = start + int(max(1, min(self._size, self._most, share)))
+            size = max(1, self._size)
+            size += -(start + size) % self._step
+            end = start + int(max(1, min(size, self._most, share)))
             chunk = range(start, end_of(start, end if stop is None else min(end, stop)))
             yield chunk
             start = chunk.stop

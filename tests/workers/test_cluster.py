@@ -288,6 +288,14 @@ def test_chunks_grow_with_the_cluster():
     assert [size(cores) for cores in (2, 20, 200, 2000)] == [2000, 2000, 20_000, 50_000]
 
 
+@pytest.mark.parametrize(("seconds", "ends"), [(0.1, [6, 12, 18]), (1.0, [2, 3, 4])])
+def test_seatings_that_share_cards_stay_in_one_chunk_unless_they_are_slow(seconds, ends):
+    sizer = ChunkSizer(Job(load_configs(CALLING)), 2, 10**9, group=6)
+    sizer.observe(ChunkResult(range(1), None, [], seconds, seconds, False))
+    chunks = sizer.cut(1, None)
+    assert [next(chunks).stop for _ in ends] == ends
+
+
 def test_a_wrapped_bot_takes_its_files_along(machines, tmp_path, monkeypatch):
     class Wrapper(Agent):
         def __init__(self, inner):

@@ -6,8 +6,9 @@ does going on to the river. Sets of depths are bit masks.
 
 import math
 import time
+from array import array
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from arena.solvers.search.cfr import Solver
 
@@ -16,13 +17,16 @@ EVERY_DEPTH = (1 << DEPTHS) - 1
 MAX_NODES = 50_000
 NO_RAISES = -1
 
+Shape: TypeAlias = bytes
 
-class Shape(NamedTuple):
-    """Each field has `DEPTHS` entries. A width counts the bet sizes tried besides all-in."""
 
-    widths: list[int]  # by depth
-    river_widths: list[int]  # by the bets already made in the look-ahead's round
-    node_limits: list[int]  # for a tree that branches at that depth
+def pack_shape(widths: list[int], river_widths: list[int], node_limits: list[int]) -> Shape:
+    """Each list has `DEPTHS` entries. A width counts the bet sizes tried besides all-in.
+
+    `widths` go by depth, and `river_widths` by the bets already made in the look-ahead's round.
+    Each of `node_limits` holds for a tree that branches at that depth.
+    """
+    return array("i", widths + river_widths + node_limits).tobytes()
 
 
 class Stop(NamedTuple):

@@ -14,7 +14,7 @@ from arena.game.rules cimport Seats, street_of
 from arena.solvers.search.tree cimport DEPTHS, LEAF, MAX_CHOICES, RIVER_DEAL, Node, Range, Tree
 from arena.solvers.search.vectors cimport (
     BUCKETS, Vector, at_least, filled, greater, mixed, over, plus, scaled, sums_below, times,
-    total, vectors_in,
+    total, transpose_rows, vectors_in,
 )
 
 import numpy as np
@@ -35,15 +35,8 @@ cdef class Solver:
     cdef readonly bint exact
 
     def __cinit__(self, Tree tree not None):
-        cdef int bucket, final, seat
-        self.tree = tree
-        for bucket in range(BUCKETS):
-            for final in range(BUCKETS):
-                self.from_river[final].at[bucket] = tree.to_river[bucket].at[final]
-        self.exact = tree.free_seats == 1 << tree.hero
-        for seat in range(0 if self.exact else tree.state.hand.seats):
-            if tree.free_seats >> seat & 1:
-                self.spread(seat)
+        self.tree, self.exact = tree, tree.free_seats == 1 << tree.hero
+        set_up(self)
 
     def iterate(self, uint32_t depths):
         """Update each free seat once, the one to act last, at the depths whose bits are set."""
@@ -58,6 +51,8 @@ cdef class Solver:
             seat = (tree.hero + 1 + turn) % tree.state.hand.seats
             if tree.free_seats >> seat & 1:
                 update(self, seat, depths, discount)
+        if self.exact:
+            choose_best(&tree.nodes[decision.first_child], decision.children)
         for child in range(decision.children):
             strategy = tree.nodes[decision.first_child + child].strategy
             self.average[child] = plus(self.average[child], strategy, done * done * done)
@@ -120,7 +115,7 @@ cdef class Solver:
                     mixed(self.from_river, &value), self.payoff(node, node.ranges, seat), 1
                 )
             elif self.exact and node.actor == seat:
-                node.value = choose_best(&nodes[node.first_child], node.children)
+                node.value = best_value(&nodes[node.first_child], node.children)
             else:
                 value = filled(0)
                 for child in range(node.first_child, node.first_child + node.children):
@@ -177,25 +172,47 @@ cdef class Solver:
         return plus(over(filled(linked), odds), duels, 1 - linked)
 
 
+cdef void_for_each_cpu set_up(Solver solver) noexcept:
+    """Start with no regrets, and with all of a node's actions equally likely."""
+    cdef Node* nodes = solver.tree.nodes
+    cdef int index, first, child, seat
+    transpose_rows(solver.tree.to_river, solver.from_river)
+    if solver.exact:
+        return
+    for index in range(solver.tree.node_count):
+        first = nodes[index].first_child
+        for child in range(first, first + nodes[index].children):
+            nodes[child].regret = filled(0)
+            nodes[child].strategy = filled(1.0 / nodes[index].children)
+    for seat in range(solver.tree.state.hand.seats):
+        if solver.tree.free_seats >> seat & 1:
+            solver.spread(seat)
+
+
 cdef void_for_each_cpu update(Solver solver, int seat, uint32_t depths, float discount) noexcept:
     solver.collect(seat, depths, discount)
     if not solver.exact:
         solver.spread(seat)
 
 
-cdef Vector choose_best(Node* children, int count) noexcept:
-    """Play the first action of the greatest value, and return that value."""
-    cdef Vector best = children[0].value, left = filled(1)
-    cdef int child, bucket
+cdef Vector best_value(const Node* children, int count) noexcept:
+    cdef Vector best = children[0].value
+    cdef int child
     for child in range(1, count):
         best = greater(best, children[child].value)
+    return best
+
+
+cdef void choose_best(Node* children, int count) noexcept:
+    """Play the first action of the greatest value."""
+    cdef Vector best = best_value(children, count), left = filled(1)
+    cdef int child, bucket
     for child in range(count):
         for bucket in range(BUCKETS):
             children[child].strategy.at[bucket] = (
                 left.at[bucket] if children[child].value.at[bucket] == best.at[bucket] else 0
             )
         left = plus(left, children[child].strategy, -1)
-    return best
 
 
 cdef Vector match_regrets(Node* children, int count, Vector value, float discount) noexcept:

@@ -4,7 +4,7 @@ from arena.game.rules cimport Chips, Hand
 from arena.solvers.search.vectors cimport Vector
 
 cdef enum:
-    STYLES = 8
+    STYLES = 8  # as many as there are lanes
     KINDS = 216
     GROUPS = 6
 

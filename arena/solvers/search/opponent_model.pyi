@@ -17,8 +17,8 @@ class OpponentModel:
     def showdowns(self) -> int: ...
     def learn(self, state: GameState, seat: int) -> float:
         """Take in the seat's decisions in a finished hand. Returns the chance it had given them."""
-    def learn_showdown(self, likelihoods: Floats) -> None:
-        """Take in who won a showdown, given how likely each style makes that."""
+    def learn_showdown(self, holdings: Floats, rival_bucket: int, won: bool) -> None:
+        """Take in whether the seat, with these `holdings`, beat a hand of `rival_bucket`."""
     def holdings(
         self, state: GameState, seat: int, view_of: Callable[[Board], BoardView]
     ) -> Floats:

@@ -10,9 +10,12 @@ from arena.game cimport rules
 from arena.game.replay cimport Replay, next_decision, replay_state
 from arena.game.state cimport GameState
 from arena.solvers.search.vectors cimport (
-    BUCKETS, COMBOS, at_least, data_of, filled, lesser, mirrored, over, plus, scaled, sums_below,
-    times, total, vectors_in,
+    BUCKETS, COMBOS, at_least, data_of, filled, lesser, over, plus, scaled, sums_above, times,
+    total, vectors_in,
 )
+
+cdef extern from "../lanes.h":
+    ctypedef float Lanes  # eight floats; to Cython it is one, so that the operators work
 
 import numpy as np
 
@@ -170,17 +173,28 @@ cdef class OpponentModel:
                 likelihood *= self.count(&at, OVERBET_ASKED, played == OVERBETS)
         return likelihood
 
-    def learn_showdown(self, likelihoods):
+    def learn_showdown(self, holdings, int rival_bucket, bint won):
+        cdef Vector* reach = vectors_in(holdings, STYLES)
+        cdef double[STYLES] better, sizes
+        cdef double chance, overall = 0
         cdef int style
-        self.showdowns += 1
+        if not 0 <= rival_bucket < BUCKETS:
+            raise ValueError(f"there is no bucket {rival_bucket}")
         for style in range(STYLES):
-            self.weights[style] *= max(RAREST, <double>likelihoods[style])
+            better[style] = sums_above(reach[style]).at[rival_bucket]
+            sizes[style] = total(reach[style])
+            overall += better[style]
+        for style in range(STYLES):
+            # A style that was left out of the range neither gains nor loses.
+            chance = better[style] / sizes[style] if sizes[style] else overall
+            self.weights[style] *= max(RAREST, chance if won else 1 - chance)
+        self.showdowns += 1
         normalise(self.weights)
 
     def holdings(self, GameState state not None, seat, view_of):
         chances = np.zeros((STYLES, BUCKETS), np.float32)
         cdef Vector* reach = vectors_in(chances, STYLES)
-        cdef float[COMBOS][STYLES] combos
+        cdef Lanes[COMBOS] combos  # a lane for each style
         cdef Vector[STYLES] kept  # what the decisions so far on `view` leave of each bucket
         cdef Vector[ACTION_CLASSES] policy
         cdef Replay replay
@@ -201,7 +215,8 @@ cdef class OpponentModel:
                         kept[style] = filled(self.weights[style] * (likely >> style & 1))
                         reach[style] = times(kept[style], vectors_in(view.sizes, 1)[0])
                 else:
-                    change_street(before.bucket_of, view.bucket_of, first, combos, kept, reach)
+                    old, new = data_of(before.bucket_of, COMBOS), data_of(view.bucket_of, COMBOS)
+                    change_street(<uint8_t*>old, <uint8_t*>new, first, combos, kept, reach)
                     first = False
             if pending:
                 at, played = questions_at(&replay.hand), class_of_move(&replay)
@@ -220,7 +235,7 @@ cdef void_for_each_cpu fill_policy(
     cdef float[QUESTIONS] yes
     cdef float[ACTION_CLASSES] bold  # the chance of this class or a higher one
     cdef float noise = NOISE[style], share, blind
-    cdef Vector best, ahead, sizes = scaled(reach[0], (1 - RIGID) / (total(reach[0]) + 1e-30))
+    cdef Vector best, ahead, sizes
     cdef int index
     for index in range(QUESTIONS):
         yes[index] = model.chance(style, at.kind, index) if at.asked[index] else 0
@@ -228,8 +243,10 @@ cdef void_for_each_cpu fill_policy(
     bold[RAISES] = bold[CALLS] * yes[RAISE_ASKED]
     bold[SHOVES] = bold[RAISES] * yes[SHOVE_ASKED]
     bold[OVERBETS] = bold[SHOVES] + (bold[RAISES] - bold[SHOVES]) * yes[OVERBET_ASKED]
-    sizes = plus(sizes, (<Vector*>USUAL)[at.kind], RIGID)
-    ahead = mirrored(sums_below(mirrored(sizes)))
+    if noise < 1:
+        sizes = scaled(reach[0], (1 - RIGID) / (total(reach[0]) + 1e-30))
+        sizes = plus(sizes, (<Vector*>USUAL)[at.kind], RIGID)
+        ahead = sums_above(sizes)
     chances[FOLDS] = filled(1)
     for index in range(CALLS, ACTION_CLASSES):
         share = bold[index]
@@ -246,54 +263,50 @@ cdef void_for_each_cpu fill_policy(
         chances[index - 1] = at_least(plus(chances[index - 1], chances[index], -1), 0)
 
 
-cdef int change_street(
-    old_buckets, new_buckets, bint first, float combos[][STYLES], Vector* kept, Vector* reach
-) except -1:
+cdef void_for_each_cpu change_street(
+    const uint8_t* old, const uint8_t* new, bint first, Lanes* combos, Vector* kept, Vector* reach
+) noexcept:
     """Multiply each combo's weights by `kept`, and add them up in the next street's buckets."""
-    cdef const uint8_t* old = <uint8_t*>data_of(old_buckets, COMBOS)
-    cdef const uint8_t* new = <uint8_t*>data_of(new_buckets, COMBOS)
-    cdef float[BUCKETS + 1][STYLES] factors, sums
-    cdef float[STYLES] weights
+    cdef Lanes[BUCKETS + 1] factors, sums
+    cdef Lanes weights
     cdef int combo, style, bucket
     memset(factors, 0, sizeof(factors))
     memset(sums, 0, sizeof(sums))
     for style in range(STYLES):
         for bucket in range(BUCKETS):
-            factors[bucket][style] = kept[style].at[bucket]
+            (<float*>&factors[bucket])[style] = kept[style].at[bucket]
         kept[style] = filled(1)
     for combo in range(COMBOS):
         weights = factors[min(old[combo], BUCKETS)]
-        if not first:
-            for style in range(STYLES):
-                weights[style] *= combos[combo][style]
-        combos[combo] = weights
-        bucket = min(new[combo], BUCKETS)
-        for style in range(STYLES):
-            sums[bucket][style] += weights[style]
+        combos[combo] = weights = weights if first else weights * combos[combo]
+        sums[min(new[combo], BUCKETS)] += weights
     for style in range(STYLES):
         for bucket in range(BUCKETS):
-            reach[style].at[bucket] = sums[bucket][style]
-    return 0
+            reach[style].at[bucket] = (<float*>&sums[bucket])[style]
 
 
 @cython.boundscheck(False)
 @cython.wraparound(False)
 def narrow(double[::1] weights, board, const double[:, ::1] chances, columns, double slips):
     cdef uint64_t dead = sum([1 << int(card) for card in board])
-    cdef double before = 0, after = 0, chance
-    cdef int high, low, column, combo = -1, wanted = sum([1 << each for each in columns])
+    cdef double before = 0, after = 0
+    cdef int high, low, column, combo
+    cdef double[COMBOS] factors
     if weights.shape[0] != COMBOS or chances.shape[0] != COMBOS:
         raise ValueError("expected a row for each combo")
+    for combo in range(COMBOS):
+        factors[combo] = slips
+    for column in columns:
+        if not 0 <= column < chances.shape[1]:
+            raise ValueError(f"there is no column {column}")
+        for combo in range(COMBOS):
+            factors[combo] += chances[combo, column]
     for high in range(52):
         for low in range(high):
-            combo += 1
-            chance = slips
-            for column in range(chances.shape[1]):
-                if wanted >> column & 1:
-                    chance += chances[combo, column]
+            combo = high * (high - 1) // 2 + low
             if not (dead >> high | dead >> low) & 1:
                 before += weights[combo]
-                weights[combo] *= chance
+                weights[combo] *= factors[combo]
                 after += weights[combo]
     return after / before
 

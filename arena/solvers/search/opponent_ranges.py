@@ -131,8 +131,4 @@ def _learn_showdown(model: OpponentModel, state: GameState, own_seat: int, seat:
         return
     holdings = model.holdings(state, seat, view_of)
     own_bucket = view_of(state.board).bucket_of[combo_index(*state.hands[own_seat])]
-    better = holdings[:, own_bucket + 1 :].sum(axis=1) + holdings[:, own_bucket] / 2
-    sums = holdings.sum(axis=1)
-    # A style that was left out of the range neither gains nor loses.
-    better = np.where(sums > 0, better / np.maximum(sums, 1e-30), better.sum())
-    model.learn_showdown(better if seat in winners else 1 - better)
+    model.learn_showdown(holdings, own_bucket, seat in winners)

@@ -27,7 +27,6 @@ cdef enum:
     FACES = 65  # a card, or a rank whose suit does not matter
 
 cdef struct Standing:  # of one kind on one whole board
-    float percentile
     uint8_t level  # the distinct strengths are numbered upwards
     uint8_t size  # the combos that do not clash with the board
 
@@ -35,6 +34,7 @@ cdef struct Standing:  # of one kind on one whole board
 @cython.final
 cdef class Runouts:
     cdef Standing* standings  # by board and kind
+    cdef float* percentiles  # by board and level
     cdef int boards, kinds
     cdef int16_t kind_of[COMBOS]
     cdef CardSet examples[COMBOS]
@@ -57,14 +57,16 @@ cdef class Runouts:
         if count:
             self.sort_into_kinds(cards, shown)
         self.standings = <Standing*>PyMem_Malloc(sizeof(Standing) * count * self.kinds)
-        if not self.standings:
+        self.percentiles = <float*>PyMem_Malloc(sizeof(float) * count * LEVELS)
+        if not self.standings or not self.percentiles:
             raise MemoryError
         for index in range(count):
-            self.rank(&cards[5 * index], shown, &self.standings[<size_t>index * self.kinds])
+            rank(self, index, &cards[5 * index], shown)
         self.boards = count
 
     def __dealloc__(self):
         PyMem_Free(self.standings)
+        PyMem_Free(self.percentiles)
 
     cdef void sort_into_kinds(self, const uint8_t* board, int shown) noexcept:
         cdef int16_t[FACES][FACES] known
@@ -94,65 +96,13 @@ cdef class Runouts:
                 self.holding[high][kind] += 1
                 self.holding[low][kind] += 1
 
-    cdef void rank(self, const uint8_t* cards, int shown, Standing* standings) noexcept:
-        cdef CardSet board = no_cards()
-        cdef uint8_t[COMBOS] sizes
-        cdef int[COMBOS] strengths
-        cdef uint64_t* seen = self.seen
-        cdef uint64_t[CATEGORIES] words  # a bit for each word of `seen` that is in use
-        cdef uint8_t[STRENGTHS] level_of
-        cdef int[LEVELS] counts
-        cdef float[LEVELS] percentiles
-        cdef int index, other, kind, high, low, word, level, kinds = self.kinds, levels = 0
-        memcpy(sizes, self.sizes, kinds)
-        for index in range(5):
-            board = with_card(board, cards[index])
-        for index in range(shown, 5):
-            for kind in range(kinds):
-                sizes[kind] -= self.holding[cards[index]][kind]
-            for other in range(shown, index):  # a combo of two new cards was taken off twice
-                high, low = max(cards[index], cards[other]), min(cards[index], cards[other])
-                sizes[self.kind_of[high * (high - 1) // 2 + low]] += 1
-        memset(words, 0, sizeof(words))
-        for kind in range(kinds):  # in a loop of their own, cache misses overlap
-            # The example itself may clash, but then only in a suit that does not matter.
-            strengths[kind] = strength(joined(board, self.examples[kind])) if sizes[kind] else 0
-        for word in strengths[:kinds]:
-            seen[word >> 6] |= 1ULL << (word & 63)
-            words[word >> CATEGORY_SHIFT] |= 1ULL << (word >> 6 & 63)
-        for index in range(CATEGORIES):
-            while words[index]:
-                word = 64 * index + lowest_bit(words[index])
-                words[index] &= words[index] - 1
-                while seen[word]:
-                    level_of[64 * word + lowest_bit(seen[word])] = levels
-                    seen[word] &= seen[word] - 1
-                    counts[levels] = 0
-                    levels += 1
-        for kind in range(kinds):
-            counts[level_of[strengths[kind]]] += sizes[kind]
-        cdef int below = 0
-        for level in range(levels):
-            percentiles[level] = (2 * below + counts[level]) * <float>(0.5 / HOLDINGS)
-            below += counts[level]
-        for kind in range(kinds):
-            level = level_of[strengths[kind]]
-            standings[kind] = Standing(percentiles[level], level, sizes[kind])
-
     def kinds_by_combo(self):
         return np.frombuffer((<char*>self.kind_of)[:sizeof(self.kind_of)], np.int16)
 
     def moments(self):
         sums = np.zeros((3, self.kinds))
         cdef double* cells = <double*>data_of(sums, 3 * self.kinds * sizeof(double))
-        cdef Standing* at = self.standings
-        cdef int kind
-        for _ in range(self.boards):
-            for kind in range(self.kinds):
-                cells[kind] += at.size
-                cells[self.kinds + kind] += at.size * at.percentile
-                cells[2 * self.kinds + kind] += at.size * at.percentile * at.percentile
-                at += 1
+        add_moments(self, cells, &cells[self.kinds], &cells[2 * self.kinds])
         return sums
 
     def compare(self, buckets, percentiles):
@@ -163,13 +113,80 @@ cdef class Runouts:
         return counts
 
 
+cdef void_for_each_cpu rank(
+    Runouts runouts, size_t number, const uint8_t* cards, int shown
+) noexcept:
+    cdef CardSet board = no_cards()
+    cdef uint8_t[COMBOS] sizes
+    cdef int[COMBOS] strengths
+    cdef uint64_t* seen = runouts.seen
+    cdef uint64_t[CATEGORIES] words  # a bit for each word of `seen` that is in use
+    cdef uint8_t[STRENGTHS] level_of
+    cdef int[LEVELS] counts
+    cdef float* percentiles = &runouts.percentiles[number * LEVELS]
+    cdef Standing* standings = &runouts.standings[number * runouts.kinds]
+    cdef int index, other, kind, high, low, word, level, kinds = runouts.kinds, levels = 0
+    memcpy(sizes, runouts.sizes, kinds)
+    for index in range(5):
+        board = with_card(board, cards[index])
+    for index in range(shown, 5):
+        for kind in range(kinds):
+            sizes[kind] -= runouts.holding[cards[index]][kind]
+        for other in range(shown, index):  # a combo of two new cards was taken off twice
+            high, low = max(cards[index], cards[other]), min(cards[index], cards[other])
+            sizes[runouts.kind_of[high * (high - 1) // 2 + low]] += 1
+    memset(words, 0, sizeof(words))
+    for kind in range(kinds):  # in a loop of their own, cache misses overlap
+        # The example itself may clash, but then only in a suit that does not matter.
+        strengths[kind] = strength(joined(board, runouts.examples[kind])) if sizes[kind] else 0
+    for word in strengths[:kinds]:
+        seen[word >> 6] |= 1ULL << (word & 63)
+        words[word >> CATEGORY_SHIFT] |= 1ULL << (word >> 6 & 63)
+    for index in range(CATEGORIES):
+        while words[index]:
+            word = 64 * index + lowest_bit(words[index])
+            words[index] &= words[index] - 1
+            while seen[word]:
+                level_of[64 * word + lowest_bit(seen[word])] = levels
+                seen[word] &= seen[word] - 1
+                counts[levels] = 0
+                levels += 1
+    for kind in range(kinds):
+        standings[kind] = Standing(level_of[strengths[kind]], sizes[kind])
+        counts[standings[kind].level] += sizes[kind]
+    cdef int below = 0
+    for level in range(levels):
+        percentiles[level] = (2 * below + counts[level]) * <float>(0.5 / HOLDINGS)
+        below += counts[level]
+
+
+cdef void_for_each_cpu add_moments(
+    Runouts runouts, double* sizes, double* sums, double* squares
+) noexcept:
+    cdef const Standing* at = runouts.standings
+    cdef const float* percentile_of = runouts.percentiles
+    cdef float[COMBOS] percentiles
+    cdef float size
+    cdef int kind, kinds = runouts.kinds
+    for _ in range(runouts.boards):
+        for kind in range(kinds):  # apart, so that the sums can use vector instructions
+            percentiles[kind] = percentile_of[at[kind].level]
+        for kind in range(kinds):
+            size = at[kind].size
+            sizes[kind] += size
+            sums[kind] += size * percentiles[kind]
+            squares[kind] += size * percentiles[kind] * percentiles[kind]
+        at += kinds
+        percentile_of += LEVELS
+
+
 cdef void_for_each_cpu count_wins(
     Runouts runouts, const uint8_t* bucket_of, const float* edges, Vector* wins
 ) noexcept:
     cdef Vector* arrivals = wins + BUCKETS
     cdef Vector[LEVELS] holders
     cdef uint32_t[LEVELS] present  # by level: a bit for each bucket that has it
-    cdef float[LEVELS] percentile_of
+    cdef const float* percentile_of = runouts.percentiles
     cdef Vector below, beaten
     cdef Standing* at = runouts.standings
     cdef float size
@@ -182,7 +199,7 @@ cdef void_for_each_cpu count_wins(
             level, bucket = at[kind].level, bucket_of[kind] % BUCKETS
             holders[level].at[bucket] += at[kind].size
             present[level] |= <uint32_t>1 << bucket
-            top, percentile_of[level] = max(top, level), at[kind].percentile
+            top = max(top, level)
         for level in range(top + 1):
             while final < BUCKETS - 1 and percentile_of[level] > edges[final]:
                 final += 1
@@ -195,3 +212,4 @@ cdef void_for_each_cpu count_wins(
                 arrivals[final].at[bucket] += size
                 wins[bucket] = plus(wins[bucket], beaten, size)
         at += runouts.kinds
+        percentile_of += LEVELS

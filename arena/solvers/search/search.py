@@ -31,6 +31,7 @@ PREFLOP_TRIALS = 2000  # for the equity of two known hands; later streets are co
 
 EACH_COMBO = np.arange(len(COMBOS))
 _EVERY_COMBO = np.ones(len(COMBOS), np.float32)
+_EVERY_BUCKET = free_player(np.ones(BUCKETS, np.float32))
 
 
 class Decision(NamedTuple):
@@ -123,7 +124,7 @@ class Search:
         # Our own range matters only to an opponent who adapts to it.
         adapts = any(player and player.is_free for player in players)
         view = view_of(state.board)
-        players[seat] = own_player(view, self._own_range(earlier) if adapts else _EVERY_COMBO)
+        players[seat] = own_player(view, self._own_range(earlier)) if adapts else _EVERY_BUCKET
         return self._run(state, players, view, time.monotonic(), rewind=before is not None)
 
     def _run(

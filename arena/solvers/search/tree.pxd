@@ -44,6 +44,11 @@ cdef struct Line:
     bint on_river
     Hand hand  # last, so that a copy can stop early
 
+cdef struct Shape:  # as budget.py packs it
+    int widths[DEPTHS]
+    int river_widths[DEPTHS]
+    int node_limits[DEPTHS]
+
 cdef struct Choice:
     Chips total  # of a raise
     int kind  # its action class
@@ -64,9 +69,7 @@ cdef class Tree:
     cdef Range* ranges
     cdef int node_count, range_count, capacity, hero
     cdef Seats free_seats
-    cdef int widths[DEPTHS]
-    cdef int river_widths[DEPTHS]
-    cdef int node_limits[DEPTHS]
+    cdef Shape shape
     cdef int node_limit
     cdef float cutoff
     cdef readonly list actions

@@ -19,7 +19,7 @@ from arena.solvers.search.opponent_model cimport (
     size_class,
 )
 from arena.solvers.search.vectors cimport (
-    BUCKETS, filled, mixed, plus, scaled, times, total, vectors_in,
+    BUCKETS, data_of, filled, mixed, plus, scaled, times, total, vectors_in,
 )
 
 from arena.solvers.search.turns import before_raise
@@ -90,9 +90,8 @@ cdef class Tree:
         self.view = view.loses, view.to_river
         self.loses = vectors_in(self.view[0], BUCKETS)
         self.to_river = vectors_in(self.view[1], BUCKETS)
-        self.widths, self.river_widths = shape.widths, shape.river_widths
-        self.node_limits = shape.node_limits
-        cdef int room = max(1, min(self.node_limits[0], 1_000_000))
+        self.shape = (<Shape*>data_of(shape, sizeof(Shape)))[0]
+        cdef int room = max(1, min(self.shape.node_limits[0], 1_000_000))
         self.capacity = room + (MAX_SEATS + 4) * MAX_CHOICES
         self.nodes = <Node*>PyMem_Malloc(self.capacity * sizeof(Node))
         self.ranges = <Range*>PyMem_Malloc(2 * self.capacity * sizeof(Range))
@@ -143,14 +142,12 @@ cdef class Tree:
         """The first of `count` new children, or 0 if they do not fit."""
         cdef int index, first = self.node_count
         if self.cutoff < INFINITY:
-            self.node_limit = min(self.node_limit, self.node_limits[depth])
+            self.node_limit = min(self.node_limit, self.shape.node_limits[depth])
         if first + count > self.node_limit:
             return 0
         self.node_count += count
         self.nodes[parent].first_child, self.nodes[parent].children = first, count
         for index in range(first, first + count):
-            self.nodes[index].regret = filled(0)
-            self.nodes[index].strategy = filled(1.0 / count)
             self.nodes[index].ranges = self.nodes[parent].ranges
         return first
 
@@ -192,7 +189,7 @@ cdef class Tree:
         node.actor, node.children = LEAF, 0
         note_pots(node, hand)
         if (
-            self.river_widths[0] >= 0 and rules.cards_due(hand) and hand.live >> self.hero & 1
+            self.shape.river_widths[0] >= 0 and rules.cards_due(hand) and hand.live >> self.hero & 1
             and not hand.all_in >> self.hero & 1 and rules.several(hand.live & ~hand.all_in)
             and line.weight * sqrt(<double>hand.pot / self.state.hand.pot) > self.cutoff
         ):
@@ -206,9 +203,9 @@ cdef class Tree:
         cdef Chips[MAX_RAISES] totals
         cdef Chips most = rules.most_total(hand, hand.to_act)
         cdef bint bound = hand.to_act == self.hero
-        cdef int index, count = 0, width = self.widths[line.depth]
+        cdef int index, count = 0, width = self.shape.widths[line.depth]
         if line.on_river:
-            width = self.river_widths[min(hand.raises, DEPTHS - 1)]
+            width = self.shape.river_widths[min(hand.raises, DEPTHS - 1)]
         if rules.to_call(hand):
             choices[0], count = Choice(0, FOLDS, 0), 1
         if menu.call_enabled or not bound:
@@ -259,7 +256,7 @@ cdef class Tree:
     ) except -1:
         cdef Node* node = &self.nodes[index]
         cdef int seat = line.hand.to_act, first = self.add_nodes(index, count, line.depth)
-        cdef int child, kind, new
+        cdef int child, new
         cdef float[ACTION_CLASSES] shares
         cdef Vector[STYLES] styled
         cdef Line after
@@ -271,8 +268,7 @@ cdef class Tree:
             new = self.add_range(node.ranges[seat], first + child)
             if not new:
                 return False
-            for kind in range(ACTION_CLASSES):
-                shares[kind] = share_of(kind, child, choices, count)
+            share_classes(choices, count, child, shares)
             follow_choice(self, new, by_class, shares, count == 1, line.styles[seat], styled)
             self.nodes[first + child].ranges[seat] = new
             copy_line(&after, line)
@@ -319,6 +315,7 @@ cdef void_for_each_cpu predict(
     cdef float free = line.free[seat], size, kept = 0
     cdef float whole = total(tree.ranges[node.ranges[seat]].fixed)
     cdef float[ACTION_CLASSES] chances = [0, 0, 0, 0, 0]
+    cdef float[ACTION_CLASSES] shares
     cdef Vector[ACTION_CLASSES] policy
     cdef Vector held
     cdef Vector* reach = line.styled[seat]
@@ -338,13 +335,13 @@ cdef void_for_each_cpu predict(
             held = scaled(reach[style], whole / kept)
             for kind in range(ACTION_CLASSES):
                 by_class[kind * STYLES + style] = times(held, policy[kind])
-                chances[kind] += total(by_class[kind * STYLES + style]) / whole
+    for kind in range(ACTION_CLASSES if kept else 0):
+        chances[kind] = total(all_styles(&by_class[kind * STYLES], line.styles[seat])) / whole
     for index in range(count):
         choices[index].chance = free * (OWN_RAISE if choices[index].total else 0.5)
+        share_classes(choices, count, index, shares)
         for kind in range(ACTION_CLASSES):
-            choices[index].chance += (
-                (1 - free) * chances[kind] * share_of(kind, index, choices, count)
-            )
+            choices[index].chance += (1 - free) * chances[kind] * shares[kind]
 
 
 cdef void_for_each_cpu follow_choice(
@@ -386,13 +383,12 @@ cdef inline void start_range(Range* new, Vector fixed) noexcept:
     new.fixed, new.free, new.mass = fixed, filled(0), total(fixed)
 
 
-cdef float share_of(int kind, int index, const Choice* choices, int count) noexcept:
-    """Share an action class among the largest choices whose class does not exceed it."""
-    cdef int other, alike = 0
-    if choices[index].kind > kind:
-        return 0
+cdef inline void share_classes(const Choice* choices, int count, int index, float* shares) noexcept:
+    """One choice's share of each action class. A class goes to the largest choices not above it."""
+    cdef int other, kind, own = choices[index].kind, above = ACTION_CLASSES, alike = 0
     for other in range(count):
-        if choices[index].kind < choices[other].kind <= kind:
-            return 0
-        alike += choices[other].kind == choices[index].kind
-    return 1.0 / alike
+        alike += choices[other].kind == own
+        if choices[other].kind > own:
+            above = min(above, choices[other].kind)
+    for kind in range(ACTION_CLASSES):
+        shares[kind] = <float>1 / alike if own <= kind < above else 0

@@ -80,3 +80,16 @@ LANES_INLINE Vector mirrored(Vector one) {
     out.a = MIRROR(one.d), out.b = MIRROR(one.c), out.c = MIRROR(one.b), out.d = MIRROR(one.a);
     return out;
 }
+
+/* Of a square matrix, in blocks of eight by eight. */
+LANES_INLINE void transpose_rows(const Vector *rows, Vector *columns) {
+    for (int row = 0; row < 32; row += 8) {
+        for (int column = 0; column < 32; column += 8) {
+#define READ_PART(lane) *(const Part *)&rows[row + lane].at[column],
+            Lanes block[8] = {EACH_LANE(READ_PART)};
+            transpose(block);
+#define WRITE_PART(lane) *(Part *)&columns[column + lane].at[row] = block[lane];
+            EACH_LANE(WRITE_PART)
+        }
+    }
+}

@@ -29,10 +29,15 @@ cdef extern from "vectors.h" nogil:
     float total(Vector one)
     Vector sums_below(Vector one)  # with half of each bucket's own number
     Vector mirrored(Vector one)
+    void transpose_rows(const Vector* rows, Vector* columns)
 
 
 cdef inline Vector at_least(Vector one, float floor) noexcept nogil:
     return greater(one, filled(floor))
+
+
+cdef inline Vector sums_above(Vector one) noexcept nogil:
+    return mirrored(sums_below(mirrored(one)))
 
 
 cdef inline Vector mixed(const Vector* rows, const Vector* weights) noexcept nogil:
