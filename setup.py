@@ -14,7 +14,7 @@ FOLDERS = {
     "arena.examples": "examples",
 }
 # Without fused multiply-add, a seed gives the same floating-point results on every CPU.
-COMPILER_FLAGS = ["-O2", "-g0", "-ffp-contract=off"]
+COMPILER_FLAGS = ["-O2", "-g0", "-fno-plt", "-ffp-contract=off"]
 CORES = os.cpu_count() or 1
 # Cython's support code for memoryviews, compiled once instead of into every module.
 SHARED = "arena._cython"

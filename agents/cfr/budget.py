@@ -7,7 +7,15 @@ from pydantic import BeforeValidator, Field
 
 from arena.agents.config import ConfigModel
 from arena.errors import did_you_mean
-from arena.solvers.search.budget import DEPTHS, EVERY_DEPTH, MAX_NODES, NO_RAISES, Shape, Stop, pack_shape
+from arena.solvers.search.budget import (
+    DEPTHS,
+    EVERY_DEPTH,
+    MAX_NODES,
+    NO_RAISES,
+    Shape,
+    Stop,
+    pack_shape,
+)
 
 DEFAULT_ITERATIONS = 60
 DEFAULT_NODES = 400

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import compress
 from typing import TypeAlias
 
 from arena.cards.card import DECK, RANKS, Card, parse_cards
@@ -69,7 +70,7 @@ _FORMS = "write it like AsKd, QQ, AKs, AKo, AK, TT+, ATs+, A2s-A5s, 76s-T9s, KK:
 @lru_cache(maxsize=256)
 def parse_range(text: str) -> tuple[int, ...]:
     """The combos that a range gives any weight, as rising places in `COMBOS`."""
-    return tuple(index for index, weight in enumerate(parse_weights(text)) if weight)
+    return tuple(compress(range(len(COMBOS)), parse_weights(text)))
 
 
 @lru_cache(maxsize=256)

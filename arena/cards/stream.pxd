@@ -38,5 +38,5 @@ cdef inline int draw_card(uint64_t* state, uint64_t* used) noexcept nogil:
 cdef uint64_t seed_bits(object seed) except? 0
 
 
-cdef class Stream:
+cdef class Rng:
     cdef uint64_t state

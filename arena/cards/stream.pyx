@@ -4,6 +4,7 @@ cimport cython
 from cpython.long cimport PyLong_AsUnsignedLongLongMask
 from libc.math cimport INFINITY, NAN
 
+import sys
 from random import Random
 
 
@@ -20,8 +21,17 @@ def derive_seed(seed, *coordinates):
 
 
 @cython.binding(False)
-cdef class Stream:
-    """The generator under `Rng`."""
+cdef class Rng:
+    """A random source with the methods of `random.Random`, cheap enough to seed for every hand."""
+
+    def __init__(self, seed=0):
+        self.seed(seed)
+
+    def __reduce__(self):
+        return Rng, (), self.getstate()
+
+    def __setstate__(self, state):
+        self.setstate(state)
 
     def seed(self, seed):
         self.state = scramble(seed_bits(seed))
@@ -76,3 +86,14 @@ cdef class Stream:
     def _pick(self, items, int count):
         cdef list left = list(items)
         return tuple([left.pop(<int>(next_unit(&self.state) * len(left))) for _ in range(count)])
+
+    # These are plain functions over the methods above.
+    choice, sample, shuffle = Random.choice, Random.sample, Random.shuffle
+    randbytes, randint, randrange = Random.randbytes, Random.randint, Random.randrange
+    betavariate, expovariate = Random.betavariate, Random.expovariate
+    gammavariate, lognormvariate = Random.gammavariate, Random.lognormvariate
+    paretovariate, triangular = Random.paretovariate, Random.triangular
+    vonmisesvariate, weibullvariate = Random.vonmisesvariate, Random.weibullvariate
+    gauss = normalvariate = Random.normalvariate  # Random.gauss keeps a draw for the next hand
+    if sys.version_info >= (3, 12):
+        binomialvariate = Random.binomialvariate

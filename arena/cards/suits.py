@@ -42,11 +42,6 @@ def renamed_combos(suits: Renaming) -> NDArray[np.intp]:
     return indices
 
 
-def canonical(cards: Sequence[int]) -> tuple[int, ...]:
-    """The one sorted form of all sets of cards that are equivalent to this one."""
-    return tuple(sorted(rename(cards, canonical_suits(cards))))
-
-
 def symmetries(*groups: Iterable[int]) -> list[Renaming]:
     """The renamings that leave each group of cards as it is, starting with the identity."""
     ranks = _ranks_by_suit(groups)

@@ -59,10 +59,11 @@ def _from_hand(histories: "Histories", number: str | None) -> Iterator["Entry"]:
 
 
 def _as_shown(entry: "Entry", with_spots: bool) -> dict[str, Any]:
+    from arena.game.spots import spot_lines
     from arena.histories.parsed_hand import InvalidHand, UnsupportedHand
     from arena.histories.replay import replay
     from arena.histories.summary import problem_of
-    from arena.histories.text import hand_lines, in_full, profit_lines, spot_lines
+    from arena.histories.text import hand_lines, in_full, profit_lines
 
     parsed, spots = None, []
     try:

@@ -9,7 +9,7 @@ cimport cython
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from arena.cards.stream cimport Stream, next_unit
+from arena.cards.stream cimport Rng, next_unit
 from arena.env.encoder cimport (
     MAX_ACTIONS, as_action, decision_of, list_offers, said_by, write_masks, write_observation,
 )
@@ -56,7 +56,7 @@ cdef class PolicyCaller:
         memory = bytearray(len(asked) * sizeof(Decision))
         cdef Decision* decisions = <Decision*><char*>memory
         cdef GameState state
-        cdef Stream rng
+        cdef Rng rng
         cdef Py_ssize_t index
         for index, (state, rng) in enumerate(asked):
             if state is None or rng is None:
@@ -111,7 +111,7 @@ cdef class PolicyCaller:
     @cython.boundscheck(False)
     @cython.wraparound(False)
     cdef int decide_batch(self, Decision* decisions, Py_ssize_t count, dict errors) except -1:
-        cdef Stream rng = self.agent.rng
+        cdef Rng rng = self.agent.rng
         cdef uint64_t stream, rng_before = rng.state
         cdef int action, actions = self.encoder.format.actions
         cdef Chips[:, ::1] offers = np.empty((count, actions), np.int64)
@@ -151,7 +151,7 @@ cdef class PolicyCaller:
 
     cdef object try_alone(self, Decision* decision):
         """Decide as `act` would with the seat's stream, and return the error, if any."""
-        cdef Stream rng = self.agent.rng
+        cdef Rng rng = self.agent.rng
         rng.state = decision.stream
         try:
             self.decide_alone(decision)

@@ -90,9 +90,8 @@ cdef inline void draw_cards(Cards* cards, Hand* hand, uint64_t seed) noexcept no
 
 cdef inline int next_step(Hand* hand, const Cards* cards, Move* move) noexcept nogil:
     """Like `rules.step`, but it deals too. DEAL_HOLE sets `move.seat`."""
-    cdef int step = rules.step(hand, move)
-    if step != rules.WAIT or hand.to_act != rules.NOBODY or not rules.cards_due(hand):
-        return step
+    if not rules.cards_due(hand):
+        return rules.step(hand, move)
     if hand.round != rules.DEAL_PREFLOP:
         rules.deal_board(hand, cards.board[hand.board_size])
         return DEAL_BOARD

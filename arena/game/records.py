@@ -136,6 +136,9 @@ class Correction(StrEnum):
         return _PLAYED_AS.get(self, "a fold")
 
 
+CORRECTIONS = (None, *Correction)
+"""By the number that the rules give each, which checkpoints hold."""
+
 _PLAYED_AS = {
     Correction.FREE_FOLD: "a check",
     Correction.ABOVE_STACK: "an all-in",

@@ -109,7 +109,6 @@ cdef void use_posts(Hand* hand, const Posts* posts) noexcept nogil
 cdef void reopen(Hand* hand, const Hand* later) noexcept nogil
 cdef int step(Hand* hand, Move* move) noexcept nogil
 cdef void run_on(Hand* hand) noexcept nogil
-cdef int cards_due(const Hand* hand) noexcept nogil
 cdef void deal_hole(Hand* hand, int first, int second) noexcept nogil
 cdef void deal_board(Hand* hand, int card) noexcept nogil
 cdef bint may_raise(const Hand* hand) noexcept nogil
@@ -130,6 +129,15 @@ cdef int position_of(const Hand* hand, int seat) noexcept nogil
 cdef inline Rules plain_rules(Chips small_blind, Chips big_blind, int max_raises) noexcept nogil:
     """Blinds and a cap, with a chip worth 1 and no option."""
     return Rules(Unit(1, 1), small_blind, big_blind, 0, max_raises, 0, 0, 0, 0, 0)
+
+
+cdef inline int cards_due(const Hand* hand) noexcept nogil:
+    """Two for the next seat's hole cards, or what the board lacks on this street."""
+    if hand.round == DEAL_PREFLOP:
+        return 2 if hand.due else 0
+    if hand.round == DEAL_FLOP or hand.round == DEAL_TURN or hand.round == DEAL_RIVER:
+        return 3 + (hand.round - DEAL_FLOP) // 2 - hand.board_size
+    return 0
 
 
 cdef inline bint is_move(int step) noexcept nogil:

@@ -217,7 +217,7 @@ cdef int settle_by_cards(Hand* hand) noexcept nogil:
 cdef int step(Hand* hand, Move* move) noexcept nogil:
     """Take one automatic step and return its kind, or WAIT. `move` is set if `is_move`."""
     cdef int seat
-    if hand.to_act != NOBODY or hand.round == COMPLETE or cards_missing(hand):
+    if hand.to_act != NOBODY or hand.round == COMPLETE or cards_due(hand):
         return WAIT
     if hand.round == ANTE and hand.due:
         seat = seat_after(hand.due, hand.dealer)
@@ -245,19 +245,6 @@ cdef void run_on(Hand* hand) noexcept nogil:
     cdef Move move
     while step(hand, &move) != WAIT:
         pass
-
-
-cdef int cards_due(const Hand* hand) noexcept nogil:
-    """Two for the next seat's hole cards, or what the board lacks on this street."""
-    return cards_missing(hand)
-
-
-cdef inline int cards_missing(const Hand* hand) noexcept nogil:
-    if hand.round == DEAL_PREFLOP:
-        return 2 if hand.due else 0
-    if hand.round == DEAL_FLOP or hand.round == DEAL_TURN or hand.round == DEAL_RIVER:
-        return 3 + (hand.round - DEAL_FLOP) // 2 - hand.board_size
-    return 0
 
 
 cdef void deal_hole(Hand* hand, int first, int second) noexcept nogil:

@@ -7,7 +7,7 @@ from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
 from libc.stdint cimport uint64_t
 
 from arena.cards.evaluator cimport checked_card
-from arena.cards.stream cimport Stream, child_seed, next_bits, seed_bits
+from arena.cards.stream cimport Rng, child_seed, next_bits, seed_bits
 from arena.game cimport rules
 from arena.game.actions cimport Action
 from arena.game.dealing cimport (
@@ -23,7 +23,6 @@ import secrets
 from collections.abc import Iterable
 
 from arena._util.numbers import whole_number
-from arena.cards.rng import Rng
 from arena.errors import InputError, InputTypeError, RunError
 from arena.game import event_dispatch, events, mistakes
 from arena.game.agent import Agent
@@ -41,7 +40,7 @@ cdef enum:  # the step before all others
 cdef enum:  # a bit for each step that is a decision
     DECISIONS = (2 << rules.RAISE) - (1 << rules.FOLD)
 
-cdef type AGENT = Agent, RNG = Rng
+cdef type AGENT = Agent
 cdef object NO_HISTORIAN = Agent.historian
 cdef uint64_t entropy
 
@@ -118,8 +117,8 @@ cdef class HoldemSimulation:
         for seat in range(len(self.agents)):
             agent = self.agents[seat]
             rng = agent.rng
-            if type(rng) is RNG:
-                (<Stream>rng).state = agent_stream(seed, seat)
+            if type(rng) is Rng:
+                (<Rng>rng).state = agent_stream(seed, seat)
             method = agent.historian
             if PyMethod_Check(method) and PyMethod_GET_FUNCTION(method) == <PyObject*>NO_HISTORIAN:
                 continue

@@ -9,9 +9,12 @@ from arena.cards.card import Cards, format_cards, parse_cards
 from arena.errors import InputError, InputTypeError, did_you_mean
 from arena.game.notation import state_after, write_actions
 from arena.game.records import Kind, TournamentInfo
+from arena.game.replay import decisions
 from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
+
+Keywords = dict[str, Any]
 
 _BIG_BLIND, _STACK_BB = 10, 100  # as in `arena chart`
 _USUAL_RULES = asdict(TableRules(small_blind=_BIG_BLIND / 2, big_blind=_BIG_BLIND))
@@ -93,22 +96,43 @@ def spot_line(state: GameState) -> str:
         raise InputTypeError(f"{state!r:.200} is not a GameState")
     if state.to_act is None:
         raise InputError(f"no decision is due in the round {state.round}")
-    actions, keywords = write_actions(state), _keywords_of(state)
-    try:
-        spot(actions, **keywords)
-    except InputError:  # it has a fold with nothing owed, or a short raise that a site allowed
+    return _line(state, _hands_of(state), _table_of(state), may_be_recorded=True)
+
+
+def spot_lines(state: GameState) -> list[str]:
+    """`spot_line` for each decision that was made in this hand."""
+    moments = [before for before, _ in decisions(state)]
+    hands, table = _hands_of(state), _table_of(state)
+    # A line that the usual rules allow is allowed up to each of its earlier decisions too.
+    may_be_recorded = bool(moments) and _is_only_recorded(moments[-1], table)
+    return [_line(moment, hands, table, may_be_recorded) for moment in moments]
+
+
+def _line(state: GameState, hands: Keywords, table: Keywords, may_be_recorded: bool) -> str:
+    keywords = hands | ({"board": format_cards(state.board)} if state.board else {}) | table
+    if may_be_recorded and _is_only_recorded(state, table):
         keywords["recorded"] = True
     written = [f"{key}={_source(value)}" for key, value in keywords.items()]
-    return f"spot({', '.join([_source(actions), *written])})"
+    return f"spot({', '.join([_source(write_actions(state)), *written])})"
 
 
-def _keywords_of(state: GameState) -> dict[str, Any]:
+def _is_only_recorded(state: GameState, table: Keywords) -> bool:
+    """Whether it has a fold with nothing owed, or a short raise that a site allowed."""
+    try:
+        spot(write_actions(state), board=state.board, **table)
+    except InputError:
+        return True
+    return False
+
+
+def _hands_of(state: GameState) -> Keywords:
+    hands = [format_cards(hand) or None for hand in state.hands]
+    return {"hands": hands} if any(hands) else {}
+
+
+def _table_of(state: GameState) -> Keywords:
     """Only those that differ from their defaults."""
-    keywords: dict[str, Any] = {}
-    if any(state.hands):
-        keywords["hands"] = [format_cards(hand) or None for hand in state.hands]
-    if state.board:
-        keywords["board"] = format_cards(state.board)
+    keywords: Keywords = {}
     stacks = state.starting_stacks
     depth = round(stacks[0] / state.big_blind, 2)
     if set(stacks) == {depth * state.big_blind}:

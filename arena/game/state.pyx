@@ -4,7 +4,7 @@ cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
 from libc.string cimport memcmp, memcpy, memset
 
-from arena.cards.stream cimport Stream
+from arena.cards.stream cimport Rng
 from arena.game cimport rules
 from arena.game.actions cimport Bet, as_number
 from arena.game.chips cimport (
@@ -28,7 +28,7 @@ from arena.game.decoding import decode
 from arena.game.mistakes import not_an_action
 
 cdef tuple CARDS = DECK, ROUNDS = tuple(records.Round), KINDS = tuple(records.Kind)
-cdef tuple CORRECTIONS = (None, *records.Correction), SAID = (Fold(), Call(), None, AllIn(), None)
+cdef tuple CORRECTIONS = records.CORRECTIONS, SAID = (Fold(), Call(), None, AllIn(), None)
 cdef object PublicMove = records.Move, new_tuple = tuple.__new__
 
 
@@ -324,7 +324,7 @@ cdef class GameState:
         after.take_action(None)
         return advanced(after)
 
-    def _redrawn(self, Stream rng not None, int fewest, int most, double low, double high):
+    def _redrawn(self, Rng rng not None, int fewest, int most, double low, double high):
         cdef GameState new = GameState.__new__(GameState)
         draw_hand(&new.hand, &self.hand.rules, &rng.state, fewest, most, low, high)
         return new

@@ -17,12 +17,10 @@ from arena.histories.steps cimport Step, Steps
 from hashlib import blake2b
 
 from arena.errors import InputError
-from arena.game.records import Correction
+from arena.game.records import CORRECTIONS
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.parsed_hand import STREET_NAMES, InvalidHand, UnsupportedHand, amount_text
 from arena.histories.seating import infer_precision, own_opening, site_openings
-
-cdef tuple CORRECTIONS = (None, *Correction)
 
 
 def replay(hand):

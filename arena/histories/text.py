@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from arena.game.replay import decisions
-from arena.game.spots import spot_line
 from arena.game.state import GameState
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.hand_info import number_in_run
@@ -38,11 +36,6 @@ def profit_lines(hand: FinishedHand) -> list[str]:
         f"  {hand.names[seat]}: {'+' * (profits[seat] > 0)}{amount_text(profits[seat])}"
         for seat in hand.state.dealt_in
     ]
-
-
-def spot_lines(state: GameState) -> list[str]:
-    """For each decision, the call that rebuilds the state in which it was made."""
-    return [spot_line(before.with_hands(state.hands)) for before, _ in decisions(state)]
 
 
 def _cards(cards: CardNames) -> str:

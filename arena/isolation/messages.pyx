@@ -13,7 +13,7 @@ from libc.string cimport memcpy
 from posix.time cimport CLOCK_MONOTONIC, clock_gettime, timespec
 
 from arena.cards.keyed_hash cimport FOR_HAND_ID, FOR_RNG, keyed_hash
-from arena.cards.stream cimport Stream, scramble, seed_bits
+from arena.cards.stream cimport Rng, scramble, seed_bits
 from arena.game.actions cimport Action, Bet, as_number
 from arena.game.rules cimport (
     MAX_BOARDS, SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, SAY_NOTHING, Hand, Move, size_of,
@@ -22,7 +22,6 @@ from arena.game.state cimport GameState
 
 import asyncio
 
-from arena.cards.rng import Rng
 from arena.game.actions import AllIn, Call, Fold
 from arena.game.mistakes import not_an_action
 
@@ -155,7 +154,7 @@ cdef class Outbox:
         write_state(data, state, self.number_of(state.seat_names))
         return data
 
-    def ask(self, instance, int seat, hand_id, Stream rng not None, GameState state not None,
+    def ask(self, instance, int seat, hand_id, Rng rng not None, GameState state not None,
             events):
         """`rng` is the seat's stream, which is a secret since it leads back to the deck."""
         cdef Request request = Request.__new__(Request)
@@ -230,7 +229,7 @@ cdef class Instance:
             return False
         self.hand_id = hand_id
         if type(rng := self.agent.rng) is Rng:
-            (<Stream>rng).state = scramble(seed)
+            (<Rng>rng).state = scramble(seed)
         return True
 
     cpdef object decide(self, hand_id, state):

@@ -2,11 +2,9 @@
 
 from libc.stdint cimport uint64_t
 
-from arena.cards.stream cimport Stream, child_seed, scramble, seed_bits
+from arena.cards.stream cimport Rng, child_seed, scramble, seed_bits
 from arena.game.dealing cimport draw_hand
 from arena.game.state cimport GameState
-
-from arena.cards.rng import Rng
 
 cpdef enum:  # coordinates under the run's seed
     TABLES, DEALS, LINE_UPS
@@ -57,7 +55,7 @@ def in_groups(schedule, bint fresh, hand_ids):
 def at_random(schedule, games):
     cdef uint64_t number, seed = seed_bits(schedule.seed)
     cdef TableDrawer tables = TableDrawer(schedule.stakes, seed)
-    cdef Stream rng = Rng()
+    cdef Rng rng = Rng()
     cdef GameState state
     cdef int seats, agents = schedule.agents
     pick, field = rng._pick, list(range(agents))

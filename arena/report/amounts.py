@@ -2,7 +2,8 @@
 
 import math
 
-_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£"}
+from arena.histories.hand_info import CURRENCY_SYMBOLS
+
 _MINUS = "\N{MINUS SIGN}"
 
 
@@ -11,7 +12,7 @@ class Amounts:
 
     def __init__(self, unit: str, per_unit: float = 1, decimals: int = 2) -> None:
         self.unit, self._per_unit, self._decimals = unit, per_unit, decimals
-        self._symbol = _SYMBOLS.get(unit, "")
+        self._symbol = CURRENCY_SYMBOLS.get(unit, "")
 
     @classmethod
     def in_big_blinds(cls, big_blind: float) -> "Amounts":

@@ -16,8 +16,7 @@ from typing import Any
 
 from arena.game.actions import Bet
 from arena.game.records import Move
-from arena.game.replay import decisions
-from arena.game.spots import spot_line
+from arena.game.spots import spot_lines
 from arena.game.state import GameState
 from arena.report.amounts import Amounts
 from arena.report.table_view import TableView, changes
@@ -41,21 +40,18 @@ def hand_data(
     table = TableView(state, labels, amounts)
     start = view = table.view
     steps: list[dict[str, Any]] = []
-    decided = enumerate(decisions(state))
-    line, shown_from = "", 0
+    moves, decided = state.moves, enumerate(spot_lines(state))
+    earlier, shown_from = "", 0
     for step in table.steps(withheld, rake):
         data: dict[str, Any] = {"text": step.text, "changes": changes(view, step.view)}
         steps.append(data)
         view = step.view
         if step.move is not None:
             data["move"], shown_from = step.move, len(steps)
-        if step.move is not None and state.moves[step.move].kind.is_decision:
-            index, (before, move) = next(decided)
-            earlier, line = (
-                line,
-                spot_line(before.with_hands(state.hands).with_players(state.names)),
-            )
+        if step.move is not None and (move := moves[step.move]).kind.is_decision:
+            index, line = next(decided)
             data |= {"seat": move.seat, "spot": _edit(earlier, line)}
+            earlier = line
             if move.correction and corrections:
                 data["note"] = _note(move, amounts, (errors or {}).get(index))
     return {

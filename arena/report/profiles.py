@@ -3,10 +3,11 @@
 from typing import Any
 
 from arena.cards.ranges import CLASSES
+from arena.game.records import CORRECTIONS
 from arena.report.replays import Replays
 from arena.stats.cell_collector import EXTREME, FAULT, START, UNKNOWN_START
 from arena.stats.leaks import cards_are_seen, find_leaks
-from arena.stats.report_cells import CORRECTIONS, Cell, ReportCells
+from arena.stats.report_cells import Cell, ReportCells
 
 MAX_LEAKS = 6
 MAX_SUSPECTS = 3

@@ -18,6 +18,7 @@ def template(name: str, package: str = "arena.report") -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(asset),
         autoescape=True,
+        optimized=False,  # each template is used once
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,

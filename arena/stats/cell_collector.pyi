@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,8 +41,8 @@ class CellCollector:
     @property
     def hands(self) -> dict[int, bytes]:
         """The results of `pack_example`, by the keys that cells hold."""
-    def row_of(self, key: int) -> int:
-        """The row of a cell, which is added if it is new."""
+    def absorb(self, cells: NDArray[np.int64], hands: Mapping[int, bytes]) -> None:
+        """Add the `cells` and `hands` of another collector."""
     def drop_spare_hands(self, now: bool) -> None:
         """Forget the hands that no cell holds any longer: `now`, or if there are many."""
     def add(

@@ -1,3 +1,4 @@
+# cython: boundscheck=False, wraparound=False, initializedcheck=False
 """Counts each finished hand in the cells that a report reads. report_cells.py has the layout."""
 
 from libc.math cimport rint
@@ -49,13 +50,17 @@ STARTS = [
     for other in range(53)
 ]
 
+cdef struct Found:
+    int64_t key  # plus 1, so that 0 is none
+    Py_ssize_t row
+
 
 cdef class CellCollector:
     cdef readonly int agents
     cdef readonly set also_followed
     cdef readonly dict hands
     cdef dict rows
-    cdef int[1 << 14] recent  # one more than the row last found under each hash, to spare `rows`
+    cdef Found[1 << 14] recent  # by a hash of the key, to spare `rows`
     cdef int64_t[:, ::1] table
     cdef Py_ssize_t hands_limit
     # Of the hand being added:
@@ -74,16 +79,29 @@ cdef class CellCollector:
     def cells(self):
         return np.asarray(self.table)[:len(self.rows)]
 
-    cpdef Py_ssize_t row_of(self, key) except -1:
-        found = self.rows.get(key)
-        if found is not None:
-            return found
-        cdef Py_ssize_t row = len(self.rows)
-        if row == self.table.shape[0]:
-            self.table = np.pad(self.table, ((0, row // 2), (0, 0)))
-        self.table[row, <int>KEY] = key
-        self.rows[key] = row
-        return row
+    cdef int64_t* cell_of(self, int64_t key) except NULL:
+        cdef Found* found = &self.recent[key * 0x9E3779B97F4A7C15ULL >> 50]
+        if found.key != key + 1:
+            if len(self.rows) == self.table.shape[0]:
+                self.table = np.pad(self.table, ((0, len(self.rows) // 2), (0, 0)))
+            found.key, found.row = key + 1, self.rows.setdefault(key, len(self.rows))
+            self.table[found.row, <int>KEY] = key
+        return &self.table[found.row, 0]
+
+    def absorb(self, const int64_t[:, ::1] cells not None, hands):
+        cdef const int64_t* theirs
+        cdef int64_t* ours
+        cdef int row, column
+        if cells.shape[1] != WIDTH:
+            raise ValueError(f"a cell has {WIDTH} columns")
+        for row in range(cells.shape[0]):
+            theirs, ours = &cells[row, 0], self.cell_of(cells[row, <int>KEY])
+            for column in range(COUNT, RANKS):
+                ours[column] += theirs[column]
+            for column in range(SLOTS):
+                if take_slot(ours, column, theirs[RANKS + column], theirs[HANDS + column]):
+                    self.hands[ours[HANDS + column]] = hands[ours[HANDS + column]]
+        self.drop_spare_hands(False)
 
     cpdef drop_spare_hands(self, bint now):
         if now or len(self.hands) > self.hands_limit:
@@ -93,10 +111,7 @@ cdef class CellCollector:
 
     cdef int64_t* count(self, int kind, int seat, int64_t index, double chips) except NULL:
         cdef int64_t key = self.who[seat] << 32 | index << 3 | kind
-        cdef int* row = &self.recent[key * 0x9E3779B97F4A7C15ULL >> 50]
-        if not row[0] or self.table[row[0] - 1, <int>KEY] != key:
-            row[0] = self.row_of(key) + 1
-        cdef int64_t* cell = &self.table[row[0] - 1, 0]
+        cdef int64_t* cell = self.cell_of(key)
         cell[<int>COUNT] += 1
         cell[SUMS + self.group] += self.units(chips)
         return cell
@@ -110,10 +125,7 @@ cdef class CellCollector:
         cdef int slot
         for slot in range(SLOTS if self.keepable and size > 0 else 0):
             rank = (self.draws[slot] if slot else size) * MAX_MOVES + move
-            if rank > cell[RANKS + slot] or (
-                rank == cell[RANKS + slot] and self.mark > cell[HANDS + slot]
-            ):
-                cell[RANKS + slot], cell[HANDS + slot], self.wanted = rank, self.mark, True
+            self.wanted |= take_slot(cell, slot, rank, self.mark)
 
     def add(self, GameState state not None, tuple agents not None, uint64_t hand_id, Luck luck,
             rake=None, source=None, long long unit=-1):
@@ -251,6 +263,14 @@ cdef class CellCollector:
                     flow = gain[seat] * loss[other] - loss[seat] * gain[other]
                     self.count(RIVAL, seat, self.who[other], flow / max(gains, 1))
         return 0
+
+
+cdef inline bint take_slot(int64_t* cell, int slot, int64_t rank, int64_t mark) noexcept:
+    """Make a hand the slot's example if it ranks higher than the one there."""
+    if rank < cell[RANKS + slot] or (rank == cell[RANKS + slot] and mark <= cell[HANDS + slot]):
+        return False
+    cell[RANKS + slot], cell[HANDS + slot] = rank, mark
+    return True
 
 
 cdef double worth_of_calling(GameState state, int fold, int street, Luck luck) noexcept:

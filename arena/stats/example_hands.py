@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import orjson
 
+from arena._util.text import without_surrogates
 from arena.game.state import GameState
 
 MAX_TEXT = 40
@@ -40,7 +41,7 @@ def pack_example(
 
 
 def _bounded(text: str) -> str:
-    return text[:MAX_TEXT].encode(errors="replace").decode()
+    return without_surrogates(text[:MAX_TEXT])
 
 
 def unpack_example(packed: bytes) -> ExampleHand:

@@ -36,11 +36,11 @@ def cards_are_seen(starts: dict[int, Cell]) -> bool:
     return seen >= MIN_SHARE_SEEN * sum(cell.hands for cell in starts.values())
 
 
-def find_leaks(insights: ReportCells, agent: int) -> list[Leak]:
+def find_leaks(cells: ReportCells, agent: int) -> list[Leak]:
     """Costliest first. One habit in several positions is one leak."""
-    by_strength = cards_are_seen(insights.cells_of(agent, START))
+    by_strength = cards_are_seen(cells.cells_of(agent, START))
     habits: dict[int, ByPlace] = defaultdict(dict)
-    for number, cell in insights.cells_of(agent, SPOT).items():
+    for number, cell in cells.cells_of(agent, SPOT).items():
         habit, place = split_number(number, by_strength)
         places = habits[habit]
         places[place] = _pooled([places[place], cell]) if place in places else cell
@@ -90,6 +90,8 @@ def _losing_places(places: ByPlace, loses: Callable[[Cell], bool]) -> ByPlace:
 
 def _pooled(cells: Iterable[Cell]) -> Cell:
     parts = sorted(cells, key=lambda cell: cell.total)
+    if len(parts) == 1:
+        return parts[0]
     varied = [each for slot, part in enumerate(parts) for each in part.examples[slot : slot + 1]]
     spare = [each for part in parts for each in part.examples]
     return parts[0]._replace(

@@ -12,10 +12,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
-from arena.game.records import Correction, Kind
+from arena.game.records import CORRECTIONS, Correction, Kind
 from arena.game.state import GameState
 from arena.stats.example_hands import pack_example
-from arena.stats.report_cells import CORRECTIONS, join_examples, split_examples
+from arena.stats.report_cells import join_examples, split_examples
 
 _RULES = ("small_blind", "big_blind", "ante", "max_raises", "chip")
 _KINDS = tuple(Kind)

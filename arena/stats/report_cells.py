@@ -19,12 +19,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.records import Correction
 from arena.stats import cell_collector as collector
 from arena.stats.cell_collector import COUNT, GROUPS, HANDS, KEY, RANKS, SUMS, CellCollector
 from arena.stats.intervals import student_t
-
-CORRECTIONS = (None, *Correction)  # by the index of a FAULT
 
 
 class Example(NamedTuple):
@@ -70,18 +67,7 @@ class ReportCells(CellCollector):
         return {(row[KEY] & 0xFFFFFFFF) >> 3: _cell(row) for row in sorted(rows)}
 
     def merge(self, other: "ReportCells") -> None:
-        self._absorb(other.cells, other.hands)
-
-    def _absorb(self, theirs: NDArray[np.int64], hands: Mapping[int, bytes]) -> None:
-        rows = [self.row_of(key) for key in theirs[:, KEY].tolist()]
-        ours = self.cells[rows]
-        ours[:, COUNT:RANKS] += theirs[:, COUNT:RANKS]
-        lead = theirs[:, RANKS:HANDS] - ours[:, RANKS:HANDS]
-        better = (lead > 0) | ((lead == 0) & (theirs[:, HANDS:] > ours[:, HANDS:]))
-        np.copyto(ours[:, RANKS:], theirs[:, RANKS:], where=np.tile(better, 2))
-        self.cells[rows] = ours
-        self.hands.update({mark: hands[mark] for mark in theirs[:, HANDS:][better].tolist()})
-        self.drop_spare_hands(False)
+        self.absorb(other.cells, other.hands)
 
     def to_arrays(self) -> dict[str, NDArray[Any]]:
         self.drop_spare_hands(True)
@@ -89,7 +75,7 @@ class ReportCells(CellCollector):
 
     def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
         """Load what `to_arrays` gave into a new ReportCells."""
-        self._absorb(arrays["cells"], split_examples(arrays))
+        self.absorb(np.ascontiguousarray(arrays["cells"]), split_examples(arrays))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ReportCells, (self.agents,), self.to_arrays()

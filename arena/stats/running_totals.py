@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.game.records import POSITIONS, Correction
+from arena.game.records import CORRECTIONS, POSITIONS, Correction
 from arena.stats import intervals, tally
 from arena.stats.intervals import Array
 from arena.stats.ledger import CommonCorrection, PositionResult, Standing
@@ -15,7 +15,6 @@ from arena.stats.sampling import ADJUSTED, LUCK, REAL, ROWS, Sampling
 
 MAX_CURVE_POINTS = 400
 MAX_RIVALS_LISTED = 100  # on each side; a file of real hands can have thousands of players
-_CORRECTIONS = (None, *Correction)  # by the number that the rules give each
 
 
 class Batch(NamedTuple):
@@ -62,7 +61,7 @@ class RunningTotals:
         self._stride = 1
         # Only `add_batch` fills these two.
         self._cells = np.zeros((ROWS, self._sampling.columns, agents, 3))
-        self._corrections = np.tile([0, np.inf], (agents, len(_CORRECTIONS), 1))
+        self._corrections = np.tile([0, np.inf], (agents, len(CORRECTIONS), 1))
 
     def make_room(self, agents: int) -> None:
         if agents <= len(self._counts):
@@ -174,7 +173,7 @@ class RunningTotals:
         rows = self._corrections[agent].tolist() if agent < len(self._corrections) else ()
         made = [
             CommonCorrection(kind.value, kind.played_as, int(times), int(first))
-            for kind, (times, first) in zip(_CORRECTIONS, rows, strict=False)
+            for kind, (times, first) in zip(CORRECTIONS, rows, strict=False)
             if times and kind and kind is not Correction.ERROR
         ]
         return max(made, key=lambda each: each.times, default=None)

@@ -6,6 +6,7 @@ from itertools import islice
 
 from arena import InputError, assert_valid_hand_history
 from arena._util.text import narrow_blocks
+from arena.game.spots import spot_lines
 from arena.histories.acpc.parser import Stakes
 from arena.histories.convert import Conversion
 from arena.histories.formats import READERS, WRITERS, sniff
@@ -13,7 +14,7 @@ from arena.histories.reader import Entry
 from arena.histories.source import Blocks
 from arena.histories.summary import LeftOut, replay_entry
 from arena.histories.tasks import rows_that_fit
-from arena.histories.text import hand_lines, in_full, spot_lines
+from arena.histories.text import hand_lines, in_full
 from arena.stats.ledger_builder import LedgerBuilder
 
 MAX_UNPACKED = 100_000

@@ -2,7 +2,11 @@ from itertools import combinations
 
 from arena import parse_cards
 from arena.cards.ranges import COMBOS
-from arena.cards.suits import canonical, canonical_suits, rename, renamed_combos, symmetries
+from arena.cards.suits import canonical_suits, rename, renamed_combos, symmetries
+
+
+def canonical(cards):
+    return tuple(sorted(rename(cards, canonical_suits(cards))))
 
 
 def test_there_are_1755_kinds_of_flop_and_169_of_hole_cards():

@@ -12,9 +12,9 @@ import arena
 from arena import Agent, Bet, Call, InputError, RunError, generate
 from arena._util.outputs import Output
 from arena.game.replay import decisions
+from arena.game.spots import spot_lines
 from arena.histories import formats
 from arena.histories.formats import sniff
-from arena.histories.text import spot_lines
 from arena.runs.convert import convert_hands
 from arena.runs.histories import Histories, export_decisions
 

@@ -4,7 +4,7 @@ import anyio
 import numpy as np
 import pytest
 from support import CONFIGS, table
-from support.report_samples import collected, leaky_field, page_data, recorded, scripted
+from support.report_samples import collected, leaky_field, page_data, recorded, save, scripted
 
 from arena import AllIn, Fold, HoldemSimulation, load_agent
 from arena.stats import cell_collector as collector
@@ -73,7 +73,7 @@ def test_one_hidden_card_leaves_the_luck_in_every_hand_of_a_file(tmp_path):
     beaten = scripted(["AsAd", "7s2d"], "2c7d9hJs3s", [AllIn()])
 
     def earned_by_aces(states):
-        recorded([(state, (0, 1)) for state in states], "ab").save(tmp_path / "report.html", "")
+        save(recorded([(state, (0, 1)) for state in states], "ab"), tmp_path / "report.html", "")
         grids = page_data((tmp_path / "report.html").read_text())["grids"]
         return next(grid[0][4] for grid in grids if grid[0])
 

@@ -3,11 +3,11 @@
 import pytest
 from support import SAVED
 
-from arena.game.records import Correction
+from arena.game.records import CORRECTIONS, Correction
 from arena.matches.checkpoint import load_checkpoint
 from arena.stats.cell_collector import CELL_UNITS_PER_BB, EXTREME, FAULT, KEY, MAX_MOVES, RANKS
 from arena.stats.example_hands import unpack_example
-from arena.stats.report_cells import CORRECTIONS, ReportCells
+from arena.stats.report_cells import ReportCells
 
 
 def test_each_is_still_the_hand_that_its_cell_chose():

@@ -10,9 +10,10 @@ from support.report_samples import collected, recorded, scripted, wild_hands
 
 from arena import AllIn, Bet, Call, Fold, equity
 from arena.cards.ranges import CLASSES
+from arena.game.records import CORRECTIONS
 from arena.stats.cell_collector import EXTREME, FAULT, RIVAL, SPOT, START
 from arena.stats.example_hands import unpack_example
-from arena.stats.report_cells import CORRECTIONS, ReportCells
+from arena.stats.report_cells import ReportCells
 from arena.stats.spots import SpotDescription, split_number
 
 AGENTS = 7

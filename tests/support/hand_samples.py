@@ -7,7 +7,8 @@ import random
 
 from arena import AllIn, Bet, Call, Fold
 from arena.cards.card import DECK
-from arena.histories.ohh.writer import encode_hand
+from arena.histories.finished_hand import FinishedHand
+from arena.histories.ohh.writer import encode
 from arena.histories.reader import entries_of
 from arena.histories.summary import LeftOut, replay_entry
 from support import ROOT, table
@@ -40,7 +41,7 @@ def random_hands(count, seed=1, most_seats=6, **options):
 
 def encoded(states, first=1):
     return b"".join(
-        encode_hand(state, NAMES[: state.seats], number)
+        encode(FinishedHand(state, tuple(NAMES[: state.seats]), str(number)))
         for number, state in enumerate(states, first)
     )
 

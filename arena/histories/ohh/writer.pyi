@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import final
 
 from arena.game.state import GameState
@@ -6,9 +6,6 @@ from arena.histories.finished_hand import FinishedHand
 
 def encode(finished: FinishedHand) -> bytes:
     """One line of ASCII, and a blank line."""
-
-def encode_hand(state: GameState, names: Iterable[str], game_number: int) -> bytes:
-    """`encode` for a hand that the arena played."""
 
 @final
 class RunRecorder:

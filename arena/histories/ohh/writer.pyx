@@ -270,10 +270,6 @@ def encode(finished):
     return line.text[:line.size]
 
 
-def encode_hand(state, names, game_number):
-    return encode(FinishedHand(state, tuple(names), str(game_number)))
-
-
 @cython.final
 cdef class RunRecorder:
     """`encode` for a run's own hands, without a FinishedHand and with its fixed parts cached."""
