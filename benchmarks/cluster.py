@@ -17,6 +17,7 @@ import psutil
 from arena import compare
 from arena.workers import chunks
 from arena.workers import dask_backend as cluster
+from arena.workers.job import Job
 
 CONFIGS = Path(__file__).resolve().parent.parent / "examples" / "configs"
 FIELD = [CONFIGS / f"{name}.json" for name in ("all_in", "calling", "folding", "random")]
@@ -71,7 +72,7 @@ def main():
         costs, growth = measure(json.loads(announcement.read_text())["address"], processes)
     for name, seconds in costs.items():
         print(f"{name + ', CPU a chunk':<44} {1000 * seconds:7.2f} ms")
-    for seconds in (chunks.CHUNK_CPU_SECONDS, chunks.CHUNK_SECONDS):
+    for seconds in (Job.chunk_cpu_seconds, chunks.CHUNK_SECONDS):
         cores = seconds / max(costs["scheduler"], costs["client"])
         print(f"{f'cores that could be fed, at {seconds:g} s a chunk':<44} {cores:7.0f}")
     print(f"{f'client memory, growth over {CHUNKS:,} chunks':<44} {growth / 1e6:7.1f} MB")

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MAX_RESULT_CELLS = 20_000  # games times agents in one chunk, which bounds its memory
 MAX_SAVED_HANDS = 2000  # in one chunk, for the same reason
+REPORT_CHUNK_CPU_SECONDS = 0.6
 
 
 @dataclass
@@ -56,6 +57,8 @@ class TallyJob(Job[Counted]):
         super().__init__(configs, play_options)
         self.schedule, self.sampling = schedule, sampling
         self.adjust, self.for_report = adjust, for_report
+        if for_report:  # each chunk sends back a table of cells, with its example hands
+            self.chunk_cpu_seconds = REPORT_CHUNK_CPU_SECONDS
 
     def new_report_cells(self) -> "ReportCells | None":
         if not self.for_report:

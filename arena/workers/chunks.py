@@ -11,7 +11,6 @@ from arena._util.interrupts import uninterrupted
 from arena.workers.backends import Backend
 from arena.workers.job import DEFAULT_CONCURRENCY, ChunkResult, Job
 
-CHUNK_CPU_SECONDS = 0.2
 ISOLATED_CHUNK_CPU_SECONDS = 1.0  # a chunk starts and ends with messages that are nearly empty
 CHUNKS_PER_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler keeps up
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
@@ -65,7 +64,7 @@ class ChunkSizer:
             min(config.max_tables(asked) or tables, tables) for config in job.configs
         )
         is_isolated = any(config.isolation for config in job.configs)
-        self._cpu_target = ISOLATED_CHUNK_CPU_SECONDS if is_isolated else CHUNK_CPU_SECONDS
+        self._cpu_target = ISOLATED_CHUNK_CPU_SECONDS if is_isolated else job.chunk_cpu_seconds
         self._slots, self._most = max(slots, 1), most
         self._group, self._step = group, 1
         self._size = ROUNDS_OF_TABLES * self._tables if asked else 1

@@ -45,6 +45,7 @@ class Job(Generic[Result]):
 
     untimed: tuple[int, ...] = ()  # agents that may wait for longer than the time-out
     attempts = 3  # at a chunk in which an isolated bot's process is lost
+    chunk_cpu_seconds = 0.2
 
     def __init__(
         self, configs: Sequence[AgentConfig], play_options: PlayOptions | None = None
