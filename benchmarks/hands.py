@@ -110,4 +110,4 @@ ROWS = {
 
 if __name__ == "__main__":
     for row in sys.argv[1:] or ROWS:
-        versus(*ROWS[row], repeats=15 if row in ("w1", "w2") else 3)  # short runs are noisier
+        versus(*ROWS[row], repeats=15 if row in ("w1", "w2") else 7)  # short runs are noisier

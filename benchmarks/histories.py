@@ -84,7 +84,8 @@ def formats(folder: Path) -> None:
 
 def scale(folder: Path) -> None:
     small, large = (generate(folder / f"{n}.ohh", n) for n in (5 * HANDS, 25 * HANDS))
-    for command, *options in (["verify"], ["stats"], ["export", "-o", folder / "x.pq", "--force"]):
+    export, convert = (["-o", folder / name, "--force"] for name in ("x.pq", "x.txt"))
+    for command, *options in (["verify"], ["stats"], ["export", *export], ["convert", *convert]):
         peaks = [peak_megabytes(command, file, *options) for file in (small, large)]
         growth = (peaks[1] - peaks[0]) * 2**20 / (20 * HANDS)
         alone, together = (seconds(command, large, *options, *n) for n in (["--workers", 0], []))

@@ -1,6 +1,7 @@
 """Time and memory at ten times the usual size, two workers against one, and start-up."""
 
 import json
+import signal
 import statistics
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import time
 from contextlib import suppress
 from functools import partial
 
+import httpx
 import psutil
 from hands import CONFIGS, FIVE, arena
 from timing import versus
@@ -16,9 +18,9 @@ from timing import versus
 ARENA = [sys.executable, "-m", "arena"]
 
 
-def watch(*arguments):
-    """Run a command; return its hands, its seconds, and the peak MB of the parent and a worker."""
-    command = [*ARENA, *map(str, arguments), "--json", "-s", "1"]
+def measure(*arguments):
+    """Run a command; return its result, its seconds, and the peak MB of the parent and a worker."""
+    command = [*ARENA, *map(str, arguments), "--json"]
     with tempfile.TemporaryFile() as output:
         started, parent, worker = time.monotonic(), 0, 0
         run = psutil.Popen(command, stdout=output, stderr=subprocess.DEVNULL)
@@ -26,16 +28,18 @@ def watch(*arguments):
             with suppress(psutil.Error):
                 parent = max(parent, run.memory_info().rss)
                 worker = max([worker, *(child.memory_info().rss for child in run.children())])
-            time.sleep(0.05)
+            time.sleep(0.02)
         seconds = time.monotonic() - started
         output.seek(0)
-        result = json.load(output)
-        hands = result["hands"] if "hands" in result else 2 * result["heads_up"]["hands"]
-        return hands, seconds, parent / 1e6, worker / 1e6
+        return json.load(output), seconds, parent / 1e6, worker / 1e6
 
 
 def row(label, *arguments):
-    hands, seconds, parent, worker = watch(*arguments)
+    result, *costs = measure(*arguments, "-s", 1)
+    show(label, result["hands"] if "hands" in result else 2 * result["heads_up"]["hands"], *costs)
+
+
+def show(label, hands, seconds, parent, worker):
     memory = f"parent {parent:4.0f} MB, worker {worker:4.0f} MB"
     print(f"{label:<34} {hands:>10,} hands {seconds:6.1f} s  {memory}", flush=True)
 
@@ -68,6 +72,44 @@ def commands():
         row(f"rate, -n {hands}", "rate", "@preflop_chart", "-n", hands)
 
 
+def play():
+    """A client that calls every hand down, against five copies of @pro."""
+    command = [*ARENA, "play", "@pro", "-p", "6", "-s", "1", "--no-browser"]
+    with psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        url = httpx.URL(server.stdout.readline().decode().strip())
+        started, hands = time.monotonic(), 0
+        with httpx.Client(
+            base_url=url.copy_with(query=None), params=url.params, timeout=60
+        ) as client:
+            for enough in (200, 2000):
+                while hands < enough:
+                    hands += take_turn(client)
+                worker = max(child.memory_info().rss for child in server.children())
+                seconds = time.monotonic() - started
+                show("play", hands, seconds, server.memory_info().rss / 1e6, worker / 1e6)
+        server.send_signal(signal.SIGINT)
+
+
+def take_turn(client):
+    """Call, check, or ask for the next hand. Returns whether a hand had ended."""
+    table = client.get("/table").json()
+    while table["turn"] is None:
+        table = client.get("/table", params={"after": table["version"]}).json()
+    move = {"turn": table["turn"]}
+    if choices := table["choices"]:
+        move |= {"kind": "call" if choices["owes"] else "check"}
+    client.post("/act" if choices else "/deal", json=move).raise_for_status()
+    return not choices
+
+
+def icm():
+    """Sixteen stacks, all paid, are the most that it takes."""
+    for players in (3, 16):
+        amounts = [str(100 * place) for place in range(players, 0, -1)]
+        _, seconds, megabytes, _ = measure("icm", *amounts, "--payouts", ",".join(amounts))
+        print(f"icm, {players} stacks: {seconds:.1f} s, {megabytes:.0f} MB")
+
+
 def workers():
     for label, field, games in (("five simple", FIVE, 40_000), ("eight shipped", [CONFIGS], 200)):
         one, two = (partial(arena, "compare", *field, "-n", games, "--workers", n) for n in (1, 2))
@@ -83,7 +125,7 @@ def start_up():
     print(f"arena --help: {statistics.median(seconds() for _ in range(9)):.2f} s (under 0.3)")
 
 
-ROWS = {part.__name__: part for part in (start_up, workers, sizes, commands)}
+ROWS = {part.__name__: part for part in (start_up, workers, sizes, commands, play, icm)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ROWS:

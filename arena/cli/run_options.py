@@ -62,7 +62,7 @@ def _switch(flag: str, summary: str) -> Any:
     return Annotated[bool | None, typer.Option(flag, help=summary)]
 
 
-def _shared_flags(max_stack: int) -> dict[str, Any]:
+def _shared_flags(max_stack: int, stretch: int) -> dict[str, Any]:
     return {
         "seed": Seed,
         "small_blind": _flag(float, "CHIPS", "Default: 5."),
@@ -76,7 +76,9 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
         "max_stack_bb": _flag(float, "BB", f"...up to this. Default: {max_stack}."),
         "max_raises": _flag(str, "N|none", "The cap on bets and raises per street. Default: 3."),
         "chip": _flag(float, "CHIPS", "The smallest amount. Default: 0.01, or 1 with an ACPC bot."),
-        "stretch": _count("Games that one instance of a stateful agent plays. Default: up to 500."),
+        "stretch": _count(
+            f"Games that one instance of a stateful agent plays. Default: up to {stretch:,}."
+        ),
         "hide_cards": _switch("--hide-cards", "Show each agent only its own hole cards."),
         "act_timeout": _flag(str, "SECONDS|none", "The time for one decision. Default: 30."),
         "strict": _switch("--strict", "Stop at an agent's first error."),
@@ -91,10 +93,10 @@ def _shared_flags(max_stack: int) -> dict[str, Any]:
 
 
 def with_run_flags(
-    *only: str, max_stack: int = 100, may_isolate: bool = False
+    *only: str, max_stack: int = 100, stretch: int = 500, may_isolate: bool = False
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Give a command the shared flags, or `only` some. Those passed reach it in its `options`."""
-    flags = _shared_flags(max_stack)
+    flags = _shared_flags(max_stack, stretch)
     flags = {name: flags[name] for name in only or flags}
     if may_isolate:
         flags |= {"isolate": Isolate, "sandbox": Sandbox, "max_memory": MaxMemory}
