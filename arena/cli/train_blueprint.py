@@ -53,7 +53,9 @@ def train_blueprint(
     ] = None,
     buckets: Annotated[
         int | None,
-        count_option(help="Card buckets on each later street. Default: 50 (multi-way: 16)."),
+        count_option(
+            help="Card buckets on each later street. Default: 50 (multi-way in abstraction 1: 16)."
+        ),
     ] = None,
     max_raises: Annotated[
         int | None, _option(meta="N", help="Bets and raises on a street. Default: 3.")
