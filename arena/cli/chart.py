@@ -26,7 +26,7 @@ def chart(
     ] = None,
     stack: Annotated[
         float | None,
-        typer.Option(min=2, max=1e6, metavar="BB", help="Default: 100, or a blueprint's own."),
+        typer.Option(min=2, max=1_000_000, metavar="BB", help="Default: 100, or a blueprint's own."),
     ] = None,
     position: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this position, such as BTN.")
@@ -43,7 +43,9 @@ def chart(
     hand: Annotated[
         str | None, typer.Option(metavar="RANGE", help="Only these hands: AsKd, or TT+,AKs.")
     ] = None,
-    samples: Annotated[int, count_option(help="Probes of `act` for each class, on average.")] = 100,
+    samples: Annotated[
+        int, count_option("--probes", "--samples", help="Calls of `act` per class, on average.")
+    ] = 100,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also draw heat maps (.png, .svg, .pdf).")
     ] = None,

@@ -25,7 +25,7 @@ def show_ledger(ledger: "Ledger", as_json: bool) -> None:
 @with_run_flags(may_isolate=True)
 def compare(
     context: typer.Context,
-    field: Annotated[list[str], typer.Argument(metavar="FIELD...", help=FIELD_HELP)],
+    field: Annotated[list[str], typer.Argument(metavar="FIELD", help=FIELD_HELP)],
     num_games: Annotated[
         int, count_option("-n", "--num-games", help="Games to play in every seating.")
     ] = 1000,

@@ -15,7 +15,7 @@ _NAME_WIDTH = 40
 def equity(
     hands: Annotated[
         list[str],
-        typer.Argument(metavar="HAND...", help='2 to 16, like AsKd, "TT+,AKs:0.5" or random.'),
+        typer.Argument(metavar="HAND", help='2 to 16, like AsKd, "TT+,AKs:0.5" or random.'),
     ],
     board: Annotated[
         str, typer.Option("-b", "--board", metavar="CARDS", help="Up to five cards, like Qs7h2c.")

@@ -32,7 +32,7 @@ def generate(
     context: typer.Context,
     field: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FIELD]...", help=f"{FIELD_HELP} Default: @shipped."),
+        typer.Argument(metavar="FIELD", help=f"{FIELD_HELP} Default: @shipped."),
     ] = None,
     output: Annotated[
         str | None,

@@ -25,15 +25,15 @@ Format = Annotated[
 ]
 
 
-def _stake(metavar: str, what: str) -> Any:
-    option = typer.Option(metavar=metavar, help=what, rich_help_panel="ACPC logs")
+def _stake(*flags: str, metavar: str, what: str, default: int) -> Any:
+    option = typer.Option(*flags, metavar=metavar, help=f"{what} in ACPC logs. Default: {default}.")
     return Annotated[float | None, option]
 
 
 _FILES = Annotated[
     list[str],
     typer.Argument(
-        metavar="FILE...",
+        metavar="FILE",
         help="Histories (OHH, PHH, PokerStars, GGPoker, ACPC), plain or gzipped; "
         "directories of them; or - for stdin.",
     ),
@@ -45,9 +45,9 @@ _WORKERS = Annotated[
     ),
 ]
 _STAKES = {
-    "small_blind": _stake("CHIPS", "Default: 50."),
-    "big_blind": _stake("CHIPS", "Default: 100."),
-    "stack_bb": _stake("BB", "Every player's stack. Default: 200."),
+    "small_blind": _stake(metavar="CHIPS", what="The small blind", default=50),
+    "big_blind": _stake(metavar="CHIPS", what="The big blind", default=100),
+    "stack_bb": _stake("--stack", "--stack-bb", metavar="BB", what="Each stack", default=200),
 }
 
 
@@ -67,7 +67,7 @@ def reads_histories(workers: bool = True) -> Callable[[Callable[..., None]], Cal
             if not (0 <= stakes.small_blind <= stakes.big_blind < 1e12 and stakes.big_blind):
                 raise InputError("--big-blind must be above 0, and --small-blind at most as large")
             if not 0 < stakes.stack_bb < 1e12:
-                raise InputError("--stack-bb must be above 0 and below 1e12")
+                raise InputError("--stack must be above 0 and below 1e12")
             command(Histories(history_files(files), stakes if told else None, workers), **given)
 
         _, *own = inspect.signature(command).parameters.values()

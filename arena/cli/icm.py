@@ -13,7 +13,7 @@ _DECIMAL = re.compile(r"0?\.\d{1,15}|\d{1,15}\.(\d{1,2}|\d{4,15})")  # 1.500 cou
 
 
 def icm(
-    stacks: Annotated[list[str], typer.Argument(metavar="STACK...", help="Each player's chips.")],
+    stacks: Annotated[list[str], typer.Argument(metavar="STACK", help="Each player's chips.")],
     payouts: Annotated[
         str, typer.Option(metavar="PRIZES", help="The prizes, first place first: 50,30,20.")
     ],

@@ -20,7 +20,7 @@ def league(
     field: Annotated[
         list[str],
         typer.Argument(
-            metavar="FIELD...",
+            metavar="FIELD",
             help="A directory of entries, or the entries: each a .py bot, a JSON config, a "
             "trained file, a folder with one bot, or a shipped agent such as @cfr.",
         ),

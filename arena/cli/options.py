@@ -14,17 +14,6 @@ from arena.errors import InputError
 
 Number = TypeVar("Number", int, float)
 
-Seed = Annotated[
-    int | None,
-    typer.Option(
-        "-s",
-        "--seed",
-        min=0,
-        max=MAX_SEED,
-        metavar="N",
-        help="The same seed gives the same result. Default: a new one, which is printed.",
-    ),
-]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that already exist.")]
 Isolate = Annotated[
@@ -55,6 +44,16 @@ def count_option(
     return typer.Option(*flags, parser=count, metavar=metavar, help=help)
 
 
+Seed = Annotated[
+    int | None,
+    count_option(
+        "-s",
+        "--seed",
+        least=0,
+        most=MAX_SEED,
+        help="The same seed gives the same result. Default: a new one, which is printed.",
+    ),
+]
 MaxMemory = Annotated[
     int | None, count_option(metavar="MB", help="Each isolated bot's memory. Default: 2,000.")
 ]

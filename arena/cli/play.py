@@ -21,7 +21,7 @@ _STAKES = (
 def play(
     agents: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[AGENT]...", help=f"{FIELD_HELP} Default: @pro."),
+        typer.Argument(metavar="AGENT", help=f"{FIELD_HELP} Default: @pro."),
     ] = None,
     players: Annotated[
         int | None,

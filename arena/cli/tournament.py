@@ -29,7 +29,7 @@ def _show(standings: "TournamentStandings", as_json: bool) -> None:
 )
 def tournament(
     context: typer.Context,
-    field: Annotated[list[str], typer.Argument(metavar="FIELD...", help=FIELD_HELP)],
+    field: Annotated[list[str], typer.Argument(metavar="FIELD", help=FIELD_HELP)],
     num_games: Annotated[
         int, count_option("-n", "--num-games", help="Tournaments to play.")
     ] = 1000,

@@ -50,7 +50,7 @@ def problem_of(entry: Entry, error: InvalidHand) -> Problem:
     cause = str(error)
     if entry.format == "acpc" and not entry.piece.problem:
         small, big, stack = map(exact_text, entry.stakes)
-        cause += f" (read with --small-blind {small} --big-blind {big} --stack-bb {stack})"
+        cause += f" (read with --small-blind {small} --big-blind {big} --stack {stack})"
     return Problem(entry.file, entry.piece.line, entry.game_number, cause)
 
 

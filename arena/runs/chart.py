@@ -40,7 +40,7 @@ class ChartRun(Run[list[Chart]]):
         setup = Setup([config], (self.players, self.players), {**options, **table})
         super().__init__(setup)
         self._spots = _spots(setup.stakes.draw(Rng()), position, after, board)
-        weights, samples = parse_weights(hands or "random"), whole_number("--samples", samples, 1)
+        weights, samples = parse_weights(hands or "random"), whole_number("--probes", samples, 1)
         self.job = ChartJob(config, setup.play_options, weights, samples, setup.seed)
         self._charts: list[Chart] = []
 
