@@ -26,7 +26,9 @@ def chart(
     ] = None,
     stack: Annotated[
         float | None,
-        typer.Option(min=2, max=1_000_000, metavar="BB", help="Default: 100, or a blueprint's own."),
+        typer.Option(
+            min=2, max=1_000_000, metavar="BB", help="Default: 100, or a blueprint's own."
+        ),
     ] = None,
     position: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only this position, such as BTN.")
