@@ -84,6 +84,7 @@ def play():
             for enough in (200, 2000):
                 while hands < enough:
                     hands += take_turn(client)
+                    client.params = client.params.set("listed", hands)  # as the page does
                 worker = max(child.memory_info().rss for child in server.children())
                 seconds = time.monotonic() - started
                 show("play", hands, seconds, server.memory_info().rss / 1e6, worker / 1e6)

@@ -22,7 +22,8 @@ _CARD_TEXT = re.compile(r"(?<![^\W_])(?:(?:[2-9TJQKA][cdhs♣♦♥♠])+|[2-9TJ
 _CARETS = re.compile(r"^ +[~^]+\n", re.MULTILINE)  # they point at nothing once lines wrap
 
 
-def table_data(session: Session) -> dict[str, Any]:
+def table_data(session: Session, listed: int) -> dict[str, Any]:
+    """The page already has the first `listed` hands, so a long session is no slower."""
     hand, state, turn = session.hand, session.hand.state, session.turn
     deciding = turn is not None and not hand.is_over
     chips, setup = Amounts.in_chips(state.chip), session.lineup.setup
@@ -34,7 +35,7 @@ def table_data(session: Session) -> dict[str, Any]:
         "choices": _choices(state) if deciding else None,
         "spot": spot_line(hand.seen_by_user) if deciding else None,
         "result": _result(session),
-        "hands": [_summary(each) for each in session.hands if each.is_over],
+        "hands": [_summary(each) for each in session.hands[listed:] if each.is_over],
         "showCards": session.show_cards,
         "advisers": session.advisers.names,
         "notices": [
@@ -112,12 +113,11 @@ def _choices(state: GameState) -> dict[str, Any]:
 
 def _result(session: Session) -> dict[str, Any]:
     big_blinds = Amounts.in_big_blinds(1)
-    real, adjusted = session.totals[-1] if session.totals else (0, 0)
+    real, adjusted = session.totals
     return {
-        "hands": len(session.totals),
+        "hands": session.counted,
         "real": big_blinds.signed(round(real, 2)),
         "adjusted": big_blinds.signed(round(adjusted, 2)),
-        "curves": [(round(real, 2), round(adjusted, 2)) for real, adjusted in session.totals],
     }
 
 
@@ -129,5 +129,6 @@ def _summary(hand: PlayedHand) -> dict[str, Any]:
         "cards": card_names(sorted(state.hands[USER], reverse=True)),
         "board": card_names(state.board),
         "profit": "abandoned" if hand.abandoned else profit,
+        "totals": hand.totals and [round(total, 2) for total in hand.totals],
         "flagged": bool(hand.abandoned or hand.faults or any(m.correction for m in state.actions)),
     }

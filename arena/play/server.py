@@ -35,10 +35,13 @@ Handler = Callable[[Request], Awaitable[Response]]
 def listen(port: int) -> socket.socket:
     """Port 0 is any free one."""
     try:
-        return socket.create_server((HOST, port))
+        listener = socket.create_server((HOST, port))
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
         raise InputError(f"cannot listen on port {port}: {cause}; choose another --port") from None
+    # Connections inherit this. Without it, each answer's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 class TableServer(uvicorn.Server):
@@ -101,6 +104,10 @@ class TableServer(uvicorn.Server):
             return "Open the address that `arena play` printed, with its token."
         return None
 
+    def _table_for(self, request: Request) -> Response:
+        listed = request.query_params.get("listed", "")
+        return _json(table_data(self._session, int(listed[:9]) if listed.isdecimal() else 0))
+
     async def _index(self, request: Request) -> Response:
         return HTMLResponse(self._page, headers=_HEADERS)
 
@@ -109,7 +116,7 @@ class TableServer(uvicorn.Server):
         if request.query_params.get("after") == str(self._session.version) and not self.should_exit:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._session.next_change(), POLL_SECONDS)
-        return _json(table_data(self._session))
+        return self._table_for(request)
 
     async def _hand(self, request: Request) -> Response:
         number, session = request.path_params["number"], self._session
@@ -120,11 +127,11 @@ class TableServer(uvicorn.Server):
     async def _act(self, request: Request) -> Response:
         body = await _body(request)
         self._session.act(body.get("turn"), body.get("kind"), body.get("total"))
-        return _json(table_data(self._session))
+        return self._table_for(request)
 
     async def _deal(self, request: Request) -> Response:
         self._session.deal((await _body(request)).get("turn"))
-        return _json(table_data(self._session))
+        return self._table_for(request)
 
     async def _hint(self, request: Request) -> Response:
         body = await _body(request)
@@ -134,11 +141,11 @@ class TableServer(uvicorn.Server):
 
     async def _reload(self, request: Request) -> Response:
         await self._session.reload()
-        return _json(table_data(self._session))
+        return self._table_for(request)
 
     async def _show_cards(self, request: Request) -> Response:
         self._session.set_show_cards((await _body(request)).get("show") is True)
-        return _json(table_data(self._session))
+        return self._table_for(request)
 
 
 async def _body(request: Request) -> dict[str, Any]:

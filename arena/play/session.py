@@ -36,6 +36,7 @@ class PlayedHand:
     errors: dict[int, str] = field(default_factory=dict)  # by the index in `state.actions`
     faults: list[Fault] = field(default_factory=list)  # each bot's first traceback
     abandoned: str = ""  # why it could not be finished
+    totals: tuple[float, float] | None = None  # the session's, once this hand is counted
 
     @property
     def seen_by_user(self) -> GameState:
@@ -55,7 +56,8 @@ class Session:
         self.show_cards = False
         self.reloaded: Lineup | None = None  # takes the seats at the next deal
         self.save_error = ""
-        self.totals: list[tuple[float, float]] = []  # after each hand, in bb: real, adjusted
+        self.counted = 0  # the hands that were played to the end
+        self.totals = 0.0, 0.0  # what the user won in them, in bb: real, adjusted
         self.version = 0  # of all that the page shows
         self._ledger = LedgerBuilder()
         self._changed = asyncio.Event()
@@ -169,7 +171,8 @@ class Session:
             note(f"{fault.agent} failed to act in hand {hand.number}:\n{fault.traceback}")
         self._ledger.add(hand.state, hand.state.names)
         line = self._ledger.ledger()[USER_NAME]
-        self.totals.append((line.bb_per_hand * line.hands, line.rate * line.hands))
+        self.counted = line.hands
+        self.totals = hand.totals = line.bb_per_hand * line.hands, line.rate * line.hands
         if self.file:
             try:
                 self.file.add(hand.state, hand.state.names, hero=USER_NAME, clock=True)

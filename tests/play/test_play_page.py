@@ -93,7 +93,12 @@ def test_a_whole_hand_by_mouse_and_keys(client, sit):
     assert offered(page, "Showdown") == ["Next hand"]
     assert own_moves(page)[1:] == ["raises to 30", "bets 52.5", "checks", "bets 64.45"]
     assert page.locator("#table .back, img").count() == 0
-    assert page.inner_text("#real") == client.at_turn()["result"]["real"]
+    table = client.at_turn()
+    assert page.inner_text("#real") == table["result"]["real"]
+    assert page.locator("#hands .hand-link").count() == len(table["hands"])
+    curve = page.get_attribute("#curves polyline >> nth=0", "points").split()
+    assert len(curve) == table["result"]["hands"] + 1
+    assert -float(curve[-1].split(",")[1]) == table["hands"][-1]["totals"][0]
 
     page.click("#hands .hand-link >> nth=0")
     page.click("#replayer .log li:has-text('bets 52.5')")

@@ -174,8 +174,16 @@ def test_the_result_and_the_file_agree_after_a_showdown(client, folder):
     hero = next(line for line in ledger["agents"] if line["name"] == "Hero")
     assert (ledger["invalid"], hero["hands"]) == (0, table["result"]["hands"])
     totals = [hero[rate] * hero["hands"] for rate in ("bb_per_hand", "adjusted_bb_per_hand")]
-    assert table["result"]["curves"][-1] == pytest.approx(totals, abs=0.01)
+    assert table["hands"][-1]["totals"] == pytest.approx(totals, abs=0.01)
     assert totals[0] != totals[1]
+
+
+def test_hands_that_the_page_has_listed_are_not_sent_again(client):
+    client.next_hand()
+    hands = client.call_down()["hands"]
+    assert client.get("/table", listed=hands[-2]["number"])["hands"] == hands[-1:]
+    assert client.get("/table", listed=hands[-1]["number"])["hands"] == []
+    assert client.get("/table", listed="some")["hands"] == hands
 
 
 def test_an_error_or_a_correction_is_shown_and_a_bot_remembers_earlier_hands(client, order):
@@ -229,6 +237,8 @@ def test_a_reloaded_bot_plays_from_the_next_hand_and_a_broken_one_does_not(clien
     assert "77" not in str([step["text"] for step in client.call_down()["hand"]["steps"]])
     table = client.next_hand()
     assert table["choices"]["call"] == "Call 67" and not table["notices"]
+    (folder / "bot.py").write_text(BOT)  # the other tests share this table, in any order
+    client.post("/reload")
 
 
 def test_bad_usage_is_refused_and_loses_nothing(tmp_path):

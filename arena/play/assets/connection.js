@@ -11,12 +11,12 @@ function say(id, text) {
 
 const Server = (() => {
   const RETRY_MS = 1000;
-  const token = new URLSearchParams(location.search).get("token");
+  const everyQuery = { token: new URLSearchParams(location.search).get("token") };
 
   /** The answer to a GET or, with a body, a POST. A failure has a `status` if the server gave one. */
   async function request(path, body, query = {}) {
     const options = body ? { method: "POST", body: JSON.stringify(body) } : {};
-    const response = await fetch(`${path}?${new URLSearchParams({ ...query, token })}`, options).catch(() => {
+    const response = await fetch(`${path}?${new URLSearchParams({ ...query, ...everyQuery })}`, options).catch(() => {
       throw new Error("The server cannot be reached.");
     });
     const answer = await response.json();
@@ -48,5 +48,5 @@ const Server = (() => {
     }
   }
 
-  return { follow, request };
+  return { everyQuery, follow, request };
 })();

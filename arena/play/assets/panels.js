@@ -4,12 +4,12 @@
 const Panels = (() => {
   const { element } = PokerTable;
   const tone = (text) => ({ "+": "gain", "−": "loss" })[text[0]] ?? "";
+  const points = [[0, 0]]; // the real and the adjusted total after each hand
   let listed = 0;
 
   function drawResult(result) {
     byId("played").textContent = `${result.hands} hand${result.hands === 1 ? "" : "s"}`;
     for (const id of ["real", "adjusted"]) Object.assign(byId(id), { textContent: result[id], className: tone(result[id]) });
-    const points = [[0, 0], ...result.curves];
     const [low, high] = [Math.min, Math.max].map((pick) => points.flat().reduce((a, b) => pick(a, b)));
     const chart = byId("curves");
     chart.toggleAttribute("hidden", result.hands < 2);
@@ -19,9 +19,11 @@ const Panels = (() => {
       line.setAttribute("points", points.map((point, hand) => `${hand},${-point[which]}`).join(" ")));
   }
 
-  /** Add the hands that are new, latest first. */
+  /** Add the hands that are new, latest first. Returns how many are listed. */
   function listHands(hands, replay) {
-    for (const hand of hands.slice(listed)) {
+    for (const hand of hands.filter(({ number }) => number > listed)) {
+      listed = hand.number;
+      if (hand.totals) points.push(hand.totals);
       const [cards, board] = PokerTable.sentence(null, [hand.cards, hand.board]);
       const profit = element("span", `profit ${tone(hand.profit)}`, hand.profit);
       const link = element("button", "hand-link", element("span", "number muted", hand.number), cards, profit);
@@ -31,7 +33,7 @@ const Panels = (() => {
       link.addEventListener("click", () => replay(hand.number));
       byId("hands").prepend(link);
     }
-    listed = Math.max(listed, hands.length);
+    return listed;
   }
 
   function listAdvisers(names) {

@@ -57,8 +57,8 @@
     byId("show-cards").checked = table.showCards;
     Panels.listAdvisers(table.advisers);
     if (caughtUp() || !table.hand.over) {
+      Server.everyQuery.listed = Panels.listHands(table.hands, replay);
       Panels.drawResult(table.result);
-      Panels.listHands(table.hands, replay);
     }
     if (!caughtUp()) timer ??= setTimeout(showNext, delayBefore(steps[shown]));
   }
