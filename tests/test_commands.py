@@ -227,3 +227,10 @@ def test_an_early_ctrl_c_ends_the_command_without_a_traceback(module, how):
     command = [sys.executable, "-P", "-c", INTERRUPTED_AT, module, how]
     done = subprocess.run(command, capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
+
+
+@pytest.mark.parametrize("command", ["compare", "tournament", "league"])
+def test_a_run_ends_by_naming_its_report(command, tmp_path):
+    done = run_arena(command, "@calling", "@all_in", "-n", 4, "-o", "out", "--json", cwd=tmp_path)
+    assert done.stderr.endswith("Saved the report as out/report.html\n")
+    assert (tmp_path / "out" / "report.html").is_file() and "Saved" not in done.stdout

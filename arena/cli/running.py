@@ -2,8 +2,10 @@
 
 import gc
 import shlex
+import sys
 from collections.abc import Callable
 from contextlib import closing
+from pathlib import Path
 from typing import Any, TypeVar
 
 import typer
@@ -12,6 +14,7 @@ from arena.cli.options import prints_to_stderr
 from arena.errors import InputError, RunError
 from arena.game.state import GameState
 from arena.report.console import as_text, note
+from arena.runs.directory import REPORT
 from arena.runs.run import Run
 from arena.workers.backends import open_backend
 from arena.workers.chunks import in_order
@@ -103,4 +106,11 @@ def execute(context: typer.Context, run: Run[Result], show: Callable[[Result], N
             show(vars(stop)["partial"])
         raise
     show(result)
+    if directory := context.params.get("output_dir"):
+        name_the_report(Path(directory))
     return result
+
+
+def name_the_report(directory: Path) -> None:
+    sys.stdout.flush()  # so that it comes last where both streams go to one file
+    note(f"Saved the report as {directory / REPORT}")

@@ -64,10 +64,11 @@ class PreflopHabits:
             excess = (own - reference) * (own - reference > seen / 2)
             if (times := int(excess.sum()) // _CERTAIN) >= MIN_TIMES:
                 commonest = np.argsort(-excess, kind="stable")[:_HANDS_NAMED]
+                words = self._names[position], SITUATIONS[situation], CHOICES[choice]
                 difference = PreflopDifference(
-                    position=self._names[position],
-                    situation=SITUATIONS[situation],
-                    choice=CHOICES[choice],
+                    position=words[0],
+                    situation=words[1],
+                    choice="checks" if words == ("BB", "after a limp", "calls") else words[2],
                     percent=float(100 * own.sum() / seen.sum()),
                     reference_percent=float(100 * reference.sum() / seen.sum()),
                     times=times,

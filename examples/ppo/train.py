@@ -27,7 +27,10 @@ try:
     import jax.numpy as jnp
     import optax
 except ImportError:
-    sys.exit("error: this needs the extra 'learn'. In the checkout, run: pip install '.[learn]'")
+    sys.exit(
+        "error: this needs the extra 'learn'. In the checkout, run: pip install '.[learn]' "
+        "(elsewhere: pip install 'holdem-arena[learn]')"
+    )
 
 sys.path.insert(0, str(Path(__file__).parent))  # also when run with -m
 import ppo_bot

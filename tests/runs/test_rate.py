@@ -4,8 +4,9 @@ import pytest
 from support import arena_json, run_arena
 from support.bot_sources import bot
 
-from arena import Agent, Call, Fold, InputError, rate
+from arena import Agent, Call, Fold, GameState, InputError, rate
 from arena.matches.rating import SCALE_FILE
+from arena.stats.preflop_habits import CHOICES, PreflopHabits
 
 QUICK = {"exploit_hands": 0, "aivat": False, "seed": 1, "workers": 0}
 
@@ -41,6 +42,15 @@ def test_it_names_the_hands_that_are_played_unlike_pro():
     text = str(rating)
     assert "> FoldsAces" in text and "@pot_control" in text and "Heads-up: it loses" in text
     assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_big_blind_is_said_to_check_after_a_limp():
+    state = GameState([200, 200], small_blind=1, big_blind=2).deal("7c2d").deal("AsAd")
+    habits = PreflopHabits()
+    for _ in range(5):
+        habits.add(state.apply(Call()), CHOICES.index("calls"), [0, 0, 1])
+    (checks,) = habits.differences(4)
+    assert (checks.position, checks.situation, checks.choice) == ("BB", "after a limp", "checks")
 
 
 def test_few_hands_use_aivat_heads_up_and_say_so():
