@@ -47,7 +47,7 @@ def stats(
     """Print the ledger of the players in these hands."""
     from arena._util.output_kinds import REPORT
     from arena._util.outputs import Output
-    from arena.report.console import note, print_json
+    from arena.report.console import note, note_saved_report, print_json
     from arena.report.ledger import print_ledger
     from arena.runs.histories import ledger_of, save_report
 
@@ -60,7 +60,7 @@ def stats(
             raise InputError(f"--html takes the name of the report to write, not {html}")
         with Output(html, force=force, renews=REPORT, inputs=histories.files) as report:
             ledger = save_report(histories, report)
-        note(f"Saved the report as {html}")
+        note_saved_report(html)
     if len(currencies := sorted(histories.summary.currencies)) > 1:
         listed = " and ".join(code or "chips" for code in currencies)
         note(f"The hands are in {listed}, which the totals add up without converting.")

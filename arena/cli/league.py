@@ -55,9 +55,9 @@ def league(
     options: Any,
 ) -> None:
     """Rank strangers' bots, each isolated. Run it again for new or changed entries."""
-    from arena.cli.running import name_the_report
-    from arena.report.console import print_json
+    from arena.report.console import note_saved_report, print_json
     from arena.report.league import check_text, league_text
+    from arena.runs.directory import REPORT
     from arena.runs.league import league as play
 
     options |= {"num_games": num_games, "players": players, "line_ups": line_ups}
@@ -71,4 +71,4 @@ def league(
         raise InputError("a league keeps its matches in a directory: add -o DIR, or --dry-run")
     result = play(field, **options)
     print_json(result.to_dict()) if as_json else print(league_text(result))
-    name_the_report(output_dir)
+    note_saved_report(output_dir / REPORT)

@@ -2,7 +2,6 @@
 
 import gc
 import shlex
-import sys
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
@@ -13,7 +12,7 @@ import typer
 from arena.cli.options import prints_to_stderr
 from arena.errors import InputError, RunError
 from arena.game.state import GameState
-from arena.report.console import as_text, note
+from arena.report.console import as_text, note, note_saved_report
 from arena.runs.directory import REPORT
 from arena.runs.run import Run
 from arena.workers.backends import open_backend
@@ -107,10 +106,5 @@ def execute(context: typer.Context, run: Run[Result], show: Callable[[Result], N
         raise
     show(result)
     if directory := context.params.get("output_dir"):
-        name_the_report(Path(directory))
+        note_saved_report(Path(directory, REPORT))
     return result
-
-
-def name_the_report(directory: Path) -> None:
-    sys.stdout.flush()  # so that it comes last where both streams go to one file
-    note(f"Saved the report as {directory / REPORT}")

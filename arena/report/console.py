@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
+from pathlib import Path
 from typing import Any
 
 import orjson
@@ -45,6 +46,11 @@ def console() -> Console:
 def note(message: str) -> None:
     # In one write, so that a bot's prints cannot land before the line's end.
     print(as_text(f"{message}\n", keep="\n"), end="", file=sys.stderr, flush=True)
+
+
+def note_saved_report(path: Path) -> None:
+    sys.stdout.flush()  # to keep the order where both streams go to one file
+    note(f"Saved the report as {path}")
 
 
 def print_json(result: Any) -> None:
