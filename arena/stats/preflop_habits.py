@@ -10,6 +10,7 @@ from arena.game.state import GameState
 
 CHOICES = ("folds", "calls", "raises")  # a check counts as a call
 SITUATIONS = ("first in", "after a limp", "facing a raise", "facing a re-raise")
+_NOTHING_OWED = ("BB", "after a limp")
 MIN_TIMES = 5
 MAX_SEATS = 6
 _CERTAIN = 1000  # chances are counted in whole parts, so that they add up in any order
@@ -64,11 +65,11 @@ class PreflopHabits:
             excess = (own - reference) * (own - reference > seen / 2)
             if (times := int(excess.sum()) // _CERTAIN) >= MIN_TIMES:
                 commonest = np.argsort(-excess, kind="stable")[:_HANDS_NAMED]
-                words = self._names[position], SITUATIONS[situation], CHOICES[choice]
+                spot, verb = (self._names[position], SITUATIONS[situation]), CHOICES[choice]
                 difference = PreflopDifference(
-                    position=words[0],
-                    situation=words[1],
-                    choice="checks" if words == ("BB", "after a limp", "calls") else words[2],
+                    position=self._names[position],
+                    situation=SITUATIONS[situation],
+                    choice="checks" if verb == "calls" and spot == _NOTHING_OWED else verb,
                     percent=float(100 * own.sum() / seen.sum()),
                     reference_percent=float(100 * reference.sum() / seen.sum()),
                     times=times,
