@@ -20,8 +20,8 @@ from pydantic import (
 )
 
 from arena.errors import InputError, did_you_mean
-from arena.game.agent import Agent
 from arena.game.stakes import Stakes
+from arena.simulation.agent import Agent
 
 MAX_NAME_LENGTH = 200
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from arena.agents.config import AgentConfig
 from arena.game.actions import Action, Call, Fold
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 
 class FoldingAgent(Agent):

@@ -8,8 +8,8 @@ from arena.agents.random_play import ChancesByRaises
 from arena.cards.unknown import equity_vs_unknown
 from arena.errors import InputError
 from arena.game.actions import Action, Bet, Call, Fold
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 CALL_CHANCES = (0.2, 0.3, 0.5)
 # How far from an even share towards a sure win a hand must be to raise, by the raises so far.

@@ -8,9 +8,9 @@ from arena.agents.config import AgentConfig
 from arena.agents.pot_control import CALL_CHANCES, PotControlAgent
 from arena.agents.random_play import ChancesByRaises
 from arena.game.actions import Action, Bet, Call, Fold
-from arena.game.agent import Agent
 from arena.game.records import Round
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 
 class PreflopChartAgent(PotControlAgent):

@@ -7,8 +7,8 @@ from typing import Literal
 from arena import solvers
 from arena.agents.config import AgentConfig
 from arena.game.actions import Action
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 from arena.solvers.blueprint import Blueprint
 from arena.solvers.range_strategy import RangeStrategy
 

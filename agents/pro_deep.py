@@ -9,8 +9,8 @@ from arena.agents.config import AgentConfig
 from arena.agents.pro import ProAgent, pro_blueprint
 from arena.cards.ranges import combo_index
 from arena.game.actions import Action
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 from arena.solvers.postflop.resolving import Resolver
 from arena.solvers.range_strategy import RangeStrategy
 

@@ -11,8 +11,8 @@ from arena.cards.card import Card
 from arena.cards.ranges import COMBO_CLASSES, COMBOS, class_of
 from arena.cards.unknown import equity_vs_unknown
 from arena.game.actions import Action, AllIn, Call, Fold
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 from arena.solvers.pushfold import PushFold, PushFoldNetwork, solve_pushfold
 from arena.solvers.pushfold.game import MAX_STACK
 from arena.solvers.pushfold.table import Floats

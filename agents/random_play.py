@@ -8,8 +8,8 @@ from pydantic import Field
 from arena.agents.config import AgentConfig, Probability
 from arena.errors import InputError
 from arena.game.actions import Action, Bet, Call, Fold
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 ChancesByRaises = Annotated[tuple[Probability, ...], Field(min_length=1)]
 FOLD_CHANCES = (0.25, 0.30, 0.50)

@@ -6,8 +6,8 @@ from typing import Literal, TypeAlias
 from arena.agents.config import AgentConfig
 from arena.errors import InputError, did_you_mean
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 Written: TypeAlias = Literal["fold", "call", "all_in"] | float
 _NAMED = {"fold": Fold(), "call": Call(), "all_in": AllIn()}

@@ -1,6 +1,6 @@
 """The events that historians are told, under their public name."""
 
-from arena.game.events import (
+from arena.simulation.events import (
     Award,
     BoardCard,
     Event,

@@ -12,7 +12,7 @@ import numpy as np
 from hands import CONFIGS
 
 from arena import Agent, Bet, Call, Fold, compare, equity_vs_unknown
-from arena.matches.aivat_job import AivatJob
+from arena.runs.scoring.aivat_job import AivatJob
 from arena.solvers.aivat import estimator, values
 
 BOTS = ["@tight_aggressive", "@pot_control", "@preflop_chart", CONFIGS / "calling.json"]

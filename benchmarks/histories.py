@@ -14,7 +14,7 @@ from timing import versus, yardstick
 import arena
 from arena._util.outputs import Output
 from arena.histories.tasks import nothing
-from arena.runs.histories import Histories, export_decisions, ledger_of
+from arena.runs.hands.run import Histories, export_decisions, ledger_of
 
 ARENA = [sys.executable, "-P", "-m", "arena"]
 HANDS = 20_000

@@ -9,10 +9,10 @@ import orjson
 
 from arena._util.files import write_atomically
 from arena.cards.card import Card
-from arena.game.events import Event, FailedAction, GameStart, RoundAdvance
-from arena.game.historian import Historian
 from arena.game.records import Round
 from arena.game.state import GameState
+from arena.simulation.events import Event, FailedAction, GameStart, RoundAdvance
+from arena.simulation.historian import Historian
 
 FORMAT_VERSION = 1
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from inspect import isawaitable
 
-from arena.game.events import Event
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation.events import Event
+from arena.simulation.historian import Historian
 
 
 class FunctionHistorian(Historian):

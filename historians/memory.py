@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from arena.game.events import Event
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation.events import Event
+from arena.simulation.historian import Historian
 
 
 class Record(NamedTuple):

@@ -1,8 +1,8 @@
 """A historian for when one is required and nothing is wanted."""
 
-from arena.game.events import Event
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation.events import Event
+from arena.simulation.historian import Historian
 
 
 class NullHistorian(Historian):

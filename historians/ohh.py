@@ -5,14 +5,14 @@ from os import PathLike
 from typing import Self
 
 from arena.errors import RunError
-from arena.game.events import Event, PlayerSit, RoundAdvance
-from arena.game.historian import Historian
 from arena.game.state import GameState
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.formats import encode
 from arena.histories.hand_file import HandFile
 from arena.histories.hand_info import HandInfo, format_date
 from arena.histories.parsed_hand import UnsupportedHand
+from arena.simulation.events import Event, PlayerSit, RoundAdvance
+from arena.simulation.historian import Historian
 
 
 class OpenHandHistoryHistorian(Historian):

@@ -1,9 +1,9 @@
 """A historian that keeps the same ledger as `compare`."""
 
 from arena._util.names import unique_names
-from arena.game.events import Event, PlayerSit, RoundAdvance
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation.events import Event, PlayerSit, RoundAdvance
+from arena.simulation.historian import Historian
 from arena.stats.ledger import Ledger
 from arena.stats.ledger_builder import LedgerBuilder
 

@@ -11,12 +11,12 @@ from arena.agents.pro import load_blueprints, pro_blueprint
 from arena.cards.ranges import combo_index
 from arena.errors import InputError
 from arena.game.actions import Action
-from arena.game.agent import Agent
 from arena.game.bet_menu import BetMenu
 from arena.game.bet_sizes import Basis, Size
-from arena.game.events import Award, Event
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.events import Award, Event
+from arena.simulation.historian import Historian
 from arena.solvers.range_strategy import RangeStrategy
 from arena.solvers.search.action_menu import ActionMenu
 from arena.solvers.search.opponent_ranges import InferredRanges, RangeEstimator

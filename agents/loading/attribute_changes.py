@@ -7,7 +7,7 @@ from arena.agents.config import AgentConfig, Own
 from arena.agents.loading.digest import exact_digest
 from arena.agents.loading.python_config import PythonConfig, agents_within
 from arena.errors import InputError
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 _KEY = "_built_from"
 _NOT_CARRIED = ("name", "rng", "shared", _KEY)

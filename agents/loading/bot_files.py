@@ -18,7 +18,7 @@ from weakref import WeakKeyDictionary
 from arena.agents.loading.import_isolation import bot_folder, import_roots, names_in
 from arena.agents.loading.import_scan import imported_names, syntax_nodes
 from arena.errors import InputError, RunError
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 _HINTS = {
     "no known parent package": (

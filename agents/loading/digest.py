@@ -10,7 +10,7 @@ from contextlib import suppress
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 MAX_DEPTH = 10
 _PLAIN = (bool, int, float, str, bytes, type(None))

@@ -20,7 +20,7 @@ from arena.agents.loading.listing import Listing, note_skipped
 from arena.agents.loading.python_config import ObjectConfig, agents_defined_in
 from arena.agents.registry import CONFIGS, config_from
 from arena.errors import InputError, did_you_mean
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 Source: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | AgentConfig | Agent | type[Agent]
 Field: TypeAlias = "Source | Iterable[Field]"

@@ -18,7 +18,7 @@ from arena.agents.loading import bot_files
 from arena.agents.loading.import_isolation import bot_folder
 from arena.cards.rng import Rng
 from arena.errors import InputError, did_you_mean
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 MAX_SEARCHED_ITEMS = 64  # a larger container holds data, not agents
 

@@ -13,9 +13,9 @@ from arena.agents.remote.acpc_dealer import AcpcAgent, BotPool
 from arena.agents.remote.acpc_protocol import Game, raise_limit
 from arena.cards.rng import Rng
 from arena.errors import InputError
-from arena.game.agent import Agent
 from arena.game.stakes import Stakes
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 
 class BuiltInGame(ConfigModel):

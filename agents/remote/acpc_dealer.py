@@ -7,11 +7,11 @@ from pathlib import Path
 from arena.agents.remote.acpc_process import BotError, BotProcess
 from arena.agents.remote.acpc_protocol import Game, match_state, read_action
 from arena.errors import RunError
-from arena.game import events
 from arena.game.actions import Action
-from arena.game.agent import Agent
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation import events
+from arena.simulation.agent import Agent
+from arena.simulation.historian import Historian
 
 
 class BotPool:

@@ -13,7 +13,7 @@ import anyio
 import psutil
 
 from arena.agents.remote.acpc_protocol import ACTION, Game, read_reply
-from arena.game.timeouts import within
+from arena.simulation.timeouts import within
 
 HOST = "127.0.0.1"
 MAX_LINE_BYTES = 65_536

@@ -14,8 +14,8 @@ from arena.agents.remote.http_messages import read_action, seat_view
 from arena.cards.keyed_hash import HTTP_SEED, keyed_hash
 from arena.errors import InputError
 from arena.game.actions import Action
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 DEFAULT_IN_FLIGHT = 4  # the standard library's server lets only five connections queue
 _VARIABLE = re.compile(r"\$\{(\w+)\}")

@@ -13,8 +13,8 @@ import anyio
 import httpx
 
 from arena.errors import RunError
-from arena.game.timeouts import within
-from arena.game.untimed import untimed_sleep
+from arena.simulation.timeouts import within
+from arena.simulation.untimed import untimed_sleep
 
 FIRST_BACKOFF = 0.1  # seconds, doubled for each retry
 MAX_BACKOFF = 5.0

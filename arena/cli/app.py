@@ -109,7 +109,7 @@ def _run(app: "typer.Typer") -> int:
     except SystemExit as end:  # how typer always ends
         return int(end.code or 0)
     except (InputError, RunError, OSError) as error:
-        from arena.report.console import note
+        from arena.display.console import note
 
         no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
         note(f"error: {'cannot write the result: ' * no_room}{error}")

@@ -10,8 +10,8 @@ from arena.cli.options import Force, Json, count_option, prints_to_stderr
 from arena.cli.run_options import with_run_flags
 
 if TYPE_CHECKING:
-    from arena.matches.chart_job import Chart
-    from arena.report.grid import Grid
+    from arena.display.grid import Grid
+    from arena.runs.chart.job import Chart
 
 _MOST_SIZES_LISTED = 8
 
@@ -59,10 +59,10 @@ def chart(
     """Show how an agent plays each starting hand, by position or in any one spot."""
     from arena.cards.ranges import CLASSES
     from arena.cli import running
-    from arena.report.console import print_json
-    from arena.report.grid import save_heat_maps
-    from arena.report.plots import reserve_plot
-    from arena.runs.chart import ChartRun
+    from arena.display.console import print_json
+    from arena.display.grid import save_heat_maps
+    from arena.display.plots import reserve_plot
+    from arena.runs.chart.run import ChartRun
 
     with prints_to_stderr():
         run = ChartRun(
@@ -98,7 +98,7 @@ def chart(
 
 
 def _grids(each: "Chart") -> list["Grid"]:
-    from arena.report.grid import Grid
+    from arena.display.grid import Grid
 
     return [
         Grid(f"{each.position} {each.situation}: {words}", each.by_class[name])
@@ -107,8 +107,8 @@ def _grids(each: "Chart") -> list["Grid"]:
 
 
 def _print_charts(title: str, charts: list["Chart"], hand: str | None) -> None:
-    from arena.report.console import as_text, console
-    from arena.report.grid import FREQUENCY_LEGEND, terminal_grid
+    from arena.display.console import as_text, console
+    from arena.display.grid import FREQUENCY_LEGEND, terminal_grid
 
     screen = console()
     screen.print(as_text(title))

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def show_ledger(ledger: "Ledger", as_json: bool) -> None:
-    from arena.report.console import print_json
+    from arena.display.console import print_json
     from arena.report.ledger import print_ledger
 
     if as_json:
@@ -56,7 +56,7 @@ def compare(
 ) -> None:
     """Rank agents by playing them in every seating."""
     from arena.cli import running
-    from arena.runs.compare import CompareRun
+    from arena.runs.compare.run import CompareRun
     from arena.runs.saving import HandsToSave
 
     hand_id = running.hand_to_replay(context, options)

@@ -59,7 +59,7 @@ def duel(
 ) -> None:
     """Play two agents until it is clear which is better."""
     from arena.cli import running
-    from arena.runs.duel import DuelRun
+    from arena.runs.duel.run import DuelRun
     from arena.runs.saving import HandsToSave
 
     hand_id = running.hand_to_replay(context, options)

@@ -39,7 +39,7 @@ def equity(
 
     from arena.cards.card import format_cards, parse_cards
     from arena.cards.equity import measure_equity
-    from arena.report.console import print_json
+    from arena.display.console import print_json
 
     board = format_cards(parse_cards(board))
     result = measure_equity(hands, board, trials=trials, exact=exact, seed=seed)

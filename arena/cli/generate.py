@@ -12,11 +12,11 @@ from arena.cli.run_options import FIELD_HELP, with_run_flags
 from arena.errors import InputError
 
 if TYPE_CHECKING:
-    from arena.matches.results import Generated
+    from arena.runs.results import Generated
 
 
 def _show(result: "Generated", as_json: bool) -> None:
-    from arena.report.console import as_text, counted, note, print_json
+    from arena.display.console import as_text, counted, note, print_json
 
     said = f"Wrote {counted(result.hands, 'hand')} to {result.output}, seed {result.seed}"
     if as_json:
@@ -64,7 +64,7 @@ def generate(
 ) -> None:
     """Write fully labelled hands, as a history or as training data."""
     from arena.cli import running
-    from arena.runs.generate import GenerateRun
+    from arena.runs.generate.run import GenerateRun
 
     hand_id = running.hand_to_replay(context, options)
     if output is None and hand_id is None:

@@ -60,7 +60,7 @@ def reads_histories(workers: bool = True) -> Callable[[Callable[..., None]], Cal
         def with_flags(files: list[str], workers: int | None = None, **given: Any) -> None:
             from arena.histories.acpc.parser import Stakes
             from arena.histories.reader import history_files
-            from arena.runs.histories import Histories
+            from arena.runs.hands.run import Histories
 
             told = {name: value for name in _STAKES if (value := given.pop(name)) is not None}
             stakes = Stakes(**told)

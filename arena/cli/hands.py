@@ -11,15 +11,15 @@ from arena.cli.options import Force, Json
 from arena.errors import InputError, import_extra
 
 if TYPE_CHECKING:
-    from arena.runs.histories import Histories
+    from arena.runs.hands.run import Histories
 
 
 @reads_histories()
 def verify(histories: "Histories", json: Json = False) -> None:
     """Replay each hand through the engine. Exits with 1 if any is invalid."""
+    from arena.display.console import note, print_json
     from arena.histories.tasks import nothing
-    from arena.report.console import note, print_json
-    from arena.report.histories import summary_lines
+    from arena.runs.hands.summary_text import summary_lines
 
     for _ in histories.batches(nothing):
         pass
@@ -47,9 +47,9 @@ def stats(
     """Print the ledger of the players in these hands."""
     from arena._util.output_kinds import REPORT
     from arena._util.outputs import Output
-    from arena.report.console import note, note_saved_report, print_json
+    from arena.display.console import note, note_saved_report, print_json
     from arena.report.ledger import print_ledger
-    from arena.runs.histories import ledger_of, save_report
+    from arena.runs.hands.run import ledger_of, save_report
 
     if html is None:
         if force:
@@ -84,8 +84,8 @@ def export(
 ) -> None:
     """Save training data as Parquet, with one row per decision."""
     from arena._util.outputs import Output
-    from arena.report.console import as_text, counted, print_json
-    from arena.runs.histories import export_decisions
+    from arena.display.console import as_text, counted, print_json
+    from arena.runs.hands.run import export_decisions
 
     import_extra("pyarrow", "parquet")
     output, summary = output or _named_after(histories.files), histories.summary
@@ -125,8 +125,8 @@ def convert(
     json: Json = False,
 ) -> None:
     """Write the valid hands in another format."""
-    from arena.report.console import as_text, counted, note, print_json
-    from arena.runs.convert import convert_hands
+    from arena.display.console import as_text, counted, note, print_json
+    from arena.runs.hands.convert import convert_hands
 
     if json and output in STDOUT:
         raise InputError("--json and the hands cannot both go to stdout")

@@ -12,7 +12,7 @@ from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.histories.reader import Entry
-    from arena.runs.histories import Histories
+    from arena.runs.hands.run import Histories
 
 
 @reads_histories(workers=False)
@@ -32,7 +32,7 @@ def show(
     json: Json = False,
 ) -> None:
     """Print hands as readable text."""
-    from arena.report.console import as_text, note, print_json
+    from arena.display.console import as_text, note, print_json
 
     found = _from_hand(histories, hand)
     shown = (_as_shown(entry, spots) for entry in islice(found, count or None))

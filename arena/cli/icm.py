@@ -20,7 +20,7 @@ def icm(
     as_json: Json = False,
 ) -> None:
     """Work out what tournament stacks are worth in prizes."""
-    from arena.report.console import print_json
+    from arena.display.console import print_json
     from arena.stats import icm as model
 
     chips = [*map(_read_stack, stacks)]

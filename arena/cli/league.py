@@ -55,10 +55,10 @@ def league(
     options: Any,
 ) -> None:
     """Rank strangers' bots, each isolated. Run it again for new or changed entries."""
-    from arena.report.console import note_saved_report, print_json
-    from arena.report.league import check_text, league_text
+    from arena.display.console import note_saved_report, print_json
     from arena.runs.directory import REPORT
-    from arena.runs.league import league as play
+    from arena.runs.league.report import check_text, league_text
+    from arena.runs.league.run import league as play
 
     options |= {"num_games": num_games, "players": players, "line_ups": line_ups}
     options |= {"time_bank": time_bank, "adjust": adjust, "force": force, "output_dir": output_dir}

@@ -66,12 +66,12 @@ def play(
 
     from arena.agents.loading.field import load_configs
     from arena.cards.rng import fresh_seed
+    from arena.display.console import note, print_json
     from arena.histories.hand_writer import HandWriter
     from arena.play.hints import Advisers
     from arena.play.lineup import Lineup
     from arena.play.server import TableServer, listen
     from arena.play.session import Session
-    from arena.report.console import note, print_json
 
     if output is None and (append or force or format):
         raise InputError("--append, --force and --format go with -o FILE")

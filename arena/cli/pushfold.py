@@ -8,8 +8,8 @@ import typer
 from arena.cli.options import Force, Json, Seed, count_option
 
 if TYPE_CHECKING:
-    from arena.report.pushfold import Strategies
     from arena.solvers.pushfold import PushFold
+    from arena.solvers.pushfold.report import Strategies
 
 Stack = Annotated[
     float | None,
@@ -29,10 +29,10 @@ def solve_pushfold(
     stack: Stack = None, ante: Ante = 0, plot: Plot = None, force: Force = False, json: Json = False
 ) -> None:
     """Solve heads-up push/fold exactly, and show its charts."""
-    from arena.report import pushfold as report
-    from arena.report.console import print_json
-    from arena.report.grid import save_heat_maps
-    from arena.report.plots import reserve_plot
+    from arena.display.console import print_json
+    from arena.display.grid import save_heat_maps
+    from arena.display.plots import reserve_plot
+    from arena.solvers.pushfold import report
 
     games = _games(stack, ante)
     with reserve_plot(plot, force):
@@ -65,11 +65,10 @@ def train_pushfold(
     """Learn heads-up push/fold by deep Q-learning, and judge it against the equilibrium."""
     from arena._util.outputs import Output
     from arena.cards.rng import fresh_seed
-    from arena.report import pushfold as report
-    from arena.report.console import as_text, note, print_json
-    from arena.report.grid import save_heat_maps
-    from arena.report.plots import reserve_plot
-    from arena.solvers.pushfold import training
+    from arena.display.console import as_text, note, print_json
+    from arena.display.grid import save_heat_maps
+    from arena.display.plots import reserve_plot
+    from arena.solvers.pushfold import report, training
 
     games, every_game = _games(stack, ante), _games(None, ante)
     seed = fresh_seed() if seed is None else seed
@@ -116,7 +115,7 @@ def _games(stack: float | None, ante: float) -> list["PushFold"]:
 
 
 def _equilibria(games: list["PushFold"]) -> "Strategies":
-    from arena.report.console import progress
+    from arena.display.console import progress
     from arena.solvers import pushfold
 
     solved = {}

@@ -10,7 +10,7 @@ from arena.cli.options import Force, Json, count_option, prints_to_stderr
 from arena.cli.run_options import with_run_flags
 
 if TYPE_CHECKING:
-    from arena.matches.rating import Rating
+    from arena.runs.rating.result import Rating
 
 
 @with_run_flags("seed", "stretch", "act_timeout", "workers", "concurrency")
@@ -45,8 +45,8 @@ def rate(
 ) -> None:
     """Say how good one bot is: against @pro, heads-up and six-max, and against a best response."""
     from arena.cli import running
-    from arena.report.console import print_json
-    from arena.runs.rate import RateRun
+    from arena.display.console import print_json
+    from arena.runs.rating.run import RateRun
 
     def show(rating: "Rating") -> None:
         if as_json:

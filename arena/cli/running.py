@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import typer
 
 from arena.cli.options import prints_to_stderr
+from arena.display.console import as_text, note, note_saved_report
 from arena.errors import InputError, RunError
 from arena.game.state import GameState
-from arena.report.console import as_text, note, note_saved_report
 from arena.runs.directory import REPORT
 from arena.runs.run import Run
 from arena.workers.backends import open_backend

@@ -45,9 +45,9 @@ def solve_kuhn(
     json: Json = False,
 ) -> None:
     """Solve Kuhn poker by CFR, and compare with its known equilibria."""
-    from arena.report import solutions
-    from arena.report.console import print_json
-    from arena.report.plots import reserve_plot
+    from arena.display.console import print_json
+    from arena.display.plots import reserve_plot
+    from arena.solvers.small import report as solutions
     from arena.solvers.small.kuhn import distance_from_family, kuhn
 
     with reserve_plot(plot, force):
@@ -71,10 +71,10 @@ def solve_leduc(
     json: Json = False,
 ) -> None:
     """Solve Leduc hold'em by CFR."""
-    from arena.report import solutions
-    from arena.report.console import print_json
-    from arena.report.plots import reserve_plot
+    from arena.display.console import print_json
+    from arena.display.plots import reserve_plot
     from arena.solvers.small import leduc
+    from arena.solvers.small import report as solutions
 
     algorithms = algorithm or ["discounted"]
     with reserve_plot(plot, force):
@@ -94,8 +94,8 @@ def _run(
     plot: Path | None,
     seed: int | None,
 ) -> dict[str, "Solution"]:
-    from arena.report.console import note, progress
-    from arena.report.solutions import save_convergence
+    from arena.display.console import note, progress
+    from arena.solvers.small.report import save_convergence
     from arena.solvers.small.solving import ALGORITHMS, algorithm_named, solve, stopping_rule
 
     names = [

@@ -74,9 +74,9 @@ def solve_spot(
     """
     from contextlib import nullcontext
 
-    from arena.report.plots import reserve_plot
-    from arena.report.spot import hands_asked, show_spot
+    from arena.display.plots import reserve_plot
     from arena.solvers.postflop import SpotSolution, SpotSolver
+    from arena.solvers.postflop.report import hands_asked, show_spot
     from arena.solvers.postflop.solution import solution_output
     from arena.solvers.postflop.solving import DEFAULT_MAX_RAISES, stopping_rule
     from arena.solvers.postflop.spot import street_start
@@ -132,7 +132,7 @@ def _solve(
 ) -> tuple["SpotSolution", bool]:
     """The solution, and whether Ctrl-C cut it short."""
     from arena._util.resources import format_size
-    from arena.report.console import counted, note, progress
+    from arena.display.console import counted, note, progress
     from arena.solvers.postflop.solving import stopping_rule
 
     target, limit = stopping_rule(target, iterations)

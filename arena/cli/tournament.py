@@ -9,12 +9,12 @@ from arena.cli.options import Json, count_option, prints_to_stderr
 from arena.cli.run_options import FIELD_HELP, OutputDir, with_run_flags
 
 if TYPE_CHECKING:
-    from arena.stats.standings import TournamentStandings
+    from arena.runs.tournament.result import TournamentStandings
 
 
 def _show(standings: "TournamentStandings", as_json: bool) -> None:
-    from arena.report.console import print_json
-    from arena.report.tournaments import print_standings
+    from arena.display.console import print_json
+    from arena.runs.tournament.report import print_standings
 
     if as_json:
         print_json(standings.to_dict())
@@ -74,7 +74,7 @@ def tournament(
     """Rank agents by their prizes in many sit-and-gos."""
     from arena.cli import running
     from arena.runs.saving import HandsToSave
-    from arena.runs.tournament import TournamentRun
+    from arena.runs.tournament.run import TournamentRun
 
     hand_id = running.hand_to_replay(context, options)
     structure = {"payouts": payouts, "stack": stack, "hands_per_level": hands_per_level}

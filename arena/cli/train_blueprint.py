@@ -90,7 +90,7 @@ def train_blueprint(
 
     Ctrl-C saves. With --workers 1, a seed always gives the same file.
     """
-    from arena.report.console import note, print_json
+    from arena.display.console import note, print_json
     from arena.solvers.blueprint.trainer import Trainer, training_output
 
     choices: Choices = {
@@ -160,7 +160,7 @@ def _plan(trainer: "Trainer") -> str:
 def _train(
     trainer: "Trainer", output: Path, iterations: int, checkpoint: int, workers: int | None
 ) -> "TrainingResult":
-    from arena.report.console import note, progress
+    from arena.display.console import note, progress
     from arena.solvers.blueprint.buckets import load_buckets
     from arena.solvers.blueprint.clustering import BOARDS
 
@@ -178,7 +178,7 @@ def _train(
 
 def _print_outcome(result: "TrainingResult", files: list[Path]) -> None:
     from arena._util.resources import format_size
-    from arena.report.console import as_text
+    from arena.display.console import as_text
 
     blueprint = result.blueprint
     print(f"Iterations        {blueprint.iterations:,} (seed {blueprint.settings.seed})")

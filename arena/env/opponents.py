@@ -7,7 +7,7 @@ from typing import Any
 
 from arena._util.blocking_loop import BlockingLoop
 from arena.agents.config import AgentConfig
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 
 class Opponents:

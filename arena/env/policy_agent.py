@@ -14,8 +14,8 @@ from arena.env.encoder import DEFAULT_BETS, Encoder
 from arena.env.policy_caller import PolicyCaller
 from arena.errors import InputError
 from arena.game.actions import Action
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 from arena.solvers.range_strategy import RangeStrategy
 
 _HOLDINGS = np.array(COMBOS, np.uint8)

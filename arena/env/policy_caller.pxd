@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 
 from arena.env.encoder cimport Encoder
 from arena.env.observation cimport Context
-from arena.game.decision_timer cimport DecisionTimer
+from arena.simulation.decision_timer cimport DecisionTimer
 from arena.game.rules cimport Chips, Hand
 
 cdef enum:

@@ -7,8 +7,8 @@ from arena.cards.rng import Rng
 from arena.env.encoder import Encoder
 from arena.env.policy_agent import PolicyAgent
 from arena.game.actions import Action
-from arena.game.decision_timer import DecisionTimer
 from arena.game.state import GameState
+from arena.simulation.decision_timer import DecisionTimer
 
 @final
 class PolicyCaller:

@@ -7,8 +7,8 @@ from arena.env.learner_tables import Actions, Flags, LearnerTables
 from arena.env.policy_agent import PolicyAgent, encoder_of, plays_in_batches
 from arena.env.tables import Tables
 from arena.errors import InputError, RunError
-from arena.game.agent import Agent
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 
 
 def can_batch(agent: Agent, tables: Tables) -> bool:

@@ -12,9 +12,9 @@ from arena.env.opponents import Opponents
 from arena.env.tables import Tables
 from arena.errors import InputError
 from arena.game.actions import Action
-from arena.game.agent import Agent
-from arena.game.simulation import HoldemSimulation
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.simulation import HoldemSimulation
 
 
 class Learner(Agent):

@@ -15,7 +15,6 @@ from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.bot_files import describe_failure
 from arena.agents.loading.python_config import PythonConfig
 from arena.errors import InputError, RunError
-from arena.game.agent import Agent
 from arena.isolation.messages import LAYOUT
 from arena.isolation.player import Player
 from arena.isolation.protocol import (
@@ -27,6 +26,7 @@ from arena.isolation.protocol import (
     Reply,
     Start,
 )
+from arena.simulation.agent import Agent
 from arena.workers.job import Job
 from arena.workers.supervisor import ONE_THREAD
 from arena.workers.worker import LoopRunner

@@ -4,10 +4,10 @@ from typing import Any, TypeAlias, final
 
 from arena.cards.rng import Rng
 from arena.game.actions import Action
-from arena.game.agent import Agent
-from arena.game.events import Event
-from arena.game.historian import Historian
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.events import Event
+from arena.simulation.historian import Historian
 
 LAYOUT: list[int]
 

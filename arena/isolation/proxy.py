@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from arena.agents.config import AgentConfig
-from arena.game import events
 from arena.game.actions import Action
-from arena.game.agent import Agent
-from arena.game.historian import Historian
 from arena.game.state import GameState
 from arena.isolation.connection import Connection, Limits
 from arena.isolation.logs import Log
 from arena.isolation.protocol import Profile
+from arena.simulation import events
+from arena.simulation.agent import Agent
+from arena.simulation.historian import Historian
 
 
 class IsolatedBot:

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
+from arena.display.console import note
 from arena.errors import InputError, RunError
 from arena.game.actions import Action, Bet, Call, Fold
 from arena.game.state import GameState
@@ -17,7 +18,6 @@ from arena.play.hints import Advisers
 from arena.play.lineup import USER_NAME, Lineup
 from arena.play.table_job import USER, Reply, Request
 from arena.report.amounts import Amounts
-from arena.report.console import note
 from arena.stats.ledger_builder import LedgerBuilder
 from arena.workers.job import Fault
 

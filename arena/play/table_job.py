@@ -13,11 +13,11 @@ from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
 from arena.errors import RunError
 from arena.game.actions import Action
-from arena.game.agent import Agent
-from arena.game.events import Event, FailedAction, GameStart
-from arena.game.historian import Historian
 from arena.game.stakes import Stakes
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.events import Event, FailedAction, GameStart
+from arena.simulation.historian import Historian
 from arena.workers.job import Job, PlayOptions
 from arena.workers.table_runner import Hand, Seating, Table, TableRunner
 

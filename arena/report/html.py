@@ -7,12 +7,12 @@ import numpy as np
 
 from arena.cards.ranges import CLASSES
 from arena.game.records import POSITIONS
-from arena.matches.results import Comparison, Duel
 from arena.report import sentences, tables
 from arena.report.history_facts import HistoryFacts
 from arena.report.profiles import profile
 from arena.report.replays import Replays, script_json
 from arena.report.templates import short, template
+from arena.runs.results import Comparison, Duel
 from arena.stats.cell_collector import RIVAL
 from arena.stats.ledger import Ledger, Standing
 from arena.stats.report_cells import ReportCells

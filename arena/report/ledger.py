@@ -7,9 +7,9 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console, Group
 from rich.text import Text
 
-from arena.matches.results import Duel
+from arena.display.console import as_text, console
 from arena.report import sentences, tables
-from arena.report.console import as_text, console
+from arena.runs.results import Duel
 from arena.stats.ledger import Ledger
 
 WIDTH = 80

@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
-from arena.matches.results import Duel
+from arena.display.console import as_text
 from arena.report import sentences, tables
-from arena.report.console import as_text
+from arena.runs.results import Duel
 from arena.stats.ledger import Ledger
 
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from arena.matches.results import Comparison, Duel, ExploitResult
-from arena.report.console import counted
+from arena.display.console import counted
 from arena.report.tables import rank_ranges
+from arena.runs.results import Comparison, Duel, ExploitResult
 from arena.stats.ledger import CommonCorrection, Ledger, Standing
 from arena.stats.sampling import ENOUGH_STRETCHES, MIN_STRETCHES
 
 if TYPE_CHECKING:
-    from arena.stats.standings import TournamentStandings
+    from arena.runs.tournament.result import TournamentStandings
 
 MAX_PAIRS_LISTED = 12
 

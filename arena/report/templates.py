@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import jinja2
 
-from arena.report.console import as_text
+from arena.display.console import as_text
 
 
 def template(name: str, package: str = "arena.report") -> jinja2.Template:

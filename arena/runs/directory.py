@@ -12,8 +12,8 @@ from arena._util.files import as_path
 from arena._util.numbers import switch
 from arena._util.outputs import Kind, OutputDirectory, refuse_if_read
 from arena.agents.config import AgentConfig
+from arena.display.console import note
 from arena.errors import InputError
-from arena.report.console import note
 
 RESULTS_VERSION = 1
 RESULTS, MARKDOWN, REPORT = "results.json", "results.md", "report.html"

@@ -9,8 +9,8 @@ from arena._util.numbers import real_number, whole_number
 from arena._util.outputs import OutputDirectory
 from arena.agents.config import AgentConfig
 from arena.agents.loading.field import FieldReader
+from arena.display.console import note
 from arena.errors import InputError, InputTypeError
-from arena.report.console import note
 from arena.workers.job import PlayOptions
 
 if TYPE_CHECKING:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from arena.agents.loading.field import files_read_by
+from arena.display.console import Progress, note, progress
 from arena.errors import RunError
-from arena.matches.replay_job import ReplayJob
-from arena.matches.schedule import Schedule
-from arena.report.console import Progress, note, progress
+from arena.runs.replay_job import ReplayJob
+from arena.runs.schedule import Schedule
 from arena.runs.setup import Setup
 from arena.workers.backends import Backend, open_backend
 from arena.workers.job import ChunkResult, Fault, Job, StrictError

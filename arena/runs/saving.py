@@ -4,12 +4,12 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from arena._util.files import STDOUT
+from arena.display.console import counted, note
 from arena.errors import InputError
-from arena.matches.results import Comparison
-from arena.report.console import counted, note
 from arena.runs.directory import check_flags
+from arena.runs.results import Comparison
 from arena.runs.run import Run
-from arena.runs.scored import ScoredRun
+from arena.runs.scoring.run import ScoredRun
 from arena.workers.job import ChunkResult
 
 if TYPE_CHECKING:

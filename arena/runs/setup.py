@@ -8,11 +8,11 @@ from arena._util.numbers import MAX_SEED, real_number, switch, whole_number
 from arena.agents.config import AgentConfig
 from arena.agents.folding import FoldingAgent
 from arena.cards.rng import fresh_seed
+from arena.display.console import note
 from arena.errors import InputError, InputTypeError
 from arena.game.stakes import MAX_SEATS, Stakes
-from arena.matches.stretches import Stretches
-from arena.report.console import note
 from arena.runs.isolating import isolates, long_seed
+from arena.runs.stretches import Stretches
 from arena.workers.backends import check_placement
 from arena.workers.job import PlayOptions
 

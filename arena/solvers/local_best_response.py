@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from arena.cards.ranges import COMBOS
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
-from arena.game.agent import Agent
 from arena.game.bet_menu import BetMenu
 from arena.game.bet_sizes import Basis, Size
 from arena.game.records import Kind, Round
 from arena.game.replay import decisions
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
 from arena.solvers.query_agent import AgentQuery, Outcome, Play, unblocked
 from arena.solvers.range_equity import equity_by_combo
 

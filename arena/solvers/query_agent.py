@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from arena.cards.ranges import COMBOS
 from arena.errors import RunError
 from arena.game.actions import Action, Call, Fold
-from arena.game.agent import Agent
 from arena.game.deal import Deal
-from arena.game.historian import Historian
 from arena.game.records import Kind, Move
-from arena.game.simulation import HoldemSimulation
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.historian import Historian
+from arena.simulation.simulation import HoldemSimulation
 from arena.solvers.range_strategy import HasRangeStrategy
 
 HOLDS = np.array([[card in combo for combo in COMBOS] for card in range(52)])

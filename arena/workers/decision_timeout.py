@@ -5,10 +5,10 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-from arena.game.coroutines import resume
-from arena.game.decision_timer import DecisionTimer
-from arena.game.timeouts import Countdown
-from arena.game.untimed import IS_UNTIMED
+from arena.simulation.coroutines import resume
+from arena.simulation.decision_timer import DecisionTimer
+from arena.simulation.timeouts import Countdown
+from arena.simulation.untimed import IS_UNTIMED
 
 _GRACE_SECONDS = 0.005  # lets an answer that is already in arrive first, if the loop was held up
 _RECANCEL_SECONDS = 0.1  # between cancellations of an agent that ignores them

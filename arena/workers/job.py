@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 from arena._util.numbers import whole_number
 from arena.agents.config import AgentConfig
 from arena.errors import InputError, RunError
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 
 if TYPE_CHECKING:
     from arena.workers.table_runner import Seating, Table, TableRunner

@@ -17,7 +17,7 @@ from arena.agents.loading import bot_files
 from arena.agents.loading.import_isolation import BotFolder, bot_folder, helpers, path_without_bots
 from arena.agents.loading.python_config import ObjectConfig
 from arena.errors import InputError
-from arena.game.agent import Agent
+from arena.simulation.agent import Agent
 from arena.workers.job import Job
 
 

@@ -10,9 +10,9 @@ from arena.env.policy_agent import PolicyAgent, encoder_of
 from arena.env.policy_caller import PolicyCaller
 from arena.errors import RunError
 from arena.game.actions import Action
-from arena.game.agent import Agent
-from arena.game.decision_timer import DecisionTimer
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.decision_timer import DecisionTimer
 
 FEWEST_HANDS, MOST_HANDS = 256, 32_768  # that are played together
 

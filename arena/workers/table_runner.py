@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import arena.agents
 from arena.errors import InputError, RunError
-from arena.game.agent import Agent
-from arena.game.decision_timer import DecisionTimer
-from arena.game.events import Event, GameStart
-from arena.game.historian import Historian
 from arena.game.invariants import assert_valid_game_state
-from arena.game.simulation import HoldemSimulation, timed_hand
 from arena.game.state import GameState
+from arena.simulation.agent import Agent
+from arena.simulation.decision_timer import DecisionTimer
+from arena.simulation.events import Event, GameStart
+from arena.simulation.historian import Historian
+from arena.simulation.simulation import HoldemSimulation, timed_hand
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import (
     BotLostError,

@@ -4,7 +4,7 @@ import time
 from collections.abc import Coroutine
 from typing import Any, TypeVar
 
-from arena.game.decision_timer import DecisionTimer
+from arena.simulation.decision_timer import DecisionTimer
 from arena.workers.decision_timeout import finish_decision
 
 Answer = TypeVar("Answer")

@@ -20,7 +20,7 @@ import numpy as np
 from arena import InputError, Tables
 from arena._util.numbers import parse_count
 from arena._util.outputs import OutputDirectory
-from arena.report.console import progress
+from arena.display.console import progress
 
 try:
     import jax

@@ -10,7 +10,7 @@ from arena.agents import BlueprintAgent, CallingAgent, RandomAgent
 from arena.cards.card import parse_cards
 from arena.cards.ranges import combo_index
 from arena.game.replay import deal_public
-from arena.matches.spots import spot_after
+from arena.runs.chart.spots import spot_after
 from arena.solvers.blueprint.abstract_game import AbstractGame
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.blueprint.translation import Translator

@@ -10,7 +10,7 @@ from arena import Agent, Bet, Call, Fold, PolicyAgent, RunError, compare, duel, 
 from arena.cards.rng import Rng
 from arena.env import Encoder
 from arena.env.policy_caller import PolicyCaller
-from arena.game.decision_timer import DecisionTimer
+from arena.simulation.decision_timer import DecisionTimer
 
 RANDOM = CONFIGS / "random.json"
 REAL_TABLE = {"min_stack_bb": 0.3, "max_stack_bb": 40, "ante": 1}

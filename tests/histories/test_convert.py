@@ -15,8 +15,8 @@ from arena.game.replay import decisions
 from arena.game.spots import spot_lines
 from arena.histories import formats
 from arena.histories.formats import sniff
-from arena.runs.convert import convert_hands
-from arena.runs.histories import Histories, export_decisions
+from arena.runs.hands.convert import convert_hands
+from arena.runs.hands.run import Histories, export_decisions
 
 CASH = SAMPLES / "stars-cash.txt"
 

@@ -7,7 +7,7 @@ from arena import Deal
 from arena._util.outputs import Output
 from arena.agents import ReplayAgent
 from arena.histories import parquet_export as decisions
-from arena.runs.histories import Histories, export_decisions
+from arena.runs.hands.run import Histories, export_decisions
 
 
 def exported(tmp_path, data):

@@ -17,7 +17,7 @@ from arena.histories import batches
 from arena.histories.formats import WRITERS, encode
 from arena.histories.reader import history_files
 from arena.histories.repeats import SeenKeys
-from arena.runs.histories import Histories, ledger_of
+from arena.runs.hands.run import Histories, ledger_of
 
 STATES = list(random_hands(60))
 

@@ -6,7 +6,7 @@ from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, texts
 from support.report_samples import leaky_field, recorded, save, scripted, wild_hands
 
 from arena import Agent, AllIn, Bet, Call, Fold, compare, equity, spot
-from arena.report.recorded import RecordedReport
+from arena.runs.hands.report import RecordedReport
 
 HOSTILE = [
     "<script>",

@@ -6,8 +6,8 @@ from support import FIVE_SIMPLE, arena_json, run_arena
 from support.hand_samples import outcomes
 
 from arena import Agent, Call, InputError, compare, duel
-from arena.matches import tally_job
-from arena.runs.histories import Histories, ledger_of
+from arena.runs.hands.run import Histories, ledger_of
+from arena.runs.scoring import job as tally_job
 
 THREE, OPTIONS = FIVE_SIMPLE[-3:], {"seed": 1, "workers": 0}
 

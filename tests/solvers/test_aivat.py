@@ -81,7 +81,7 @@ def test_every_term_has_mean_zero_whatever_the_values(monkeypatch):
         terms.append([constant, *(wrong @ factors)])
         return 0
 
-    monkeypatch.setattr("arena.matches.aivat_job.AivatJob._luck", staticmethod(collect))
+    monkeypatch.setattr("arena.runs.scoring.aivat_job.AivatJob._luck", staticmethod(collect))
     run(Mixer, 300, aivat=True, deals="fresh")
     errors = np.std(terms, axis=0) / len(terms) ** 0.5
     assert (np.abs(np.mean(terms, axis=0)) < 3 * errors).all()

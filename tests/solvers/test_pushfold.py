@@ -15,9 +15,9 @@ from arena.cards.card import parse_cards
 from arena.cards.equity import measure_equity
 from arena.cards.matchups import add_wins
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, combo_index
-from arena.report.grid import Grid, terminal_grid
-from arena.report.pushfold import charts
+from arena.display.grid import Grid, terminal_grid
 from arena.solvers.pushfold import PushFold, PushFoldNetwork, PushFoldStrategy, solve_pushfold
+from arena.solvers.pushfold.report import charts
 from arena.solvers.pushfold.table import matchup_counts, matchup_edges
 
 WEIGHTS = SAVED / "pushfold.npz"

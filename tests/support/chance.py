@@ -9,5 +9,5 @@ def fix_chance(key):
     """From here on, runs without a seed still differ from each other, but follow from `key`."""
     chance = random.Random(key)
     secrets.randbelow, secrets.randbits = chance.randrange, chance.getrandbits
-    if simulation := sys.modules.get("arena.game.simulation"):  # it draws once, on import
+    if simulation := sys.modules.get("arena.simulation.simulation"):  # it draws once, on import
         simulation._gather_entropy()

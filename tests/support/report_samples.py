@@ -8,7 +8,7 @@ import anyio
 
 from arena import Agent, AllIn, Bet, Call, Deal, Fold, HoldemSimulation
 from arena._util.outputs import Output
-from arena.report.recorded import RecordedReport
+from arena.runs.hands.report import RecordedReport
 from arena.stats.report_cells import ReportCells
 from arena.stats.tally import Tally
 from support import table

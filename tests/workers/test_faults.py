@@ -15,7 +15,7 @@ from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, is_running, run_arena
 
 from arena import Historian, InputError, RunError, compare, events, load_agent
 from arena.agents import CallingAgent
-from arena.matches.checkpoint import load_checkpoint
+from arena.runs.compare.checkpoint import load_checkpoint
 from arena.workers import supervisor as process
 
 CALLING = '{"type": "calling"}'

@@ -1,0 +1,1 @@
+"""Output that any package may use: the terminal, grids of hands, and plots."""

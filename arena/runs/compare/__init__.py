@@ -1,0 +1,1 @@
+"""`compare`: rank a field over every seating."""

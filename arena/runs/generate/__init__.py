@@ -1,0 +1,1 @@
+"""`generate`: write hands as a history, or their decisions as Parquet."""

@@ -1,0 +1,1 @@
+"""`hands`: verify, summarise and convert hand histories."""

@@ -1,0 +1,107 @@
+"""Reading hand histories for a command: progress, a ledger or report, and what was left out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from arena._util.outputs import Output
+from arena.display.console import note, progress
+from arena.errors import InputError
+from arena.histories.acpc.parser import Stakes
+from arena.histories.batches import Batch, Task, read_batches
+from arena.histories.finished_hand import FinishedHand
+from arena.histories.hand_info import number_in_run
+from arena.histories.reader import entries
+from arena.histories.summary import ReadSummary
+from arena.histories.tasks import rows_that_fit, the_hands
+from arena.runs.hands.summary_text import summary_lines
+
+if TYPE_CHECKING:
+    from arena.stats.ledger import Ledger
+    from arena.stats.ledger_builder import Counts
+
+T = TypeVar("T")
+_PROBLEMS_IN_A_NOTE = 3
+
+
+@dataclass
+class Histories:
+    """The files that a command reads. `summary` accounts for the hands read so far."""
+
+    files: list[str]
+    stakes: Stakes | None = None
+    workers: int | None = None
+    summary: ReadSummary = field(default_factory=ReadSummary)
+
+    def batches(self, task: Task[T]) -> Iterator[Batch[T]]:
+        summary = self.summary
+        with progress("hands", None) as shown:
+            for batch in read_batches(
+                entries(self.files, self.stakes), task, summary, self.workers
+            ):
+                yield batch
+                shown.update(summary.hands + summary.repeated)
+
+    def usable(self, task: Task[T]) -> Iterator[Batch[T]]:
+        """The batches, which must have some valid hand, and then a note on the other hands."""
+        yield from self.batches(task)
+        if self.summary.valid < self.summary.hands or self.summary.repeated:
+            note("\n".join(summary_lines(self.summary, _PROBLEMS_IN_A_NOTE)))
+        if not self.summary.valid:
+            raise InputError("there is no valid no-limit hold'em hand to use")
+
+
+def ledger_of(histories: Histories) -> "Ledger":
+    from arena.stats.ledger_builder import LedgerBuilder  # numpy would slow the start of `verify`
+
+    builder = LedgerBuilder()
+    for batch in histories.usable(_count):
+        for counts in batch.result:
+            builder.add_counts(counts)
+    return builder.ledger()
+
+
+def _count(hands: list[FinishedHand]) -> tuple[list["Counts"], list[str]]:
+    from arena.stats.ledger_builder import HandCounter
+
+    counter = HandCounter()
+    for hand in hands:
+        counter.add(hand.state, hand.names, hand.withheld, hand.true_rake)
+    return counter.take_all(), []
+
+
+def save_report(histories: Histories, output: Output) -> "Ledger":
+    from arena.runs.hands.report import RecordedReport
+
+    report, files, summary = RecordedReport(), histories.files, histories.summary
+    for batch in histories.usable(the_hands):
+        for hand in batch.result:
+            report.add(
+                hand.state,
+                hand.names,
+                number_in_run(hand.number),
+                hand.withheld,
+                rake=hand.true_rake,
+                currency=hand.info.currency,
+                hero=hand.info.hero,
+            )
+        for _, problem, names, _ in batch.left_out:
+            if problem:
+                report.add_invalid(names, number_in_run(problem.game_number), problem.cause)
+    title = Path(files[0]).name if len(files) == 1 else f"{len(files)} hand histories"
+    left_out = {f"skipped for {reason}": n for reason, n in summary.skipped_by_reason.items()}
+    left_out |= {"invalid": summary.invalid, "repeats left out": summary.repeated}
+    settings = {name: count for name, count in left_out.items() if count}
+    report.save(output, "Hand histories" if title == "-" else title, settings)
+    return report.statistics.ledger()
+
+
+def export_decisions(histories: Histories, output: Output) -> int:
+    """Write the Parquet table, and return how many rows it has."""
+    from arena.histories.parquet_export import ParquetFile
+
+    with ParquetFile(output) as table:
+        for batch in histories.usable(rows_that_fit):
+            table.write(batch.result)
+    return table.rows

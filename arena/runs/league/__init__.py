@@ -1,0 +1,1 @@
+"""`league`: a comparison among strangers, which remembers the matches that it has played."""

@@ -1,0 +1,71 @@
+"""Loads a league's entries, each in a process of its own, and keeps every problem."""
+
+import hashlib
+import json
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from arena._util.resources import available_cores
+from arena._util.text import without_surrogates
+from arena.agents.config import AgentConfig
+from arena.agents.loading.field import Field
+from arena.errors import InputError
+from arena.game.stakes import Stakes
+from arena.isolation.connection import Limits, SandboxError
+from arena.runs.fingerprint import fingerprint
+from arena.runs.league.entry_reader import EntryReader
+from arena.runs.league.entry_search import find_entries, with_unique_names
+
+
+class Entries(NamedTuple):
+    """Each is by name, in the order of the names."""
+
+    configs: dict[str, AgentConfig]
+    versions: dict[str, str]  # a digest of all that decides an entry's play
+    problems: dict[str, str]
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path | None) -> Entries:
+    found = find_entries(field, output_dir)
+    readers = [EntryReader(limits, entry, found, output_dir) for entry in found]
+
+    def load(reader: EntryReader) -> tuple[AgentConfig, str] | str:
+        try:
+            config = reader.load()
+            config.check_stakes(stakes)
+            if config.sees_all_cards:
+                return "it reads every seat's cards"
+            return config, digest_of([fingerprint(config), reader.data_digest(config)])
+        except SandboxError:
+            raise
+        except (InputError, OSError) as error:
+            return str(error)
+
+    with ThreadPoolExecutor(available_cores()) as threads:
+        try:
+            loaded = list(threads.map(load, readers))
+        finally:
+            for reader in readers:
+                reader.is_stopped = True
+    named = [
+        replace(entry, name=entry.name or (isinstance(got, tuple) and got[0].name) or "unnamed")
+        for entry, got in zip(found, loaded, strict=True)
+    ]
+    entries = Entries({}, {}, {})
+    pairs = zip(with_unique_names(named), loaded, strict=True)
+    for entry, got in sorted(pairs, key=lambda pair: pair[0].name):
+        if isinstance(got, str):
+            # The entrants will read it, and need not see where the organiser keeps their files.
+            cause = got.removeprefix(f"{entry.source}: ") if entry.path else got
+            cause = cause.replace(f"{entry.path.parent}/", "") if entry.path else cause
+            entries.problems[entry.name] = without_surrogates(cause)
+        else:
+            entries.configs[entry.name] = got[0].model_copy(update={"name": entry.name})
+            entries.versions[entry.name] = got[1]
+    return entries

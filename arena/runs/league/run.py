@@ -1,0 +1,347 @@
+"""`league`: a comparison among strangers, which remembers the matches that it has played."""
+
+import math
+from collections import Counter, deque
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, closing
+from os import PathLike
+from typing import Any, Literal, Unpack, overload
+
+from arena._util.files import as_path
+from arena._util.interrupts import uninterrupted
+from arena._util.numbers import switch
+from arena.agents.loading.field import Field, files_read_by, load_config
+from arena.display.console import Progress, note, progress
+from arena.errors import InputError
+from arena.isolation.proxy import isolation_of
+from arena.runs.isolating import bot_logs, long_seed
+from arena.runs.league.entries import digest_of, load_entries
+from arena.runs.league.files import (
+    STORE,
+    open_league_directory,
+    protect_entries,
+    write_league_files,
+)
+from arena.runs.league.history import record_standings
+from arena.runs.league.job import LeagueJob, Match, MatchOutcome, match_schedule
+from arena.runs.league.line_ups import LineUps, secret_number
+from arena.runs.league.options import LeagueOptions, LeagueSettings
+from arena.runs.league.rankings import LeagueTable
+from arena.runs.league.result import EntryCheck, League, Problem, RunoffPlace, TimeUsed
+from arena.runs.league.store import LeagueStore
+from arena.runs.league.totals import LineUp, cross_table
+from arena.runs.setup import USUAL_PLAYERS
+from arena.stats import tally
+from arena.workers.backends import Backend, open_backend
+from arena.workers.job import ChunkResult
+
+MAX_MATCHES = 200_000
+MAX_LOSSES = 3  # of a bot's process, after which it is disqualified
+TRIAL_GAMES = 6
+_TILE = 8  # matches among the same few entries go together, so that their processes stay up
+
+
+@overload
+def league(
+    *field: Field,
+    output_dir: str | PathLike[str] | None = None,
+    dry_run: Literal[False] = False,
+    **options: Unpack[LeagueOptions],
+) -> League: ...
+@overload
+def league(
+    *field: Field,
+    output_dir: str | PathLike[str] | None = None,
+    dry_run: Literal[True],
+    **options: Unpack[LeagueOptions],
+) -> EntryCheck: ...
+def league(
+    *field: Field,
+    output_dir: str | PathLike[str] | None = None,
+    dry_run: bool = False,
+    **options: Unpack[LeagueOptions],
+) -> League | EntryCheck:
+    """Play what `output_dir` does not hold yet, and rank the entries. A dry run checks them."""
+    with ExitStack() as held:
+        run = LeagueRun(field, output_dir, switch("--dry-run", dry_run), dict(options), held)
+        return run.check() if dry_run else run.play()
+
+
+class LeagueRun:
+    """A match depends only on the seed, the settings and its own entries, which make its key."""
+
+    def __init__(
+        self,
+        field: Field,
+        output_dir: str | PathLike[str] | None,
+        dry_run: bool,
+        options: dict[str, Any],
+        held: ExitStack,
+    ) -> None:
+        for key in options.keys() - LeagueOptions.__annotations__:
+            raise TypeError(f"got an unexpected keyword argument {key!r}")
+        self._held, force = held, switch("--force", options.pop("force", False))
+        self._chosen = LeagueSettings(options)
+        folder = None if output_dir is None else as_path("the output directory", output_dir)
+        self._directory = None if dry_run else open_league_directory(folder, force, held)
+        self._store = LeagueStore(self._directory[STORE].path if self._directory else None)
+        held.enter_context(closing(self._store))
+        saved_seed, given_seed = self._store.get("seed"), options.get("seed")
+        self._seed = self._chosen.setup.seed if given_seed is not None else saved_seed
+        self._seed = long_seed() if self._seed is None else self._seed
+        # Without the settings that are off, so that a later release can add some.
+        self._rules = digest_of([self._seed, {k: v for k, v in self._chosen.by_flag.items() if v}])
+        self._entries = load_entries(field, self._chosen.limits, self._chosen.setup.stakes, folder)
+        if self._directory:
+            protect_entries(self._directory, files_read_by(self._entries.configs.values()))
+        self._disqualified = dict(self._entries.problems)
+        for saved in self._store.all("disqualified"):
+            is_current = saved["versions"].items() <= self._entries.versions.items()
+            if is_current and saved["rules"] == self._rules:
+                self._disqualified[saved["name"]] = saved["cause"]
+        self._numbers = {name: number for number, name in enumerate(self._entries.configs)}
+        self._losses: Counter[str] = Counter()
+        self._shown_faults: set[str] = set()
+        self._backend: Backend | None = None
+        self._progress: Progress | None = None
+        self._hands_played = 0
+
+    def _qualified(self) -> list[str]:
+        return [name for name in self._entries.configs if name not in self._disqualified]
+
+    def _problems(self) -> list[Problem]:
+        return [Problem(name, cause) for name, cause in sorted(self._disqualified.items())]
+
+    def _key(self, line_up: Iterable[str]) -> str:
+        return digest_of([self._rules, [(name, self._entries.versions[name]) for name in line_up]])
+
+    def _players(self) -> int:
+        return self._chosen.players or max(min(USUAL_PLAYERS, len(self._qualified())), 2)
+
+    def _bank_seconds(self, players: int) -> float:
+        seatings = match_schedule(players, self._chosen.setup.stakes, 1, 0, None).seatings
+        return self._chosen.time_bank * self._chosen.games * seatings / 1000
+
+    def check(self) -> EntryCheck:
+        """Each entry that is new plays a few hands against a random agent."""
+        new = [name for name in self._qualified() if self._trial_of(name) is None]
+        configs = self._entries.configs
+        unchanged = configs.keys() - new
+        self._held.enter_context(bot_logs(list(configs.values()), self._directory, unchanged))
+        bank = self._bank_seconds(self._players())
+
+        def trial(line_up: LineUp) -> Match:
+            seats = self._numbers[line_up[0]], len(self._numbers)
+            return Match(seats, TRIAL_GAMES, secret_number(self._seed, "trial"), bank)
+
+        def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
+            assert outcome.record
+            failed = f"it failed {outcome.record.counts[0, tally.ERRORS]:.0f} decisions"
+            said = [f"{failed} in {2 * TRIAL_GAMES} hands:\n{f.traceback}" for f in outcome.faults]
+            self._store.put("trial", {self._key(line_up): "".join(said).rstrip()})
+
+        self._play([(name,) for name in new], trial, keep)
+        warnings = [
+            Problem(name, why) for name in self._qualified() if (why := self._trial_of(name))
+        ]
+        passed = [name for name in self._qualified() if not self._trial_of(name)]
+        return EntryCheck(passed, self._problems(), warnings)
+
+    def _trial_of(self, name: str) -> str | None:
+        warning: str | None = self._store.get("trial", self._key([name]))
+        return warning
+
+    def play(self) -> League:
+        self._note_changes()
+        try:
+            checked = self.check()
+            self._new_table()  # which refuses a field that is too small
+            for problem in checked.disqualified:
+                note(f"{problem.name} is disqualified: {problem.cause}")
+            for problem in checked.warnings:
+                self._shown_faults.add(problem.name)
+                note(f"{problem.name} plays, but {problem.cause}")
+            while (places := self._complete(table := self._new_table())) is None:
+                pass
+        except KeyboardInterrupt:
+            if self._directory:
+                note("Stopped. The finished matches are saved, and the same command goes on.")
+            raise
+        with uninterrupted():
+            return self._finish(table, places)
+
+    def _note_changes(self) -> None:
+        now = self._chosen.by_flag | {"seed": self._seed}
+        before = (self._store.get("settings") or self._chosen.by_flag) | {
+            "seed": self._store.get("seed")
+        }
+        changed = [key for key in now if (before.get(key) or 0) != (now[key] or 0)]
+        if changed and before["seed"] is not None:
+            flags = ", ".join(f"--{key.replace('_', '-')}" for key in changed)
+            note(f"{flags} changed since the last run, so its matches do not count in this one")
+        self._store.put("settings", {"": self._chosen.by_flag})
+        self._store.put("seed", {"": self._seed})
+
+    def _new_table(self) -> LeagueTable:
+        names, configs = self._qualified(), self._entries.configs
+        players = self._players()
+        if len(names) < players:
+            causes = "".join(f"\n  {each.name}: {each.cause}" for each in self._problems())
+            raise InputError(
+                f"a table needs {players} entries that can play, and there are {len(names)}{causes}"
+            )
+        line_ups = LineUps(self._seed, players, self._chosen.line_ups)
+        each = min(self._chosen.line_ups, math.comb(len(names) - 1, players - 1))
+        if (matches := each * len(names) // players) > MAX_MATCHES:
+            raise InputError(f"{matches:,} matches are too many to finish; lower --line-ups")
+        bots = {name: isolation_of(configs[name]) for name in names}
+        stateful = {name for name, bot in bots.items() if bot and bot.profile.stateful}
+        folding = {name for name in names if configs[name].type == "folding"}
+        shape = self._chosen.setup.stakes, self._chosen.games, self._chosen.stretches
+        return LeagueTable(names, line_ups, *shape, stateful, folding)
+
+    def _complete(self, table: LeagueTable) -> list[RunoffPlace] | None:
+        """Play all that both rankings need. None if that has disqualified an entry."""
+        bank, hands = (
+            self._bank_seconds(table.players),
+            self._chosen.games * table.schedule.seatings,
+        )
+
+        def match(line_up: LineUp) -> Match:
+            seats = tuple(self._numbers[name] for name in line_up)
+            return Match(
+                seats, self._chosen.games, secret_number(self._seed, "match", line_up), bank
+            )
+
+        def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
+            assert outcome.record
+            self._store.put_match(self._key(line_up), outcome.record)
+            table.records[line_up] = outcome.record
+            self._hands_played += hands
+            for fault in outcome.faults:
+                if fault.agent not in self._shown_faults:
+                    self._shown_faults.add(fault.agent)
+                    note(f"{fault.agent} first failed with:\n{fault.traceback.rstrip()}")
+            if self._progress:
+                self._progress.update(self._hands_played)
+
+        rounds = table.runoff()
+        try:
+            while True:
+                missing = []
+                for line_up in next(rounds) - table.records.keys():
+                    if record := self._store.match(self._key(line_up)):
+                        table.records[line_up] = record
+                    else:
+                        missing.append(line_up)
+                missing.sort(key=lambda each: ([self._numbers[n] // _TILE for n in each], each))
+                self._play(missing, match, keep, hands)
+                if self._qualified() != table.names:
+                    return None
+        except StopIteration as end:
+            places: list[RunoffPlace] = end.value
+            return places
+
+    def _play(
+        self,
+        line_ups: list[LineUp],
+        match: Callable[[LineUp], Match],
+        keep: Callable[[LineUp, MatchOutcome], None],
+        hands_each: int = 0,
+    ) -> None:
+        """A match in which a process is lost is played again, unless that disqualifies its bot."""
+        if not line_ups:
+            return
+        backend, waiting = self._open_backend(), deque(line_ups)
+        if self._progress and hands_each:
+            self._progress.total = self._hands_played + hands_each * len(line_ups)
+        running: dict[Future[ChunkResult[MatchOutcome]], LineUp] = {}
+        while waiting or running:
+            while waiting and len(running) <= backend.slots:
+                if self._disqualified.keys().isdisjoint(line_up := waiting.popleft()):
+                    running[backend.submit(match(line_up))] = line_up
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                line_up, outcome = running.pop(future), future.result().result
+                if outcome.lost is None:
+                    keep(line_up, outcome)
+                elif self._disqualified.keys().isdisjoint(line_up):
+                    lost = outcome.lost
+                    self._count_loss(lost.agent, lost.cause, line_up, in_match=hands_each > 0)
+                    waiting.appendleft(line_up)
+
+    def _count_loss(self, name: str, cause: str, line_up: LineUp, in_match: bool) -> None:
+        self._losses[name] += 1
+        if self._losses[name] < MAX_LOSSES:
+            note(f"{name} {cause.splitlines()[-1]}; its hands are played again")
+            return
+        self._disqualified[name] = cause = f"it failed {MAX_LOSSES} times; last, it {cause}"
+        if in_match:  # those of the trial are reported together
+            note(f"{name} is disqualified: {cause}")
+        versions = {each: self._entries.versions[each] for each in line_up}
+        saved = {"name": name, "cause": cause, "rules": self._rules, "versions": versions}
+        self._store.put("disqualified", {self._key(line_up): saved})
+
+    def _open_backend(self) -> Backend:
+        if self._backend is None:
+            setup, opponent = self._chosen.setup, load_config({"type": "random"})
+            if setup.progress:
+                self._progress = self._held.enter_context(progress("hands", None))
+            configs = [*self._entries.configs.values(), opponent]
+            job = LeagueJob(
+                configs,
+                setup.play_options,
+                setup.stakes,
+                self._chosen.stretches,
+                self._chosen.adjust,
+            )
+            backend = open_backend(job, setup.workers, setup.cluster)
+            self._backend = self._held.enter_context(closing(backend))
+        return self._backend
+
+    def _finish(self, table: LeagueTable, places: list[RunoffPlace]) -> League:
+        agents = table.standings(table.names, table.planned)
+        records = {line_up: table.records[line_up] for line_up in table.planned}
+        seatings = len(records) * table.schedule.seatings
+        result = League(
+            hands=seatings * self._chosen.games,
+            agents=agents,
+            games=self._chosen.games,
+            seatings=seatings,
+            seed=self._seed,
+            players=table.players,
+            line_ups=len(records),
+            sampled=table.line_ups.is_sampled(table.names),
+            runoff=[place.name for place in places],
+            runoff_places=places,
+            cross_table=cross_table([line.name for line in agents], records, self._chosen.adjust),
+            disqualified=self._problems(),
+            hands_played=self._hands_played,
+            time_used=_time_used(table, self._bank_seconds(table.players)),
+            versions=record_standings(self._store, agents, self._entries.versions),
+        )
+        if self._directory:
+            settings = {
+                "players": table.players,
+                "line_ups": self._chosen.line_ups,
+            } | self._chosen.by_flag
+            write_league_files(
+                self._directory, result, settings | {"sandbox": bool(settings["sandbox"])}
+            )
+        return result
+
+
+def _time_used(table: LeagueTable, bank_seconds: float) -> dict[str, TimeUsed]:
+    rows: dict[str, list[Any]] = {name: [] for name in table.names}
+    for line_up, record in table.records.items():
+        for name, row in zip(line_up, record.bank.tolist(), strict=True):
+            rows[name].append(row)
+    return {
+        name: TimeUsed(
+            seconds=sum(used for used, _ in matches),
+            bank_seconds=bank_seconds * len(matches),
+            empty_banks=sum(used >= bank_seconds for used, _ in matches),
+            decisions_lost=int(sum(lost for _, lost in matches)),
+        )
+        for name, matches in rows.items()
+    }

@@ -1,0 +1,1 @@
+"""`tournament`: rank a field by its prizes in many sit-and-gos."""

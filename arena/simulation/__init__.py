@@ -1,0 +1,1 @@
+"""Plays one hand: agents, historians and their events, timers and batching."""

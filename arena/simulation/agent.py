@@ -1,0 +1,51 @@
+"""The base class of every player."""
+
+from typing import TYPE_CHECKING, Any, Self
+
+from arena.cards.rng import Rng
+from arena.game.actions import Action
+from arena.game.state import GameState
+from arena.simulation.class_name import ClassName
+from arena.simulation.historian import Historian
+
+
+class Agent:
+    """A player. Subclasses write `act`; they need not call `super().__init__()`."""
+
+    if TYPE_CHECKING:
+        name: str
+    else:
+        name = ClassName()
+
+    rng: Rng
+    """Has the methods of `random.Random`. The arena seeds it afresh for every hand."""
+
+    stateful: bool = False
+    """Set this if the agent learns across hands: each instance then plays many, in order."""
+
+    shared: Any = None
+    """What `open` returned: the same object for all of this agent's instances in a worker."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        agent = super().__new__(cls)
+        object.__setattr__(agent, "rng", Rng())  # also for a frozen dataclass
+        return agent
+
+    def __init__(self, name: str | None = None) -> None:
+        if name is not None:
+            self.name = name
+
+    async def act(self, hand_id: int, state: GameState) -> Action:
+        """Decide for the seat `state.to_act`."""
+        raise NotImplementedError(f"{type(self).__name__} must define `async def act`")
+
+    def historian(self) -> Historian | None:
+        """A historian to follow the hand for this agent. It is asked for before every hand."""
+        return None
+
+    async def open(self) -> Any:
+        """Called once per worker process to load a model or open a client: `self.shared`."""
+        return None
+
+    async def close(self) -> None:
+        """Release what `open` returned. It is called on the instance that ran `open`."""

@@ -1,0 +1,29 @@
+cimport cython
+from libc.stdint cimport uint64_t
+
+from arena.game.dealing cimport Cards
+from arena.simulation.decision_timer cimport DecisionTimer
+from arena.game.rules cimport Hand
+from arena.game.state cimport GameState
+
+
+@cython.final
+cdef class HoldemSimulation:
+    cdef readonly GameState state
+    cdef readonly tuple agents, historians
+    cdef readonly object seed, hand_id
+    cdef readonly list errors
+    cdef object deal
+    cdef bint hide_cards, strict
+    cdef DecisionTimer timer
+    cdef tuple numbers  # what the timer calls the agent in each seat
+    cdef tuple names  # by seat, or None to ask the agents
+    cdef Cards cards
+
+    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
+                    bint strict, hand_id) except -1
+    cdef int draw_cards(self, Hand* hand, uint64_t seed) except -1
+    cdef object seat_agents(self, uint64_t seed)
+    cdef object failure_of(self, error, bint suspended)
+    cdef object ask(self, int seat, GameState view, bint* suspended)
+    cdef int note_error(self, int seat, error) except -1

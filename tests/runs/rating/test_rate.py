@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from support import arena_json, run_arena
+from support.bot_sources import bot
+
+from arena import Agent, Call, Fold, GameState, InputError, rate
+from arena.runs.rating.preflop_habits import CHOICES, PreflopHabits
+from arena.runs.rating.result import SCALE_FILE
+
+QUICK = {"exploit_hands": 0, "aivat": False, "seed": 1, "workers": 0}
+
+
+class FoldsAces(Agent):
+    async def act(self, hand_id, state):
+        assert sum(map(bool, state.hands)) == 1
+        return Fold() if state.to_call and max(state.hole_cards).rank == 14 else Call()
+
+
+def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_path):
+    command = "rate", "@folding", "-n", "1.2k", "--no-aivat", "-s", 1, "--workers", 0
+    rating = arena_json(*command, "-o", tmp_path)
+    assert (rating["heads_up"]["hands"], rating["six_max"]["hands"]) == (1200, 1200)
+    assert -0.75 <= rating["heads_up"]["bb_per_hand"] < -0.5
+    assert -0.25 <= rating["six_max"]["real_bb_per_hand"] < -0.15
+    assert rating["exploit"]["mbb_per_hand"] == pytest.approx(750)
+    assert rating["errors"] == 0 < rating["seconds_per_decision"] <= rating["slowest_decision"]
+    assert json.loads((tmp_path / "results.json").read_text())["six_max"] == rating["six_max"]
+    assert 'href="six-max/report.html"' in (tmp_path / "report.html").read_text()
+    assert "Among five @pro" in (tmp_path / "six-max" / "report.html").read_text()
+
+
+def test_it_names_the_hands_that_are_played_unlike_pro():
+    rating = rate(FoldsAces, 3000, **QUICK)
+    (folds,) = [
+        each
+        for each in rating.heads_up.preflop_differences
+        if (each.position, each.situation, each.choice) == ("SB", "first in", "folds")
+    ]
+    assert len(folds.hands) == 6 and all(hand.startswith("A") for hand in folds.hands)
+    assert folds.percent == pytest.approx(100 * 198 / 1326, abs=3)
+    text = str(rating)
+    assert "> FoldsAces" in text and "@pot_control" in text and "Heads-up: it loses" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_the_big_blind_is_said_to_check_after_a_limp():
+    state = GameState([200, 200], small_blind=1, big_blind=2).deal("7c2d").deal("AsAd")
+    habits = PreflopHabits()
+    for _ in range(5):
+        habits.add(state.apply(Call()), CHOICES.index("calls"), [0, 0, 1])
+    (checks,) = habits.differences(4)
+    assert (checks.position, checks.situation, checks.choice) == ("BB", "after a limp", "checks")
+
+
+def test_few_hands_use_aivat_heads_up_and_say_so():
+    rating = rate(FoldsAces, 12, **QUICK | {"aivat": None})
+    assert rating.heads_up.aivat and not rating.six_max.aivat
+    assert "AIVAT took the luck out" in " ".join(str(rating).split())
+
+
+def test_a_bot_that_never_acts_gets_no_rating(tmp_path):
+    (tmp_path / "bot.py").write_text(bot("return None"))
+    flags = "-n", 12, "--exploit-hands", 0, "--workers", 0
+    said = run_arena("rate", tmp_path / "bot.py", *flags, status=1).stdout
+    assert "Heads-up: no rating" in said and "MyBot is not ranked" in said
+
+
+def test_a_stretch_without_effect_is_noted_once(capsys):
+    rate(FoldsAces, 12, stretch=100, **QUICK | {"exploit_hands": 4})
+    assert capsys.readouterr().err.count("--stretch has no effect") == 1
+
+
+def test_the_scale_was_measured_on_the_agents_as_they_are_now():
+    for name, saved in json.loads(SCALE_FILE.read_text()).items():
+        now = rate(name, 24, **QUICK)
+        sample = [now.heads_up.real_bb_per_hand, now.six_max.real_bb_per_hand]
+        assert sample == saved["sample"], "run benchmarks/rating_scale.py"
+
+
+@pytest.mark.parametrize("options", [{"hands": 5}, {"force": True}, {"exploit_hands": -1}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(InputError):
+        rate(FoldsAces, **options)
