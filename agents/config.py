@@ -1,7 +1,7 @@
 """What every agent's config is built on."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import deepcopy
 from enum import Enum
@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from arena.errors import InputError, did_you_mean
-from arena.game.stakes import Stakes
+from arena.game.stakes import MAX_SEATS, Stakes
 from arena.simulation.agent import Agent
 
 MAX_NAME_LENGTH = 200
@@ -54,6 +54,20 @@ def files_under(base: Path, names: Iterable[str]) -> list[Path]:
         inside = sorted(path.rglob("*")) if path.is_dir() else [path]
         found += [file for file in inside if file.is_file() and file.suffix != ".pyc"]
     return found
+
+
+def table_sizes_of(agent: Agent) -> list[int] | None:
+    """The numbers of seats that an agent declares that it plays, or None if it plays any."""
+    sizes = agent.table_sizes
+    if sizes is None:
+        return None
+    is_list = isinstance(sizes, Collection) and len(sizes) > 0
+    if is_list and all(size in range(2, MAX_SEATS + 1) for size in sizes):
+        return sorted({int(size) for size in sizes})
+    raise InputError(
+        f"table_sizes must list numbers of seats from 2 to {MAX_SEATS}, such as [2] or "
+        f"range(2, 7), not {sizes!r:.60}"
+    )
 
 
 Probability = Annotated[float, Field(ge=0, le=1)]
@@ -162,10 +176,6 @@ class AgentConfig(ConfigModel):
     def default_name(self, stem: str | None, agent: Agent) -> str:
         """The name to go by without one, given the stem of the config's file and an instance."""
         return stem or self.type
-
-    @property
-    def sees_all_cards(self) -> bool:
-        return False
 
     def files(self) -> list[Path]:
         """The files that the agent's play depends on."""

@@ -29,6 +29,7 @@ class CfrAgent(Agent):
     def __init__(self, search: Search, learn: bool) -> None:
         self.search = search
         self.stateful = learn
+        self.sees_all_cards = isinstance(search, OpenCardSearch)
         self.learner = OpponentLearner(search)
 
     async def act(self, hand_id: int, state: GameState) -> Action:
@@ -39,7 +40,7 @@ class CfrAgent(Agent):
         return self.rng.choices(actions, chances[:, bucket].tolist())[0]
 
     def range_strategy(self, state: GameState) -> RangeStrategy:
-        if isinstance(self.search, OpenCardSearch):
+        if self.sees_all_cards:
             raise InputError(f"{self.name} sees all cards, so it has no strategy for a range")
         decision = self.search.decide(state)
         return decision.actions, decision.by_combo()

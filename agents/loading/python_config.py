@@ -73,6 +73,7 @@ class PythonConfig(AgentConfig):
     target: str = Field(alias="class")
     params: dict[str, Any] = Field(default_factory=dict)
     needs: tuple[str, ...] = Field(default=(), alias="files")
+    sees_all_cards: bool = False
     _base: Path = PrivateAttr()
     _script: Path | None = PrivateAttr(None)
     _version: bot_files.Version | None = PrivateAttr(None)
@@ -111,7 +112,10 @@ class PythonConfig(AgentConfig):
         if not (inspect.isclass(found) and issubclass(found, Agent)):
             raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
         with self.own_imports():
-            return _construct(found, self.params, name)
+            agent = _construct(found, self.params, name)
+        if self.sees_all_cards:
+            object.__setattr__(agent, "sees_all_cards", True)  # also for a frozen dataclass
+        return agent
 
     def own_imports(self) -> AbstractContextManager[None]:
         return nullcontext() if self.isolation else bot_folder(self._folder()).entered()

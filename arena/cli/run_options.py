@@ -79,7 +79,7 @@ def _shared_flags(max_stack: int, stretch: int) -> dict[str, Any]:
         "stretch": _count(
             f"Games that one instance of a stateful agent plays. Default: up to {stretch:,}."
         ),
-        "hide_cards": _switch("--hide-cards", "Show each agent only its own hole cards."),
+        "hide_cards": _switch("--hide-cards/--open-cards", "Which hole cards agents are shown."),
         "act_timeout": _flag(str, "SECONDS|none", "The time for one decision. Default: 30."),
         "strict": _switch("--strict", "Stop at an agent's first error."),
         "check": _switch("--check", "Check the engine's invariants at every event (slow)."),

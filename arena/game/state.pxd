@@ -26,6 +26,7 @@ cdef class GameState:
     cdef uint64_t standings[MAX_BOARDS]
     cdef bint ranked  # whether `standings` has been worked out
     cdef bint unseen  # on a run's final state: no agent looked at any card
+    cdef readonly bint _hidden_hand_was_read  # by `hands`; it explains an agent's error
     cdef Hand hand
 
     cdef GameState copy(self)

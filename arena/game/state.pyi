@@ -168,6 +168,8 @@ class GameState:
     def pots(self) -> tuple[Pot, ...]:
         """The main pot and side pots that the chips put in so far would form."""
     @property
+    def _hidden_hand_was_read(self) -> bool: ...
+    @property
     def hands(self) -> tuple[tuple[Card, ...], ...]:
         """Hole cards by seat; `()` where hidden or not dealt."""
     @property

@@ -479,6 +479,10 @@ cdef class GameState:
 
     @property
     def hands(self):
+        cdef int seat
+        for seat in range(self.hand.seats):
+            if self.hand.dealt_in >> seat & 1 and self.hand.hole[seat][0] == UNKNOWN_CARD:
+                self._hidden_hand_was_read = True
         return tuple([self.cards_of(seat) for seat in range(self.hand.seats)])
 
     @property

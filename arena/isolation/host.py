@@ -11,7 +11,7 @@ from typing import Any
 
 from arena._util.resources import peak_memory
 from arena._util.text import without_surrogates
-from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
+from arena.agents.config import MAX_NAME_LENGTH, AgentConfig, table_sizes_of
 from arena.agents.loading.bot_files import describe_failure
 from arena.agents.loading.python_config import PythonConfig
 from arena.errors import InputError, RunError
@@ -79,6 +79,8 @@ def _profile(config: AgentConfig, max_memory: int) -> Profile:
         return Profile(
             name=without_surrogates(name),
             stateful=bool(agent.stateful),
+            sees_all_cards=bool(agent.sees_all_cards),
+            table_sizes=table_sizes_of(agent),
             has_historian=getattr(agent.historian, "__func__", None) is not Agent.historian,
             tables=int(max(_MIN_TABLES, min(by_time, by_memory, MAX_TABLES))),
         )

@@ -30,6 +30,8 @@ class Profile(BaseModel):
 
     name: str = Field(default="", max_length=1000)
     stateful: bool = False
+    sees_all_cards: bool = False
+    table_sizes: list[int] | None = Field(default=None, max_length=100)
     has_historian: bool = False
     is_base: bool = False  # another agent in its file derives from it
     tables: int = Field(default=MAX_TABLES, ge=1, le=MAX_TABLES)  # fewer if it is costly to build

@@ -33,6 +33,8 @@ class IsolatedBot:
     def proxy(self, config: AgentConfig) -> Agent:
         agent = (_ListeningProxy if self.profile.has_historian else _Proxy)(self, config)
         agent.stateful = self.profile.stateful
+        agent.sees_all_cards = self.profile.sees_all_cards
+        agent.table_sizes = self.profile.table_sizes
         return agent
 
 

@@ -51,7 +51,7 @@ class Advisers:
     def _job(self, name: str) -> HintJob:
         agent = self._agents[name]
         config = load_config(agent) if isinstance(agent, str) else agent
-        if config.sees_all_cards:
+        if config.build().sees_all_cards:
             raise InputError(f"{name} reads every seat's cards, so it cannot give a hint.")
         config.check_stakes(self._setup.stakes)
         return HintJob(config, self._setup.play_options.act_timeout)

@@ -39,7 +39,7 @@ def table_data(session: Session, listed: int) -> dict[str, Any]:
         "showCards": session.show_cards,
         "advisers": session.advisers.names,
         "notices": [
-            *(f"{bot.name} sees all cards." for bot in setup.configs if bot.sees_all_cards),
+            *setup.notices_of_open_cards(),
             *["The reloaded bots play from the next hand."] * bool(session.reloaded),
             *filter(None, [session.save_error]),
         ],

@@ -139,8 +139,15 @@ class Setup:
         self.stateful: list[int] = []  # this and the next two hold the numbers of agents
         self.always_folding: list[int] = []
         self.stating_range: list[int] = []
+        self.seeing_all_cards: list[str] = []
         for number, config in enumerate(configs):
             agent = config.build()
+            if agent.sees_all_cards:
+                if options.get("hide_cards"):
+                    raise InputError(
+                        f"{config.name} reads every seat's cards; it cannot play with --hide-cards"
+                    )
+                self.seeing_all_cards.append(str(config.name))
             self.stateful += [number] * bool(agent.stateful)
             self.always_folding += [number] * (type(agent) is FoldingAgent)
             # Not `HasRangeStrategy`, which imports NumPy. A class may set the method to None.
@@ -150,6 +157,11 @@ class Setup:
             whole_number("--stretch", self._stretch, 1, MAX_STRETCH)
             if not self.stateful:
                 note("--stretch has no effect, as no agent is stateful")
+
+    def notices_of_open_cards(self) -> list[str]:
+        if not self.play_options.hide_cards:
+            return ["Every agent sees all cards (--open-cards)."]
+        return [f"{name} sees all cards." for name in self.seeing_all_cards]
 
     def stretches(self, default: Stretches) -> Stretches | None:
         """How long an instance of a stateful agent lives, or None if there is no such agent."""

@@ -1,5 +1,6 @@
 """The base class of every player."""
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, Self
 
 from arena.cards.rng import Rng
@@ -22,6 +23,12 @@ class Agent:
 
     stateful: bool = False
     """Set this if the agent learns across hands: each instance then plays many, in order."""
+
+    sees_all_cards: bool = False
+    """Set this to be shown every seat's hole cards. The agent is then marked in every ranking."""
+
+    table_sizes: Collection[int] | None = None
+    """The numbers of seats that the agent plays, such as `[2]`. By default it plays them all."""
 
     shared: Any = None
     """What `open` returned: the same object for all of this agent's instances in a worker."""

@@ -13,6 +13,7 @@ from arena.simulation import events
 from arena.simulation.agent import Agent
 from arena.simulation.decision_timer import DecisionTimer
 from arena.simulation.events import Event
+from arena.simulation.hidden_cards import note_if_cards_were_hidden
 from arena.simulation.historian import Historian
 
 # The event types that each kind of step can give, in the order of rules.pxd and simulation.pyx.
@@ -47,19 +48,22 @@ class Listener(NamedTuple):
 
 
 class Dispatcher:
-    """In a run, `timer` times agents' own historians, and their errors join `errors`."""
+    """In a run, `timer` times agents' own historians, and their errors join `errors`.
+
+    `open_to` has a bit for each seat whose agent is shown all hole cards.
+    """
 
     def __init__(
         self,
         hand_id: int,
         historians: tuple[Historian, ...],
-        hide_cards: bool,
+        open_to: int,
         strict: bool,
         errors: list[tuple[int, BaseException]],
         timer: DecisionTimer | None,
         numbers: tuple[int, ...],
     ) -> None:
-        self.hand_id, self.hide_cards, self.strict = hand_id, hide_cards, strict
+        self.hand_id, self.open_to, self.strict = hand_id, open_to, strict
         self.errors, self.timer, self.numbers = errors, timer, numbers
         self.listeners: list[Listener] = []
         self.wanted_steps = 0
@@ -96,7 +100,7 @@ class Dispatcher:
                 if wanted is not None and type(event) not in wanted:
                     continue
                 view, told = state, event
-                if self.hide_cards and seat is not None:
+                if seat is not None and not self.open_to >> seat & 1:
                     view = state.seen_by(seat, showdown=getattr(historian, "sees_showdown", False))
                     if type(event) is events.HoleCards and event.seat != seat:
                         told = events.HoleCards(event.seat, ())
@@ -111,6 +115,8 @@ class Dispatcher:
                     self._failed(type(historian).__name__, seat, error)
 
     def _failed(self, name: str, owner: int | None, error: BaseException) -> None:
+        if owner is not None:
+            note_if_cards_were_hidden(error)
         if self.timer and owner is not None:
             error.add_note("This was in the agent's historian, which was dropped from the hand.")
             self.errors.append((owner, error))

@@ -11,7 +11,7 @@ class Historian:
     """The event types to be told, or None for all. Events that nobody wants are never built."""
 
     sees_showdown: bool = False
-    """Whether an agent's own historian sees the hands shown down, even under `hide_cards`."""
+    """Whether an agent's own historian sees the hands shown down."""
 
     def take_seat(self, seat: int) -> None:
         """Tells an agent's own historian where that agent sits, before a hand's first event."""

@@ -3,7 +3,7 @@ from libc.stdint cimport uint64_t
 
 from arena.game.dealing cimport Cards
 from arena.simulation.decision_timer cimport DecisionTimer
-from arena.game.rules cimport Hand
+from arena.game.rules cimport Hand, Seats
 from arena.game.state cimport GameState
 
 
@@ -14,13 +14,14 @@ cdef class HoldemSimulation:
     cdef readonly object seed, hand_id
     cdef readonly list errors
     cdef object deal
-    cdef bint hide_cards, strict
+    cdef Seats open_to  # the seats whose agents are shown all hole cards
+    cdef bint strict
     cdef DecisionTimer timer
     cdef tuple numbers  # what the timer calls the agent in each seat
     cdef tuple names  # by seat, or None to ask the agents
     cdef Cards cards
 
-    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
+    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, Seats open_to,
                     bint strict, hand_id) except -1
     cdef int draw_cards(self, Hand* hand, uint64_t seed) except -1
     cdef object seat_agents(self, uint64_t seed)

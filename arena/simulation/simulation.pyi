@@ -19,7 +19,7 @@ class HoldemSimulation:
         historians: Iterable[Historian] = (),
         seed: int | None = None,
         deal: Deal | None = None,
-        hide_cards: bool = False,
+        hide_cards: bool = True,
         strict: bool = False,
         hand_id: int | None = None,
     ) -> None: ...
@@ -46,10 +46,13 @@ def timed_hand(
     names: tuple[str, ...],
     historians: tuple[Historian, ...],
     seed: int,
-    hide_cards: bool,
+    open_to: int,
     strict: bool,
     hand_id: int,
     timer: DecisionTimer,
     numbers: tuple[int, ...],
 ) -> HoldemSimulation:
-    """A simulation whose decisions `timer` times, knowing each seat's agent by `numbers`."""
+    """A simulation whose decisions `timer` times, knowing each seat's agent by `numbers`.
+
+    `open_to` has a bit for each seat whose agent is shown all hole cards.
+    """

@@ -4,7 +4,8 @@ cimport cython
 from cpython.method cimport PyMethod_Check, PyMethod_GET_FUNCTION
 from cpython.ref cimport Py_DECREF, Py_INCREF, PyObject
 from cpython.tuple cimport PyTuple_New, PyTuple_SET_ITEM
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memcpy, memset
 
 from arena.cards.evaluator cimport checked_card
 from arena.cards.stream cimport Rng, child_seed, next_bits, seed_bits
@@ -14,7 +15,7 @@ from arena.game.dealing cimport (
     DEAL_BOARD, DEAL_HOLE, HAND_ID_STREAM, agent_stream, copy_known_cards, draw_missing_cards,
     known_cards, next_step,
 )
-from arena.game.rules cimport Hand, Move
+from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Hand, Move, Seats
 
 import inspect
 import logging
@@ -30,6 +31,7 @@ from arena.simulation import events
 from arena.simulation.agent import Agent
 from arena.game.deal import Deal, complete_from
 from arena.simulation.coroutines import resume
+from arena.simulation.hidden_cards import note_if_cards_were_hidden
 
 cdef extern from "Python.h":
     bint PyCoro_CheckExact(object)
@@ -41,6 +43,9 @@ cdef enum:  # the step before all others
 
 cdef enum:  # a bit for each step that is a decision
     DECISIONS = (2 << rules.RAISE) - (1 << rules.FOLD)
+
+cdef struct HoleCards:
+    uint8_t by_seat[MAX_SEATS][2]
 
 cdef type AGENT = Agent
 cdef object NO_HISTORIAN = Agent.historian
@@ -56,6 +61,24 @@ _gather_entropy()
 os.register_at_fork(after_in_child=_gather_entropy)
 
 
+cdef inline HoleCards hole_cards_of(const Hand* hand) noexcept:
+    cdef HoleCards cards
+    memcpy(cards.by_seat, hand.hole, sizeof(HoleCards))
+    return cards
+
+
+cdef inline void hide_others(GameState state, int seat) noexcept:
+    """Hide the cards in the state itself, which costs less than a copy for each decision."""
+    cdef uint8_t first = state.hand.hole[seat][0], second = state.hand.hole[seat][1]
+    memset(state.hand.hole, UNKNOWN_CARD, 2 * state.hand.seats)
+    state.hand.hole[seat][0], state.hand.hole[seat][1] = first, second
+    state._hidden_hand_was_read = False
+
+
+cdef inline void put_back(Hand* hand, const HoleCards* cards) noexcept:
+    memcpy(hand.hole, cards.by_seat, sizeof(HoleCards))
+
+
 async def _awaiting(awaitable):
     if not inspect.isawaitable(awaitable):
         raise TypeError(mistakes.not_awaitable(awaitable))
@@ -67,7 +90,7 @@ cdef class HoldemSimulation:
     """Plays one hand from any point in it: `final_state = await simulation.run()`."""
 
     def __init__(self, state, agents, *, historians=(), seed=None, deal=None,
-                 bint hide_cards=False, bint strict=False, hand_id=None):
+                 bint hide_cards=True, bint strict=False, hand_id=None):
         if self.state is not None:
             raise TypeError("a HoldemSimulation is set up only once")
         if not isinstance(state, GameState):
@@ -83,9 +106,13 @@ cdef class HoldemSimulation:
         if hand_id is None:
             hand_id = child_seed(seed_bits(seed), HAND_ID_STREAM) >> 11
         agents, historians = as_tuple(agents, "agents"), as_tuple(historians, "historians")
-        self.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
+        self.set_up(state, agents, historians, seed, 0, strict, hand_id)
+        cdef int seat
+        for seat in range(len(agents)):
+            if not hide_cards or agents[seat].sees_all_cards:
+                self.open_to |= 1 << seat
 
-    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, bint hide_cards,
+    cdef int set_up(self, GameState state, tuple agents, tuple historians, seed, Seats open_to,
                     bint strict, hand_id) except -1:
         if len(agents) != state.hand.seats:
             raise InputError(f"{len(agents)} agents for a table of {state.hand.seats} seats")
@@ -93,7 +120,7 @@ cdef class HoldemSimulation:
             if not isinstance(agent, AGENT):
                 raise InputTypeError(mistakes.not_an_instance(agent, Agent))
         self.state, self.agents, self.historians, self.seed = state, agents, historians, seed
-        self.hide_cards, self.strict, self.hand_id, self.errors = hide_cards, strict, hand_id, []
+        self.open_to, self.strict, self.hand_id, self.errors = open_to, strict, hand_id, []
         return 0
 
     cdef int draw_cards(self, Hand* hand, uint64_t seed) except -1:
@@ -130,6 +157,7 @@ cdef class HoldemSimulation:
 
     cdef int note_error(self, int seat, error) except -1:
         self.errors.append((seat, error))
+        note_if_cards_were_hidden(error)
         if self.timer is None:
             mistakes.note_if_never_opened(self.agents[seat], error)
         if self.strict or isinstance(error, RunError):
@@ -188,6 +216,7 @@ cdef class HoldemSimulation:
         cdef uint64_t seed = seed_bits(self.seed)
         cdef int step, seat = 0
         cdef Move move
+        cdef HoleCards dealt
         if self.errors:
             self.errors = []
         if state.seat_names is None:
@@ -203,7 +232,9 @@ cdef class HoldemSimulation:
         while True:
             if rules.awaits_action(hand):
                 seat, failure, action, suspended = hand.to_act, None, None, False
-                view = state.showing(1 << seat) if self.hide_cards else state
+                view, dealt = state, hole_cards_of(hand)
+                if not self.open_to >> seat & 1:
+                    hide_others(state, seat)
                 if not looked:
                     state.log.looked = False
                 try:
@@ -214,8 +245,9 @@ cdef class HoldemSimulation:
                     looked = looked or state.log.looked
                     # Copied only if somebody besides `state` and `view` could see it change.
                     # Copying always would cost simple agents a tenth of their speed.
-                    if Py_REFCNT(state) > 1 + (view is state) or wanted & DECISIONS:
+                    if Py_REFCNT(state) > 2 or wanted & DECISIONS:
                         state = state.copy()
+                    put_back(&state.hand, &dealt)
                     step = state.take_action(<Action>action)
                 except BaseException as error:
                     failure, looked = self.failure_of(error, suspended), True
@@ -224,6 +256,7 @@ cdef class HoldemSimulation:
                 if failure is not None:
                     self.note_error(seat, failure)
                     state = state.copy()
+                    put_back(&state.hand, &dealt)
                     step = state.take_action(None)
                 hand = &state.hand
                 if wanted >> step & 1:
@@ -242,10 +275,10 @@ cdef class HoldemSimulation:
 
 
 def timed_hand(GameState state not None, tuple agents not None, tuple names not None,
-               tuple historians not None, seed, bint hide_cards, bint strict, hand_id,
+               tuple historians not None, seed, Seats open_to, bint strict, hand_id,
                DecisionTimer timer, tuple numbers not None):
     cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
-    simulation.set_up(state, agents, historians, seed, hide_cards, strict, hand_id)
+    simulation.set_up(state, agents, historians, seed, open_to, strict, hand_id)
     simulation.timer, simulation.numbers, simulation.names = timer, numbers, names
     return simulation
 
@@ -268,7 +301,7 @@ cdef tuple as_tuple(items, str what):
 
 cdef object new_dispatcher(HoldemSimulation hand):
     return event_dispatch.Dispatcher(
-        hand.hand_id, hand.historians, hand.hide_cards, hand.strict, hand.errors, hand.timer,
+        hand.hand_id, hand.historians, hand.open_to, hand.strict, hand.errors, hand.timer,
         hand.numbers,
     )
 

@@ -21,7 +21,7 @@ DEFAULT_CONCURRENCY, MAX_CONCURRENCY = 32, 1_000_000
 class PlayOptions:
     """How agents are treated at the table."""
 
-    hide_cards: bool = False
+    hide_cards: bool = True  # except from an agent that declares `sees_all_cards`
     strict: bool = False
     check: bool = False
     act_timeout: float | None = 30
@@ -55,12 +55,6 @@ class Job(Generic[Result]):
         self.play_options = play_options or PlayOptions()
         if wanted := [config.isolation.tables for config in configs if config.isolation]:
             self.play_options = replace(self.play_options, default_tables=min(wanted))
-        for config in configs:
-            if config.sees_all_cards and self.play_options.hide_cards:
-                raise InputError(
-                    f'{config.name} has "hand_estimator": "known", which reads every seat\'s '
-                    "cards; it cannot play with --hide-cards"
-                )
 
     async def play(self, chunk: Any, runner: "TableRunner") -> Result:
         raise NotImplementedError

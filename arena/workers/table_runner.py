@@ -45,6 +45,9 @@ Hand: TypeAlias = tuple[GameState, Seating, int, int]
 Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
 """Takes a Hand's four parts, with the final state in place of the first."""
 
+Seated: TypeAlias = tuple[tuple[Agent, ...], tuple[str, ...], int]
+"""Each seat's agent, each seat's name, and a bit for each seat that is shown all hole cards."""
+
 HEARTBEAT_BYTES = 16  # the two words that a DecisionTimer writes
 MAX_SEATINGS_KEPT = 2000
 
@@ -59,7 +62,7 @@ def describe_error(error: BaseException) -> str:
     if isinstance(error, ReportedError):
         return str(error.args[0])
     report = traceback.TracebackException.from_exception(error)
-    packages = ("env", "game", "isolation", "workers")
+    packages = ("env", "game", "isolation", "simulation", "workers")
     ours = tuple(str(Path(__file__).parents[1] / part) for part in packages)
     ours += tuple(f"arena/{part}/" for part in packages)  # as compiled modules name their files
     ours += (str(Path(arena.agents.__file__).with_name("remote")),)
@@ -91,6 +94,7 @@ class TableRunner:
         self._heartbeat = heartbeat
         self._timer = DecisionTimer(heartbeat, None, self._wait)
         self._opened: dict[int, tuple[Agent, Any]] = {}
+        self._shown_all_cards: set[int] = set()
         self._idle: list[Table] = []
         self._faults: dict[int, Fault] = {}
         self._overlapped = self._batched = False
@@ -116,6 +120,9 @@ class TableRunner:
         for number, config in enumerate(self.job.configs):
             with self._loading(number), config.own_imports():
                 agent = config.build()
+                # Read once, as the run did for its ranking, so that no agent can turn it on later.
+                if agent.sees_all_cards or not self.play_options.hide_cards:
+                    self._shown_all_cards.add(number)
                 self._opened[number] = agent, await agent.open()
                 if self._opened[number][1] is not None:
                     object.__setattr__(agent, "shared", self._opened[number][1])
@@ -272,12 +279,11 @@ class Table:
         self.runner = runner
         self.timer = DecisionTimer(runner._heartbeat, runner.play_options.act_timeout, runner._wait)
         self.stateless: dict[tuple[int, int], Agent] = {}  # by agent, and its copy at the table
-        self.seated: dict[Seating, tuple[tuple[Agent, ...], tuple[str, ...]]] = {}
+        self.seated: dict[Seating, Seated] = {}
         self.has_learners = False
 
-    def seat(self, seating: Seating) -> tuple[tuple[Agent, ...], tuple[str, ...]]:
-        """Each seat's agent, and its name."""
-        agents = []
+    def seat(self, seating: Seating) -> Seated:
+        agents, open_to = [], 0
         for seat, number in enumerate(seating):
             key = number, seating[:seat].count(number)
             agent = self.stateless[key] if key in self.stateless else self.runner._new_seat(number)
@@ -286,11 +292,13 @@ class Table:
             else:
                 self.stateless[key] = agent
             agents.append(agent)
+            if number in self.runner._shown_all_cards:
+                open_to |= 1 << seat
         if len(self.seated) >= MAX_SEATINGS_KEPT and not self.has_learners:
             self.seated.clear()
         self.runner.job.on_seated(self, seating, agents)
         names = self.runner.job.names
-        self.seated[seating] = tuple(agents), tuple([names[number] for number in seating])
+        self.seated[seating] = tuple(agents), tuple([names[number] for number in seating]), open_to
         return self.seated[seating]
 
     def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
@@ -304,14 +312,14 @@ class Table:
             self.seated.clear()
             self.has_learners = False
         seated, timer, play_options = self.seated, self.timer, self.runner.play_options
-        hide_cards, strict = play_options.hide_cards, play_options.strict
+        strict = play_options.strict
         in_turn = self.runner._run_in_turn if self.runner._gates else None
         checker = _Checker() if play_options.check else None
         watchers = (*historians, checker) if checker else tuple(historians)
         for state, seating, hand_id, seed in session:
-            agents, names = seated.get(seating) or self.seat(seating)
+            agents, names, open_to = seated.get(seating) or self.seat(seating)
             simulation = timed_hand(
-                state, agents, names, watchers, seed, hide_cards, strict, hand_id, timer, seating
+                state, agents, names, watchers, seed, open_to, strict, hand_id, timer, seating
             )
             try:
                 final = await (in_turn(simulation, seating) if in_turn else simulation.run())

@@ -39,7 +39,7 @@ def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path 
         try:
             config = reader.load()
             config.check_stakes(stakes)
-            if config.sees_all_cards:
+            if config.build().sees_all_cards:
                 return "it reads every seat's cards"
             return config, digest_of([fingerprint(config), reader.data_digest(config)])
         except SandboxError:

@@ -58,9 +58,7 @@ class Rating:
 
     def __str__(self) -> str:
         """What the command prints."""
-        text: str = resolve_name("arena.runs.rating.report:rating_text")(
-            self
-        )
+        text: str = resolve_name("arena.runs.rating.report:rating_text")(self)
         return text
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:

@@ -80,8 +80,7 @@ class ScoredRun(Run[Result]):
             self.report_cells.merge(counted.report_cells)
 
     def _ledger_fields(self) -> dict[str, Any]:
-        peekers = [config.name or "" for config in self.setup.configs if config.sees_all_cards]
-        lines = self.totals.standings(self.setup.names, peekers)
+        lines = self.totals.standings(self.setup.names, self.setup.seeing_all_cards)
         return {
             "hands": self.totals.games * self.schedule.seatings,
             "agents": [replace(line, file=self._namesake_files.get(line.name)) for line in lines],

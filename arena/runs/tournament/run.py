@@ -221,7 +221,7 @@ class TournamentRun(Run[TournamentStandings]):
             ).save(self.directory[CHECKPOINT].path)
 
     def result(self) -> TournamentStandings:
-        peekers = [str(config.name) for config in self.setup.configs if config.sees_all_cards]
+        peekers = self.setup.seeing_all_cards
         return TournamentStandings(
             tournaments=self.totals.tournaments,
             hands=self.totals.hands,

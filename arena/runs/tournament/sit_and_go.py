@@ -44,7 +44,7 @@ class Tournament:
         max_raises: int | None = 3,
         historians: Iterable[Historian] = (),
         seed: int | None = None,
-        hide_cards: bool = False,
+        hide_cards: bool = True,
         strict: bool = False,
     ) -> None:
         for name, items in (("agents", agents), ("historians", historians)):
