@@ -17,6 +17,7 @@ from weakref import WeakKeyDictionary
 
 from arena.agents.loading.import_isolation import bot_folder, import_roots, names_in
 from arena.agents.loading.import_scan import imported_names, syntax_nodes
+from arena.agents.loading.own_code import own_frame
 from arena.errors import InputError, RunError
 from arena.simulation.agent import Agent
 
@@ -44,13 +45,8 @@ sources: WeakKeyDictionary[type, tuple[Path, Version]] = WeakKeyDictionary()
 
 def describe_failure(error: BaseException) -> str:
     """An error in a user's code, with the last of their lines that it passed through."""
-    ours = (str(Path(__file__).parents[1]), "<frozen", str(Path(importlib.__file__).parent))
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if not frame.filename.startswith(ours)
-    ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    frame = own_frame(traceback.extract_tb(error.__traceback__))
+    place = f" ({Path(frame.filename).name}, line {frame.lineno})" if frame else ""
     return f"{type(error).__name__}: {error}{place}"
 
 

@@ -188,8 +188,10 @@ class Player:
 
     def _fail(self, number: int, error: BaseException) -> None:
         stops_run = isinstance(error, RunError)
-        text = (str(error) if stops_run else describe_error(error))[-MAX_ERROR_CHARACTERS:]
-        text = without_surrogates(text)
+        text = without_surrogates(str(error) if stops_run else describe_error(error))
+        if len(text) > MAX_ERROR_CHARACTERS:  # the start too, or a long message hides the frames
+            half = MAX_ERROR_CHARACTERS // 2 - 1
+            text = f"{text[:half]}…{text[-half:]}"
         self._failures.append(Failure(instance=number, text=text, stops_run=stops_run))
 
 

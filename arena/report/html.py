@@ -8,6 +8,7 @@ import numpy as np
 from arena.cards.ranges import CLASSES
 from arena.game.records import POSITIONS
 from arena.report import sentences, tables
+from arena.report.failures import Failure
 from arena.report.history_facts import HistoryFacts
 from arena.report.profiles import profile
 from arena.report.replays import Replays, script_json
@@ -36,11 +37,12 @@ def render_html(
     settings: Mapping[str, object],
     subjects: Sequence[str] = (),
     history: HistoryFacts | None = None,
+    failures: Mapping[str, Failure] | None = None,
 ) -> str:
     """The page. `names` gives the order of the agents in `curves` and `cells`.
 
     `subjects` are the last to be cut from a large field, and the page opens on the first of them.
-    `history` is given for hands that were read from files.
+    `history` is given for hands that were read from files. `failures` has each agent's first.
     """
     numbers = {name: number for number, name in enumerate(names)}
     listed = _cut(ledger.agents, MAX_LISTED, subjects)
@@ -77,6 +79,7 @@ def render_html(
         subject=subject,
         subjects=subjects,
         history=history,
+        failures=failures or {},
         settings=list(settings.items())[:MAX_SETTINGS],
         ledger=ledger,
         listed=listed,

@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import jinja2
 
-from arena.display.console import as_text
+from arena.display.console import as_text, counted
 
 
 def template(name: str, package: str = "arena.report") -> jinja2.Template:
@@ -30,6 +30,8 @@ def template(name: str, package: str = "arena.report") -> jinja2.Template:
         signed=lambda value: _figure(value, "+"),
         brief=lambda value: _figure(value, "+", most_digits=2),
         count="{:,}".format,
+        counted=counted,
+        lines=lambda text: as_text(text, keep="\n"),
     )
     return environment.get_template(name)
 

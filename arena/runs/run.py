@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from arena.agents.loading.field import files_read_by
 from arena.display.console import Progress, note, progress
 from arena.errors import RunError
+from arena.report.failures import FirstFailures
 from arena.runs.replay_job import ReplayJob
 from arena.runs.schedule import Schedule
 from arena.runs.setup import Setup
@@ -26,6 +27,7 @@ class Run(Generic[Result]):
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.replay_hint: Callable[[int], str] = lambda _: f"The run's seed is {setup.seed}."
+        self.failures = FirstFailures()
         self._blamed: set[str] = set()
         self._progress: Progress | None = None
         self._hands_played = 0
@@ -85,6 +87,7 @@ class Run(Generic[Result]):
             yield stack.enter_context(closing(backend))
 
     def _on_chunk(self, played: ChunkResult[Any], hands: int) -> None:
+        self.failures.add(played.faults)
         for fault in played.faults:
             self._show(fault)
         if played.unseeded and not self._warned_of_seed:

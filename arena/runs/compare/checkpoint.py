@@ -1,6 +1,6 @@
 """The file from which `compare --resume` goes on, and the steps that update an old one."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from arena._util.archive import Archive, Arrays, open_archive, write_archive
 from arena.errors import InputError
+from arena.report.failures import FirstFailures
 from arena.runs.compare.old_examples import upgrade_examples
 from arena.runs.stretches import LONG
 from arena.stats import tally
@@ -37,6 +38,7 @@ class Checkpoint:
     # If the run's end cut a stretch short, the progress before it, from which a longer run goes on.
     before_last_stretch: Progress | None = None
     first_version: int = VERSION  # of the file, when the run began
+    failures: FirstFailures = field(default_factory=FirstFailures)
 
     @property
     def finished(self) -> bool:
@@ -46,6 +48,7 @@ class Checkpoint:
         header = {"format": FORMAT, "version": VERSION, "finished": self.finished}
         header |= {"settings": self.settings, "agents": self.agents}
         header |= {"act_timeouts": self.act_timeouts, "first_version": self.first_version}
+        header |= {"failures": self.failures.to_json()}
         parts = dict(zip(_PARTS, (*self.progress, *(self.before_last_stretch or ())), strict=False))
         arrays = {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
         write_archive(path, header, arrays, compress=True, quickly=True)
@@ -105,8 +108,10 @@ def _read(archive: Archive) -> Checkpoint:
     timeouts = [(int(game), seconds) for game, seconds in header.get("act_timeouts", ())]
     before = Progress(*earlier) if earlier[0] else None
     first = int(header.get("first_version", archive.version))
+    progress = Progress(totals, report)
+    failures = FirstFailures.from_json(header.get("failures", {}))
     return Checkpoint(
-        header["settings"], header["agents"], timeouts, Progress(totals, report), before, first
+        header["settings"], header["agents"], timeouts, progress, before, first, failures
     )
 
 

@@ -125,6 +125,7 @@ class CompareRun(SavingRun[Comparison]):
         if not self.schedule.stateful:
             saved = replace(saved, settings=saved.settings | {"stretch": None})
         refuse_if_changed(self.directory, saved.changes_in(self.settings, self._fingerprints))
+        self.failures = saved.failures
         progress: Progress | None = saved.progress
         self._games_saved = played = saved.progress.games
         searches = any(config.type.startswith("cfr_") for config in self.setup.configs)
@@ -172,6 +173,7 @@ class CompareRun(SavingRun[Comparison]):
                 self._progress_now(),
                 self._before_last_stretch,
                 self._first_version,
+                self.failures,
             ).save(self.directory[CHECKPOINT].path)
             # By the quicker of two saves, so that one stall of the disk does not delay the next.
             before, self._save_took = self._save_took, time.monotonic() - started

@@ -10,6 +10,7 @@ from typing import Any
 from arena._util import output_kinds
 from arena._util.outputs import OutputDirectory, refuse_if_read
 from arena.errors import InputError
+from arena.report.failures import Failure
 from arena.runs.directory import (
     MARKDOWN,
     REPORT,
@@ -50,11 +51,14 @@ def protect_entries(directory: OutputDirectory, files: list[Path]) -> None:
 
 
 def write_league_files(
-    directory: OutputDirectory, result: League, settings: Mapping[str, Any]
+    directory: OutputDirectory,
+    result: League,
+    settings: Mapping[str, Any],
+    failures: Mapping[str, Failure],
 ) -> None:
     """Only results.json has the seed, so that the others can be published between runs."""
     from arena.runs.league.report import league_html, league_markdown
 
     write_results(directory, {"league": True} | asdict(result) | {"settings": settings})
     directory[MARKDOWN].write(league_markdown(result, settings).encode())
-    directory[REPORT].write(league_html(result, settings).encode())
+    directory[REPORT].write(league_html(result, settings, failures).encode())

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from arena.display.console import as_text, counted
 from arena.report import sentences, tables
+from arena.report.failures import Failure, publishable
 from arena.report.ledger import WIDTH, table_lines
 from arena.report.markdown import markdown_page
 from arena.report.tables import Section, Table, margin, signed
@@ -141,18 +142,28 @@ def check_text(checked: EntryCheck) -> str:
     return "\n".join([*lines, *_listed("Would be disqualified", checked.disqualified)])
 
 
+def _for_publishing(league: League) -> League:
+    problems = [Problem(each.name, publishable(each.cause)) for each in league.disqualified]
+    return replace(league, disqualified=problems)
+
+
 def league_markdown(league: League, settings: Mapping[str, object]) -> str:
+    league = _for_publishing(league)
     said = [f"{_heading(league)}.", _verdict(league), *_remarks(league)]
     said += [f"Disqualified: {each.name}. Cause: {each.cause}" for each in league.disqualified]
     return markdown_page("League", said, _sections(league, cross_table=True), settings)
 
 
-def league_html(league: League, settings: Mapping[str, object]) -> str:
+def league_html(
+    league: League, settings: Mapping[str, object], failures: Mapping[str, Failure]
+) -> str:
+    league = _for_publishing(league)
     ends = [0.0, *(end for line in league.agents for end in line.interval or [line.rate])]
     rates = [abs(rate) for row in league.cross_table.values() for rate in row.values()]
     return template("league.html.j2", "arena.runs.league").render(
         league=league,
         settings=settings,
+        failures=failures,
         heading=_heading(league),
         verdict=_verdict(league),
         remarks=list(_remarks(league)),

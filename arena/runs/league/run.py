@@ -15,6 +15,7 @@ from arena.agents.loading.field import Field, files_read_by, load_config
 from arena.display.console import Progress, note, progress
 from arena.errors import InputError
 from arena.isolation.proxy import isolation_of
+from arena.report.failures import Failure, FirstFailures
 from arena.runs.isolating import bot_logs, long_seed
 from arena.runs.league.entries import digest_of, load_entries
 from arena.runs.league.files import (
@@ -34,7 +35,7 @@ from arena.runs.league.totals import LineUp, cross_table
 from arena.runs.setup import USUAL_PLAYERS
 from arena.stats import tally
 from arena.workers.backends import Backend, open_backend
-from arena.workers.job import ChunkResult
+from arena.workers.job import ChunkResult, Fault
 
 MAX_MATCHES = 200_000
 MAX_LOSSES = 3  # of a bot's process, after which it is disqualified
@@ -216,6 +217,8 @@ class LeagueRun:
 
         def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
             assert outcome.record
+            if outcome.faults:  # first, so that no stored match lacks them
+                self._store.put("failures", {self._key(line_up): _publishable(outcome.faults)})
             self._store.put_match(self._key(line_up), outcome.record)
             table.records[line_up] = outcome.record
             self._hands_played += hands
@@ -325,10 +328,27 @@ class LeagueRun:
                 "players": table.players,
                 "line_ups": self._chosen.line_ups,
             } | self._chosen.by_flag
-            write_league_files(
-                self._directory, result, settings | {"sandbox": bool(settings["sandbox"])}
-            )
+            settings["sandbox"] = bool(settings["sandbox"])
+            write_league_files(self._directory, result, settings, self._failures(table))
         return result
+
+    def _failures(self, table: LeagueTable) -> FirstFailures:
+        """Each entry's failure in the first match that had one, or else in its trial."""
+        failures = FirstFailures()
+        for name in table.names:
+            if warning := self._trial_of(name):
+                failures[name] = Failure.for_publishing(warning)
+        for line_up in sorted(table.planned, reverse=True):
+            if table.records[line_up].counts[:, tally.ERRORS].any():
+                saved = self._store.get("failures", self._key(line_up))
+                failures.update(FirstFailures.from_json(saved or {}))
+        return failures
+
+
+def _publishable(faults: list[Fault]) -> dict[str, Any]:
+    """As it is stored: a later run's environment may not say what was secret in this one."""
+    failures = {fault.agent: Failure.for_publishing(fault.traceback) for fault in faults}
+    return FirstFailures(failures).to_json()
 
 
 def _time_used(table: LeagueTable, bank_seconds: float) -> dict[str, TimeUsed]:

@@ -8,6 +8,7 @@ from rich.cells import set_cell_size
 
 from arena.display.console import as_text, counted
 from arena.report import sentences
+from arena.report.failures import Failure
 from arena.report.ledger import WIDTH
 from arena.runs.rating.result import Rating, Reference, TableRating, WinRate
 
@@ -128,13 +129,15 @@ def rating_text(rating: Rating) -> str:
     return "\n".join(lines)
 
 
-def render_rating(rating: Rating) -> str:
+def render_rating(rating: Rating, failure: Failure | None) -> str:
     from arena.report.templates import template
 
     played = tables(rating).items()
     return template("rating.html.j2", "arena.runs.rating").render(
         title=heading(rating),
         rows=rows(rating),
+        name=rating.name,
+        failure=failure,
         tables=[
             (name, table_remarks(name, each), preflop_remarks(name, each)) for name, each in played
         ],

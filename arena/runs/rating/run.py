@@ -11,6 +11,7 @@ from arena.agents.loading.field import Source, load_config, with_distinct_names
 from arena.display.console import note
 from arena.errors import InputError
 from arena.report import sentences
+from arena.report.failures import Failure
 from arena.runs.directory import (
     REPORT,
     RESULT_FILES,
@@ -135,7 +136,15 @@ class RateRun(Run[Rating]):
         with self._outputs, uninterrupted():
             if self._directory and (rating := self.result()).heads_up:
                 write_results(self._directory, rating.to_dict())
-                self._directory[REPORT].write(render_rating(rating).encode())
+                self._directory[REPORT].write(render_rating(rating, self._failure()).encode())
+
+    def _failure(self) -> Failure | None:
+        """The bot's first failure, in the first part of the run that had one."""
+        name = self.setup.names[BOT]
+        for part in (*self._tables, self._exploit):
+            if part and name in part.failures:
+                return part.failures[name]
+        return None
 
 
 class _TableRun(ScoredRun[Comparison]):

@@ -135,6 +135,7 @@ class ScoredRun(Run[Result]):
             cells=self.report_cells,
             settings=settings,
             subjects=self._subjects(),
+            failures=self.failures,
         )
         directory[REPORT].write(report.encode())
 

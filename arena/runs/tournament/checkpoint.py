@@ -7,6 +7,7 @@ import numpy as np
 
 from arena._util.archive import Arrays, open_archive, write_archive
 from arena.errors import InputError
+from arena.report.failures import FirstFailures
 
 FORMAT, VERSION = "holdem-arena tournament checkpoint", 1
 
@@ -17,6 +18,7 @@ class TournamentCheckpoint(NamedTuple):
     saves_hands: bool
     totals: Arrays  # of PrizeTotals
     sample: list[tuple[float, ...]]  # the first tournament's stacks after each hand
+    failures: FirstFailures
 
     @property
     def tournaments(self) -> int:
@@ -25,6 +27,7 @@ class TournamentCheckpoint(NamedTuple):
     def save(self, path: Path) -> None:
         header = {"format": FORMAT, "version": VERSION, "settings": self.settings}
         header |= {"agents": self.agents, "saves_hands": self.saves_hands}
+        header |= {"failures": self.failures.to_json()}
         write_archive(path, header, {**self.totals, "sample": np.array(self.sample)})
 
     @classmethod
@@ -34,8 +37,8 @@ class TournamentCheckpoint(NamedTuple):
                 header = archive.header
                 totals = {name: archive.array(name) for name in ("rows", "at")}
                 sample = [*map(tuple, archive.array("sample").tolist())]
-                return cls(
-                    header["settings"], header["agents"], header["saves_hands"], totals, sample
-                )
+                failures = FirstFailures.from_json(header.get("failures", {}))
+                settings, agents = header["settings"], header["agents"]
+                return cls(settings, agents, header["saves_hands"], totals, sample, failures)
         except InputError as error:
             raise InputError(f"{error}; --force starts over") from None

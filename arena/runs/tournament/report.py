@@ -7,6 +7,7 @@ from rich.console import Console, Group
 from rich.text import Text
 
 from arena.display.console import as_text, console, counted
+from arena.report.failures import Failure
 from arena.report.ledger import WIDTH, plain_text, table_lines
 from arena.report.markdown import markdown_page
 from arena.report.sentences import separation
@@ -100,6 +101,7 @@ def render_html(
     rules: TournamentRules,
     seated: Sequence[str],
     sample: Sequence[Sequence[float]],
+    failures: Mapping[str, Failure],
 ) -> str:
     """`sample` has the stacks of the agents in `seated` after each hand of one tournament."""
     from arena.report.replays import script_json
@@ -125,6 +127,7 @@ def render_html(
         remarks=remarks(result)[:MAX_LISTED],
         result=result,
         listed=listed,
+        failures=failures,
         ranks=ranks,
         colours={name: colour for colour, name in enumerate(charted)},
         top=max(line.ci95[1] for line in listed if line.ci95),

@@ -181,6 +181,7 @@ class TournamentRun(Run[TournamentStandings]):
         except (KeyError, ValueError):
             raise InputError(f"{directory[CHECKPOINT].name}: damaged") from None
         self._sample = saved.sample
+        self.failures = saved.failures
 
     def _job(self) -> TournamentJob:
         setup, encoder = self.setup, self._hands.writer.encoder if self._hands else None
@@ -205,10 +206,10 @@ class TournamentRun(Run[TournamentStandings]):
                     for outcome in outcomes:
                         self.totals.add(outcome)
                     self._sample = sample or self._sample
+                    self._on_chunk(played, len(outcomes))
                     if time.monotonic() >= save_at:
                         self._save()
                         save_at = time.monotonic() + CHECKPOINT_SECONDS
-                self._on_chunk(played, len(outcomes))
 
     def _save(self) -> None:
         if self.directory:
@@ -218,6 +219,7 @@ class TournamentRun(Run[TournamentStandings]):
                 self._hands is not None,
                 self.totals.to_arrays(),
                 self._sample,
+                self.failures,
             ).save(self.directory[CHECKPOINT].path)
 
     def result(self) -> TournamentStandings:
@@ -250,7 +252,9 @@ class TournamentRun(Run[TournamentStandings]):
         del settings["blinds"]
         directory[MARKDOWN].write(tournaments.render_markdown(result, settings).encode())
         seated = [self.setup.names[agent] for agent in self._job().tournaments.table(SAMPLE)[0]]
-        page = tournaments.render_html(result, settings, self.rules, seated, self._sample)
+        page = tournaments.render_html(
+            result, settings, self.rules, seated, self._sample, self.failures
+        )
         directory[REPORT].write(page.encode())
 
 
