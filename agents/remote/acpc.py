@@ -8,9 +8,10 @@ from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, PrivateAttr, field_validator
 
-from arena.agents.config import AgentConfig, ConfigModel, base_directory, files_under
+from arena.agents.config import ConfigModel, base_directory, files_under
 from arena.agents.remote.acpc_dealer import AcpcAgent, BotPool
 from arena.agents.remote.acpc_protocol import Game, raise_limit
+from arena.agents.remote.program import ProgramConfig
 from arena.cards.rng import Rng
 from arena.errors import InputError
 from arena.game.stakes import Stakes
@@ -28,7 +29,7 @@ class BuiltInGame(ConfigModel):
     max_raises: int | None = Field(default=None, ge=0)
 
 
-class AcpcConfig(AgentConfig):
+class AcpcConfig(ProgramConfig):
     type: Literal["acpc"] = "acpc"
     command: tuple[str, ...] = Field(min_length=1)
     game: BuiltInGame | None = None
@@ -58,7 +59,9 @@ class AcpcConfig(AgentConfig):
             where = f"from {self._base}" if os.sep in program else "on the PATH"
             raise InputError(f'command: found no executable "{program}" {where}')
         files_under(self._base, self.needs)
-        pool = BotPool(self.command, self._base, self.start_timeout, self.max_restarts)
+        pool = BotPool(
+            self.command, self._base, self._policy, self.start_timeout, self.max_restarts
+        )
         return AcpcAgent(pool, self._game_at)
 
     def _game_at(self, state: GameState) -> Game:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from arena.agents.remote.acpc_process import BotError, BotProcess
 from arena.agents.remote.acpc_protocol import Game, match_state, read_action
+from arena.confinement.policy import Policy
 from arena.errors import RunError
 from arena.game.actions import Action
 from arena.game.state import GameState
@@ -18,9 +19,14 @@ class BotPool:
     """One bot's processes in a worker. Each plays one whole hand after another."""
 
     def __init__(
-        self, command: Sequence[str], folder: Path, start_timeout: float, max_restarts: int
+        self,
+        command: Sequence[str],
+        folder: Path,
+        policy: Policy | None,
+        start_timeout: float,
+        max_restarts: int,
     ) -> None:
-        self._command, self._folder = command, folder
+        self._command, self._folder, self._policy = command, folder, policy
         self._start_timeout, self._max_restarts = start_timeout, max_restarts
         self._idle: list[BotProcess] = []
         self._running: set[BotProcess] = set()
@@ -40,7 +46,7 @@ class BotPool:
             )
         bot = BotProcess(game)
         try:
-            await bot.start(self._command, self._folder, self._start_timeout)
+            await bot.start(self._command, self._folder, self._policy, self._start_timeout)
         except BotError as error:
             raise RunError(f"{name} could not start: {error}") from None
         self._running.add(bot)

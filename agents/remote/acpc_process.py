@@ -13,6 +13,8 @@ import anyio
 import psutil
 
 from arena.agents.remote.acpc_protocol import ACTION, Game, read_reply
+from arena.confinement.policy import Policy
+from arena.confinement.programs import start_program
 from arena.simulation.timeouts import within
 
 HOST = "127.0.0.1"
@@ -59,21 +61,27 @@ class BotProcess:
         self._last_sent = ""
         self.last_ignored = ""  # a line since the last state that was no answer to it
 
-    async def start(self, command: Sequence[str], folder: Path, seconds: float) -> None:
+    async def start(
+        self, command: Sequence[str], folder: Path, policy: Policy | None, seconds: float
+    ) -> None:
         """Run the command and wait for its greeting. If that fails, nothing is left running."""
         self._game_file = tempfile.NamedTemporaryFile("w", suffix=".game")  # noqa: SIM115
         self._game_file.write(self.game.definition())
         self._game_file.flush()
         with socket.create_server((HOST, 0)) as listener:
-            port = str(listener.getsockname()[1])
+            port = listener.getsockname()[1]
+            if policy:
+                policy = policy._replace(
+                    readable=[*policy.readable, self._game_file.name], port=port
+                )
             words = [
                 word.replace("{host}", HOST)
-                .replace("{port}", port)
+                .replace("{port}", str(port))
                 .replace("{game}", self._game_file.name)
                 for word in command
             ]
             try:
-                process = subprocess.Popen(words, cwd=folder, stdin=subprocess.DEVNULL, stdout=2)
+                process = start_program(words, folder, policy, stdin=subprocess.DEVNULL, stdout=2)
             except OSError as error:
                 raise BotError(f"cannot run {command[0]}: {error.strerror}") from None
             self._tree, connections = _ProcessTree(process), list[socket.socket]()

@@ -83,11 +83,15 @@ class HttpConfig(AgentConfig):
                 )
         return headers
 
+    def variables(self) -> list[str]:
+        """The environment variables that its headers name."""
+        return [name for value in self.headers.values() for name in _VARIABLE.findall(value)]
+
     def make(self) -> Agent:
         endpoint = Endpoint(
             self.url,
             {name: _filled_in(name, value) for name, value in self.headers.items()},
-            has_secrets=any(map(_VARIABLE.search, self.headers.values())),
+            has_secrets=bool(self.variables()),
             timeout=self.timeout,
             retries=self.retries,
             max_reply_bytes=self.max_reply_bytes,

@@ -44,6 +44,13 @@ def league(
         float, typer.Option(metavar="SECONDS", help="Each bot's time per 1,000 hands.")
     ] = 60,
     sandbox: Sandbox = None,
+    no_sandbox: Annotated[
+        bool,
+        typer.Option("--no-sandbox", help="Do not confine the entries: they get all your rights."),
+    ] = False,
+    allow_remote: Annotated[
+        bool, typer.Option("--allow-remote", help="Let http entries play, over the network.")
+    ] = False,
     max_memory: MaxMemory = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Only check the entries. Exits with 1 on a problem.")
@@ -54,7 +61,7 @@ def league(
     *,
     options: Any,
 ) -> None:
-    """Rank strangers' bots, each isolated. Run it again for new or changed entries."""
+    """Rank strangers' bots, each confined. Run it again for new or changed entries."""
     from arena.display.console import note_saved_report, print_json
     from arena.runs.directory import REPORT
     from arena.runs.league.report import check_text, league_text
@@ -63,6 +70,7 @@ def league(
     options |= {"num_games": num_games, "players": players, "line_ups": line_ups}
     options |= {"time_bank": time_bank, "adjust": adjust, "force": force, "output_dir": output_dir}
     options |= {"sandbox": sandbox, "max_memory": max_memory}
+    options |= {"no_sandbox": no_sandbox, "allow_remote": allow_remote}
     if dry_run:
         checked = play(field, dry_run=True, **options)
         print_json(asdict(checked)) if as_json else print(check_text(checked))

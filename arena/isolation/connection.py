@@ -8,12 +8,12 @@ from pathlib import Path
 from arena._util.resources import cache_directory
 from arena.agents.config import AgentConfig
 from arena.agents.loading.import_isolation import path_without_bots
-from arena.errors import InputError, RunError
+from arena.errors import RunError
+from arena.isolation.launch import BotFiles, Launch, SandboxError
 from arena.isolation.logs import Log
 from arena.isolation.messages import LAYOUT, Outbox
 from arena.isolation.process import BotProcess, ProcessError
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure, Reply, Start
-from arena.isolation.sandbox import host_command
 from arena.isolation.time_bank import TimeBank, host_among
 from arena.isolation.turns import wait_for_turn, withdraw
 from arena.workers.job import BotLostError, Job, PlayOptions, ReportedError
@@ -27,10 +27,6 @@ GRACE_SECONDS = 2.0  # for the process to report a time-out itself
 OVERDRAFT_SECONDS = 5.0  # how far one decision may outlast a time bank
 
 
-class SandboxError(InputError):
-    """No bot is at fault: the process did not get as far as loading one."""
-
-
 @dataclass(frozen=True)
 class Limits:
     """What holds for every isolated bot of a run."""
@@ -39,6 +35,8 @@ class Limits:
     max_memory: int = DEFAULT_MEMORY_MB * 10**6
     act_timeout: float | None = 30
     in_league: bool = False  # a bot may then neither stop the run nor keep it waiting
+    confined: bool = False  # by the arena itself
+    allow_remote: bool = False  # in a league
 
     @property
     def load_seconds(self) -> float:
@@ -48,16 +46,23 @@ class Limits:
 
 
 async def start_bot(
-    config: AgentConfig, limits: Limits, paths: list[Path], log: Log, *, describe: bool = False
+    config: AgentConfig, limits: Limits, files: BotFiles, log: Log, *, describe: bool = False
 ) -> tuple[BotProcess, object, Reply | None]:
     """A process that has loaded the bot, psutil's object for it, and its reply."""
-    job: Job[None] = Job([config.with_isolation(None)], PlayOptions(act_timeout=limits.act_timeout))
+    launch = Launch(config, files, limits.sandbox, limits.confined)
+    job: Job[None] = Job([launch.config], PlayOptions(act_timeout=limits.act_timeout))
     start = Start(
-        path_without_bots(), str(cache_directory()), limits.max_memory, pack(job), describe
+        import_path=[str(Path(entry).absolute()) for entry in path_without_bots()],
+        cache=str(cache_directory()),
+        max_memory=limits.max_memory,
+        packed_job=pack(job),
+        describe=describe,
+        folder=launch.folder,
     )
-    process = BotProcess(host_command(limits.sandbox, paths), limits.max_memory, log.write)
+    process = BotProcess(launch, limits.max_memory, log.write)
     try:
         try:
+            process.send(launch.policy)
             _, hello = await _reply(process, START_SECONDS, "did not start")
             if hello is None or hello.layout != LAYOUT:
                 raise ProcessError("runs another build of the arena")
@@ -86,8 +91,8 @@ async def _reply(process: BotProcess, seconds: float, late: str) -> tuple[bytes,
 class Connection:
     """The process starts with the first question. Once it is lost, all fail until `close`."""
 
-    def __init__(self, config: AgentConfig, limits: Limits, paths: list[Path], log: Log) -> None:
-        self._config, self._limits, self._paths, self._log = config, limits, paths, log
+    def __init__(self, config: AgentConfig, limits: Limits, files: BotFiles, log: Log) -> None:
+        self._config, self._limits, self._files, self._log = config, limits, files, log
         self.outbox = Outbox(lambda: wait_for_turn(self))
         self.numbers = count()
         self.released: list[int] = []
@@ -121,7 +126,7 @@ class Connection:
 
     async def _start(self) -> BotProcess:
         process, self._host, reply = await start_bot(
-            self._config, self._limits, self._paths, self._log
+            self._config, self._limits, self._files, self._log
         )
         self._process = process
         if reply and reply.error:

@@ -7,6 +7,7 @@ import pickle
 import resource
 import sys
 import time
+from contextlib import suppress
 from typing import Any
 
 from arena._util.resources import peak_memory
@@ -14,6 +15,7 @@ from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig, table_sizes_of
 from arena.agents.loading.bot_files import describe_failure
 from arena.agents.loading.python_config import PythonConfig
+from arena.confinement.policy import Policy
 from arena.errors import InputError, RunError
 from arena.isolation.messages import LAYOUT
 from arena.isolation.player import Player
@@ -114,8 +116,28 @@ async def _play(job: Job[Any], pipes: _Pipes) -> None:
         await player.close()
 
 
+def _confine(policy: Policy) -> None:
+    from arena.confinement.barriers import confine
+    from arena.isolation.unlisted_imports import import_without_listing
+
+    confine(policy)
+    import_without_listing([*policy.readable, *policy.writable])
+
+
+def _limit_memory(max_memory: int) -> int:
+    """Set the limit, and return it. The arena also watches the memory from outside."""
+    # Not RLIMIT_AS: libraries reserve far more addresses than they use.
+    allowed = resource.getrlimit(resource.RLIMIT_DATA)[1]
+    limit = max_memory if allowed == resource.RLIM_INFINITY else min(max_memory, allowed)
+    with suppress(ValueError, OSError):  # macOS refuses one below the addresses already reserved
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    return limit
+
+
 def main() -> None:
     pipes = _Pipes()
+    if policy := pipes.receive():
+        _confine(policy)  # before the greeting, so that a failure is not taken for the bot's
     pipes.send(Reply(layout=LAYOUT))
     if not (message := pipes.receive()):
         return
@@ -123,16 +145,13 @@ def main() -> None:
     sys.path[:] = start.import_path
     os.environ.update(ONE_THREAD | dict(os.environ))  # a sandbox may have cleared them
     os.environ["ARENA_CACHE_DIR"] = start.cache
-    # Not RLIMIT_AS: libraries reserve far more addresses than they use.
-    allowed = resource.getrlimit(resource.RLIMIT_DATA)[1]
-    limit = (
-        start.max_memory if allowed == resource.RLIM_INFINITY else min(start.max_memory, allowed)
-    )
-    resource.setrlimit(resource.RLIMIT_DATA, (limit, limit))
+    limit = _limit_memory(start.max_memory)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     gc.set_threshold(20_000)
     try:
         job = pickle.loads(start.packed_job)
+        if start.folder:
+            os.chdir(start.folder)
         if start.describe:
             pipes.send(Reply(agents=_describe(job.configs[0], limit)))
         else:

@@ -1,6 +1,5 @@
 """Reads a field without running its code here: a process of its own describes each bot."""
 
-import os
 from pathlib import Path
 
 from arena._util.text import without_surrogates
@@ -11,6 +10,7 @@ from arena.agents.loading.python_config import PythonConfig
 from arena.agents.registry import config_from
 from arena.errors import InputError
 from arena.isolation.connection import Limits, start_bot
+from arena.isolation.launch import BotFiles
 from arena.isolation.logs import Log
 from arena.isolation.process import ProcessError
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Profile
@@ -52,8 +52,6 @@ class IsolatingReader(FieldReader):
         config = config.with_isolation(None)
         if not self._is_exposed(config):
             return super().checked(config, stem)
-        if config.type not in _RUN_CODE:
-            config.build()  # the arena's own code, which fills the cache that a sandbox only reads
         profile = None
         if isinstance(config, PythonConfig) and not (config.params or config.changes):
             script = config.script()
@@ -66,24 +64,22 @@ class IsolatingReader(FieldReader):
         named = config.model_copy(update={"name": without_surrogates(name)})
         return self._isolated(named, profile)
 
-    def visible_to(self, config: AgentConfig) -> list[Path]:
-        """What a sandbox must let the bot read."""
-        return sorted(files_needed_by(config))
+    def files_of(self, config: AgentConfig) -> BotFiles:
+        """What a sandbox must let the bot read. It is asked before any of those files is used."""
+        return BotFiles.of(files_needed_by(config) if self.limits.sandbox else [])
 
     def _isolated(self, config: AgentConfig, profile: Profile) -> AgentConfig:
-        bot = IsolatedBot(self.limits, profile, [])
+        bot = IsolatedBot(self.limits, profile, BotFiles())
         isolated = config.with_isolation(bot)
         if isinstance(isolated, PythonConfig):
             isolated.script()  # from now on, editing the file changes nothing
-        if self.limits.sandbox:
-            # Relative, so that they also hold in a cluster worker's copy of the files.
-            bot.paths += [Path(os.path.relpath(path)) for path in self.visible_to(isolated)]
+        bot.files = self.files_of(isolated)
         return isolated
 
     def _describe(self, config: AgentConfig) -> dict[str, Profile]:
         assert isinstance(config.isolation, IsolatedBot)
         starting = start_bot(
-            config, self.limits, config.isolation.paths, _Discarded(), describe=True
+            config, self.limits, config.isolation.files, _Discarded(), describe=True
         )
         try:
             while not self.is_stopped:  # it awaits only to let other tasks run, and has none here

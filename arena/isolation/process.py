@@ -19,6 +19,7 @@ from pydantic import ValidationError
 from arena._util.child_cleanup import kill_group_on_close
 from arena._util.resources import format_size
 from arena.errors import RunError
+from arena.isolation.launch import Launch
 from arena.isolation.protocol import MAX_REPLY_BYTES, REPLY_HEADER, REQUEST_HEADER, Reply
 from arena.workers.supervisor import ONE_THREAD
 
@@ -37,14 +38,16 @@ class ProcessError(Exception):
 class BotProcess:
     """`send` a message, then `poll` until the reply comes. Nothing here blocks for long."""
 
-    def __init__(self, command: list[str], max_memory: int, log: Callable[[bytes], None]) -> None:
-        self._max_memory, self._log = max_memory, log
+    def __init__(self, launch: Launch, max_memory: int, log: Callable[[bytes], None]) -> None:
+        self._launch, self._max_memory, self._log = launch, max_memory, log
         child_end, self._parent_end = os.pipe()
-        environment = {"PYTHONHASHSEED": "0"} | ONE_THREAD | dict(os.environ)
+        environment = {"PYTHONHASHSEED": "0"} | ONE_THREAD | launch.environment
         options: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
         options |= {"env": environment, "pass_fds": [child_end], "start_new_session": True}
         try:
-            self._child = _starter.submit(lambda: subprocess.Popen(command, **options)).result()
+            self._child = _starter.submit(
+                lambda: subprocess.Popen(launch.command, **options)
+            ).result()
             kill_group_on_close(child_end, self._child.pid)
         except OSError as error:
             os.close(self._parent_end)
@@ -166,4 +169,6 @@ class BotProcess:
             os.close(self._parent_end)
             for pipe in self._pipes:
                 pipe.close()
-        return self._child.wait()
+        status = self._child.wait()
+        self._launch.clean_up()
+        return status

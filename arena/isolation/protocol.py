@@ -16,13 +16,14 @@ MAX_TABLES = 256
 
 
 class Start(NamedTuple):
-    """The first message. The process describes its agents and exits, or else stays to play."""
+    """The message after the policy. The process then describes its agents, or stays to play."""
 
     import_path: list[str]
     cache: str  # the arena's cache folder, which a sandbox's environment may not name
     max_memory: int  # in bytes
     packed_job: bytes  # a job with one config
     describe: bool
+    folder: str | None  # its working directory, if not the arena's
 
 
 class Profile(BaseModel):

@@ -1,11 +1,10 @@
 """The agent that sits at the table in place of a bot that runs in another process."""
 
-from pathlib import Path
-
 from arena.agents.config import AgentConfig
 from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.isolation.connection import Connection, Limits
+from arena.isolation.launch import BotFiles
 from arena.isolation.logs import Log
 from arena.isolation.protocol import Profile
 from arena.simulation import events
@@ -16,8 +15,8 @@ from arena.simulation.historian import Historian
 class IsolatedBot:
     """Attached to a config, it makes that config build proxies. Each worker gets a copy."""
 
-    def __init__(self, limits: Limits, profile: Profile, paths: list[Path]) -> None:
-        self.limits, self.profile, self.paths = limits, profile, paths
+    def __init__(self, limits: Limits, profile: Profile, files: BotFiles) -> None:
+        self.limits, self.profile, self.files = limits, profile, files
         self.tables = profile.tables
         self.log = Log()
         self._connection: Connection | None = None
@@ -27,7 +26,7 @@ class IsolatedBot:
 
     def connection(self, config: AgentConfig) -> Connection:
         if self._connection is None:
-            self._connection = Connection(config, self.limits, self.paths, self.log)
+            self._connection = Connection(config, self.limits, self.files, self.log)
         return self._connection
 
     def proxy(self, config: AgentConfig) -> Agent:

@@ -3,18 +3,15 @@
 import os
 import shlex
 import shutil
-import site
 import sys
 from collections.abc import Iterable
-from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 
-from arena._util.resources import cache_directory
+from arena.confinement.installation import python_paths
 from arena.errors import InputError
 
 PLACEHOLDER = "{path}"
-_PACKAGES = ("arena", "arena.agents", "arena.historians", "arena.examples")
 
 
 def parse_sandbox(command: str) -> list[str]:
@@ -31,7 +28,8 @@ def parse_sandbox(command: str) -> list[str]:
 
 def host_command(sandbox: list[str], bot_paths: Iterable[Path]) -> list[str]:
     """An option that has {path} in it is repeated for each file or folder that the bot needs."""
-    paths = list(map(os.path.abspath, [*_installation(), *bot_paths])) if sandbox else []
+    needed = [*filter(Path.exists, python_paths()), *bot_paths] if sandbox else []
+    paths = list(map(os.path.abspath, needed))
     words: list[str] = []
     for has_placeholder, run in groupby(sandbox, lambda word: PLACEHOLDER in word):
         option = list(run)
@@ -42,13 +40,3 @@ def host_command(sandbox: list[str], bot_paths: Iterable[Path]) -> list[str]:
             option.insert(0, words.pop())
         words += [word.replace(PLACEHOLDER, path) for path in paths for word in option]
     return [*words, sys.executable, "-P", "-m", "arena.isolation.host"]
-
-
-def _installation() -> list[Path]:
-    """Python, its packages, the arena (which may be in a checkout) and its card tables."""
-    folders = [sys.base_prefix, sys.prefix, *(str(files(package)) for package in _PACKAGES)]
-    folders.append(str(cache_directory()))
-    folders += [site.getusersitepackages()] * bool(site.ENABLE_USER_SITE)
-    both = (form(folder) for folder in folders for form in (os.path.abspath, os.path.realpath))
-    found = {Path(folder) for folder in both if Path(folder).is_dir()}
-    return sorted(folder for folder in found if found.isdisjoint(folder.parents))

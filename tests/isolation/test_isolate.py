@@ -237,7 +237,8 @@ def test_the_documented_sandbox_hides_what_isolation_alone_does_not(tmp_path, sa
         write(tmp_path / "entries", entries)
         if sandboxed:
             (write(tmp_path, {"bot.py": bot()}) / "entries" / "linker").symlink_to(tmp_path)
-        flags = ["-n", 1, "--workers", 0, *["--sandbox", documented_sandbox()] * sandboxed]
+        flags = ["-n", 1, "--workers", 0]
+        flags += ["--sandbox", documented_sandbox()] if sandboxed else ["--no-sandbox"]
         environment = os.environ | {"ORGANISERS_OWN": "1"}
         done = run_arena(
             "league", "entries", "-o", "results", *flags, cwd=tmp_path, env=environment

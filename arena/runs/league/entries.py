@@ -13,10 +13,12 @@ from arena.agents.config import AgentConfig
 from arena.agents.loading.field import Field
 from arena.errors import InputError
 from arena.game.stakes import Stakes
-from arena.isolation.connection import Limits, SandboxError
+from arena.isolation.connection import Limits
+from arena.isolation.launch import SandboxError
 from arena.runs.fingerprint import fingerprint
 from arena.runs.league.entry_reader import EntryReader
 from arena.runs.league.entry_search import find_entries, with_unique_names
+from arena.runs.league.exposure import check_exposure
 
 
 class Entries(NamedTuple):
@@ -33,6 +35,8 @@ def digest_of(value: object) -> str:
 
 def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path | None) -> Entries:
     found = find_entries(field, output_dir)
+    if limits.confined:
+        check_exposure(found, output_dir)
     readers = [EntryReader(limits, entry, found, output_dir) for entry in found]
 
     def load(reader: EntryReader) -> tuple[AgentConfig, str] | str:

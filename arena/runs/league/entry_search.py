@@ -1,9 +1,11 @@
 """A league's entries: each is one file or one folder, and seats one bot under that name."""
 
+import glob
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ from arena.agents.loading.needed_files import files_needed_by
 from arena.agents.registry import CONFIGS, config_from
 from arena.errors import InputError
 from arena.isolation.connection import Limits
+from arena.isolation.launch import BotFiles, archive_format
 from arena.isolation.protocol import Profile
 from arena.isolation.proxy import IsolatedBot
 
@@ -29,9 +32,24 @@ class Entry:
     name: str  # empty for a source without a file, until it has loaded
     source: Any
     path: Path | None = None  # its file or folder
+    siblings: tuple[Path, ...] = ()  # of a lone file: the files and folders with its stem
+
+    @cached_property
+    def places(self) -> list[Path]:
+        """All that it owns, with links resolved. It does not own what a sibling links to."""
+        siblings = [at for at in self.siblings if not at.is_symlink()]
+        return [at.resolve() for at in (self.path, *siblings) if at]
 
     def owns(self, file: Path) -> bool:
-        return self.path is not None and file.resolve().is_relative_to(self.path.resolve())
+        target = file.resolve()
+        return any(map(target.is_relative_to, self.places))
+
+    @property
+    def folder(self) -> Path | None:
+        """Where it runs."""
+        if self.path is None or self.path.is_dir():
+            return self.path
+        return _home_of(self.path).parent
 
 
 def find_entries(field: Field, output_dir: Path | None) -> list[Entry]:
@@ -59,10 +77,11 @@ def _entries(field: Field, output_dir: Path | None) -> Iterator[Entry]:
         if os.path.isdir(text):  # noqa: PTH112
             yield from _in_directory(Path(os.path.abspath(text)), output_dir)  # noqa: PTH100
         elif os.path.lexists(text):
-            yield _entry_at(Path(text).absolute())
+            yield _entry_at(Path(text).absolute(), output_dir)
         elif ".py:" in text.lower():
             file, _, name = text.rpartition(":")
-            yield Entry(f"{Path(file).stem}:{name}", text, Path(file).absolute())
+            path = Path(file).absolute()
+            yield Entry(f"{path.stem}:{name}", text, path, _siblings_of(path, output_dir))
         else:
             raise InputError(f"{text}: no such file or directory")
     elif isinstance(field, Iterable) and not isinstance(field, str | bytes | dict | AgentConfig):
@@ -72,8 +91,37 @@ def _entries(field: Field, output_dir: Path | None) -> Iterator[Entry]:
         yield Entry("", field)
 
 
-def _entry_at(path: Path) -> Entry:
-    return Entry(path.name if path.is_dir() else path.stem, str(path), path)
+def _entry_at(path: Path, output_dir: Path | None) -> Entry:
+    if path.is_dir():
+        return Entry(path.name, str(path), path)
+    return Entry(path.stem, str(path), path, _siblings_of(path, output_dir))
+
+
+def _home_of(file: Path) -> Path:
+    """A linked script runs where it really is. A config's paths count from the link."""
+    return file.resolve() if file.suffix.lower() == ".py" else file
+
+
+def _siblings_of(file: Path, output_dir: Path | None) -> tuple[Path, ...]:
+    """Such as alice.txt, alice.v2.npy and alice/ for alice.py. Another bot only if it is used."""
+    file = _home_of(file)
+    pattern = glob.escape(file.stem)
+    found = {*file.parent.glob(pattern), *file.parent.glob(f"{pattern}.*")} - {file}
+    found = {at for at in found if at.resolve() != output_dir}
+    if bots := set(filter(_is_bot, found)):
+        used = _files_of(file)
+        for other in bots - used - {folder for at in used for folder in at.parents}:
+            found.discard(other)
+            if other.is_file() and other.stem != file.stem:  # alice.v2.py owns alice.v2.npy
+                found = {at for at in found if not f"{at.name}.".startswith(f"{other.stem}.")}
+    return tuple(sorted(found))
+
+
+def _is_bot(path: Path) -> bool:
+    if path.is_dir():
+        return _may_hold_bot(path, trained_only=True)
+    is_config = path.suffix.lower() == ".json" and _is_config(path)
+    return path.suffix.lower() == ".py" or is_config or archive_format(path) is not None
 
 
 def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
@@ -82,24 +130,30 @@ def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
         raise InputError(f"{directory} holds the entries; name another output directory")
     listing = Listing(directory)
     folders = [at for at in listing.folders if at.resolve() != output_dir]
+    lone_files = [file for file in listing.files if _is_bot(file) and file not in listing.skipped]
+    siblings = {at for file in lone_files for at in _siblings_of(file, output_dir)}
+    data = {at for at in siblings if not _is_bot(at)}
+    folders = [folder for folder in folders if folder not in data]
     bot_folders = [folder for folder in folders if _may_hold_bot(folder)]
     if len(seated_files(listing)) == 1 and not set(bot_folders) - _used_by(listing):
-        return [_entry_at(directory)]
+        return [_entry_at(directory, output_dir)]
     bots = {*listing.bots, *filter(_is_config, listing.configs), *bot_folders}
-    shared = _used_by(listing) - bots  # helpers and data
+    shared = (_used_by(listing) - bots) | data  # helpers and data
     configured = {file.with_suffix(".py") for file in listing.configs if file in bots}
     paths = [at for at in sorted([*listing.files, *folders]) if at not in shared | configured]
     others = [at for at in paths if not (at.is_dir() or at.suffix.lower() in _ENTRY_SUFFIXES)]
     others += [at for at in paths if at.name == "__init__.py"]
     note_skipped(dict.fromkeys(others, _NOT_AN_ENTRY))
-    if not (entries := [_entry_at(at) for at in paths if at not in others]):
+    if not (entries := [_entry_at(at, output_dir) for at in paths if at not in others]):
         raise InputError(f"{directory}: no entries in this directory; {_NOT_AN_ENTRY}")
     return entries
 
 
-def _may_hold_bot(folder: Path) -> bool:
+def _may_hold_bot(folder: Path, trained_only: bool = False) -> bool:
+    """With `trained_only`, an .npz file counts only if the arena has trained it."""
     try:
-        return bool(seated_files(Listing(folder)))
+        files = seated_files(Listing(folder))
+        return any(map(_is_bot, files)) if trained_only else bool(files)
     except InputError:
         return True  # checking it says why it cannot be read
 
@@ -126,7 +180,7 @@ def _files_of(file: Path) -> set[Path]:
     with suppress(InputError, OSError):
         is_script = file.suffix.lower() == ".py"
         data = {"type": "python", "class": f"{file.name}:"} if is_script else read_json(file)
-        unused = IsolatedBot(Limits(), Profile(), [])  # so that nothing imports it
+        unused = IsolatedBot(Limits(), Profile(), BotFiles())  # so that nothing imports it
         return files_needed_by(config_from(data, file.parent).with_isolation(unused))
     return set()
 

@@ -2,10 +2,12 @@
 
 import json
 import math
+from dataclasses import replace
 from typing import Any
 
 from arena._util.numbers import real_number, switch, whole_number
 from arena.errors import InputError
+from arena.isolation.connection import Limits
 from arena.runs.isolating import limits_from
 from arena.runs.league.entries import digest_of
 from arena.runs.setup import MAX_STRETCH, Setup, SharedOptions
@@ -24,6 +26,8 @@ class LeagueOptions(SharedOptions, total=False):
     adjust: bool
     force: bool
     sandbox: str | None
+    no_sandbox: bool
+    allow_remote: bool
     max_memory: int | None
 
 
@@ -41,7 +45,7 @@ class LeagueSettings:
         self.adjust = switch("--adjust", options.pop("adjust", True))
         stretch = None if stretch is None else whole_number("--stretch", stretch, 1, MAX_STRETCH)
         self.stretches = Stretches([stretch]) if stretch else GROWING
-        self.limits = limits_from(options, in_league=True)
+        self.limits = _limits(options)
         shared = {key: options[key] for key in options if key not in ("sandbox", "max_memory")}
         self.setup = Setup([], (2, 2), shared | {"hide_cards": True})
         table = self.setup.settings()
@@ -49,9 +53,19 @@ class LeagueSettings:
         settings |= {"num_games": self.games, "time_bank": self.time_bank, "stretch": stretch}
         settings |= {"adjust": self.adjust, "act_timeout": self.limits.act_timeout}
         settings |= {"max_memory": self.limits.max_memory // 10**6}
-        settings |= {"sandbox": digest_of(self.limits.sandbox)[:8] * bool(self.limits.sandbox)}
+        # Confinement is no setting: an honest entry plays the same with and without it.
+        settings["sandbox"] = digest_of(self.limits.sandbox)[:8] if self.limits.sandbox else ""
         # 10 and 10.0 are one setting.
         self.by_flag = json.loads(json.dumps(settings), parse_float=_plain_number)
+
+
+def _limits(options: dict[str, Any]) -> Limits:
+    no_sandbox = switch("--no-sandbox", options.pop("no_sandbox", False))
+    allow_remote = switch("--allow-remote", options.pop("allow_remote", False))
+    limits = limits_from(options, in_league=True)
+    if no_sandbox and limits.sandbox:
+        raise InputError("--sandbox and --no-sandbox contradict each other; give one of them")
+    return replace(limits, confined=not (no_sandbox or limits.sandbox), allow_remote=allow_remote)
 
 
 def _plain_number(text: str) -> float:

@@ -108,6 +108,7 @@ def test_it_survives_kill_9_and_keeps_its_seed_secret_until_the_end(tmp_path):
     entries = {"ann.py": SHOVER, "bob.py": FOLDER, "cat.py": bot(waits, "import os, time")}
     write(tmp_path, {"hold": ""} | {f"in/{name}": text for name, text in entries.items()})
     command = ["league", "in", "-o", "out", "-n", "10", "-p", "2", "--workers", "0"]
+    command.append("--no-sandbox")  # cat writes its process id
     output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
     with subprocess.Popen([*ARENA, *command], cwd=tmp_path, **output) as killed:
         try:

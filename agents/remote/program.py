@@ -1,0 +1,19 @@
+"""What the configs of bots that are programs have in common."""
+
+from typing import Self
+
+from pydantic import PrivateAttr
+
+from arena.agents.config import AgentConfig
+from arena.confinement.policy import Policy
+
+
+class ProgramConfig(AgentConfig):
+    """The arena deals to a program, which it must start with `start_program` and `_policy`."""
+
+    _policy: Policy | None = PrivateAttr(None)
+
+    def confined_by(self, policy: Policy) -> Self:
+        config = self.model_copy()
+        config._policy = policy
+        return config

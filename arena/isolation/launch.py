@@ -1,0 +1,121 @@
+"""How a bot's process is started: its command, its environment, and what it may read and write."""
+
+import json
+import os
+import shutil
+import tempfile
+import weakref
+import zipfile
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena._util.output_kinds import ARCHIVE_HEADER
+from arena.agents.config import AgentConfig
+from arena.agents.remote.program import ProgramConfig
+from arena.confinement import policy
+from arena.confinement.installation import clean_environment, shared_path_above, shared_paths
+from arena.errors import InputError
+from arena.isolation.sandbox import host_command
+
+_MAX_HEADER_BYTES = 1_000_000
+WAYS_OUT = (
+    "--sandbox COMMAND starts the entries through a sandbox of yours, and --no-sandbox runs them "
+    "with all of your rights"
+)
+
+
+class SandboxError(InputError):
+    """No bot is at fault: the process did not get as far as loading one."""
+
+
+@dataclass(frozen=True)
+class BotFiles:
+    """The paths are relative, so that they also hold in a cluster worker's copy of the files."""
+
+    readable: list[Path] = field(default_factory=list)
+    folder: Path | None = None  # in which it runs
+    has_blueprint: bool = False
+
+    @classmethod
+    def of(cls, paths: Iterable[Path], folder: Path | None = None) -> "BotFiles":
+        readable = [Path(os.path.relpath(path)) for path in sorted(paths)]
+        archives = [file for path in readable for file in (path, *path.glob("**/*.npz"))]
+        has_blueprint = any("blueprint" in (archive_format(file) or "") for file in archives)
+        return cls(readable, folder and Path(os.path.relpath(folder)), has_blueprint)
+
+
+def archive_format(file: Path) -> str | None:
+    """What one of the arena's own .npz files holds. None for any other file."""
+    if file.suffix.lower() != ".npz" or not file.is_file():
+        return None
+    # An entrant's file can be damaged in any way.
+    with (
+        suppress(Exception),
+        zipfile.ZipFile(file) as archive,
+        archive.open(ARCHIVE_HEADER) as head,
+    ):
+        return str(json.loads(head.read(_MAX_HEADER_BYTES))["format"])
+    return None
+
+
+def check_can_confine() -> None:
+    if cause := policy.why_unavailable():
+        raise SandboxError(f"this system cannot confine a league's entries: {cause}. {WAYS_OUT}")
+    refuse_if_shared(Path(tempfile.gettempdir()), "the temporary folder (TMPDIR)")
+
+
+def refuse_if_shared(path: Path, what: str) -> None:
+    if folder := shared_path_above(path):
+        raise SandboxError(
+            f"every entry could read {what}, because {path} is under {folder}, which entries "
+            f"need. Move it elsewhere. Otherwise {WAYS_OUT}"
+        )
+
+
+class Launch:
+    """All that starts one process. `clean_up` removes its scratch folder."""
+
+    def __init__(
+        self, config: AgentConfig, files: BotFiles, sandbox: list[str], confined: bool
+    ) -> None:
+        self.command = host_command(sandbox, files.readable)
+        self.environment = dict(os.environ)
+        self.folder = str(files.folder.absolute()) if files.folder else None
+        self.policy: policy.Policy | None = None
+        """What the process applies to itself."""
+        if self.folder:  # on a cluster, the config's paths count from the worker's directory
+            config = config.moved(Path.absolute)
+        self.config = config.with_isolation(None)
+        self._scratch: list[str] = []
+        self.clean_up = weakref.finalize(self, _remove, self._scratch)
+        if files.has_blueprint:
+            _fill_cache()
+        # An http entry's process runs only the arena's own client.
+        if confined and config.type != "http":
+            self._confine(files)
+
+    def _confine(self, files: BotFiles) -> None:
+        check_can_confine()  # a cluster's worker is another system
+        self._scratch.append(scratch := tempfile.mkdtemp(prefix="arena-entry-"))
+        self.environment = clean_environment(scratch)
+        readable = [os.path.abspath(path) for path in (*shared_paths(), *files.readable)]  # noqa: PTH100
+        allowed = policy.Policy(readable, [scratch], policy.landlock_version())
+        if isinstance(self.config, ProgramConfig):  # its process is the dealer, which must listen
+            self.config = self.config.confined_by(allowed)
+        else:
+            self.policy = allowed
+
+
+def _fill_cache() -> None:
+    """A blueprint needs the card tables, and a bot cannot write them to the cache."""
+    from arena.solvers.blueprint.buckets import load_buckets
+
+    load_buckets(1)
+
+
+def _remove(folders: list[str]) -> None:
+    for folder in folders:
+        with suppress(RecursionError):
+            shutil.rmtree(folder, ignore_errors=True)
