@@ -19,6 +19,7 @@ from pydantic import (
     model_validator,
 )
 
+from arena.agents.opened_files import OpenedFiles
 from arena.errors import InputError, did_you_mean
 from arena.game.stakes import MAX_SEATS, Stakes
 from arena.simulation.agent import Agent
@@ -116,6 +117,10 @@ class AgentConfig(ConfigModel):
     _changes: dict[str, Any] = PrivateAttr(default_factory=dict)
     _origin: Path | None = PrivateAttr(None)
     _isolation: Isolation | None = PrivateAttr(None)
+    _opened: OpenedFiles = PrivateAttr(default_factory=OpenedFiles)
+
+    is_users_python: ClassVar[bool] = False
+    """Whether it runs a user's Python code, which may open any file."""
 
     fixed_table: ClassVar[bool] = False
     """Whether its runs should default to whole chips, one stack depth and one table size."""
@@ -178,8 +183,22 @@ class AgentConfig(ConfigModel):
         return stem or self.type
 
     def files(self) -> list[Path]:
-        """The files that the agent's play depends on."""
+        """The files that the config declares. `needed_files.files_of` has the whole list."""
         return [value for _, value in self if isinstance(value, Path)]
+
+    @property
+    def opened(self) -> OpenedFiles:
+        """What the agent has opened so far, in any process. Copies of a config share it."""
+        return self._opened
+
+    def with_nothing_opened(self) -> Self:
+        config = self.model_copy()
+        config._opened = OpenedFiles()
+        return config
+
+    def folder(self) -> Path:
+        """The folder that the agent's own files are in."""
+        return Path.cwd()
 
     def moved(self, move: Callable[[Path], Path]) -> Self:
         """The config for a machine that keeps each file or folder at `move(path)`."""

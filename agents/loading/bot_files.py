@@ -16,8 +16,9 @@ from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from arena.agents.loading.import_isolation import bot_folder, import_roots, names_in
-from arena.agents.loading.import_scan import imported_names, syntax_nodes
+from arena.agents.loading.import_scan import neighbours, scan
 from arena.agents.loading.own_code import own_frame
+from arena.agents.opened_files import recording
 from arena.errors import InputError, RunError
 from arena.simulation.agent import Agent
 
@@ -55,7 +56,7 @@ def _importing(what: str, folder: Path) -> Iterator[None]:
     importlib.invalidate_caches()
     names_in.cache_clear()
     try:
-        with bot_folder(folder).entered():
+        with bot_folder(folder).entered(), recording(bot_folder(folder).opened):
             yield
     except (Exception, SystemExit) as error:
         is_pythons = isinstance(error, ImportError | SyntaxError) or type(error) is ValueError
@@ -68,24 +69,8 @@ def _digest(file: Path) -> str:
     return hashlib.sha256(file.read_bytes()).hexdigest() if file.is_file() else ""
 
 
-def _imported_files(source: bytes, folder: Path, found: set[Path]) -> set[Path]:
-    """The files in `folder` that a source imports, directly or not, and wherever it does so."""
-    names = [name for dots, name in imported_names(syntax_nodes(source)) if not dots]
-    for top in {name.partition(".")[0] for name in names} - {"arena", *sys.stdlib_module_names}:
-        package = (folder / top).rglob("*.py") if (folder / top / "__init__.py").exists() else ()
-        for file in (folder / f"{top}.py", *package):
-            if file.is_file() and file not in found:
-                found.add(file)
-                _imported_files(file.read_bytes(), folder, found)
-    return found
-
-
-def files_behind(module: str, folder: Path) -> list[Path]:
-    return sorted(_imported_files(f"import {module}".encode(), folder, set()))
-
-
 def refresh(folder: Path) -> None:
-    """If a helper in the folder has been edited, have all of its bots imported afresh."""
+    """If a file that its modules loaded has been edited, have its bots imported afresh."""
     if bot_folder(folder).has_changed():
         bot_folder(folder).forget()
         for path in [path for path in _loaded if path.parent == folder]:
@@ -96,7 +81,7 @@ def current_version(path: Path) -> Version:
     refresh(folder := path.parent)
     try:
         source = path.read_bytes()
-        found = (_imported_files(source, root, set()) for root in import_roots(folder))
+        found = (neighbours(scan(source).imports, root) for root in import_roots(folder))
         files = sorted(set().union(*found) - {path})
         return Version(source, {os.path.relpath(file, folder): _digest(file) for file in files})
     except OSError as error:

@@ -5,7 +5,7 @@ import re
 import zipfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -16,8 +16,11 @@ from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading import bot_files
 from arena.agents.loading.attribute_changes import config_behind, note_origin
 from arena.agents.loading.config_text import check_depth, parse_json, read_json
+from arena.agents.loading.import_isolation import bot_folder
 from arena.agents.loading.listing import Listing, note_skipped
-from arena.agents.loading.python_config import ObjectConfig, agents_defined_in
+from arena.agents.loading.needed_files import files_of
+from arena.agents.loading.python_config import ObjectConfig, PythonConfig, agents_defined_in
+from arena.agents.opened_files import recording
 from arena.agents.registry import CONFIGS, config_from
 from arena.errors import InputError, did_you_mean
 from arena.simulation.agent import Agent
@@ -76,7 +79,7 @@ def with_distinct_names(configs: list[AgentConfig]) -> list[AgentConfig]:
 
 def files_read_by(configs: Iterable[AgentConfig]) -> list[Path]:
     """The files that name these agents or decide their play, which no output may replace."""
-    return [file for config in configs for file in (config.origin, *config.files()) if file]
+    return [file for config in configs for file in (config.origin, *files_of(config)) if file]
 
 
 def namesake_files(configs: Iterable[AgentConfig]) -> dict[str, str]:
@@ -162,7 +165,11 @@ class FieldReader:
 
     def checked(self, config: AgentConfig, stem: str | None) -> AgentConfig:
         """Name the config, and build it once so that a bad one stops a run before it starts."""
-        agent = config.build()
+        config = config.with_nothing_opened()
+        with recording(config.opened) if config.is_users_python else nullcontext():
+            agent = config.build()
+        if isinstance(config, PythonConfig):
+            config.opened.update(bot_folder(config.folder()).opened)
         name = config.name or config.default_name(stem, agent)[:MAX_NAME_LENGTH]
         return _named(config, without_surrogates(name))
 
@@ -206,7 +213,7 @@ class FieldReader:
         finally:
             note_skipped(skipped)
         if not configs:
-            hint = f"; for the folders in it, write {path / '*'}" * bool(listing.folders)
+            hint = f"; for the folders in it, write {path / '*'}" if listing.folders else ""
             raise InputError(f"{path}: no .json configs or .py bots in this directory{hint}")
         return configs
 

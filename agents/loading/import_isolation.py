@@ -13,6 +13,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from arena.agents.import_path import BotEntry
+from arena.agents.import_path import path_without_bots as path_without_bots
+from arena.agents.opened_files import OpenedFiles, Stamp, stamp_of
+
 LONGEST_WAIT_SECONDS = 10.0  # for a thread in another folder, which might be waiting for this one
 _NEVER_HIDDEN = {"arena", "__main__", *sys.stdlib_module_names}
 
@@ -22,14 +26,6 @@ Family = dict[str, ModuleType]
 _folders: dict[Path, "BotFolder"] = {}
 _visits: list[tuple[int, "BotFolder"]] = []  # which thread is in which folder
 _visits_changed = threading.Condition()
-
-
-class _BotEntry(str):
-    """An entry that is on `sys.path` only for a bot's sake."""
-
-
-def path_without_bots() -> list[str]:
-    return [entry for entry in sys.path if not isinstance(entry, _BotEntry)]
 
 
 def import_roots(folder: Path) -> list[Path]:
@@ -50,8 +46,10 @@ class BotFolder:
         self.named: dict[str, ModuleType] = {}  # those that a config names as "module:Class"
         self.working_directory: str | None = None
         """Where its bots have moved with `os.chdir`. It holds only while they are entered."""
+        self.opened = OpenedFiles()
+        """What its modules opened as they were imported, which happens only once."""
         self._families: dict[str, Family] = {}
-        self._stamps: dict[str, tuple[int, int] | None] = {}
+        self._stamps: dict[str, Stamp | None] = {}
         self._imported: dict[tuple[Any, ...], ModuleType] = {}
         self._hidden: dict[str, Family] = {}  # this and the next three hold only during a visit
         self._there_before: set[str] = set()
@@ -65,13 +63,15 @@ class BotFolder:
         return sorted(map(Path, self._stamps))
 
     def has_changed(self) -> bool:
-        return any(_stamp(file) != stamp for file, stamp in self._stamps.items())
+        read, written = self.opened.read, self.opened.written
+        data = {file: read[file] for file in read.keys() - written}
+        return any(stamp_of(file) != stamp for file, stamp in (data | self._stamps).items())
 
     def forget(self) -> None:
         for top in filter(self._owns, self._families):
             _take_out(top)
         self.named, self._families, self._stamps, self._imported = {}, {}, {}, {}
-        self.working_directory = None
+        self.working_directory, self.opened = None, OpenedFiles()
 
     @contextmanager
     def entered(self) -> Iterator[None]:
@@ -99,7 +99,7 @@ class BotFolder:
 
     def _swap_in(self) -> None:
         self._outer_path, self._there_before = sys.path[:], set(sys.modules)
-        sys.path[:] = [*map(_BotEntry, self.roots), *path_without_bots()]
+        sys.path[:] = [*map(BotEntry, self.roots), *path_without_bots()]
         sys.meta_path.insert(sys.meta_path.index(PathFinder), self)
         of_bots = {top for folder in _folders.values() for top in folder._families}
         self._hide_namesakes(of_bots | self._names())
@@ -135,7 +135,7 @@ class BotFolder:
             self.working_directory = left
         outer, hidden, self._hidden = self._outer_path, self._hidden, {}
         # Last, where their files cannot shadow the caller's or the standard library.
-        sys.path[:] = outer + [_BotEntry(root) for root in self.roots if root not in outer]
+        sys.path[:] = outer + [BotEntry(root) for root in self.roots if root not in outer]
         for top in self._families.keys() - hidden.keys():
             if not self._holds(top, _place_of(top)):
                 _take_out(top)
@@ -145,7 +145,7 @@ class BotFolder:
 
     def _follow_path(self) -> None:
         """Take what a bot has added to `sys.path` as roots too, in the order that it chose."""
-        before = Counter(entry for entry in self._outer_path if not isinstance(entry, _BotEntry))
+        before = Counter(entry for entry in self._outer_path if not isinstance(entry, BotEntry))
         added = Counter(path_without_bots()) - before
         if new := set(map(str, added)) - set(self.roots):
             ours = (str(at) for at in sys.path if str(at) in {*new, *self.roots})
@@ -161,7 +161,7 @@ class BotFolder:
                 is_package = "__path__" in getattr(module, "__dict__", {})
                 self._families[top] = _family(top) if is_package else {top: module}
                 for file in _files_of(self._families[top].values()) - self._stamps.keys():
-                    self._stamps[file] = _stamp(file)
+                    self._stamps[file] = stamp_of(file)
 
     def _names(self) -> set[str]:
         return set().union(*map(names_in, self.roots))
@@ -260,13 +260,6 @@ def _place_of(top: str) -> str | None:
     """The file that a fresh import would find, or the folder of a package without one."""
     if spec := PathFinder.find_spec(top):
         return spec.origin or next(iter(spec.submodule_search_locations or ()), None)
-    return None
-
-
-def _stamp(file: str) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = os.stat(file)  # noqa: PTH116
-        return status.st_mtime_ns, status.st_size
     return None
 
 

@@ -9,13 +9,14 @@ from contextlib import AbstractContextManager, nullcontext
 from copy import deepcopy
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, PrivateAttr
 
 from arena.agents.config import AgentConfig, base_directory, files_under
 from arena.agents.loading import bot_files
 from arena.agents.loading.import_isolation import bot_folder
+from arena.agents.loading.import_scan import Import, neighbours
 from arena.cards.rng import Rng
 from arena.errors import InputError, did_you_mean
 from arena.simulation.agent import Agent
@@ -74,6 +75,7 @@ class PythonConfig(AgentConfig):
     params: dict[str, Any] = Field(default_factory=dict)
     needs: tuple[str, ...] = Field(default=(), alias="files")
     sees_all_cards: bool = False
+    is_users_python: ClassVar[bool] = True
     _base: Path = PrivateAttr()
     _script: Path | None = PrivateAttr(None)
     _version: bot_files.Version | None = PrivateAttr(None)
@@ -118,12 +120,12 @@ class PythonConfig(AgentConfig):
         return agent
 
     def own_imports(self) -> AbstractContextManager[None]:
-        return nullcontext() if self.isolation else bot_folder(self._folder()).entered()
+        return nullcontext() if self.isolation else bot_folder(self.folder()).entered()
 
     def working_directory(self) -> str | None:
-        return None if self.isolation else bot_folder(self._folder()).working_directory
+        return None if self.isolation else bot_folder(self.folder()).working_directory
 
-    def _folder(self) -> Path:
+    def folder(self) -> Path:
         return script.parent if (script := self.script()) else self._base
 
     def default_name(self, stem: str | None, agent: Agent) -> str:
@@ -134,14 +136,14 @@ class PythonConfig(AgentConfig):
         script = self.script()
         file = script or (None if self.isolation else getattr(self._module(), "__file__", None))
         own = [Path(file)] if file else []
-        folder = self._folder()
+        folder = self.folder()
         places = dict.fromkeys([Path.cwd(), self._base, folder])  # a bot may read from any of them
         named = [at / text for text in texts_in(self.params) for at in places]
         listed = files_under(self._base.resolve(), self.needs)
         if self._version:
             own += [Path(os.path.normpath(folder / file)) for file in self._version.neighbours]
         else:
-            own += bot_files.files_behind(self.target.rpartition(":")[0], folder)
+            own += sorted(neighbours([Import(0, self.target.rpartition(":")[0])], folder))
         found = [*own, *bot_folder(folder).files(), *filter(os.path.isfile, named), *listed]
         return list(dict.fromkeys(found))
 
@@ -187,6 +189,7 @@ class ObjectConfig(AgentConfig):
 
     type: Literal["object"] = "object"
     source: Any = Field(exclude=True)
+    is_users_python: ClassVar[bool] = True
 
     @property
     def agent_class(self) -> Any:

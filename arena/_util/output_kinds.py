@@ -3,6 +3,7 @@
 import json
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from arena._util.outputs import Kind
@@ -48,3 +49,22 @@ PLOT = marked(
     rb"\x89PNG.{0,200}Matplotlib.{0,200}pHYs\0\0\x13\xfe|\xff\xd8.{4}JFIF\0..\x01\0\x82\0\x82"
     rb"|<\?xml.{0,2000}<dc:title>Matplotlib|%PDF.*/Producer \(Matplotlib"
 )
+_HAND_SUFFIXES = {".ohh", ".phh", ".phhs", ".parquet"}
+_HANDS_AS_TEXT = marked(rb'\s*(\{\s*"ohh"|PokerStars )')
+_PROGRESS = (
+    archive_of("holdem-arena compare checkpoint"),
+    archive_of("holdem-arena tournament checkpoint"),
+    marked(b"SQLite format 3\0.{52}hldm"),
+)
+
+
+def is_hand_history(path: Path) -> bool:
+    return not _HAND_SUFFIXES.isdisjoint(path.suffixes) or _HANDS_AS_TEXT(path)
+
+
+def is_arena_output(path: Path) -> bool:
+    """Whether it looks like the hands, the results or the saved progress of a run."""
+    with suppress(OSError):
+        kinds = is_hand_history, RESULTS_JSON, RESULTS_MARKDOWN, REPORT, PLOT, *_PROGRESS
+        return any(is_kind(path) for is_kind in kinds)
+    return False

@@ -8,6 +8,7 @@ from arena._util.blocking_loop import BlockingLoop
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
 from arena._util.resources import available_cores
+from arena.agents.loading.needed_files import noting_writes
 from arena.errors import InputError
 from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
@@ -50,7 +51,7 @@ class Pool:
 
     def __init__(self, job: Job[Any], slots: int) -> None:
         packed = pack(job)
-        self.slots = slots
+        self.slots, self._configs = slots, job.configs
         self._workers = [WorkerProcess(job, packed) for _ in range(slots)]
         self._idle: LifoQueue[WorkerProcess] = LifoQueue()
         for worker in self._workers:
@@ -60,15 +61,21 @@ class Pool:
     def _play(self, chunk: Any) -> ChunkResult[Any]:
         worker = self._idle.get()
         try:
-            return worker.play(chunk)
+            played = worker.play(chunk)
         finally:
             self._idle.put(worker)
+        played.note_opened(self._configs)
+        return played
 
     def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:
         with uninterrupted():
             return self._threads.submit(self._play, chunk)
 
     def close(self) -> None:
+        with noting_writes(self._configs):  # a bot may save what it has learnt as it closes
+            self._close_workers()
+
+    def _close_workers(self) -> None:
         closers = ThreadPoolExecutor(self.slots)
         with uninterrupted():
             self._threads.shutdown(wait=False, cancel_futures=True)
@@ -94,12 +101,15 @@ class InProcess:
         if not self._opened:
             self._opened = True
             self._loop.run(self._tables.open())
+        played = self._loop.run(self._tables.play_chunk(self._job, chunk))
+        played.note_opened(self._job.configs)
         done: Future[ChunkResult[Any]] = Future()
-        done.set_result(self._loop.run(self._tables.play_chunk(self._job, chunk)))
+        done.set_result(played)
         return done
 
     def close(self) -> None:
         try:
-            self._loop.run(self._tables.close())
+            with noting_writes(self._job.configs):
+                self._loop.run(self._tables.close())
         finally:
             self._loop.close()

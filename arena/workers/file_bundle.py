@@ -13,7 +13,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from arena.agents.loading.needed_files import is_installed, needed_files, own_import_path
+from arena.agents.import_path import is_installed, own_import_path
+from arena.agents.loading.needed_files import needed_files
 from arena.errors import InputError
 from arena.workers.job import Job, PlayOptions
 from arena.workers.job_pickler import JobPickler

@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from arena._util.numbers import whole_number
 from arena.agents.config import AgentConfig
+from arena.agents.opened_files import OpenedFiles
 from arena.errors import InputError, RunError
 from arena.simulation.agent import Agent
 
@@ -116,3 +117,8 @@ class ChunkResult(Generic[Result]):
     overlapped: bool  # whether any agent suspended
     unseeded: bool = False  # whether anything drew from the global `random`
     batched: bool = False  # whether every agent is a PolicyAgent that plays in batches
+    opened: dict[int, OpenedFiles] = field(default_factory=dict)  # by agent, for the first time
+
+    def note_opened(self, configs: Sequence[AgentConfig]) -> None:
+        for number, opened in self.opened.items():
+            configs[number].opened.update(opened)

@@ -15,7 +15,7 @@ from arena.agents.loading.import_isolation import path_without_bots
 from arena.errors import RunError
 from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
-from arena.workers.table_runner import HEARTBEAT_BYTES, loading
+from arena.workers.table_runner import HEARTBEAT_BYTES, running_agent
 
 ATTEMPTS = 3
 POLL_SECONDS = 0.1
@@ -104,8 +104,8 @@ class WorkerProcess:
             raise RunError(f"{event} {ATTEMPTS} times on the same hands ({how})")
 
     def _running_agent(self, child: _Child) -> str | None:
-        mark = child.heartbeat[0]
-        return None if mark == -1 else self._job.names[max(mark, loading(mark))]
+        number = running_agent(child.heartbeat)
+        return None if number is None else self._job.names[number]
 
     def _receive(self, child: _Child) -> ChunkResult[Any]:
         timeout = self._job.play_options.act_timeout

@@ -20,6 +20,7 @@ from arena.simulation.decision_timer import DecisionTimer
 from arena.simulation.events import Event, GameStart
 from arena.simulation.historian import Historian
 from arena.simulation.simulation import HoldemSimulation, timed_hand
+from arena.workers.agent_files import AgentFiles
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import (
     BotLostError,
@@ -55,6 +56,12 @@ MAX_SEATINGS_KEPT = 2000
 def loading(agent: int) -> int:
     """The heartbeat's mark for an agent that is loading, which may take long. Its own inverse."""
     return -2 - agent
+
+
+def running_agent(heartbeat: memoryview) -> int | None:
+    """The agent whose code is running, as it loads or as it plays."""
+    mark = heartbeat[0]
+    return None if mark == -1 else max(mark, loading(mark))
 
 
 def describe_error(error: BaseException) -> str:
@@ -95,6 +102,7 @@ class TableRunner:
         self._timer = DecisionTimer(heartbeat, None, self._wait)
         self._opened: dict[int, tuple[Agent, Any]] = {}
         self._shown_all_cards: set[int] = set()
+        self._files = AgentFiles(job.configs, lambda: running_agent(self._heartbeat))
         self._idle: list[Table] = []
         self._faults: dict[int, Fault] = {}
         self._overlapped = self._batched = False
@@ -118,7 +126,7 @@ class TableRunner:
 
     async def open(self) -> None:
         for number, config in enumerate(self.job.configs):
-            with self._loading(number), config.own_imports():
+            with self._loading(number), config.own_imports(), self._files.watched():
                 agent = config.build()
                 # Read once, as the run did for its ranking, so that no agent can turn it on later.
                 if agent.sees_all_cards or not self.play_options.hide_cards:
@@ -165,11 +173,20 @@ class TableRunner:
         cpu, clock = time.process_time(), time.monotonic()
         global_stream = random.getstate()
         directories = [config.working_directory() for config in job.configs]
-        with chdir(next(filter(None, reversed(directories)), ".")):  # and undo a bot's own move
+        directory = next(filter(None, reversed(directories)), ".")
+        with chdir(directory), self._files.watched():  # this also undoes a bot's own move
             result = await self._play_with_retries(job, chunk)
-        spent = time.process_time() - cpu, time.monotonic() - clock
-        faults, unseeded = sorted(self._faults.values()), random.getstate() != global_stream
-        return ChunkResult(chunk, result, faults, *spent, self._overlapped, unseeded, self._batched)
+        return ChunkResult(
+            chunk,
+            result,
+            faults=sorted(self._faults.values()),
+            cpu_seconds=time.process_time() - cpu,
+            seconds=time.monotonic() - clock,
+            overlapped=self._overlapped,
+            unseeded=random.getstate() != global_stream,
+            batched=self._batched,
+            opened=self._files.take(),
+        )
 
     async def _play_with_retries(self, job: Job[Result], chunk: Any) -> Result:
         """Play all of a chunk again with fresh agents, so that a lost process changes no result."""

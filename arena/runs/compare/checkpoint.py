@@ -53,16 +53,8 @@ class Checkpoint:
         arrays = {f"{part}.{name}": parts[part][name] for part in parts for name in parts[part]}
         write_archive(path, header, arrays, compress=True, quickly=True)
 
-    def changes_in(self, settings: dict[str, Any], agents: dict[str, dict[str, str]]) -> list[str]:
-        return changes_between(self.settings, self.agents, settings, agents)
 
-
-def changes_between(
-    was: dict[str, Any],
-    old_agents: dict[str, dict[str, str]],
-    settings: dict[str, Any],
-    agents: dict[str, dict[str, str]],
-) -> list[str]:
+def changes_between(was: dict[str, Any], settings: dict[str, Any]) -> list[str]:
     """In words, how a run that would resume differs from the saved one. It may be longer."""
     changes = []
     for key in was | settings:
@@ -70,12 +62,6 @@ def changes_between(
         if was.get(key) != settings.get(key) and not longer:
             before, now = (_in_words(each.get(key)) for each in (was, settings))
             changes.append(f"--{key.replace('_', '-')} was {before}, and is now {now}")
-    if list(agents) != list(old_agents):
-        changes.append(f"the field was {', '.join(old_agents)}; it is now {', '.join(agents)}")
-    for name, parts in agents.items():
-        old = old_agents.get(name, parts)
-        changed = sorted(key for key in parts | old if parts.get(key) != old.get(key))
-        changes += [f"the {key} of {name} has changed" for key in changed]
     return changes
 
 

@@ -12,7 +12,14 @@ from arena._util.outputs import OutputDirectory
 from arena.agents.loading.field import Field, files_read_by, load_configs
 from arena.display.console import note
 from arena.errors import InputError
-from arena.runs.compare.checkpoint import FORMAT, VERSION, Checkpoint, Progress, load_checkpoint
+from arena.runs.compare.checkpoint import (
+    FORMAT,
+    VERSION,
+    Checkpoint,
+    Progress,
+    changes_between,
+    load_checkpoint,
+)
 from arena.runs.directory import (
     CHECKPOINT,
     CHECKPOINT_SECONDS,
@@ -22,7 +29,7 @@ from arena.runs.directory import (
     refuse_if_unfinished,
     with_checkpoint,
 )
-from arena.runs.fingerprint import as_in_version_1, fingerprint
+from arena.runs.fingerprint import Fingerprints, as_in_version_1
 from arena.runs.isolating import reader_for
 from arena.runs.results import Comparison
 from arena.runs.saving import HandsToSave, SavingRun
@@ -109,8 +116,7 @@ class CompareRun(SavingRun[Comparison]):
             schedule = _schedule(setup, self.games, seatings, deals, stretches, self._first_version)
             super().__init__(setup, schedule, directory, adjust, aivat)
             self.settings = {"num_games": self.games, "seatings": seatings} | self.settings
-            prints = map(fingerprint, configs) if directory else ()
-            self._fingerprints = dict(zip(setup.names, prints, strict=False))
+            self._fingerprints = Fingerprints(configs if directory else ())
             self._timeouts: list[tuple[int, float | str | None]] = []
             self._before_last_stretch: Progress | None = None
             self._games_saved, self._save_at, self._save_took = 0, 0.0, 0.0
@@ -124,7 +130,8 @@ class CompareRun(SavingRun[Comparison]):
         assert self.directory and self.report_cells is not None
         if not self.schedule.stateful:
             saved = replace(saved, settings=saved.settings | {"stretch": None})
-        refuse_if_changed(self.directory, saved.changes_in(self.settings, self._fingerprints))
+        changes = changes_between(saved.settings, self.settings)
+        refuse_if_changed(self.directory, changes + self._fingerprints.resume(saved.agents))
         self.failures = saved.failures
         progress: Progress | None = saved.progress
         self._games_saved = played = saved.progress.games
@@ -168,7 +175,7 @@ class CompareRun(SavingRun[Comparison]):
             started = time.monotonic()
             Checkpoint(
                 self.settings,
-                self._fingerprints,
+                self._fingerprints.to_save(),
                 self._timeouts,
                 self._progress_now(),
                 self._before_last_stretch,

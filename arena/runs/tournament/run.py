@@ -27,7 +27,7 @@ from arena.runs.directory import (
     with_field,
     write_results,
 )
-from arena.runs.fingerprint import fingerprint
+from arena.runs.fingerprint import Fingerprints
 from arena.runs.isolating import bot_logs, reader_for
 from arena.runs.run import Run
 from arena.runs.saving import HandsToSave, SavedHands
@@ -148,8 +148,7 @@ class TournamentRun(Run[TournamentStandings]):
             self.directory = open_directory(output_dir, force, self.inputs, kinds)
             if self.directory:
                 files.enter_context(self.directory)
-                prints = map(fingerprint, self.setup.configs)
-                self._fingerprints = dict(zip(self.setup.names, prints, strict=True))
+                self._fingerprints = Fingerprints(self.setup.configs)
                 self._take_earlier_run(self.directory, resume, hands.path is not None)
             if hands.path is not None:
                 done, step = self.totals.tournaments, self.rules.hand_id_step
@@ -174,7 +173,7 @@ class TournamentRun(Run[TournamentStandings]):
         changes = ["the blinds have changed"] * (was.pop("blinds") != now.pop("blinds"))
         if saves_hands != saved.saves_hands:
             changes.append(f"it was started {'without' if saves_hands else 'with'} --save-hands")
-        changes = changes_between(was, saved.agents, now, self._fingerprints) + changes
+        changes = changes_between(was, now) + self._fingerprints.resume(saved.agents) + changes
         refuse_if_changed(directory, changes)
         try:
             self.totals.restore(saved.totals)
@@ -215,7 +214,7 @@ class TournamentRun(Run[TournamentStandings]):
         if self.directory:
             TournamentCheckpoint(
                 self.settings(),
-                self._fingerprints,
+                self._fingerprints.to_save(),
                 self._hands is not None,
                 self.totals.to_arrays(),
                 self._sample,
