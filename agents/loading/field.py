@@ -249,6 +249,11 @@ def shipped_agents() -> dict[str, Path]:
     return dict(sorted((f"@{path.stem}", path) for path in examples))
 
 
+def is_shipped(config: AgentConfig) -> bool:
+    """Whether it came from one of the arena's own files, by its "@" name or by its path."""
+    return bool(config.origin and config.origin.resolve().is_relative_to(SHIPPED.parent.resolve()))
+
+
 def _example(name: str) -> Path:
     known = shipped_agents() | {"@shipped": SHIPPED}
     if name.lower() not in known:

@@ -8,7 +8,7 @@ import numpy as np
 
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
-from arena.agents.loading.field import (
+from arena.agents.loading.field import (, is_shipped
     Field,
     Source,
     files_read_by,
@@ -134,7 +134,7 @@ class DuelRun(SavingRun[Duel]):
         self._is_over = False
 
     def _subjects(self) -> list[str]:
-        return self.setup.names[:2]
+        return [str(config.name) for config in sorted(self.setup.configs[:2], key=is_shipped)]
 
     def _next_look(self, block: int) -> int:
         return next_look(block, self._first_look)

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import switch
 from arena._util.outputs import OutputDirectory
-from arena.agents.loading.field import namesake_files
+from arena.agents.loading.field import is_shipped, namesake_files
 from arena.display.console import note
 from arena.report.ledger import live_standings
 from arena.report.markdown import render_markdown
@@ -141,4 +141,5 @@ class ScoredRun(Run[Result]):
 
     def _subjects(self) -> list[str]:
         """The agents that the report's reader will have come for."""
-        return [str(config.name) for config in self.setup.configs if config.type in _USERS_OWN]
+        own = [config for config in self.setup.configs if not is_shipped(config)]
+        return [str(config.name) for config in own if config.type in _USERS_OWN]
