@@ -8,10 +8,11 @@ import numpy as np
 
 from arena._util.interrupts import uninterrupted
 from arena._util.numbers import whole_number
-from arena.agents.loading.field import (, is_shipped
+from arena.agents.loading.field import (
     Field,
     Source,
     files_read_by,
+    is_shipped,
     load_config,
     load_configs,
     with_distinct_names,
