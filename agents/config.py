@@ -105,6 +105,10 @@ class Isolation(Protocol):
 
     tables: int  # how many hands it should play at once
 
+    @property
+    def own_files(self) -> list[Path] | None:
+        """All that a cluster's worker may be sent for it, where a league has decided that."""
+
     def proxy(self, config: "AgentConfig") -> Agent: ...
 
 

@@ -1,17 +1,15 @@
 """How a bot's process is started: its command, its environment, and what it may read and write."""
 
-import json
 import os
 import shutil
 import tempfile
 import weakref
-import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from arena._util.output_kinds import ARCHIVE_HEADER
+from arena._util.output_kinds import archive_of
 from arena.agents.config import AgentConfig
 from arena.agents.remote.program import ProgramConfig
 from arena.confinement import policy
@@ -19,7 +17,6 @@ from arena.confinement.installation import clean_environment, shared_path_above,
 from arena.errors import InputError
 from arena.isolation.sandbox import host_command
 
-_MAX_HEADER_BYTES = 1_000_000
 WAYS_OUT = (
     "--sandbox COMMAND starts the entries through a sandbox of yours, and --no-sandbox runs them "
     "with all of your rights"
@@ -37,27 +34,21 @@ class BotFiles:
     readable: list[Path] = field(default_factory=list)
     folder: Path | None = None  # in which it runs
     has_blueprint: bool = False
+    sent: list[Path] | None = None  # to a cluster, by absolute paths; None for all that it names
 
     @classmethod
-    def of(cls, paths: Iterable[Path], folder: Path | None = None) -> "BotFiles":
+    def of(
+        cls, paths: Iterable[Path], folder: Path | None = None, sent: list[Path] | None = None
+    ) -> "BotFiles":
         readable = [Path(os.path.relpath(path)) for path in sorted(paths)]
         archives = [file for path in readable for file in (path, *path.glob("**/*.npz"))]
-        has_blueprint = any("blueprint" in (archive_format(file) or "") for file in archives)
-        return cls(readable, folder and Path(os.path.relpath(folder)), has_blueprint)
+        has_blueprint = any(map(is_blueprint, archives))
+        return cls(readable, folder and Path(os.path.relpath(folder)), has_blueprint, sent)
 
 
-def archive_format(file: Path) -> str | None:
-    """What one of the arena's own .npz files holds. None for any other file."""
-    if file.suffix.lower() != ".npz" or not file.is_file():
-        return None
-    # An entrant's file can be damaged in any way.
-    with (
-        suppress(Exception),
-        zipfile.ZipFile(file) as archive,
-        archive.open(ARCHIVE_HEADER) as head,
-    ):
-        return str(json.loads(head.read(_MAX_HEADER_BYTES))["format"])
-    return None
+def is_blueprint(file: Path) -> bool:
+    is_archive = file.suffix.lower() == ".npz" and file.is_file()
+    return is_archive and archive_of("holdem-arena blueprint")(file)
 
 
 def check_can_confine() -> None:

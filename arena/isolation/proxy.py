@@ -1,5 +1,7 @@
 """The agent that sits at the table in place of a bot that runs in another process."""
 
+from pathlib import Path
+
 from arena.agents.config import AgentConfig
 from arena.game.actions import Action
 from arena.game.state import GameState
@@ -20,6 +22,10 @@ class IsolatedBot:
         self.tables = profile.tables
         self.log = Log()
         self._connection: Connection | None = None
+
+    @property
+    def own_files(self) -> list[Path] | None:
+        return self.files.sent
 
     def __getstate__(self) -> dict[str, object]:
         return vars(self) | {"_connection": None}

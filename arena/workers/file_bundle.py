@@ -83,9 +83,21 @@ def bundle_job(job: Job[Any]) -> FileBundle:
     import_path = own_import_path()
     pickler = JobPickler(move)
     packed = pickler.pack(relocated)
-    files = _read(needed_files(job.configs, import_path, pickler.files))
+    files = _read(_files_to_send(job, import_path, pickler.files))
     folders |= {path.parent for path in files}
     return FileBundle(packed, job.names, job.play_options, files, folders, here, import_path)
+
+
+def _files_to_send(job: Job[Any], import_path: list[Path], pickled: set[Path]) -> set[Path]:
+    """A link arrives as a copy, so a league's entry must not be sent all that it names."""
+    listed: set[Path] = set()
+    searched = []
+    for config in job.configs:
+        if config.isolation and config.isolation.own_files is not None:
+            listed.update(config.isolation.own_files)
+        else:
+            searched.append(config)
+    return listed | needed_files(searched, import_path, pickled)
 
 
 def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:

@@ -198,6 +198,15 @@ def test_bad_options_are_refused(tmp_path, options, cause):
         compare(write(tmp_path, {"bot.py": bot()}), "@calling", **options)
 
 
+def test_a_config_file_cannot_send_a_variable_past_a_sandbox(tmp_path, monkeypatch):
+    monkeypatch.setenv("SOME_KEY", "secret")
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}"
+        config = {"type": "http", "url": url, "headers": {"X-Team": "${SOME_KEY}"}}
+        with pytest.raises(InputError, match="past the --sandbox"):
+            compare(write(tmp_path, {"web.json": json.dumps(config)}), "@calling", sandbox="env")
+
+
 def test_a_run_that_cannot_isolate_does_not_take_the_option(tmp_path):
     with pytest.raises(TypeError, match="isolate"):
         generate("@calling", output=tmp_path / "hands.ohh", isolate=True)

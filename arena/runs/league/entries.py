@@ -19,6 +19,8 @@ from arena.runs.fingerprint import fingerprint
 from arena.runs.league.entry_reader import EntryReader
 from arena.runs.league.entry_search import find_entries, with_unique_names
 from arena.runs.league.exposure import check_exposure
+from arena.runs.league.protection import record_protection
+from arena.runs.league.store import LeagueStore
 
 
 class Entries(NamedTuple):
@@ -27,25 +29,36 @@ class Entries(NamedTuple):
     configs: dict[str, AgentConfig]
     versions: dict[str, str]  # a digest of all that decides an entry's play
     problems: dict[str, str]
+    confinement: str  # for the report: what held
+
+
+class _Loaded(NamedTuple):
+    config: AgentConfig
+    digest: str
+    siblings_digest: str
 
 
 def digest_of(value: object) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
-def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path | None) -> Entries:
+def load_entries(
+    field: Field, limits: Limits, stakes: Stakes, output_dir: Path | None, store: LeagueStore
+) -> Entries:
     found = find_entries(field, output_dir)
     if limits.confined:
         check_exposure(found, output_dir)
+    confinement = record_protection(store, limits)
     readers = [EntryReader(limits, entry, found, output_dir) for entry in found]
 
-    def load(reader: EntryReader) -> tuple[AgentConfig, str] | str:
+    def load(reader: EntryReader) -> _Loaded | str:
         try:
             config = reader.load()
             config.check_stakes(stakes)
             if config.build().sees_all_cards:
                 return "it reads every seat's cards"
-            return config, digest_of([fingerprint(config), reader.data_digest(config)])
+            digest = digest_of([fingerprint(config), reader.data_digest(config)])
+            return _Loaded(config, digest, reader.siblings_digest())
         except SandboxError:
             raise
         except (InputError, OSError) as error:
@@ -58,10 +71,10 @@ def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path 
             for reader in readers:
                 reader.is_stopped = True
     named = [
-        replace(entry, name=entry.name or (isinstance(got, tuple) and got[0].name) or "unnamed")
+        replace(entry, name=entry.name or _name_of(got))
         for entry, got in zip(found, loaded, strict=True)
     ]
-    entries = Entries({}, {}, {})
+    entries = Entries({}, {}, {}, confinement)
     pairs = zip(with_unique_names(named), loaded, strict=True)
     for entry, got in sorted(pairs, key=lambda pair: pair[0].name):
         if isinstance(got, str):
@@ -70,6 +83,20 @@ def load_entries(field: Field, limits: Limits, stakes: Stakes, output_dir: Path 
             cause = cause.replace(f"{entry.path.parent}/", "") if entry.path else cause
             entries.problems[entry.name] = without_surrogates(cause)
         else:
-            entries.configs[entry.name] = got[0].model_copy(update={"name": entry.name})
-            entries.versions[entry.name] = got[1]
+            entries.configs[entry.name] = got.config.model_copy(update={"name": entry.name})
+            entries.versions[entry.name] = _version(entry.name, got, store)
     return entries
+
+
+def _name_of(loaded: _Loaded | str) -> str:
+    return "unnamed" if isinstance(loaded, str) else str(loaded.config.name)
+
+
+def _version(name: str, loaded: _Loaded, store: LeagueStore) -> str:
+    """Siblings count once they differ from the first seen, so older stores keep their matches."""
+    key = digest_of([name, loaded.digest])
+    if (first := store.get("first siblings", key)) is None:
+        store.put("first siblings", {key: loaded.siblings_digest})
+    elif first != loaded.siblings_digest:
+        return digest_of([loaded.digest, loaded.siblings_digest])
+    return loaded.digest

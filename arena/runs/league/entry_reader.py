@@ -1,6 +1,7 @@
 """Loads a league's entry, and decides which files it may read."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +14,7 @@ from arena.agents.loading.needed_files import files_needed_by
 from arena.errors import InputError
 from arena.isolation.connection import Limits
 from arena.isolation.launch import BotFiles
-from arena.isolation.loading import IsolatingReader
+from arena.isolation.loading import IsolatingReader, variables_sent_by
 from arena.isolation.protocol import Profile
 from arena.runs.league.entry_search import Entry, seated_files
 
@@ -69,16 +70,13 @@ class EntryReader(IsolatingReader):
             raise InputError("it holds, or links to, another entry or the results")
         for file in config.files():
             self._check_is_own(file)
-        return BotFiles.of(self._own_paths(config), self._entry.folder)
+        needed = files_needed_by(config)
+        return BotFiles.of(self._own_paths(needed), self._entry.folder, self._sent_files(needed))
 
     def _check_remote(self, config: AgentConfig) -> None:
-        if config.type != "http":
-            return
-        from arena.agents.remote.http import HttpConfig
-
-        if not self.limits.allow_remote:
+        if config.type == "http" and not self.limits.allow_remote:
             raise InputError("it plays over the network, which needs --allow-remote")
-        if isinstance(config, HttpConfig) and (names := config.variables()):
+        if names := variables_sent_by(config):
             raise InputError(
                 f"its headers name ${{{names[0]:.80}}}, and a league never expands a variable"
             )
@@ -87,11 +85,18 @@ class EntryReader(IsolatingReader):
         if self._is_restricted and not self._may_read(file):
             raise InputError(f"it needs {file.name}, which is not part of its entry")
 
-    def _own_paths(self, config: AgentConfig) -> set[Path]:
+    def _own_paths(self, needed: set[Path]) -> set[Path]:
         path = self._entry.path
         folders = [path, path.resolve()] if path and path.is_dir() else []
-        files = filter(self._may_read, [*files_needed_by(config), *self._entry.siblings])
+        files = filter(self._may_read, [*needed, *self._entry.siblings])
         return {*folders, *(at for at in files if not (folders and self._entry.owns(at)))}
+
+    def _sent_files(self, needed: set[Path]) -> list[Path]:
+        places = filter(None, [self._entry.path, *self._entry.places, *self._entry.siblings])
+        files = needed | {file for place in places for file in _data_in(place)}
+        if self._is_restricted:
+            files = set(filter(self._may_read, files))
+        return sorted(Path(os.path.normpath(file)) for file in files if file.is_file())
 
     def _overlaps_another(self) -> bool:
         """Where a link makes two entries share files, the link is the one at fault."""

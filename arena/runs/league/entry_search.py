@@ -2,6 +2,7 @@
 
 import glob
 import os
+import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,7 +20,7 @@ from arena.agents.loading.needed_files import files_needed_by
 from arena.agents.registry import CONFIGS, config_from
 from arena.errors import InputError
 from arena.isolation.connection import Limits
-from arena.isolation.launch import BotFiles, archive_format
+from arena.isolation.launch import BotFiles, is_blueprint
 from arena.isolation.protocol import Profile
 from arena.isolation.proxy import IsolatedBot
 
@@ -121,7 +122,17 @@ def _is_bot(path: Path) -> bool:
     if path.is_dir():
         return _may_hold_bot(path, trained_only=True)
     is_config = path.suffix.lower() == ".json" and _is_config(path)
-    return path.suffix.lower() == ".py" or is_config or archive_format(path) is not None
+    return path.suffix.lower() == ".py" or is_config or _is_trained(path)
+
+
+def _is_trained(file: Path) -> bool:
+    """As opposed to a bot's own arrays."""
+    if file.suffix.lower() != ".npz" or not file.is_file():
+        return False
+    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(file) as archive:
+        is_push_fold = {"format.npy", "weights0.npy"} <= set(archive.namelist())
+        return is_push_fold or is_blueprint(file)
+    return False
 
 
 def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
@@ -138,6 +149,8 @@ def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
     if len(seated_files(listing)) == 1 and not set(bot_folders) - _used_by(listing):
         return [_entry_at(directory, output_dir)]
     bots = {*listing.bots, *filter(_is_config, listing.configs), *bot_folders}
+    # Or else an entry could take a rival out of the league by naming its file.
+    bots |= set(filter(_is_trained, listing.files)) - siblings
     shared = (_used_by(listing) - bots) | data  # helpers and data
     configured = {file.with_suffix(".py") for file in listing.configs if file in bots}
     paths = [at for at in sorted([*listing.files, *folders]) if at not in shared | configured]

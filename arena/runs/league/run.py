@@ -93,7 +93,8 @@ class LeagueRun:
         self._seed = long_seed() if self._seed is None else self._seed
         # Without the settings that are off, so that a later release can add some.
         self._rules = digest_of([self._seed, {k: v for k, v in self._chosen.by_flag.items() if v}])
-        self._entries = load_entries(field, self._chosen.limits, self._chosen.setup.stakes, folder)
+        limits, stakes = self._chosen.limits, self._chosen.setup.stakes
+        self._entries = load_entries(field, limits, stakes, folder, self._store)
         if self._directory:
             protect_entries(self._directory, files_read_by(self._entries.configs.values()))
         self._disqualified = dict(self._entries.problems)
