@@ -161,8 +161,8 @@ def _train(
     trainer: "Trainer", output: Path, iterations: int, checkpoint: int, workers: int | None
 ) -> "TrainingResult":
     from arena.display.console import note, progress
-    from arena.solvers.blueprint.buckets import load_buckets
-    from arena.solvers.blueprint.clustering import BOARDS
+    from arena.solvers.blueprint.cards.buckets import load_buckets
+    from arena.solvers.blueprint.cards.clustering import BOARDS
 
     if trainer.game.has_flop:
         with progress("boards in the card tables (built once)", BOARDS) as shown:

@@ -13,7 +13,7 @@ from arena.game.replay import deal_public
 from arena.runs.chart.spots import spot_after
 from arena.solvers.blueprint.abstract_game import AbstractGame
 from arena.solvers.blueprint.settings import Settings
-from arena.solvers.blueprint.translation import Translator
+from arena.solvers.blueprint.tree.translation import Translator
 
 FLOP = parse_cards("Kh8h3c")
 

@@ -9,9 +9,9 @@ import pytest
 from arena import equity, evaluate, parse_cards
 from arena._util.resources import cache_directory
 from arena.cards.ranges import CLASSES, COMBOS, combo_index
-from arena.solvers.blueprint import buckets as module
-from arena.solvers.blueprint.buckets import load_buckets
-from arena.solvers.blueprint.card_tables import (
+from arena.solvers.blueprint.cards import buckets as module
+from arena.solvers.blueprint.cards.buckets import load_buckets
+from arena.solvers.blueprint.cards.card_tables import (
     average_outlooks,
     column_of,
     next_boards,

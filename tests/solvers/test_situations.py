@@ -13,10 +13,10 @@ from arena._util.archive import open_archive, write_archive
 from arena.cards.ranges import CLASS_COMBOS, combo_index
 from arena.game.notation import state_after
 from arena.game.replay import deal_public
-from arena.solvers.blueprint import situation_cfr
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
 from arena.solvers.blueprint.settings import Settings
-from arena.solvers.blueprint.situations import read_situation
+from arena.solvers.blueprint.situations import mccfr as situation_cfr
+from arena.solvers.blueprint.situations.reading import read_situation
 from arena.solvers.pushfold import PushFold, solve_pushfold
 
 SMALL = {"abstraction": 2, "stack": 20, "buckets": 8, "seed": 5, "workers": 1}

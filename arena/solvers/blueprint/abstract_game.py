@@ -12,13 +12,13 @@ from arena._util.resources import available_memory, format_size
 from arena.cards.ranges import CLASSES
 from arena.errors import InputError
 from arena.solvers.blueprint.betting_tree import BIG_BLIND, BettingTree, MenuTree
-from arena.solvers.blueprint.buckets import TABLE_BYTES, Buckets, load_buckets
-from arena.solvers.blueprint.hand_rows import ROWS_PER_BUCKET
-from arena.solvers.blueprint.lines import stack_cycle
-from arena.solvers.blueprint.mccfr import Regrets
+from arena.solvers.blueprint.cards.buckets import TABLE_BYTES, Buckets, load_buckets
 from arena.solvers.blueprint.settings import PUSH_FOLD, Settings
-from arena.solvers.blueprint.situation_cfr import FINER_FLOATS, SituationRegrets
-from arena.solvers.blueprint.situation_tree import SituationTree
+from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
+from arena.solvers.blueprint.situations.lines import stack_cycle
+from arena.solvers.blueprint.situations.mccfr import FINER_FLOATS, SituationRegrets
+from arena.solvers.blueprint.situations.tree import SituationTree
+from arena.solvers.blueprint.tree.mccfr import Regrets
 
 FORMAT, VERSION = "holdem-arena blueprint", 2  # a file's version is its abstraction
 

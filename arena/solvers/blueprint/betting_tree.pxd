@@ -1,7 +1,7 @@
 from libc.stdint cimport int8_t, int32_t, uint8_t
 
 from arena.game.rules cimport Hand, Seats
-from arena.solvers.blueprint.situations cimport History
+from arena.solvers.blueprint.situations.reading cimport History
 
 cdef enum:
     MAX_PLAYERS = 6

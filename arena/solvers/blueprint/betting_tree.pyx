@@ -13,7 +13,7 @@ from arena.game.rules cimport (
     awaits_action, cards_due, copy_hand, deal_board, deal_hole, may_raise, open_hand, plain_rules,
     position_of, run_on, street_of, to_call,
 )
-from arena.solvers.blueprint.situations cimport no_history, note_move
+from arena.solvers.blueprint.situations.reading cimport no_history, note_move
 
 BIG_BLIND = 100
 

@@ -7,8 +7,8 @@ from arena.cards.rng import fresh_seed
 from arena.errors import InputError, did_you_mean
 from arena.game.bet_menu import BetMenu
 from arena.game.records import STREET_NAMES
-from arena.solvers.blueprint.clustering import CLUSTERS
-from arena.solvers.blueprint.lines import MAX_RAISES
+from arena.solvers.blueprint.cards.clustering import CLUSTERS
+from arena.solvers.blueprint.situations.lines import MAX_RAISES
 
 PUSH_FOLD = "pushfold"
 

@@ -11,12 +11,12 @@ from arena.errors import InputError
 from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame, AnyRegrets
-from arena.solvers.blueprint.mccfr import Regrets
 from arena.solvers.blueprint.settings import Settings
-from arena.solvers.blueprint.situation_average import average_by_situation
-from arena.solvers.blueprint.situation_strategy import SituationStrategy
-from arena.solvers.blueprint.situation_tree import SituationTree
-from arena.solvers.blueprint.tree_strategy import TreeStrategy
+from arena.solvers.blueprint.situations.average import average_by_situation
+from arena.solvers.blueprint.situations.strategy import SituationStrategy
+from arena.solvers.blueprint.situations.tree import SituationTree
+from arena.solvers.blueprint.tree.mccfr import Regrets
+from arena.solvers.blueprint.tree.strategy import TreeStrategy
 
 # An export keeps shares of 255 in steps of 8, which halves the file and drops sampling noise.
 _ROUNDED = np.minimum((np.arange(256) + 4) // 8 * 8, 255).astype(np.uint8)

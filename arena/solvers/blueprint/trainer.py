@@ -13,7 +13,7 @@ from arena._util.outputs import Output
 from arena._util.resources import available_cores, peak_memory
 from arena.errors import InputError
 from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame, AnyRegrets
-from arena.solvers.blueprint.clustering import Progress
+from arena.solvers.blueprint.cards.clustering import Progress
 from arena.solvers.blueprint.settings import Choices, Settings
 from arena.solvers.blueprint.strategy import Blueprint, average_blueprint
 

@@ -1,4 +1,4 @@
 from arena.game.state import GameState
-from arena.solvers.blueprint.features import Features
+from arena.solvers.blueprint.situations.features import Features
 
 def read_situation(state: GameState) -> Features: ...

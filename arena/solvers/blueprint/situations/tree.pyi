@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.solvers.blueprint.betting_tree import BettingTree
-from arena.solvers.blueprint.features import Features
+from arena.solvers.blueprint.situations.features import Features
 
 class SituationTree(BettingTree):
     situations: list[tuple[Features, float, bool, list[float]]]

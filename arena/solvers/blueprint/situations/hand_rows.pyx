@@ -7,7 +7,7 @@ rows of each detail are those of the one before, repeated, so a strategy is refi
 """
 
 from arena.cards.evaluator cimport count_bits
-from arena.solvers.blueprint.card_tables cimport column, find_row
+from arena.solvers.blueprint.cards.card_tables cimport column, find_row
 
 cdef enum:
     KINDS = 6

@@ -3,7 +3,7 @@
 Lines that good players do not take are left out. Saved training files depend on this table.
 """
 
-from arena.solvers.blueprint.features import Features
+from arena.solvers.blueprint.situations.features import Features
 
 MAX_RAISES = 4
 

@@ -5,11 +5,11 @@ from numpy.typing import NDArray
 
 from arena._util.archive import Arrays
 from arena.cards.ranges import CLASSES
-from arena.solvers.blueprint.features import Features
-from arena.solvers.blueprint.hand_rows import ROWS_PER_BUCKET
-from arena.solvers.blueprint.situation_cfr import SituationRegrets
-from arena.solvers.blueprint.situation_strategy import RAISE_SIZES
-from arena.solvers.blueprint.situation_tree import SituationTree
+from arena.solvers.blueprint.situations.features import Features
+from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
+from arena.solvers.blueprint.situations.mccfr import SituationRegrets
+from arena.solvers.blueprint.situations.strategy import RAISE_SIZES
+from arena.solvers.blueprint.situations.tree import SituationTree
 
 _LEAST_VISITS = 5000  # a situation with fewer is left to its neighbours, once training is long
 _LEAST_SHARE = 0.04  # a rarer action is mostly left over from the first iterations

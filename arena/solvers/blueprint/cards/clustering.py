@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.solvers.blueprint.card_tables import (
+from arena.solvers.blueprint.cards.card_tables import (
     COLUMNS,
     IMPOSSIBLE,
     average_outlooks,

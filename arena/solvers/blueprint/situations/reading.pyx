@@ -14,7 +14,7 @@ from arena.game.rules cimport (
 from arena.game.state cimport GameState
 
 from arena.errors import InputError
-from arena.solvers.blueprint.features import Features
+from arena.solvers.blueprint.situations.features import Features
 
 cdef enum:
     EARLIEST = 5  # the position of the first of six seats

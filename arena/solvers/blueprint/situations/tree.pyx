@@ -7,11 +7,11 @@ from arena.game.rules cimport (
     NOBODY, SAY_ALL_IN, SAY_BET, SAY_CALL, SAY_FOLD, Chips, Hand, most_total,
 )
 from arena.solvers.blueprint.betting_tree cimport BettingTree, Node, chips_key
-from arena.solvers.blueprint.situations cimport FEATURES, History, Situation, situation_of
+from arena.solvers.blueprint.situations.reading cimport FEATURES, History, Situation, situation_of
 
 from arena.game.bet_sizes import Basis
-from arena.solvers.blueprint.features import Features
-from arena.solvers.blueprint.lines import MAX_RAISES, options
+from arena.solvers.blueprint.situations.features import Features
+from arena.solvers.blueprint.situations.lines import MAX_RAISES, options
 
 cdef int POT = Basis.POT
 

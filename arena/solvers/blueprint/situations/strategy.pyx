@@ -18,8 +18,8 @@ from arena.game.bet_menu cimport size_total
 from arena.game.chips cimport to_amount
 from arena.game.rules cimport Chips, Hand, may_raise, most_total
 from arena.game.state cimport GameState
-from arena.solvers.blueprint.hand_rows cimport DETAILS, Board, HandRows
-from arena.solvers.blueprint.situations cimport (
+from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, Board, HandRows
+from arena.solvers.blueprint.situations.reading cimport (
     FEATURES, OWES, POSITION, PRICE, ROLE, STREET, History, Situation, deepest_opponent, history_of,
     situation_of,
 )
@@ -27,8 +27,8 @@ from arena.solvers.blueprint.situations cimport (
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, class_of
 from arena.game.actions import AllIn, Bet, Call, Fold
 from arena.game.bet_sizes import Basis
-from arena.solvers.blueprint.features import POSTFLOP_WEIGHTS, PREFLOP_WEIGHTS
-from arena.solvers.blueprint.hand_rows import ROWS_PER_BUCKET
+from arena.solvers.blueprint.situations.features import POSTFLOP_WEIGHTS, PREFLOP_WEIGHTS
+from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 
 cdef enum:
     COMBOS = 1326

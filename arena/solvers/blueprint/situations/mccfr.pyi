@@ -1,7 +1,7 @@
 from arena._util.archive import Archive, Arrays
-from arena.solvers.blueprint.buckets import Buckets
+from arena.solvers.blueprint.cards.buckets import Buckets
 from arena.solvers.blueprint.settings import Settings
-from arena.solvers.blueprint.situation_tree import SituationTree
+from arena.solvers.blueprint.situations.tree import SituationTree
 
 FINER_FLOATS: int
 

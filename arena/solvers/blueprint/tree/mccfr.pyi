@@ -3,7 +3,7 @@ from numpy.typing import NDArray
 
 from arena._util.archive import Archive, Arrays
 from arena.solvers.blueprint.betting_tree import BettingTree
-from arena.solvers.blueprint.buckets import Buckets
+from arena.solvers.blueprint.cards.buckets import Buckets
 from arena.solvers.blueprint.settings import Settings
 
 class Regrets:

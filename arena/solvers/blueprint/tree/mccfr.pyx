@@ -18,7 +18,7 @@ from arena.solvers.blueprint.atomics cimport (
     BATCH, CLAIMED, RELAXED, UNVISITED, Counter, fetch_add, load, swap_if, take_batch,
 )
 from arena.solvers.blueprint.betting_tree cimport MAX_ACTIONS, MAX_PLAYERS, BettingTree, Node
-from arena.solvers.blueprint.card_tables cimport CardTables, View, column, find_row
+from arena.solvers.blueprint.cards.card_tables cimport CardTables, View, column, find_row
 
 from arena.cards.ranges import class_of
 

@@ -13,8 +13,8 @@ from arena._util.archive import Arrays, open_archive, write_archive
 from arena._util.resources import cache_directory
 from arena.cards.ranges import COMBO_CLASSES, class_of
 from arena.errors import InputError, RunError
-from arena.solvers.blueprint.card_tables import CardTables
-from arena.solvers.blueprint.clustering import CLUSTERS, STREETS, Progress, build_tables
+from arena.solvers.blueprint.cards.card_tables import CardTables
+from arena.solvers.blueprint.cards.clustering import CLUSTERS, STREETS, Progress, build_tables
 
 TABLE_BYTES = 41 * 10**6
 

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint8_t
 
-from arena.solvers.blueprint.card_tables cimport CardTables, View
+from arena.solvers.blueprint.cards.card_tables cimport CardTables, View
 
 cdef enum:
     DETAILS = 4

@@ -9,7 +9,7 @@ from arena.cards.ranges import COMBO_CLASSES, COMBOS, class_of
 from arena.game.actions import Action, Call
 from arena.game.state import GameState
 from arena.solvers.blueprint.abstract_game import AbstractGame
-from arena.solvers.blueprint.translation import Translator
+from arena.solvers.blueprint.tree.translation import Translator
 
 _CLASSES = np.array(COMBO_CLASSES)
 _TRACE = 1e-9

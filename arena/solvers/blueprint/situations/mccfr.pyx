@@ -21,10 +21,10 @@ from arena.solvers.blueprint.atomics cimport (
     BATCH, CLAIMED, RELAXED, UNVISITED, Counter, fetch_add, load, swap_if, take_batch,
 )
 from arena.solvers.blueprint.betting_tree cimport MAX_PLAYERS, BettingTree, Node
-from arena.solvers.blueprint.hand_rows cimport DETAILS, Board, HandRows
+from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, Board, HandRows
 
 from arena.cards.ranges import class_of
-from arena.solvers.blueprint.hand_rows import ROWS_PER_BUCKET
+from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 from arena.solvers.pushfold.table import matchup_edges
 
 cdef extern from *:

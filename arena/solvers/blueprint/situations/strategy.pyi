@@ -4,7 +4,7 @@ from numpy.typing import NDArray
 from arena._util.archive import Arrays
 from arena.game.actions import Action
 from arena.game.state import GameState
-from arena.solvers.blueprint.buckets import Buckets
+from arena.solvers.blueprint.cards.buckets import Buckets
 
 RAISE_SIZES: int
 
