@@ -10,7 +10,7 @@ from arena.game.records import STREET_NAMES, parse_street
 
 PRESETS = {"default": "20%,33%,52%,100%,2.5x", "fcpa": "100%,r100%", "allin": ""}
 
-_SIZE = re.compile(r"(r?)(\d{1,5}(?:\.\d{1,4})?)(%|x|)")
+_SIZE = re.compile(r"(?P<raise>r?)(?P<number>\d{1,5}(?:\.\d{1,4})?)(?P<unit>%|x|)")
 
 
 class Basis(IntEnum):
@@ -31,25 +31,27 @@ class Size(NamedTuple):
 
     def __str__(self) -> str:
         if self.basis is Basis.POT:
-            return f"{'' if self.as_bet else 'r'}{self.number:g}%"
-        return f"{self.number:g}{'x' if self.basis is Basis.BET else ' ' + self.basis.name.lower()}"
+            return f"{self.number:g}%" if self.as_bet else f"r{self.number:g}%"
+        if self.basis is Basis.BET:
+            return f"{self.number:g}x"
+        return f"{self.number:g} {self.basis.name.lower()}"
 
 
 def parse_size(word: str) -> Size:
     match = _SIZE.fullmatch(word)
-    if not match or (match[1] and match[3] == "x"):
+    if not match or (match["raise"] and match["unit"] == "x"):
         raise InputError(
             f"{word!r} is not a bet size: write 33% (a bet, of the pot), 2.5x (a raise, times "
             f"the bet), r100% (a raise, of the pot), or one of {', '.join(PRESETS)}"
         )
-    number = float(f"{float(match[2]):g}")
-    if match[3] == "x":
+    number = float(f"{float(match['number']):g}")
+    if match["unit"] == "x":
         if number < 2:
             raise InputError(f"the raise {word} is below the minimum, 2x")
         return Size(Basis.BET, number, as_bet=False)
     if number < 5:
         raise InputError(f"the bet {word} is under 5% of the pot; half the pot is 50%")
-    return Size(Basis.POT, number, as_bet=not match[1], as_raise=bool(match[1]))
+    return Size(Basis.POT, number, as_bet=not match["raise"], as_raise=bool(match["raise"]))
 
 
 def parse_sizes(text: str) -> dict[Size, set[int]]:

@@ -4,19 +4,18 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 
-from arena.cards.card import Card
-from arena.errors import InputError, InputTypeError
+from arena.cards.card import Card, parse_cards
+from arena.errors import InputError
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
 from arena.game.bet_menu import total_of
 from arena.game.bet_sizes import Basis, Size
+from arena.game.line_grammar import Unit, Word, split_line
 from arena.game.records import Move
 from arena.game.replay import deal_public
 from arena.game.state import GameState
 
-_WORDS = {"fold": Fold(), "check": Call(), "call": Call(), "limp": Call(), "allin": AllIn()}
-_AMOUNT = re.compile(r"(\d{1,15}(?:\.\d{1,30})?|\.\d{1,30})(%|bb|)")
+_ACTIONS = {"fold": Fold(), "check": Call(), "call": Call(), "all-in": AllIn()}
 _COMMA_IN_A_NUMBER = re.compile(r"(?<![\d.])[\d.]*\d,\d[\d.]*")
-_ALL_IN = re.compile(r"all[-_ ]in")
 
 
 def state_after(
@@ -27,23 +26,32 @@ def state_after(
     recorded: bool = False,
     board_name: str = "the board",
 ) -> GameState:
-    """The decision that is due after these actions, without hole cards. Nothing is corrected."""
-    if not isinstance(actions, str):
-        raise InputTypeError(f'actions are text, as in "2.5 call check", not {actions!r:.200}')
+    """The decision that is due after these actions, without hole cards. Nothing is corrected.
+
+    Cards among the actions follow those of `board`.
+    """
+    words = split_line(actions)
     if number := _COMMA_IN_A_NUMBER.search(actions):
         raise InputError(
             f"{number[0]!r:.60} could be one amount or two: write decimals with a point, as in "
             "2.5, and put a space between actions"
         )
-    state = deal_public(table, board)
-    for word in _ALL_IN.sub("allin", actions.lower()).replace(",", " ").split():
-        _check_decision_due(state, f"before {word!r:.60}", board_name)
-        if word == "check" and state.to_call:
+    named = len(board)  # how many board cards have been named so far
+    board = [*board, *(card for word in words if word.is_cards for card in parse_cards(word.text))]
+    state = deal_public(table, parse_cards(board))
+    for word in words:
+        _check_decision_due(state, f"before {word.text!r:.60}", board_name)
+        if word.is_cards:
+            named = _check_just_dealt(word, named, state)
+            continue
+        if word.verb == "check" and state.to_call:
             raise InputError(f"{state.position()} cannot check, facing a bet")
         action = _read_action(word, state)
         after = state._apply_recorded(action) if recorded else state.apply(action)
         if correction := after.actions[-1].correction:
-            raise InputError(f"{word!r} is not legal there: {state.position()} {correction}")
+            raise InputError(
+                f"{word.text!r:.60} is not legal there: {state.position()} {correction}"
+            )
         state = deal_public(after, board)
     _check_decision_due(state, "after these actions", board_name)
     if len(board) != len(state.board):
@@ -61,18 +69,34 @@ def _check_decision_due(state: GameState, when: str, board_name: str) -> None:
         raise InputError(f"the betting is over {when}")
 
 
-def _read_action(word: str, state: GameState) -> Action:
-    if word in _WORDS:
-        return _WORDS[word]
-    amount = _AMOUNT.fullmatch(word)
-    if amount is None:
+def _check_just_dealt(word: Word, named: int, state: GameState) -> int:
+    """Refuse cards that do not open the street. Returns how many are named with these."""
+    end = named + len(parse_cards(word.text))
+    first_of_street = 0 if len(state.board) == 3 else len(state.board) - 1
+    has_begun = any(move.round == state.round for move in state.actions)
+    if has_begun or named < first_of_street or end > len(state.board):
+        raise InputError(f"{word.text!r:.60} is not due there: {state.position()} is to act")
+    return end
+
+
+def _read_action(word: Word, state: GameState) -> Action:
+    if word.verb in _ACTIONS:
+        return _ACTIONS[word.verb]
+    if word.amount is None:
         raise InputError(
-            f"{word!r:.60} is not an action: write {', '.join(_WORDS)}, a total in big blinds "
-            "(2.5) or a share of the pot (33%)"
+            f"{word.text!r:.60} is not an action: write fold, check, call, allin, a total in big "
+            "blinds (2.5 or raise 2.5), a share of the pot (33%) or a multiple of the bet (3x)"
         )
-    if amount[2] == "%":
-        return Bet(total_of(Size(Basis.POT, float(amount[1])), state))
-    return Bet(float(amount[1]) * state.big_blind)
+    number, unit = word.amount
+    if unit is Unit.POT_PERCENT:
+        return Bet(total_of(Size(Basis.POT, number), state))
+    if unit is Unit.TIMES_THE_BET:
+        if not state.current_bet:
+            raise InputError(
+                f"{word.text!r:.60} multiplies a bet, but {state.position()} faces none"
+            )
+        return Bet(total_of(Size(Basis.BET, number), state))
+    return Bet(number * state.big_blind)
 
 
 def write_actions(state: GameState) -> str:

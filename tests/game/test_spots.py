@@ -55,6 +55,13 @@ def test_the_table_follows_from_what_is_given():
         ("call", {"board": "2c3d4h"}, "reach only the preflop"),
         ("2,5", {}, "one amount or two"),
         ("raise", {}, "is not an action"),
+        ("raise 1.5x", {}, "SB raised less than the minimum"),
+        ("call check 3x", {"board": "2c3d4h"}, "BB faces none"),
+        ("call 2c3d4h check", {}, "not due there"),
+        ("call check 2c3d check 4h", {}, "not due there"),
+        ("call check 2c3d4h5s check check", {}, "not due there"),
+        ("call check check check 2c3d4h 5s", {}, "not due there"),
+        ("call check check check 2c", {"board": "2c3d4h"}, "2c"),
         (["call"], {}, "actions are text"),
         ("call check", {"board": "As3d4h", "hands": ["AsKd", None]}, "already in this hand"),
         ("", {"hands": "AsKd"}, "a hand for each seat"),
@@ -119,3 +126,22 @@ def test_a_bot_reads_the_names_at_its_table(hide_cards):
 
     play(table(), [Greeter("Ann"), Greeter(), Greeter("Cy")], hide_cards=hide_cards)
     assert seen == {(("Ann", "Greeter", "Cy"), True)}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "raise 2.5 call check bet 2 raise to 6",
+        "2.5x, call, check, bet 40%, 3x",
+        "R2.5 limp check bet_2bb raise6.",
+        "raise to 2.5bb call check 2 r44.4444%",
+    ],
+)
+def test_every_spelling_of_a_line_gives_the_same_state(line):
+    assert spot(line, board="Kh8h3c") == spot("2.5 call check 2 6", board="Kh8h3c")
+
+
+def test_a_line_may_hold_its_cards():
+    turn = spot("call check check check bet 3", board="Kh8h3c7h")
+    assert spot("call check Kh 8h 3c check check 7h bet 3") == turn
+    assert spot("call check check check 7h bet 3", board="Kh8h3c") == turn
