@@ -176,6 +176,16 @@ def test_a_plot_is_forced_through_a_link_and_then_renewed(tmp_path):
     assert "Leduc" in target.read_text()
 
 
+def test_a_picture_that_was_changed_or_is_not_ours_is_kept(tmp_path):
+    run_arena(*WRITERS["solve kuhn"], plot := tmp_path / "plot.svg")
+    (copy := tmp_path / "copy.svg").write_bytes(plot.read_bytes())
+    plot.write_text(plot.read_text().replace("Kuhn", "Mine"))
+    for kept in (plot, copy):
+        before = kept.read_bytes()
+        assert "--force" in run_arena(*WRITERS["solve leduc"], kept, status=2).stderr
+        assert kept.read_bytes() == before
+
+
 def test_a_second_training_into_one_file_is_refused(tmp_path):
     output = tmp_path / "blueprint.npz"
     command = [*ARENA, *TRAIN, "-o", output, "-i", "1e12", "-c", "5k"]

@@ -44,11 +44,6 @@ REPORT = marked(
 )
 RESULTS_JSON = marked(rb'\{\s*"version": \d+,\s*"arena": "')
 RESULTS_MARKDOWN = marked(rb"# .*\n## Settings\n\n\| Setting \| Value \|\n")
-# Matplotlib signs all but JPEG files. Pictures of pixels must also have our 130 dots per inch.
-PLOT = marked(
-    rb"\x89PNG.{0,200}Matplotlib.{0,200}pHYs\0\0\x13\xfe|\xff\xd8.{4}JFIF\0..\x01\0\x82\0\x82"
-    rb"|<\?xml.{0,2000}<dc:title>Matplotlib|%PDF.*/Producer \(Matplotlib"
-)
 _HAND_SUFFIXES = {".ohh", ".phh", ".phhs", ".parquet"}
 _HANDS_AS_TEXT = marked(rb'\s*(\{\s*"ohh"|PokerStars )')
 _PROGRESS = (
