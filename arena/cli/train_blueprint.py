@@ -105,12 +105,17 @@ def train_blueprint(
         "seed": seed,
         "abstraction": abstraction,
     }
-    force |= dry_run and not resume  # a dry run writes nothing
+    if dry_run and not resume:
+        force = True  # a dry run writes nothing
     with ExitStack() as held:
-        exported = export and held.enter_context(_export_output(export, force, resume))
+        exported = held.enter_context(_export_output(export, force, resume)) if export else None
         saved = held.enter_context(training_output(output, resume, force))
-        trainer = Trainer(saved, choices, resume, max_memory and max_memory * 10**6)
-        (print if dry_run and not json else note)(_plan(trainer))
+        max_bytes = None if max_memory is None else max_memory * 10**6
+        trainer = Trainer(saved, choices, resume, max_bytes)
+        if dry_run and not json:
+            print(_plan(trainer))
+        else:
+            note(_plan(trainer))
         result = None if dry_run else _train(trainer, output, iterations, checkpoint, workers)
         if result and exported:
             result.blueprint.save(exported.path)
@@ -119,14 +124,7 @@ def train_blueprint(
         "estimated_memory_mb": round(trainer.game.training_bytes / 1e6),
     }
     if result:
-        summary |= {
-            "iterations": result.blueprint.iterations,
-            "resumed_from": result.resumed_from,
-            "iterations_per_second": result.iterations_per_second,
-            "seconds": result.seconds,
-            "infosets": result.blueprint.infosets,
-            "memory_mb": round(result.peak_bytes / 1e6),
-        }
+        summary |= result.to_dict()
         if not json:
             _print_outcome(result, [output, export] if export else [output])
     if json:
@@ -149,9 +147,8 @@ def _plan(trainer: "Trainer") -> str:
 
     game, settings = trainer.game, trainer.game.settings
     resumed = f"\nResuming after {trainer.saved:,} iterations." if trainer.saved else ""
-    betting = f"bets {settings.bets}" if settings.abstraction == 1 else "abstraction 2"
     return (
-        f"{settings.players} players, {settings.stack:g} bb, {betting}, "
+        f"{settings.players} players, {settings.stack:g} bb, {game.betting}, "
         f"{settings.buckets} buckets, seed {settings.seed}.\nUp to {game.infosets:,} information "
         f"sets and {format_size(game.training_bytes)} of memory.{resumed}"
     )
@@ -180,12 +177,6 @@ def _print_outcome(result: "TrainingResult", files: list[Path]) -> None:
     from arena._util.resources import format_size
     from arena.display.console import as_text
 
-    blueprint = result.blueprint
-    print(f"Iterations        {blueprint.iterations:,} (seed {blueprint.settings.seed})")
-    print(
-        f"Time              {result.seconds:.1f} s, {result.iterations_per_second:,.0f} per second"
-    )
-    print(f"Information sets  {blueprint.infosets:,}")
-    print(f"Memory            {format_size(result.peak_bytes)}")
+    print(result)
     for path in files:
         print(f"Saved             {as_text(str(path))} ({format_size(path.stat().st_size)})")

@@ -101,7 +101,7 @@ class Launch:
 
 def _fill_cache() -> None:
     """A blueprint needs the card tables, and a bot cannot write them to the cache."""
-    from arena.solvers.blueprint.buckets import load_buckets
+    from arena.solvers.blueprint.cards.buckets import load_buckets
 
     load_buckets(1)
 

@@ -11,7 +11,7 @@ from arena.cards.card import parse_cards
 from arena.cards.ranges import combo_index
 from arena.game.replay import deal_public
 from arena.runs.chart.spots import spot_after
-from arena.solvers.blueprint.abstract_game import AbstractGame
+from arena.solvers.blueprint.abstractions import game_of
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.blueprint.tree.translation import Translator
 
@@ -36,7 +36,7 @@ def blueprints(tmp_path_factory):
 
 
 def translator(**settings):
-    game = AbstractGame(Settings(**{"bets": "50%,100%,3x"} | settings))
+    game = game_of(Settings(**{"bets": "50%,100%,3x"} | settings))
     return Translator(game.tree, game.settings.stack)
 
 

@@ -14,7 +14,7 @@ from arena import AllIn, Bet, Blueprint, Call, Fold, InputError, train_blueprint
 from arena.cards.ranges import CLASS_COMBOS
 from arena.cli import train_blueprint as command
 from arena.game.replay import deal_public
-from arena.solvers.blueprint.abstract_game import AbstractGame
+from arena.solvers.blueprint.abstractions import game_of
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.pushfold import PushFold, PushFoldStrategy, solve_pushfold
 
@@ -50,7 +50,7 @@ def test_threads_converge_too(tmp_path):
 
 @pytest.mark.parametrize(("players", "bets"), [(2, "default"), (3, "fcpa"), (4, "50%,3x")])
 def test_the_tree_is_the_engines_game(players, bets):
-    tree = AbstractGame(Settings(players=players, stack=25, bets=bets)).tree
+    tree = game_of(Settings(players=players, stack=25, bets=bets)).tree
     rng = random.Random(players)
     for _ in range(300):
         node, state = 0, table([2500] * players, small_blind=50, big_blind=100)
@@ -73,13 +73,13 @@ def test_the_tree_offers_each_distinct_size_of_its_menu():
             node = tree.node(node)[4][choice]
         return tree.node(node)[5]
 
-    default = AbstractGame(Settings()).tree
+    default = game_of(Settings()).tree
     assert after(default) == [0, 50, 200, 9950]
     assert after(default, 1, 0) == [0, 100, 200, 9900]  # 20%, 33% and 52% all come to about 1 bb
     assert after(default, 2, 1) == [0, 100, 165, 260, 500, 9750]
     mixed = Settings(bets="FCPA river = 75, 3x")
     assert mixed.bets == "100%,r100% river=75%,3x" == Settings(bets=mixed.bets).bets
-    assert after(AbstractGame(mixed).tree, 1, 0, 0, 0, 0, 0) == [0, 150, 9900]
+    assert after(game_of(mixed).tree, 1, 0, 0, 0, 0, 0) == [0, 150, 9900]
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,8 @@ from arena._util.archive import open_archive, write_archive
 from arena.cards.ranges import CLASS_COMBOS, combo_index
 from arena.game.notation import state_after
 from arena.game.replay import deal_public
-from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
+from arena.solvers.blueprint.abstract_game import FORMAT, VERSION
+from arena.solvers.blueprint.abstractions import game_of
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.blueprint.situations import mccfr as situation_cfr
 from arena.solvers.blueprint.situations.reading import read_situation
@@ -36,7 +37,7 @@ def chances(blueprint, action, line, board=(), stacks=(40, 40)):
 
 @pytest.mark.parametrize("players", [2, 4])
 def test_the_tree_is_the_engines_game_and_real_hands_have_its_situations(players):
-    tree = AbstractGame(Settings(players=players, stack=30, abstraction=2)).tree
+    tree = game_of(Settings(players=players, stack=30, abstraction=2)).tree
     known = {features for features, *_ in tree.situations}
     rng = random.Random(players)
     for _ in range(300):

@@ -1,28 +1,25 @@
 """The game that a blueprint solves: a betting tree, card buckets, and the size of both."""
 
 import zlib
+from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena._util.archive import Archive
+from arena._util.archive import Archive, Arrays
 from arena._util.resources import available_memory, format_size
 from arena.cards.ranges import CLASSES
 from arena.errors import InputError
-from arena.solvers.blueprint.betting_tree import BIG_BLIND, BettingTree, MenuTree
+from arena.game.actions import Action
+from arena.game.state import GameState
+from arena.solvers.blueprint.betting_tree import BettingTree
 from arena.solvers.blueprint.cards.buckets import TABLE_BYTES, Buckets, load_buckets
-from arena.solvers.blueprint.settings import PUSH_FOLD, Settings
-from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
-from arena.solvers.blueprint.situations.lines import stack_cycle
-from arena.solvers.blueprint.situations.mccfr import FINER_FLOATS, SituationRegrets
-from arena.solvers.blueprint.situations.tree import SituationTree
-from arena.solvers.blueprint.tree.mccfr import Regrets
+from arena.solvers.blueprint.regrets import Regrets
+from arena.solvers.blueprint.settings import Settings
 
 FORMAT, VERSION = "holdem-arena blueprint", 2  # a file's version is its abstraction
-
-AnyRegrets: TypeAlias = Regrets | SituationRegrets
 
 _MOST_NODES = 4_000_000
 _ADVICE = "use fewer bet sizes, buckets, raises or players, or a shorter stack"
@@ -31,50 +28,101 @@ _ADVICE = "use fewer bet sizes, buckets, raises or players, or a shorter stack"
 _BASE_BYTES, _NODE_BYTES, _ENTRY_BYTES = 110 * 10**6, 200, 9
 
 
-class AbstractGame:
-    """The tree is built when it is first needed, which for playing abstraction 2 is never."""
+class Shapes(NamedTuple):
+    """The street and the number of actions of each node or situation that has a strategy."""
+
+    streets: NDArray[np.integer[Any]]
+    actions: NDArray[np.integer[Any]]
+
+
+class AverageStrategy(NamedTuple):
+    arrays: Arrays  # as an export holds them
+    infosets: int  # how many training reached
+
+
+class Strategy(Protocol):
+    """Plays real hands by an average strategy. `Blueprint` describes the methods."""
+
+    def strategy(self, state: GameState) -> tuple[list[Action], list[float]]: ...
+
+    def range_strategy(self, state: GameState) -> tuple[list[Action], NDArray[np.float64]]: ...
+
+
+class AbstractGame(ABC):
+    """All that differs between the kinds of blueprint. `abstractions.game_of` picks the subclass.
+
+    The tree is built when it is first needed, which for playing abstraction 2 is never.
+    """
+
+    _finest_rows_per_bucket = 1
 
     def __init__(self, settings: Settings, memory: int | None = None) -> None:
         self.settings = settings
         self._memory = memory
+
+    @property
+    @abstractmethod
+    def betting(self) -> str:
+        """The betting in a few words, for the plan of a training run."""
+
+    @property
+    @abstractmethod
+    def has_flop(self) -> bool:
+        """Whether anybody ever acts after the flop."""
+
+    @abstractmethod
+    def average(self, regrets: Regrets) -> AverageStrategy:
+        """The average strategy of a training run so far."""
+
+    @abstractmethod
+    def strategy(self, arrays: Arrays) -> Strategy:
+        """What plays the arrays of an `AverageStrategy`."""
+
+    @abstractmethod
+    def _build_tree(self, node_limit: int) -> BettingTree:
+        """The tree, or OverflowError if it has more nodes."""
+
+    @abstractmethod
+    def _read_shapes(self) -> Shapes: ...
+
+    @abstractmethod
+    def _new_regrets(self) -> Regrets: ...
+
+    def _training_entries(self) -> int:
+        """How many actions of information sets training may come to hold."""
+        return int(self.starts[-1])
+
+    def _tree_checksum(self, export: bool) -> int:
+        return zlib.crc32(self.tree.shapes())
 
     @cached_property
     def _allowed(self) -> int:
         return available_memory() if self._memory is None else self._memory
 
     @cached_property
-    def _shapes(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-        """The street, rows and actions of each node, or in abstraction 2 of each situation."""
-        if isinstance(self.tree, SituationTree):
-            streets, actions = self.tree.situation_shapes()
-        else:
-            streets, actions = np.frombuffer(self.tree.shapes(), np.uint8).reshape(-1, 2).T
-        return streets, np.where(streets, self.settings.buckets, len(CLASSES)), actions
+    def _shapes(self) -> Shapes:
+        return self._read_shapes()
+
+    def _rows(self, per_bucket: int = 1) -> NDArray[np.int64]:
+        """The rows of each node: one for each class before the flop, and by bucket after it."""
+        return np.where(self._shapes.streets, self.settings.buckets * per_bucket, len(CLASSES))
 
     @cached_property
     def starts(self) -> NDArray[np.int64]:
         """Where each node's buckets start in a table with an entry for every action."""
-        _, rows, actions = self._shapes
-        return np.append(0, np.cumsum(rows * actions))
-
-    @property
-    def has_flop(self) -> bool:
-        return self.settings.abstraction == 2 or bool(self._shapes[0].any())
+        return np.append(0, np.cumsum(self._rows() * self._shapes.actions))
 
     @property
     def infosets(self) -> int:
-        streets, rows, actions = self._shapes
-        finest = ROWS_PER_BUCKET[-1] if self.settings.abstraction == 2 else 1
-        return int(np.where(streets, rows * finest, rows)[actions > 0].sum())
+        return int(self._rows(self._finest_rows_per_bucket)[self._shapes.actions > 0].sum())
 
     @property
     def training_bytes(self) -> int:
         """The most that training needs, once it has reached every information set."""
-        entries = int(self.starts[-1])
-        if self.settings.abstraction == 2:
-            entries += min(FINER_FLOATS // 2, entries * sum(ROWS_PER_BUCKET[1:]))
-        tables = _BASE_BYTES + TABLE_BYTES * self.has_flop
-        return tables + _NODE_BYTES * self.tree.node_count + _ENTRY_BYTES * entries
+        needed = _BASE_BYTES + _NODE_BYTES * self.tree.node_count
+        if self.has_flop:
+            needed += TABLE_BYTES
+        return needed + _ENTRY_BYTES * self._training_entries()
 
     def check_fits(self) -> None:
         if self.training_bytes > self._allowed:
@@ -89,13 +137,9 @@ class AbstractGame:
         """None if nobody ever acts after the flop."""
         return load_buckets(self.settings.buckets) if self.has_flop else None
 
-    def regrets(self, saved: Archive | None = None) -> AnyRegrets:
+    def regrets(self, saved: Archive | None = None) -> Regrets:
         """The tables of a new training run, or of a saved one."""
-        regrets: AnyRegrets
-        if isinstance(self.tree, SituationTree):
-            regrets = SituationRegrets(self.tree, self.buckets, self.settings)
-        else:
-            regrets = Regrets(self.tree, self.buckets, self.settings)
+        regrets = self._new_regrets()
         if saved:
             self.check_header(saved.header)
             regrets.restore(saved)
@@ -115,21 +159,13 @@ class AbstractGame:
             raise InputError("its betting tree or buckets are not those that its settings give")
 
     def _checksums(self, export: bool) -> list[int]:
-        tree = 0 if export and self.settings.abstraction == 2 else zlib.crc32(self.tree.shapes())
-        return [tree, self.buckets.checksum if self.buckets else 0]
+        return [self._tree_checksum(export), self.buckets.checksum if self.buckets else 0]
 
     @cached_property
     def tree(self) -> BettingTree:
-        settings = self.settings
         limit = min(_MOST_NODES, self._allowed // _NODE_BYTES)
         try:
-            if settings.abstraction == 2:
-                stacks = [round(stack * BIG_BLIND) for stack in stack_cycle(settings.stack)]
-                return SituationTree(settings.players, stacks, limit)
-            stack, limps = round(settings.stack * BIG_BLIND), settings.bets != PUSH_FOLD
-            return MenuTree(
-                settings.players, stack, settings.max_raises, settings.menu, limps, limit
-            )
+            return self._build_tree(limit)
         except OverflowError:
             room = "the trainer's limit" if limit == _MOST_NODES else "more than fit in memory"
             raise InputError(

@@ -11,19 +11,3 @@ cdef extern from *:
 cdef enum:  # in place of a block's start in the pool
     UNVISITED = -1
     CLAIMED = -2
-
-cdef enum:
-    BATCH = 64  # iterations that a thread takes at a time
-
-cdef struct Counter:
-    int64_t taken, stopped
-
-
-cdef inline int64_t take_batch(Counter* counter, int64_t until) noexcept nogil:
-    """The first of the next `BATCH` iterations, or -1 if the run is over. `until` may cut them."""
-    cdef int64_t first = load(&counter.taken, RELAXED)
-    while first < until and not load(&counter.stopped, RELAXED):
-        if swap_if(&counter.taken, first, min(first + BATCH, until)):
-            return first
-        first = load(&counter.taken, RELAXED)
-    return -1

@@ -1,7 +1,7 @@
 from libc.stdint cimport int8_t, int32_t, uint8_t
 
 from arena.game.rules cimport Hand, Seats
-from arena.solvers.blueprint.situations.reading cimport History
+from arena.solvers.blueprint.history cimport History
 
 cdef enum:
     MAX_PLAYERS = 6
@@ -12,7 +12,7 @@ cdef enum:
 #   stack: of the seat to act; at the end, of each live seat before the pot is shared
 #   street: at the end, that of the last decision
 #   situation: in abstraction 2, the strategy that the node shares with others
-cdef struct Node:
+cdef struct BettingNode:
     int32_t first, stack, pot, owed, situation
     Seats live
     int8_t seat, street
@@ -20,7 +20,7 @@ cdef struct Node:
 
 
 cdef class BettingTree:
-    cdef Node* nodes
+    cdef BettingNode* nodes
     cdef int32_t* children
     cdef int32_t* added  # beside each child: the chips that the action puts in
     cdef readonly int node_count, edge_count, players
@@ -30,8 +30,8 @@ cdef class BettingTree:
 
     cdef int build(self, int players, int stack, int max_raises, limit) except -1
     cdef int grow(self, Hand* hand, const History* history, int street) except -1
-    cdef bytes merge_key(self, const Hand* hand, const History* history, const Node* node)
-    cdef list list_actions(self, const Hand* hand, const History* history, Node* node)
+    cdef bytes merge_key(self, const Hand* hand, const History* history, const BettingNode* node)
+    cdef list list_actions(self, const Hand* hand, const History* history, BettingNode* node)
 
 
-cdef bytes chips_key(const Hand* hand, const Node* node, int raiser)
+cdef bytes chips_key(const Hand* hand, const BettingNode* node, int raiser)

@@ -1,12 +1,22 @@
+from typing import NamedTuple
+
 from arena.game.bet_menu import BetMenu
 
 BIG_BLIND: int
+
+class NodeFacts(NamedTuple):
+    street: int
+    position: int
+    pot: int
+    owed: int
+    children: list[int]
+    added: list[int]
 
 class BettingTree:
     node_count: int
     edge_count: int
     players: int
-    def node(self, index: int) -> tuple[int, int, int, int, list[int], list[int]]: ...
+    def node(self, index: int) -> NodeFacts: ...
     def shapes(self) -> bytearray: ...
 
 class MenuTree(BettingTree):

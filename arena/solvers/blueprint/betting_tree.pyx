@@ -13,9 +13,13 @@ from arena.game.rules cimport (
     awaits_action, cards_due, copy_hand, deal_board, deal_hole, may_raise, open_hand, plain_rules,
     position_of, run_on, street_of, to_call,
 )
-from arena.solvers.blueprint.situations.reading cimport no_history, note_move
+from arena.solvers.blueprint.history cimport no_history, note_move
+
+from collections import namedtuple
 
 BIG_BLIND = 100
+
+NodeFacts = namedtuple("NodeFacts", "street position pot owed children added", module=__name__)
 
 cdef double DISTINCT = 1.1  # a raise must exceed the next smaller one by this factor to get a node
 
@@ -29,17 +33,19 @@ cdef void* resized(void* memory, size_t size) except NULL:
 
 cdef void reach_decision(Hand* hand) noexcept:
     """Deal any cards, since betting does not depend on them, up to a decision or the end."""
+    cdef int first_card
     run_on(hand)
     while cards_due(hand):
         if hand.round == DEAL_PREFLOP:
-            deal_hole(hand, 5 + 2 * lowest_bit(hand.due), 6 + 2 * lowest_bit(hand.due))
+            first_card = 5 + 2 * lowest_bit(hand.due)  # the board takes the cards 0 to 4
+            deal_hole(hand, first_card, first_card + 1)
         else:
             deal_board(hand, hand.board_size)
         run_on(hand)
 
 
-cdef Node describe(const Hand* hand, int street) noexcept:
-    cdef Node node
+cdef BettingNode describe(const Hand* hand, int street) noexcept:
+    cdef BettingNode node
     cdef int seat = hand.to_act
     memset(&node, 0, sizeof(node))
     node.live, node.seat, node.street = hand.live, seat, street
@@ -54,7 +60,7 @@ cdef Node describe(const Hand* hand, int street) noexcept:
     return node
 
 
-cdef bytes chips_key(const Hand* hand, const Node* node, int raiser):
+cdef bytes chips_key(const Hand* hand, const BettingNode* node, int raiser):
     """The chips and turns of a node, and the last raiser."""
     cdef int32_t[8 + MAX_PLAYERS] key
     cdef int seat, size = 4
@@ -87,12 +93,13 @@ cdef class BettingTree:
     cdef int grow(self, Hand* hand, const History* history, int street) except -1:
         """Add the node that `hand` has reached, and all below it. Returns its index."""
         reach_decision(hand)
-        cdef Node node = describe(hand, street)
+        cdef BettingNode node = describe(hand, street)
         cdef int index = self.node_count, action, child
         cdef Hand after
         cdef History longer
         cdef Move move
-        if (key := self.merge_key(hand, history, &node)) is not None:
+        key = self.merge_key(hand, history, &node)
+        if key is not None:
             index = self.merged.setdefault(key, index)
             if index != self.node_count:
                 return index
@@ -104,7 +111,7 @@ cdef class BettingTree:
         node.first, node.actions = self.edge_count, len(menu)
         if index == self.node_room:
             self.node_room = 2 * index + 64
-            self.nodes = <Node*>resized(self.nodes, self.node_room * sizeof(Node))
+            self.nodes = <BettingNode*>resized(self.nodes, self.node_room * sizeof(BettingNode))
         if node.first + node.actions > self.edge_room:
             self.edge_room = 2 * node.first + 64
             self.children = <int32_t*>resized(self.children, self.edge_room * sizeof(int32_t))
@@ -115,18 +122,19 @@ cdef class BettingTree:
         for action in range(node.actions):
             copy_hand(&after, hand)
             longer = history[0]
-            act(&after, menu[action][0], menu[action][1], &move)
+            said, total = menu[action]
+            act(&after, said, total, &move)
             note_move(&longer, &move)
             child = self.grow(&after, &longer, node.street)
             self.children[node.first + action] = child
             self.added[node.first + action] = move.added
         return index
 
-    cdef bytes merge_key(self, const Hand* hand, const History* history, const Node* node):
+    cdef bytes merge_key(self, const Hand* hand, const History* history, const BettingNode* node):
         """What lines must agree on to share a node, or None for a node of its own."""
         raise NotImplementedError
 
-    cdef list list_actions(self, const Hand* hand, const History* history, Node* node):
+    cdef list list_actions(self, const Hand* hand, const History* history, BettingNode* node):
         """Each action as (what is said, total)."""
         raise NotImplementedError
 
@@ -136,13 +144,13 @@ cdef class BettingTree:
         PyMem_Free(self.added)
 
     def node(self, int index):
-        """(street, position, pot, owed, children, chips added by each action)"""
+        """The `NodeFacts` of a node. `added` has the chips that each action puts in."""
         if not 0 <= index < self.node_count:
             raise IndexError(index)
-        cdef Node* node = &self.nodes[index]
+        cdef BettingNode* node = &self.nodes[index]
         children = [child for child in self.children[node.first : node.first + node.actions]]
         added = [chips for chips in self.added[node.first : node.first + node.actions]]
-        return node.street, node.position, node.pot, node.owed, children, added
+        return NodeFacts(node.street, node.position, node.pot, node.owed, children, added)
 
     def shapes(self):
         """Two bytes for each node: its street and its number of actions, or zeros at an end."""
@@ -168,12 +176,12 @@ cdef class MenuTree(BettingTree):
         self.sizes, self.limps = sizes, limps
         self.roots = [self.build(players, stack, max_raises, limit)]
 
-    cdef bytes merge_key(self, const Hand* hand, const History* history, const Node* node):
+    cdef bytes merge_key(self, const Hand* hand, const History* history, const BettingNode* node):
         if self.players == 2 and node.seat != NOBODY:
             return None
         return chips_key(hand, node, history.last_raiser)
 
-    cdef list list_actions(self, const Hand* hand, const History* history, Node* node):
+    cdef list list_actions(self, const Hand* hand, const History* history, BettingNode* node):
         cdef Chips[MAX_SIZES] totals
         cdef Chips total, kept = 0
         cdef int count = rising_totals(&self.sizes.menu, hand, True, totals)

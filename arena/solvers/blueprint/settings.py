@@ -1,16 +1,16 @@
 """Everything that decides what a training run computes."""
 
 from dataclasses import asdict, dataclass, fields
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError, did_you_mean
 from arena.game.bet_menu import BetMenu
 from arena.game.records import STREET_NAMES
 from arena.solvers.blueprint.cards.clustering import CLUSTERS
-from arena.solvers.blueprint.situations.lines import MAX_RAISES
 
 PUSH_FOLD = "pushfold"
+SITUATION_MAX_RAISES = 4
 
 _LIMITS = {
     "players": (2, 6),
@@ -20,8 +20,17 @@ _LIMITS = {
     "abstraction": (1, 2),
 }
 _MOST_SIZES = 9
-_OWN_BETTING = {"bets": "default", "max_raises": MAX_RAISES}  # of abstraction 2
-_MULTIWAY = {"bets": "fcpa", "buckets": 16}
+
+
+class _Presets(NamedTuple):
+    fixed: dict[str, Any]  # settings that the abstraction decides itself
+    multiway: dict[str, Any]  # defaults with more than two players
+
+
+_PRESETS = {  # by abstraction
+    1: _Presets(fixed={}, multiway={"bets": "fcpa", "buckets": 16}),
+    2: _Presets(fixed={"bets": "default", "max_raises": SITUATION_MAX_RAISES}, multiway={}),
+}
 
 
 class Choices(TypedDict, total=False):
@@ -65,7 +74,7 @@ class Settings:
         if self.floor and self.prune:
             raise InputError("pruning needs negative regrets, which the floor removes; choose one")
         object.__setattr__(self, "stack", round(float(self.stack), 2))
-        if self.abstraction == 1:
+        if "bets" not in _PRESETS[self.abstraction].fixed:
             object.__setattr__(self, "bets", _spell_bets(self.bets))
 
     @property
@@ -83,17 +92,16 @@ class Settings:
     def choose(cls, choices: Choices) -> "Settings":
         named = _named(choices)
         defaults: dict[str, Any] = {"seed": fresh_seed(), "prune": not named.get("floor")}
-        if named.get("abstraction") == 2:
-            _refuse_betting(named)
-            defaults |= _OWN_BETTING
-        elif named.get("players", 2) != 2:
-            defaults |= _MULTIWAY
+        abstraction = cls(abstraction=named.get("abstraction", 1)).abstraction  # now checked
+        _refuse_fixed(abstraction, named)
+        defaults |= _PRESETS[abstraction].fixed
+        if named.get("players", 2) != 2:
+            defaults |= _PRESETS[abstraction].multiway
         return cls(**defaults | named)
 
     def check_same(self, choices: Choices) -> None:
         """Refuse choices that would change a run that is under way."""
-        if self.abstraction == 2:
-            _refuse_betting(_named(choices))
+        _refuse_fixed(self.abstraction, _named(choices))
         for name, value in _named(choices).items():
             own = getattr(self, name)
             if own != (_spell_bets(value) if name == "bets" else value):
@@ -111,10 +119,12 @@ def _spell_bets(text: str) -> str:
     return str(menu)
 
 
-def _refuse_betting(named: dict[str, Any]) -> None:
-    for name in _OWN_BETTING:
+def _refuse_fixed(abstraction: int, named: dict[str, Any]) -> None:
+    for name in _PRESETS[abstraction].fixed:
         if name in named:
-            raise InputError(f"abstraction 2 has its own betting; {name} is for abstraction 1")
+            raise InputError(
+                f"abstraction {abstraction} has its own betting; {name} is for abstraction 1"
+            )
 
 
 def _named(choices: Choices) -> dict[str, Any]:

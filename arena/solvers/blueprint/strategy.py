@@ -10,34 +10,36 @@ from arena._util.archive import Arrays, open_archive, write_archive
 from arena.errors import InputError
 from arena.game.actions import Action
 from arena.game.state import GameState
-from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame, AnyRegrets
+from arena.solvers.blueprint.abstract_game import FORMAT, VERSION, AbstractGame
+from arena.solvers.blueprint.abstractions import game_of
+from arena.solvers.blueprint.regrets import Regrets
 from arena.solvers.blueprint.settings import Settings
-from arena.solvers.blueprint.situations.average import average_by_situation
-from arena.solvers.blueprint.situations.strategy import SituationStrategy
-from arena.solvers.blueprint.situations.tree import SituationTree
-from arena.solvers.blueprint.tree.mccfr import Regrets
-from arena.solvers.blueprint.tree.strategy import TreeStrategy
 
 # An export keeps shares of 255 in steps of 8, which halves the file and drops sampling noise.
 _ROUNDED = np.minimum((np.arange(256) + 4) // 8 * 8, 255).astype(np.uint8)
 
 
 class Blueprint:
-    """The average strategy of a training run. Get one from `load` or `train_blueprint`."""
+    """The average strategy of a training run. Get one from `load` or `train_blueprint`.
 
-    def __init__(
-        self, game: AbstractGame, iterations: int, shares: NDArray[np.uint8] | Arrays, infosets: int
-    ) -> None:
+    Attributes:
+        settings: What it was trained with, such as `settings.players` and `settings.stack`.
+        iterations: How long it was trained.
+        infosets: How many information sets training reached.
+    """
+
+    def __init__(self, game: AbstractGame, iterations: int, arrays: Arrays, infosets: int) -> None:
         self.settings = game.settings
         self.iterations = iterations
         self.infosets = infosets
-        """How many information sets training reached."""
         self._game = game
-        self._arrays = {"shares": shares} if isinstance(shares, np.ndarray) else shares
-        self._play = (
-            TreeStrategy(game, self._arrays["shares"])
-            if game.settings.abstraction == 1
-            else SituationStrategy(self._arrays, game.buckets)
+        self._arrays = arrays
+        self._play = game.strategy(arrays)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Blueprint: {self.settings.players} players, {self.settings.stack:g} bb, "
+            f"{self._game.betting}, {self.iterations:,} iterations>"
         )
 
     @classmethod
@@ -45,7 +47,7 @@ class Blueprint:
         """Read a training file or an export."""
         with open_archive(Path(path), FORMAT, VERSION) as archive:
             header = archive.header
-            game = AbstractGame(Settings(**header["settings"]))
+            game = game_of(Settings(**header["settings"]))
             if "pool" in archive.names:
                 return average_blueprint(game, game.regrets(archive))
             game.check_header(header, export=True)
@@ -71,9 +73,6 @@ class Blueprint:
         return self._play.range_strategy(state)
 
 
-def average_blueprint(game: AbstractGame, regrets: AnyRegrets) -> Blueprint:
-    if isinstance(regrets, Regrets):
-        return Blueprint(game, regrets.iterations, *regrets.average_strategy())
-    assert isinstance(game.tree, SituationTree)
-    average = average_by_situation(game.tree, regrets, game.settings.buckets)
-    return Blueprint(game, regrets.iterations, *average)
+def average_blueprint(game: AbstractGame, regrets: Regrets) -> Blueprint:
+    average = game.average(regrets)
+    return Blueprint(game, regrets.iterations, average.arrays, average.infosets)

@@ -14,7 +14,7 @@ from arena._util.resources import cache_directory
 from arena.cards.ranges import COMBO_CLASSES, class_of
 from arena.errors import InputError, RunError
 from arena.solvers.blueprint.cards.card_tables import CardTables
-from arena.solvers.blueprint.cards.clustering import CLUSTERS, STREETS, Progress, build_tables
+from arena.solvers.blueprint.cards.clustering import CLUSTERS, STREETS, OnProgress, build_tables
 
 TABLE_BYTES = 41 * 10**6
 
@@ -48,7 +48,7 @@ class Buckets:
         return buckets
 
 
-def load_buckets(count: int, progress: Progress | None = None) -> Buckets:
+def load_buckets(count: int, progress: OnProgress | None = None) -> Buckets:
     """The abstraction with `count` buckets. The tables serve every count and are built once."""
     if not 1 <= count <= CLUSTERS:
         raise InputError(f"buckets must be from 1 to {CLUSTERS}, not {count}")
@@ -65,7 +65,7 @@ def _read(path: Path) -> Arrays:
         return {name: archive.array(name) for name in archive.names}
 
 
-def _read_or_build(path: Path, progress: Progress) -> Arrays:
+def _read_or_build(path: Path, progress: OnProgress) -> Arrays:
     with suppress(InputError):
         return _read(path)
     from filelock import FileLock

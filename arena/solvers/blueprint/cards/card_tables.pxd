@@ -8,13 +8,13 @@ cdef struct View:
     int suits
     uint8_t suit[4]
 
-cdef struct Table:
+cdef struct StreetTable:
     const uint64_t* keys  # rising
     const uint8_t* buckets
     Py_ssize_t rows, columns
 
 cdef const uint8_t* find_row(
-    const Table* table, const uint8_t* board, int size, View* view
+    const StreetTable* table, const uint8_t* board, int size, View* view
 ) noexcept nogil
 
 
@@ -32,5 +32,5 @@ cdef inline int column(const View* view, int one, int other) noexcept nogil:
 
 
 cdef class CardTables:
-    cdef Table street[3]
+    cdef StreetTable street[3]
     cdef list arrays

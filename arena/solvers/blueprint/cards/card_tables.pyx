@@ -15,12 +15,15 @@ from libc.stdlib cimport qsort
 from arena.cards.evaluator cimport (
     CardSet, checked_card, count_bits, no_cards, strength, with_card
 )
+from arena.cards.sizes cimport COMBO_COUNT
 from arena.cards.suit_order cimport order_suits
 
 cdef enum:
     CARD_PAIRS = 52 * 53 // 2
     RIVER_PAIRS = 26 * 27 // 2
     OPPONENTS = 45 * 44 // 2
+    KIND_BITS = 9  # hands are sorted as strength << KIND_BITS | kind
+    KIND_MASK = (1 << KIND_BITS) - 1
 
 COLUMNS = {3: CARD_PAIRS, 4: CARD_PAIRS, 5: RIVER_PAIRS}  # by the size of the board
 IMPOSSIBLE = 0xFFFF  # the outlook of hole cards that clash with the board
@@ -57,7 +60,7 @@ cdef inline Py_ssize_t find_key(const uint64_t* keys, Py_ssize_t rows, uint64_t 
 
 
 cdef const uint8_t* find_row(
-    const Table* table, const uint8_t* board, int size, View* view
+    const StreetTable* table, const uint8_t* board, int size, View* view
 ) noexcept nogil:
     view_board(board, size, view)
     return table.buckets + find_key(table.keys, table.rows, view.key) * table.columns
@@ -130,26 +133,26 @@ def river_outlooks(cards):
                 ones[kind], others[kind] = one, other
                 order[count] = kind | strength(
                     with_card(with_card(shared, unseen[first]), unseen[second])
-                ) << 9
+                ) << KIND_BITS
                 count += 1
             combos[kind] += 1
     qsort(order, count, sizeof(int), compare)
     # Sweep upwards. A win counts both before and after a hand's tied group, a tie only after.
     while start < count:
         end = start
-        while end < count and order[end] >> 9 == order[start] >> 9:
-            kind = order[end] & 511
+        while end < count and order[end] >> KIND_BITS == order[start] >> KIND_BITS:
+            kind = order[end] & KIND_MASK
             points[kind] = passed - passed_with[ones[kind]] - passed_with[others[kind]]
             end += 1
         for first in range(start, end):
-            kind = order[first] & 511
+            kind = order[first] & KIND_MASK
             one, other = ones[kind], others[kind]
             passed += combos[kind]
             passed_with[one] += copies[other] - (one == other)
             if one != other:
                 passed_with[other] += copies[one]
         for first in range(start, end):
-            kind = order[first] & 511
+            kind = order[first] & KIND_MASK
             points[kind] += passed - passed_with[ones[kind]] - passed_with[others[kind]] + 1
             row[kind] = <int>(255.5 - 255 * sqrt(1 - points[kind] / (2.0 * OPPONENTS))) << 8
         start = end
@@ -161,7 +164,7 @@ def average_outlooks(cards, const uint64_t[::1] next_keys, const uint16_t[:, ::1
     cdef uint8_t board[5]
     cdef View view, next_view
     cdef int[52] unseen, labels
-    cdef int[1326] sums, squares
+    cdef int[COMBO_COUNT] sums, squares
     cdef int size = read_cards(cards, board, 3, 4), first, second, dealt, combo, level, spread
     cdef int count = list_unseen(view_board(board, size, &view), unseen)
     cdef double mean
@@ -169,7 +172,7 @@ def average_outlooks(cards, const uint64_t[::1] next_keys, const uint16_t[:, ::1
     cdef uint16_t[::1] row = np.full(CARD_PAIRS, IMPOSSIBLE, np.uint16)
     if not 0 < len(next_keys) == len(next_table) or next_table.shape[1] != COLUMNS[size + 1]:
         raise ValueError("not the next street's table")
-    for combo in range(1326):
+    for combo in range(COMBO_COUNT):
         sums[combo] = squares[combo] = 0
     for dealt in range(count):
         board[size] = unseen[dealt]
@@ -207,7 +210,7 @@ cdef class CardTables:
             if not 0 < len(keys) == len(table) or table.shape[1] != COLUMNS[street + 3]:
                 raise ValueError("a card table has the wrong shape")
             self.arrays += [keys, table]
-            self.street[street] = Table(&keys[0], &table[0, 0], len(keys), table.shape[1])
+            self.street[street] = StreetTable(&keys[0], &table[0, 0], len(keys), table.shape[1])
 
     def of_hand(self, hole, cards):
         cdef uint8_t board[5]
@@ -221,7 +224,7 @@ cdef class CardTables:
         cdef View view
         cdef int high, low, size = read_cards(cards, board, 3, 5)
         cdef const uint8_t* row = find_row(&self.street[size - 3], board, size, &view)
-        found = np.empty(1326, np.uint8)
+        found = np.empty(COMBO_COUNT, np.uint8)
         cdef uint8_t[::1] entries = found
         for high in range(52):
             for low in range(high):

@@ -18,14 +18,14 @@ CLUSTERS = 256
 BOARDS = 1_755 + 16_432 + 42_783  # flops, turns and rivers that play differently
 STREETS = {"flop": 3, "turn": 4, "river": 5}
 
-Progress: TypeAlias = Callable[[int, int], None]
+OnProgress: TypeAlias = Callable[[int, int], None]
 """Called with the work done and the work in all."""
 
 _SPREAD_WEIGHT = 2  # so that even a dozen buckets part draws from made hands of equal equity
 _ROWS_AT_ONCE = 500
 
 
-def build_tables(progress: Progress) -> dict[str, NDArray[Any]]:
+def build_tables(progress: OnProgress) -> dict[str, NDArray[Any]]:
     """For each street: board keys, each hand's cluster, and how the clusters nest and rank."""
     boards = _distinct_boards()
     done = 0

@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from arena._util.archive import Arrays
 from arena.cards.ranges import CLASSES
+from arena.solvers.blueprint.regrets import Regrets
 from arena.solvers.blueprint.situations.features import Features
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
-from arena.solvers.blueprint.situations.mccfr import SituationRegrets
 from arena.solvers.blueprint.situations.strategy import RAISE_SIZES
 from arena.solvers.blueprint.situations.tree import SituationTree
 
@@ -15,9 +15,7 @@ _LEAST_VISITS = 5000  # a situation with fewer is left to its neighbours, once t
 _LEAST_SHARE = 0.04  # a rarer action is mostly left over from the first iterations
 
 
-def average_by_situation(
-    tree: SituationTree, regrets: SituationRegrets, buckets: int
-) -> tuple[Arrays, int]:
+def average_by_situation(tree: SituationTree, regrets: Regrets, buckets: int) -> tuple[Arrays, int]:
     """The arrays of a `SituationStrategy`, and how many rows they have."""
     tables = regrets.arrays()
     least = min(_LEAST_VISITS, regrets.iterations // 100 + 1)
@@ -27,12 +25,18 @@ def average_by_situation(
     sizes = np.zeros((len(kept), RAISE_SIZES), np.float32)
     blocks = []
     for place, group in enumerate(kept):
-        at, prices[place], calls[place], raises = tree.situations[group]
-        features[place], sizes[place, : len(raises)] = at, raises
-        rows = buckets * ROWS_PER_BUCKET[tables["details"][group]] if at.street else len(CLASSES)
-        actions = at.owes + int(calls[place]) + len(raises)
-        block = tables["pool"][tables["blocks"][group] :][: rows * 2 * actions]
-        blocks.append(_shares(block.reshape(rows, 2, actions), buckets if at.street else 1))
+        situation = tree.situations[group]
+        features[place] = situation.features
+        prices[place] = situation.price
+        calls[place] = situation.may_call
+        sizes[place, : len(situation.sizes)] = situation.sizes
+        if situation.features.street:
+            rows, ranked = buckets * ROWS_PER_BUCKET[tables["details"][group]], buckets
+        else:
+            rows, ranked = len(CLASSES), 1
+        start = tables["blocks"][group]
+        block = tables["pool"][start : start + rows * 2 * situation.actions]
+        blocks.append(_shares(block.reshape(rows, 2, situation.actions), ranked))
     arrays: Arrays = {
         "features": features,
         "prices": prices,
@@ -55,7 +59,8 @@ def _shares(block: NDArray[np.float32], ranked: int) -> NDArray[np.uint8]:
     weights = np.where(sums.any(axis=1, keepdims=True), sums, np.maximum(regrets, 0))
     weakest = weights[::ranked]
     weakest[~weakest.any(axis=1), 0] = 1
-    weights = weights[np.maximum.accumulate(np.arange(len(weights)) * weights.any(axis=1))]
+    reached_rows = np.where(weights.any(axis=1), np.arange(len(weights)), 0)
+    weights = weights[np.maximum.accumulate(reached_rows)]
     weights[weights < _LEAST_SHARE * weights.sum(axis=1, keepdims=True)] = 0
     shares: NDArray[np.uint8] = np.rint(weights / weights.sum(axis=1, keepdims=True) * 255)
     return shares.astype(np.uint8)

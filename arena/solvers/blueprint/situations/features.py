@@ -24,6 +24,20 @@ class Features(NamedTuple):
     stack: int  # the stack at risk when the hand began, over the forced bets; 4 steps double it
 
 
+class TreeSituation(NamedTuple):
+    """A situation, with the price and the sizes of the first node of the tree that met it."""
+
+    features: Features
+    price: float
+    may_call: bool
+    sizes: list[float]  # of raises, in percent of the pot, all-in last
+
+    @property
+    def actions(self) -> int:
+        """How many it has: a fold if something is owed, perhaps a call, and the raises."""
+        return self.features.owes + int(self.may_call) + len(self.sizes)
+
+
 # What a difference of one in each feature adds to the distance between two situations. The street
 # and `owes` always agree, and the price is interpolated, so those count for nothing here.
 PREFLOP_WEIGHTS = Features(

@@ -6,7 +6,7 @@ cdef enum:
     DETAILS = 4
 
 # What the hands on one board share, on the flop, turn and river.
-cdef struct Board:
+cdef struct BoardRows:
     const uint8_t* clusters[3]
     View views[3]
     int kinds[3]
@@ -18,9 +18,9 @@ cdef class HandRows:
     cdef uint8_t of_cluster[3][256]
     cdef readonly int buckets
 
-    cdef void read_board(self, const uint8_t* cards, int size, Board* board) noexcept nogil
-    cdef int bucket(self, const Board* board, int street, int one, int other) noexcept nogil
+    cdef void read_board(self, const uint8_t* cards, int size, BoardRows* board) noexcept nogil
+    cdef int bucket(self, const BoardRows* board, int street, int one, int other) noexcept nogil
     cdef void fill(
-        self, const Board* board, int street, int one, int other, int* rows
+        self, const BoardRows* board, int street, int one, int other, int* rows
     ) noexcept nogil
     cdef int fill_range(self, const uint8_t* cards, int size, int* rows) noexcept nogil

@@ -18,6 +18,15 @@ cdef enum:
     KING = 11
     ACE = 12
 
+cdef enum:  # the last two kinds of flop; the first four are by straight draws and flush draws
+    PAIRED_FLOP = 4, ONE_SUIT_FLOP
+
+cdef enum:  # what the turn or the river changed
+    LOW_BOARD, HIGH_BOARD, NEW_TOP_CARD, NEW_DANGER
+
+cdef enum:
+    OTHER_CARDS, HIGH_CARDS, POCKET_PAIR
+
 ROWS_PER_BUCKET = (1, KINDS, TEXTURES, TEXTURES * MEMORIES)
 
 cdef struct Shape:
@@ -38,33 +47,42 @@ cdef Shape shape_of(const uint8_t* cards, int size) noexcept nogil:
         shape.suited = max(shape.suited, suits[card & 3])
         shape.top = max(shape.top, card >> 2)
     shape.repeats = size - count_bits(ranks)
-    ranks |= shape.top == ACE
+    if shape.top == ACE:
+        ranks |= 1  # it also plays below the deuce
     for low in range(10):
-        shape.connected = max(shape.connected, count_bits(ranks >> low & 31))
+        shape.connected = max(shape.connected, count_bits(ranks >> low & 0b11111))
     return shape
 
 
 cdef inline int flop_kind(Shape flop) noexcept nogil:
-    if flop.repeats or flop.suited == 3:
-        return 4 + (flop.suited == 3)
+    if flop.suited == 3:
+        return ONE_SUIT_FLOP
+    if flop.repeats:
+        return PAIRED_FLOP
     return 2 * (flop.connected == 3) + (flop.suited == 2)
 
 
 cdef inline int danger(Shape shape) noexcept nogil:
     """2 if one hole card can make a straight or a flush, 1 if two can make a flush."""
-    return 2 if max(shape.suited, shape.connected) >= 4 else shape.suited == 3
+    if max(shape.suited, shape.connected) >= 4:
+        return 2
+    return 1 if shape.suited == 3 else 0
 
 
 cdef inline int last_card(Shape before, Shape now) noexcept nogil:
     if danger(now) > danger(before) or now.repeats > before.repeats:
-        return 3
-    return 2 if now.top > before.top else now.top >= KING
+        return NEW_DANGER
+    if now.top > before.top:
+        return NEW_TOP_CARD
+    return HIGH_BOARD if now.top >= KING else LOW_BOARD
 
 
 cdef inline int preflop_memory(int one, int other) noexcept nogil:
     """A pair, an ace or two high cards, or anything else."""
     cdef int high = max(one, other) >> 2, low = min(one, other) >> 2
-    return 2 if high == low else high == ACE or low >= TEN
+    if high == low:
+        return POCKET_PAIR
+    return HIGH_CARDS if high == ACE or low >= TEN else OTHER_CARDS
 
 
 cdef class HandRows:
@@ -74,7 +92,7 @@ cdef class HandRows:
         if self.tables is None or buckets.of_cluster.max() >= self.buckets:
             raise ValueError("these buckets have no tables, or too many values")
 
-    cdef void read_board(self, const uint8_t* cards, int size, Board* board) noexcept nogil:
+    cdef void read_board(self, const uint8_t* cards, int size, BoardRows* board) noexcept nogil:
         cdef Shape before, now = shape_of(cards, 3)
         cdef int index, variant = (now.top >= JACK) + (now.top >= KING) + (now.top == ACE)
         board.kinds[0] = flop_kind(now)
@@ -88,12 +106,12 @@ cdef class HandRows:
                 &self.tables.street[index], cards, index + 3, &board.views[index]
             )
 
-    cdef int bucket(self, const Board* board, int street, int one, int other) noexcept nogil:
+    cdef int bucket(self, const BoardRows* board, int street, int one, int other) noexcept nogil:
         cdef int place = column(&board.views[street - 1], one, other)
         return self.of_cluster[street - 1][board.clusters[street - 1][place]]
 
     cdef void fill(
-        self, const Board* board, int street, int one, int other, int* rows
+        self, const BoardRows* board, int street, int one, int other, int* rows
     ) noexcept nogil:
         """The hand's row at each detail, on a street from 1 (the flop) to 3."""
         cdef int memory = preflop_memory(one, other)
@@ -107,7 +125,7 @@ cdef class HandRows:
     cdef int fill_range(self, const uint8_t* cards, int size, int* rows) noexcept nogil:
         """The finest row of each of `COMBOS`; arbitrary for those that clash with the board."""
         cdef int[DETAILS] of_hand
-        cdef Board board
+        cdef BoardRows board
         cdef int high, low, combo = 0
         self.read_board(cards, size, &board)
         for high in range(52):

@@ -5,13 +5,13 @@ Lines that good players do not take are left out. Saved training files depend on
 
 from arena.solvers.blueprint.situations.features import Features
 
-MAX_RAISES = 4
-
+_CYCLE = 16  # iterations
 _SHORTEST_STACK = 4  # big blinds
-# Shorter stacks are trained too: each as a share of the full one, and its turns in 16 iterations.
+# Shorter stacks are trained too: each as a share of the full one, and its turns in a cycle.
 _SHORTER_STACKS = {0.4: 2, 0.2: 1, 0.1: 1, 0.05: 1}
 
 _SMALL_BLIND = 1
+_FLOP = 1
 _POSTFLOP_ORDER = (1, 0, 5, 4, 3, 2)  # the positions of six seats
 # A raise by more than this share of the stack behind is as good as all-in.
 _PREFLOP_COMMITMENT, _POSTFLOP_COMMITMENT = 0.35, 0.55
@@ -21,7 +21,7 @@ def stack_cycle(stack: float) -> list[float]:
     """The stacks that successive iterations are played with, over and over."""
     shorter = [share * stack for share, turns in _SHORTER_STACKS.items() for _ in range(turns)]
     shorter = [short for short in shorter if short >= _SHORTEST_STACK]
-    return [stack] * (16 - len(shorter)) + shorter
+    return [stack] * (_CYCLE - len(shorter)) + shorter
 
 
 def options(at: Features, players: int, room: float) -> tuple[bool, list[int]]:
@@ -49,7 +49,9 @@ def _preflop_sizes(at: Features, players: int) -> list[int]:
     if at.raises == 2:
         return [55]
     if players == 2:
-        return [[60, 175] if at.owes else [100, 250], [80, 170]][at.raises]
+        if at.raises:
+            return [80, 170]
+        return [60, 175] if at.owes else [100, 250]
     if not at.raises:
         return [100] if at.position <= _SMALL_BLIND else [52, 150]
     in_position = _POSTFLOP_ORDER.index(at.position) > _POSTFLOP_ORDER.index(at.raiser)
@@ -58,12 +60,16 @@ def _preflop_sizes(at: Features, players: int) -> list[int]:
 
 def _postflop_sizes(at: Features, players: int) -> list[int]:
     if at.opponents > 1:
-        return [] if at.raises > (at.street == 1 and at.opponents == 2) else [50]
+        may_raise = at.street == _FLOP and at.opponents == 2
+        most_raises_faced = 1 if may_raise else 0
+        return [50] if at.raises <= most_raises_faced else []
     if at.raises:
-        return [] if at.raises > 1 + (at.street == 1) else [65]
-    opponent_led = not at[Features._fields.index("preflop_lead") + at.street - 1]
+        most_raises_faced = 2 if at.street == _FLOP else 1
+        return [65] if at.raises <= most_raises_faced else []
+    leads = (at.preflop_lead, at.flop_lead, at.turn_lead)
+    opponent_led = leads[at.street - 1] == 0
     if opponent_led and at.position:  # a bet into the last street's raiser
-        return [40] if at.street == 1 else [40, 100]
+        return [40] if at.street == _FLOP else [40, 100]
     if players == 2:
         return [33, 75, 150]
-    return [33, 80] if at.street == 1 else [50, 115]
+    return [33, 80] if at.street == _FLOP else [50, 115]

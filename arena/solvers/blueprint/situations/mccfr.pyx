@@ -15,15 +15,14 @@ import numpy as np
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 
 from arena.cards.evaluator cimport CardSet, lowest_bit, no_cards, strength, with_card
-from arena.cards.stream cimport child_seed, draw_card, next_below, next_bits, next_unit, seed_bits
+from arena.cards.sizes cimport CLASS_COUNT
+from arena.cards.stream cimport child_seed, draw_card, next_below, next_bits, next_unit
 from arena.game.rules cimport Seats, several
-from arena.solvers.blueprint.atomics cimport (
-    BATCH, CLAIMED, RELAXED, UNVISITED, Counter, fetch_add, load, swap_if, take_batch,
-)
-from arena.solvers.blueprint.betting_tree cimport MAX_PLAYERS, BettingTree, Node
-from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, Board, HandRows
+from arena.solvers.blueprint.atomics cimport CLAIMED, RELAXED, UNVISITED, fetch_add, load, swap_if
+from arena.solvers.blueprint.betting_tree cimport MAX_PLAYERS, BettingNode
+from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, BoardRows, HandRows
+from arena.solvers.blueprint.regrets cimport Regrets
 
-from arena.cards.ranges import class_of
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 from arena.solvers.pushfold.table import matchup_edges
 
@@ -38,11 +37,11 @@ cdef enum:
     HANDS = 48
     DEALT = HANDS + MAX_PLAYERS  # the updating seat's hands, then one for each seat as an opponent
     ACTIONS = 6
-    CLASSES = 169
     RIVER = 3
     PRUNE_STACKS = 8  # prune once this many stacks would have to be won back
     FULL_EVERY = 16  # one iteration in this many prunes nothing, so that actions can recover
 
+cdef float NO_LIMIT = -3e38  # below any regret
 cdef float MISTAKES = 0.006  # opponents' random actions, so that answers to bad play are learned
 cdef float OWN_MISTAKES = 0.002  # so that hands get an average also in lines that they avoid
 cdef float LOWEST_REGRET = 1.5  # times the limit for pruning, so that an action can come back
@@ -51,18 +50,13 @@ cdef float TINY = 1e-20, NEGLIGIBLE = 1e-9
 VISITS_PER_ROW = (0, 2500, 5000, 10_000)  # by street: what a finer detail must have to start with
 FINER_FLOATS = 10**8  # the pool's room for finer details; once it is full, blocks stay as they are
 
-cdef uint8_t class_table[52][52]
-for high in range(52):
-    for low in range(52):
-        class_table[high][low] = class_of(high, low)
-
 cdef struct Block:
     int64_t place  # DETAILS * its start in the pool + its detail; or UNVISITED or CLAIMED
     int64_t visits  # by hands of the updating seat
 
 # What one thread needs for one traversal.
 cdef struct Walk:
-    const Node* nodes
+    const BettingNode* nodes
     const int32_t* children
     Block* blocks
     int64_t* used
@@ -78,7 +72,7 @@ cdef struct Walk:
     int strengths[DEALT]
 
 
-cdef inline int64_t place_of(Walk* walk, const Node* node) noexcept nogil:
+cdef inline int64_t place_of(Walk* walk, const BettingNode* node) noexcept nogil:
     cdef int64_t* place = &walk.blocks[node.situation].place
     cdef int64_t found = load(place, RELAXED)
     while found < 0:
@@ -89,7 +83,7 @@ cdef inline int64_t place_of(Walk* walk, const Node* node) noexcept nogil:
     return found
 
 
-cdef void refine(Walk* walk, const Node* node, int64_t place) noexcept nogil:
+cdef void refine(Walk* walk, const BettingNode* node, int64_t place) noexcept nogil:
     """Move a block to the next detail, sharing each row out among those that replace it."""
     cdef int64_t* stored = &walk.blocks[node.situation].place
     cdef int index, detail = place % DETAILS
@@ -107,7 +101,7 @@ cdef void refine(Walk* walk, const Node* node, int64_t place) noexcept nogil:
     swap_if(stored, CLAIMED, DETAILS * start + detail + 1)
 
 
-cdef inline int draw_action(Walk* walk, const Node* node) noexcept nogil:
+cdef inline int draw_action(Walk* walk, const BettingNode* node) noexcept nogil:
     """An opponent's action, in proportion to its positive regret."""
     cdef uint64_t place = place_of(walk, node)
     cdef const float* regrets = walk.pool + place // DETAILS + (
@@ -128,14 +122,14 @@ cdef inline int draw_action(Walk* walk, const Node* node) noexcept nogil:
 
 
 cdef inline void final_stacks(
-    const Walk* walk, const Node* node, int count, const int* hands, float* stacks
+    const Walk* walk, const BettingNode* node, int count, const int* hands, float* stacks
 ) noexcept nogil:
     cdef Seats others = node.live & ~(1 << walk.seat)
     cdef float pot = node.pot, stack = node.stack, tie
     cdef const float* equities
     cdef int index, held, best = 0, ties = 0
     if others and not node.street and not several(others):  # less noisy than the board dealt
-        equities = walk.equities + CLASSES * walk.row[0][0][HANDS + lowest_bit(others)]
+        equities = walk.equities + CLASS_COUNT * walk.row[0][0][HANDS + lowest_bit(others)]
         for index in range(count):
             stacks[index] = stack + pot * equities[walk.row[0][0][hands[index]]]
         return
@@ -145,11 +139,13 @@ cdef inline void final_stacks(
         return
     while others:
         held = walk.strengths[HANDS + lowest_bit(others)]
-        ties = 1 if held > best else ties + (held == best)
-        best = max(best, held)
+        if held > best:
+            best, ties = held, 1
+        elif held == best:
+            ties += 1
         others &= others - 1
     tie = pot / (ties + 1)
-    for index in range(count):
+    for index in range(count):  # without a branch, which would often be mispredicted
         held = walk.strengths[hands[index]]
         stacks[index] = stack + pot * (held > best) + tie * (held == best)
 
@@ -161,7 +157,7 @@ cdef void traverse(
 
     `reach` is the chance that its own play brings each hand here.
     """
-    cdef const Node* node = &walk.nodes[index]
+    cdef const BettingNode* node = &walk.nodes[index]
     while node.actions and node.seat != walk.seat:
         node = &walk.nodes[walk.children[node.first + draw_action(walk, node)]]
     if node.actions:
@@ -171,7 +167,8 @@ cdef void traverse(
 
 
 cdef void update(
-    Walk* walk, const Node* node, int count, const int* hands, const float* reach, float* stacks
+    Walk* walk, const BettingNode* node, int count, const int* hands, const float* reach,
+    float* stacks,
 ) noexcept nogil:
     """Try every action of the updating seat that is not pruned, and add to the regrets."""
     cdef float[ACTIONS][HANDS] regrets, strategy, values
@@ -243,28 +240,23 @@ cdef inline void traverse_unpruned(
         stacks[places[hand]] = kept_stacks[hand]
 
 
-cdef class SituationRegrets:
+cdef class SituationRegrets(Regrets):
     """The tables of one training run."""
 
-    cdef BettingTree tree
     cdef HandRows hand_rows
     cdef Walk start
-    cdef Counter counter
-    cdef uint64_t seed
-    cdef bint linear, prune, floor
-    cdef int64_t used, spare
+    cdef int64_t spare
     cdef const int32_t[::1] roots
     cdef object sizes  # of each situation's block in each detail; 0 for one that it cannot have
-    cdef object blocks, pool, equities
+    cdef object blocks, equities
 
     def __cinit__(self, tree, buckets, settings):
-        self.tree, self.hand_rows, self.seed = tree, HandRows(buckets), seed_bits(settings.seed)
-        self.linear, self.prune, self.floor = settings.linear, settings.prune, settings.floor
+        self.hand_rows = HandRows(buckets)
         streets, actions = tree.situation_shapes()
         if actions.max() > ACTIONS:
             raise ValueError("too many bet sizes")
         rows = np.zeros((4, DETAILS + 1), np.int64)
-        rows[0, 0], rows[1:, :DETAILS] = CLASSES, np.multiply(buckets.count, ROWS_PER_BUCKET)
+        rows[0, 0], rows[1:, :DETAILS] = CLASS_COUNT, np.multiply(buckets.count, ROWS_PER_BUCKET)
         needed = rows[:, 1:] * np.c_[list(VISITS_PER_ROW)]
         self.start.rows = rows[:, :DETAILS].tolist()
         self.start.refine_after = np.where(needed, needed, INT64_MAX).tolist()
@@ -292,17 +284,14 @@ cdef class SituationRegrets:
         }
 
     def restore(self, archive):
-        """Take up a file of `arrays`. The pool comes in pieces, so that it is never held twice."""
-        cdef int64_t filled = 0, iterations = archive.header["iterations"]
+        cdef int64_t iterations = archive.header["iterations"]
         starts, details, visits = (
             archive.array(name).astype(np.int64, casting="safe")
             for name in ("blocks", "details", "visits")
         )
         if {starts.shape, details.shape, visits.shape} != {(len(self.blocks),)} or iterations < 0:
             raise ValueError("its tables belong to another game")
-        for piece in archive.float_pieces("pool"):
-            self.pool[filled : filled + len(piece)] = np.asarray_chkfinite(piece)
-            filled += len(piece)
+        cdef int64_t filled = self.read_pool(archive)
         visited = starts != UNVISITED
         taken = self.sizes * (np.arange(DETAILS) <= np.c_[np.where(visited, details, -1)])
         if (
@@ -315,27 +304,14 @@ cdef class SituationRegrets:
             raise ValueError("its tables belong to another game")
         self.blocks[:, 0] = np.where(visited, DETAILS * starts + details, UNVISITED)
         self.blocks[:, 1] = visits * visited
-        self.used, self.counter.taken = filled, iterations
+        self.used, self.taken = filled, iterations
         self.spare -= taken[:, 1:].sum()
 
-    @property
-    def iterations(self):
-        """Iterations begun; all are finished whenever no thread is in `run`."""
-        return self.counter.taken
-
-    def stop(self):
-        """Make `run` return soon, in every thread and for good."""
-        self.counter.stopped = True
-
-    def run(self, int64_t until):
-        """Train up to iteration `until`. Threads that call this together share the work."""
+    cdef void run_batch(self, int64_t first, int64_t end) noexcept nogil:
         cdef Walk walk = self.start
-        cdef int64_t iteration, first = take_batch(&self.counter, until)
-        with nogil:
-            while first >= 0:
-                for iteration in range(first, min(first + BATCH, until)):
-                    self.iterate(&walk, iteration)
-                first = take_batch(&self.counter, until)
+        cdef int64_t iteration
+        for iteration in range(first, end):
+            self.iterate(&walk, iteration)
 
     cdef void iterate(self, Walk* walk, int64_t iteration) noexcept nogil:
         cdef int[HANDS] hands
@@ -345,8 +321,8 @@ cdef class SituationRegrets:
         walk.random = child_seed(self.seed, iteration)
         # To weigh iteration t by t is to discount all earlier ones, without a pass over the pool.
         walk.weight = iteration + 1 if self.linear else 1
-        walk.prune_below = -3e38
-        walk.lowest_regret = 0 if self.floor else -3e38
+        walk.prune_below = NO_LIMIT
+        walk.lowest_regret = 0 if self.floor else NO_LIMIT
         if self.prune:
             walk.lowest_regret = -LOWEST_REGRET * PRUNE_STACKS * walk.weight * stack
             if next_bits(&walk.random) % FULL_EVERY:
@@ -363,7 +339,7 @@ cdef class SituationRegrets:
         cdef uint64_t dealt = 0, copy
         cdef uint8_t cards[5]
         cdef int[DETAILS] rows
-        cdef Board board
+        cdef BoardRows board
         cdef CardSet shared = no_cards()
         cdef int index, street, detail, one, other
         for index in range(5):
@@ -374,9 +350,10 @@ cdef class SituationRegrets:
             copy = dealt
             one = draw_card(&walk.random, &copy)
             other = draw_card(&walk.random, &copy)
-            dealt = copy if index >= HANDS else dealt
+            if index >= HANDS:  # an opponent's cards leave the deck
+                dealt = copy
             walk.strengths[index] = strength(with_card(with_card(shared, one), other))
-            walk.row[0][0][index] = class_table[one][other]
+            walk.row[0][0][index] = self.classes[one][other]
             for street in range(1, 4):
                 self.hand_rows.fill(&board, street, one, other, rows)
                 for detail in range(DETAILS):

@@ -1,13 +1,8 @@
-from libc.stdint cimport int8_t, uint8_t
+from libc.stdint cimport uint8_t
 
-from arena.game.rules cimport Chips, Hand, Move, Seats
+from arena.game.rules cimport Chips, Hand
 from arena.game.state cimport GameState
-
-# What a player remembers of the betting so far.
-cdef struct History:
-    Seats called, raised  # before the flop
-    int8_t raisers[4]  # the last on each street
-    int8_t opener, last_raiser, preflop_raises
+from arena.solvers.blueprint.history cimport History
 
 cdef enum:  # the fields of features.Features
     STREET, OWES, RAISES, OPPONENTS, POSITION, DUE, RAISER, ROLE, PREFLOP_RAISES, PREFLOP_LEAD
@@ -19,8 +14,6 @@ cdef struct Situation:
     double room  # the most that a raise can add, in percent of the pot after calling
     Chips most  # the street total that puts the whole stack at risk in
 
-cdef History no_history() noexcept nogil
-cdef void note_move(History* history, const Move* move) noexcept nogil
 cdef Chips deepest_opponent(const Hand* hand) noexcept nogil
 cdef History history_of(GameState state) except *
 cdef Situation situation_of(const Hand* hand, const History* history) noexcept nogil

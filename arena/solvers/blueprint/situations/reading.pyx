@@ -8,10 +8,11 @@ from libc.string cimport memset
 
 from arena.cards.evaluator cimport count_bits
 from arena.game.rules cimport (
-    BET, CALL, NOBODY, PREFLOP, RAISE, Chips, awaits_action, most_total, position_of,
-    seat_after, street_of, to_call,
+    NOBODY, PREFLOP, Chips, Seats, awaits_action, most_total, position_of, seat_after, street_of,
+    to_call,
 )
 from arena.game.state cimport GameState
+from arena.solvers.blueprint.history cimport no_history, note_move
 
 from arena.errors import InputError
 from arena.solvers.blueprint.situations.features import Features
@@ -20,25 +21,13 @@ cdef enum:
     EARLIEST = 5  # the position of the first of six seats
     STEPS = 40
 
+cdef enum:  # the values of `role` before the flop
+    HAS_WAITED, HAS_CALLED, HAS_RAISED
+
+cdef enum:  # the values of a street's lead
+    ANOTHER_LED, NOBODY_LED, ACTOR_LED
+
 cdef double FIRST_STEP = 0.2, STEP = 1.45, FIRST_STACK_STEP = 1.05, STACK_STEP = 1.19
-
-
-cdef History no_history() noexcept nogil:
-    cdef History history
-    memset(&history, NOBODY, sizeof(history))
-    history.called = history.raised = history.preflop_raises = 0
-    return history
-
-
-cdef void note_move(History* history, const Move* move) noexcept nogil:
-    if move.kind == BET or move.kind == RAISE:
-        history.raisers[street_of(move.round)] = history.last_raiser = move.seat
-        if move.round == PREFLOP:
-            history.opener = move.seat if history.opener == NOBODY else history.opener
-            history.raised |= 1 << move.seat
-            history.preflop_raises = min(history.preflop_raises + 1, 4)
-    elif move.kind == CALL and move.round == PREFLOP:
-        history.called |= 1 << move.seat
 
 
 cdef int step_of(double ratio, double limit, double factor) noexcept nogil:
@@ -86,7 +75,12 @@ cdef void describe_preflop(const Hand* hand, const History* history, uint8_t* ou
     out[OPPONENTS] = min(count_bits(entered), 3)
     out[POSITION] = preflop_position(hand, seat)
     out[DUE] = entered & hand.due != 0
-    out[ROLE] = 2 if history.raised >> seat & 1 else history.called >> seat & 1
+    if history.raised >> seat & 1:
+        out[ROLE] = HAS_RAISED
+    elif history.called >> seat & 1:
+        out[ROLE] = HAS_CALLED
+    else:
+        out[ROLE] = HAS_WAITED
     if hand.raises:
         out[RAISER] = preflop_position(hand, history.last_raiser)
     elif out[POSITION] > 1:  # each limper counts as one more player to get past
@@ -106,9 +100,16 @@ cdef void describe_postflop(const Hand* hand, const History* history, uint8_t* o
     out[PREFLOP_RAISES] = min(history.preflop_raises, 3)
     if history.opener != NOBODY and out[OPPONENTS] == 1:
         out[RAISER] = preflop_position(hand, history.opener) // 2
-    for street in range(0 if out[OPPONENTS] == 1 else out[STREET] - 1, out[STREET]):
+    # Against several opponents, only the street before is remembered.
+    cdef int first_street = 0 if out[OPPONENTS] == 1 else out[STREET] - 1
+    for street in range(first_street, out[STREET]):
         raiser = history.raisers[street]
-        out[PREFLOP_LEAD + street] = 2 if raiser == seat else raiser == NOBODY
+        if raiser == seat:
+            out[PREFLOP_LEAD + street] = ACTOR_LED
+        elif raiser == NOBODY:
+            out[PREFLOP_LEAD + street] = NOBODY_LED
+        else:
+            out[PREFLOP_LEAD + street] = ANOTHER_LED
 
 
 cdef Situation situation_of(const Hand* hand, const History* history) noexcept nogil:

@@ -14,13 +14,15 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
+from arena.cards.sizes cimport COMBO_COUNT
 from arena.game.bet_menu cimport size_total
 from arena.game.chips cimport to_amount
 from arena.game.rules cimport Chips, Hand, may_raise, most_total
 from arena.game.state cimport GameState
-from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, Board, HandRows
+from arena.solvers.blueprint.history cimport History
+from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, BoardRows, HandRows
 from arena.solvers.blueprint.situations.reading cimport (
-    FEATURES, OWES, POSITION, PRICE, ROLE, STREET, History, Situation, deepest_opponent, history_of,
+    FEATURES, OWES, POSITION, PRICE, ROLE, STREET, Situation, deepest_opponent, history_of,
     situation_of,
 )
 
@@ -31,7 +33,6 @@ from arena.solvers.blueprint.situations.features import POSTFLOP_WEIGHTS, PREFLO
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 
 cdef enum:
-    COMBOS = 1326
     SIZES = 4  # raises of one situation, all-in included
     COLUMNS = 2 + 2 * SIZES
     SLOTS = 512
@@ -49,8 +50,8 @@ cdef double SAME_PRICE = 1.08  # within this factor
 cdef double TIGHTEN_FROM = 1.5  # times the highest trained price
 cdef double SAME_ALL_IN = 2  # with more times the trained room, an all-in keeps the trained size
 cdef double TOKEN_PRICE = 0.25  # before the flop, worth calling with any hand
-cdef int POT = Basis.POT, ACES = class_of(48, 49), KINGS = class_of(44, 45)
-cdef int[COMBOS] combo_classes = COMBO_CLASSES
+cdef int POT = Basis.POT, ACES = CLASSES.index("AA"), KINGS = CLASSES.index("KK")
+cdef int[COMBO_COUNT] combo_classes = COMBO_CLASSES
 cdef object FOLD = Fold(), CALL = Call(), ALL_IN = AllIn()
 
 _TRUSTED_VISITS = 1024  # per bucket; each halving of this adds 2 to a situation's distance
@@ -251,7 +252,7 @@ cdef class SituationStrategy:
 
     def strategy(self, GameState state not None):
         cdef Mix mix
-        cdef Board board
+        cdef BoardRows board
         cdef int[DETAILS] rows
         cdef double[COLUMNS] chances = [0] * 10
         cdef const Hand* hand = &state.hand
@@ -267,7 +268,7 @@ cdef class SituationStrategy:
 
     def range_strategy(self, GameState state not None):
         cdef Mix mix
-        cdef int[COMBOS] on_board
+        cdef int[COMBO_COUNT] on_board
         cdef const int* rows = combo_classes
         cdef const Hand* hand = &state.hand
         cdef int[SLOTS] last_with  # a combo with this row, as most share theirs with others
@@ -276,10 +277,10 @@ cdef class SituationStrategy:
         if state.board:  # a read of the property tells the run that the cards matter
             self.hand_rows.fill_range(hand.board, hand.board_size, on_board)
             rows = on_board
-        chances = np.zeros((COMBOS, mix.columns))
+        chances = np.zeros((COMBO_COUNT, mix.columns))
         cdef double[:, ::1] entries = chances
         memset(last_with, 0, sizeof(last_with))
-        for combo in range(COMBOS):
+        for combo in range(COMBO_COUNT):
             row = rows[combo]
             like, last_with[row % SLOTS] = last_with[row % SLOTS], combo
             if combo and rows[like] == row:

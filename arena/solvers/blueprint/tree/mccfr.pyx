@@ -12,27 +12,21 @@ import numpy as np
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint64_t
 
 from arena.cards.evaluator cimport CardSet, count_bits, no_cards, strength, with_card
-from arena.cards.stream cimport child_seed, draw_card, next_bits, next_unit, seed_bits
+from arena.cards.sizes cimport CLASS_COUNT
+from arena.cards.stream cimport child_seed, draw_card, next_bits, next_unit
 from arena.game.rules cimport Seats, best_of, several
-from arena.solvers.blueprint.atomics cimport (
-    BATCH, CLAIMED, RELAXED, UNVISITED, Counter, fetch_add, load, swap_if, take_batch,
-)
-from arena.solvers.blueprint.betting_tree cimport MAX_ACTIONS, MAX_PLAYERS, BettingTree, Node
+from arena.solvers.blueprint.atomics cimport CLAIMED, RELAXED, UNVISITED, fetch_add, load, swap_if
+from arena.solvers.blueprint.betting_tree cimport MAX_ACTIONS, MAX_PLAYERS, BettingNode
 from arena.solvers.blueprint.cards.card_tables cimport CardTables, View, column, find_row
-
-from arena.cards.ranges import class_of
+from arena.solvers.blueprint.regrets cimport Regrets
 
 cdef enum:
-    CLASSES = 169
     RIVER = 3
     HEADS_UP_GROUP = 32  # nodes; multi-way visits are too scattered to gain from groups
     PRUNE_STACKS = 16  # prune once this many stacks would have to be won back
     FULL_EVERY = 20  # one iteration in this many prunes nothing, so that actions can recover
 
-cdef uint8_t class_table[52][52]
-for high in range(52):
-    for low in range(52):
-        class_table[high][low] = class_of(high, low)
+cdef float NO_LIMIT = -3e38  # below any regret
 
 cdef struct Slot:
     int32_t group
@@ -40,7 +34,7 @@ cdef struct Slot:
 
 # What one thread needs for one traversal.
 cdef struct Walk:
-    const Node* nodes
+    const BettingNode* nodes
     const int32_t* children
     const Slot* slots
     int64_t* blocks
@@ -56,7 +50,7 @@ cdef struct Walk:
 
 
 cdef inline float* row_at(Walk* walk, int index) noexcept nogil:
-    cdef const Node* node = &walk.nodes[index]
+    cdef const BettingNode* node = &walk.nodes[index]
     cdef Slot slot = walk.slots[index]
     cdef int64_t* block = &walk.blocks[slot.group]
     while load(block, RELAXED) < 0:
@@ -75,7 +69,7 @@ cdef inline void match_regrets(const float* regrets, int actions, float* strateg
         strategy[action] = strategy[action] / total if total > 0 else <float>1 / actions
 
 
-cdef inline float final_stack(const Walk* walk, const Node* node) noexcept nogil:
+cdef inline float final_stack(const Walk* walk, const BettingNode* node) noexcept nogil:
     cdef Seats winners = best_of(node.live, walk.strengths) if several(node.live) else node.live
     if not winners >> walk.seat & 1:
         return node.stack
@@ -84,7 +78,7 @@ cdef inline float final_stack(const Walk* walk, const Node* node) noexcept nogil
 
 cdef float traverse(Walk* walk, int index) noexcept nogil:
     """The stack that `walk.seat` expects to end with: it tries every action, the others one."""
-    cdef const Node* node = &walk.nodes[index]
+    cdef const BettingNode* node = &walk.nodes[index]
     cdef float[MAX_ACTIONS] strategy, values
     cdef float* row
     cdef float draw, value = 0
@@ -125,44 +119,39 @@ cdef float traverse(Walk* walk, int index) noexcept nogil:
     return value
 
 
-cdef class Regrets:
+cdef class TreeRegrets(Regrets):
     """The tables of one training run. Without `buckets`, nobody may act after the flop."""
 
-    cdef BettingTree tree
     cdef CardTables tables
     cdef const uint8_t[:, ::1] of_cluster
     cdef Walk start
-    cdef uint64_t seed
-    cdef bint linear, prune
-    cdef int64_t used
-    cdef Counter counter
     cdef Slot[::1] slots
-    cdef object sizes, blocks, pool
+    cdef object sizes, blocks
 
-    def __cinit__(self, BettingTree tree not None, buckets, settings):
-        self.tree, self.seed = tree, seed_bits(settings.seed)
-        self.linear, self.prune, self.start.floor = settings.linear, settings.prune, settings.floor
+    def __cinit__(self, tree, buckets, settings):
+        self.start.floor = self.floor
         count = settings.buckets
-        self.start.rows = [CLASSES, count, count, count]
+        self.start.rows = [CLASS_COUNT, count, count, count]
         if buckets is not None:
             self.tables, self.of_cluster = buckets.tables, buckets.of_cluster
             if buckets.of_cluster.shape != (3, 256) or buckets.of_cluster.max() >= count:
                 raise ValueError("these are not the buckets of these settings")
-        if self.tables is None and any(tree.shapes()[::2]):
+        streets = tree.shapes()[::2]
+        if self.tables is None and any(streets):
             raise ValueError("this game needs buckets")
         self.sizes = self.group_nodes(HEADS_UP_GROUP if tree.players == 2 else 1)
         self.blocks = np.full(len(self.sizes), UNVISITED, np.int64)
         self.pool = np.zeros(self.sizes.sum(), np.float32)  # pages cost nothing until written
         cdef int64_t[::1] blocks = self.blocks
         cdef float[::1] pool = self.pool
-        self.start.nodes, self.start.children = tree.nodes, tree.children
+        self.start.nodes, self.start.children = self.tree.nodes, self.tree.children
         self.start.slots = &self.slots[0]
         self.start.blocks, self.start.pool, self.start.used = &blocks[0], &pool[0], &self.used
 
     cdef object group_nodes(self, int most):
         """Fill in `slots`, and return the size of each group's block."""
         cdef int[4 * MAX_PLAYERS] counts = [0] * 24, groups
-        cdef const Node* node
+        cdef const BettingNode* node
         cdef int index, kind
         self.slots = np.zeros(self.tree.node_count, "i4,u2,u2")
         widths, rows = [], []
@@ -186,46 +175,30 @@ cdef class Regrets:
         return {"blocks": self.blocks.copy(), "pool": self.pool[: self.used]}
 
     def restore(self, archive):
-        """Take up a file of `arrays`. The pool comes in pieces, so that it is never held twice."""
-        cdef int64_t filled = 0, iterations = archive.header["iterations"]
+        cdef int64_t iterations = archive.header["iterations"]
         blocks = archive.array("blocks").astype(np.int64, casting="safe")
         if blocks.shape != self.blocks.shape or iterations < 0:
             raise ValueError("its tables belong to another game")
-        for piece in archive.float_pieces("pool"):
-            self.pool[filled : filled + len(piece)] = np.asarray_chkfinite(piece)
-            filled += len(piece)
+        cdef int64_t filled = self.read_pool(archive)
         visited = np.flatnonzero(blocks != UNVISITED)
         visited = visited[np.argsort(blocks[visited])]
         ends = np.cumsum(np.append(0, self.sizes[visited]))
         if (blocks[visited] != ends[: len(visited)]).any() or ends.max() != filled:
             raise ValueError("its tables belong to another game")
-        self.blocks[:], self.used, self.counter.taken = blocks, filled, iterations
+        self.blocks[:], self.used, self.taken = blocks, filled, iterations
 
-    @property
-    def iterations(self):
-        """Iterations begun; all are finished whenever no thread is in `run`."""
-        return self.counter.taken
-
-    def stop(self):
-        """Make `run` return soon, in every thread and for good."""
-        self.counter.stopped = True
-
-    def run(self, int64_t until):
-        """Train up to iteration `until`. Threads that call this together share the work."""
+    cdef void run_batch(self, int64_t first, int64_t end) noexcept nogil:
         cdef Walk walk = self.start
-        cdef int64_t iteration, first = take_batch(&self.counter, until)
-        with nogil:
-            while first >= 0:
-                for iteration in range(first, min(first + BATCH, until)):
-                    self.iterate(&walk, iteration)
-                first = take_batch(&self.counter, until)
+        cdef int64_t iteration
+        for iteration in range(first, end):
+            self.iterate(&walk, iteration)
 
     cdef void iterate(self, Walk* walk, int64_t iteration) noexcept nogil:
         cdef int seat
         walk.random = child_seed(self.seed, iteration)
         # To weigh iteration t by t is to discount all earlier ones, without a pass over the pool.
         walk.weight = iteration + 1 if self.linear else 1
-        walk.prune_below = -3e38
+        walk.prune_below = NO_LIMIT
         if self.prune and next_bits(&walk.random) % FULL_EVERY:
             walk.prune_below = -PRUNE_STACKS * walk.weight * walk.nodes[0].stack
         self.deal(walk)
@@ -249,7 +222,7 @@ cdef class Regrets:
             one = draw_card(&walk.random, &dealt)
             other = draw_card(&walk.random, &dealt)
             walk.strengths[seat] = strength(with_card(with_card(shared, one), other))
-            walk.bucket[seat][0] = class_table[one][other]
+            walk.bucket[seat][0] = self.classes[one][other]
             for index in range(streets):
                 walk.bucket[seat][index + 1] = self.of_cluster[
                     index, rows[index][column(&views[index], one, other)]
@@ -262,7 +235,7 @@ cdef class Regrets:
         Before the flop, and at a node that was never visited, it checks or calls.
         """
         cdef float[MAX_ACTIONS] strategy
-        cdef const Node* node
+        cdef const BettingNode* node
         cdef const float* row
         cdef Slot slot
         cdef bint visited
@@ -286,7 +259,10 @@ cdef class Regrets:
                 elif not bucket or not node.street:
                     for action in range(node.actions):
                         strategy[action] = 0
-                    strategy[node.owed > 0 and not (visited and node.street)] = 1
+                    if node.owed and not (visited and node.street):
+                        strategy[1] = 1  # the call, which follows the fold
+                    else:
+                        strategy[0] = 1
                 for action in range(node.actions):
                     entries[place + action] = <int>(255 * strategy[action] + 0.5)
                 place += node.actions

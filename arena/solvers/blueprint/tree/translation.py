@@ -20,6 +20,11 @@ _SAME_DEPTH = 1.25  # within this factor of the trained stack, an all-in is the 
 _FOLD, _CALL, _ALL_IN = Fold(), Call(), AllIn()
 
 
+class TreeRaise(NamedTuple):
+    size: float
+    node: int
+
+
 class TreeNode(NamedTuple):
     """A node of the tree. Sizes are what a raise adds, as a fraction of the pot after calling."""
 
@@ -27,7 +32,7 @@ class TreeNode(NamedTuple):
     position: int
     fold: int | None
     call: int | None
-    raises: tuple[tuple[float, int], ...]  # rising (size, node); the last is all-in
+    raises: tuple[TreeRaise, ...]  # rising; the last is all-in
 
 
 class _Step(NamedTuple):
@@ -67,7 +72,9 @@ class Translator:
     def real_actions(self, state: GameState, node: int) -> list[Action]:
         """The legal action that stands for each of a node's own, at the same share of the pot."""
         spot = self.spot(node)
-        actions: list[Action] = [] if spot.fold is None else [_FOLD if state.to_call else _CALL]
+        actions: list[Action] = []
+        if spot.fold is not None:
+            actions.append(_FOLD if state.to_call else _CALL)
         if spot.call is not None:
             actions.append(_CALL)
         if not state.can_raise:
@@ -83,16 +90,21 @@ class Translator:
 
     def _read_spot(self, node: int) -> TreeNode:
         street, position, pot, owed, children, added = self._tree.node(node)
-        moves = list(zip(added, children, strict=True))
-        fold = moves.pop(0)[1] if owed else None
-        call = moves.pop(0)[1] if moves and moves[0][0] == owed else None
-        raises = tuple(((chips - owed) / (pot + owed), child) for chips, child in moves)
-        return TreeNode(street if children else -1, position, fold, call, raises)
+        fold, call = None, None
+        raises: list[TreeRaise] = []
+        for index, (chips, child) in enumerate(zip(added, children, strict=True)):
+            if owed and index == 0:
+                fold = child
+            elif chips == owed and call is None and not raises:
+                call = child
+            else:
+                raises.append(TreeRaise((chips - owed) / (pot + owed), child))
+        return TreeNode(street if children else -1, position, fold, call, tuple(raises))
 
     def _after_folds(self, count: int) -> int:
         node = 0
         for _ in range(count):
-            node = self._tree.node(node)[4][0]
+            node = self._tree.node(node).children[0]
         return node
 
     def _read_streets(self, state: GameState) -> list[_Street]:
@@ -142,8 +154,11 @@ class Translator:
         return _likeliest(self._where_due(branches, len(streets) - 1, state.position_index()))
 
     def _where_due(self, branches: Branches, street: int, position: int) -> Branches:
-        due = street, position
-        return {node: weight for node, weight in branches.items() if self.spot(node)[:2] == due}
+        return {
+            node: weight
+            for node, weight in branches.items()
+            if self.spot(node).street == street and self.spot(node).position == position
+        }
 
     def _follow_raises(self, state: GameState, streets: list[_Street]) -> Branches:
         """Read each street as a heads-up one: perhaps a check or limp, the raises, and a call.
@@ -181,32 +196,33 @@ class Translator:
             return
         step, later = raises[0], raises[1:]
         if not later and heads_up and spot.call is not None:
-            options = ((0.0, spot.call), *options)  # a tiny bet is in part no bet
+            options = (TreeRaise(0.0, spot.call), *options)  # a tiny bet is in part no bet
         for child, chance in _translate(step, options):
             if later and not over and not self.spot(child).raises:
-                yield spot.raises[-1][1], chance  # more raises than the tree has count as all-in
+                yield spot.raises[-1].node, chance  # more raises than the tree has count as all-in
             else:
                 for end, onward in self._after_raises(child, later, over, heads_up):
                     yield end, chance * onward
 
     def _close(self, node: int, street: int) -> int:
         while (spot := self.spot(node)).street == street:
-            node = spot.raises[-1][1] if spot.call is None else spot.call
+            node = spot.raises[-1].node if spot.call is None else spot.call
         return node
 
 
-def _translate(step: _Step, options: tuple[tuple[float, int], ...]) -> list[tuple[int, float]]:
+def _translate(step: _Step, options: tuple[TreeRaise, ...]) -> list[tuple[int, float]]:
     """The nodes of the sizes on either side of a real raise, with their chances."""
     if not options:
         return []
-    if step.all_in or step.size >= options[-1][0]:
-        return [(options[-1][1], 1.0)]
+    if step.all_in or step.size >= options[-1].size:
+        return [(options[-1].node, 1.0)]
     above = next(index for index, (size, _) in enumerate(options) if size >= step.size)
     if not above:
-        return [(options[0][1], 1.0)]
+        return [(options[0].node, 1.0)]
     (smaller, low), (larger, high) = options[above - 1 : above + 1]
     chance = chance_of_smaller(smaller, larger, step.size)
-    return [pair for pair in ((low, chance), (high, 1 - chance)) if pair[1] > _NEGLIGIBLE]
+    sides = (low, chance), (high, 1 - chance)
+    return [(node, share) for node, share in sides if share > _NEGLIGIBLE]
 
 
 def _likeliest(branches: Branches) -> Branches:

@@ -1,0 +1,3 @@
+COMBO_COUNT: int
+CLASS_COUNT: int
+MAX_SEATS: int
