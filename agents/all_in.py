@@ -9,6 +9,8 @@ from arena.simulation.agent import Agent
 
 
 class AllInAgent(Agent):
+    """Goes all-in whenever it may raise, and calls otherwise."""
+
     async def act(self, hand_id: int, state: GameState) -> Action:
         return AllIn() if state.can_raise else Call()
 

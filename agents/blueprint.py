@@ -24,6 +24,7 @@ class BlueprintAgent(Agent):
         return self.rng.choices(*self.blueprint.strategy(state))[0]
 
     def range_strategy(self, state: GameState) -> RangeStrategy:
+        """The actions of the seat to act, and a row of their chances for each of `COMBOS`."""
         return self.blueprint.range_strategy(state)
 
 

@@ -9,6 +9,8 @@ from arena.simulation.agent import Agent
 
 
 class CallingAgent(Agent):
+    """Always checks or calls."""
+
     async def act(self, hand_id: int, state: GameState) -> Action:
         return Call()
 

@@ -9,6 +9,8 @@ from arena.simulation.agent import Agent
 
 
 class FoldingAgent(Agent):
+    """Checks when that is free, and folds otherwise."""
+
     async def act(self, hand_id: int, state: GameState) -> Action:
         return Fold() if state.to_call else Call()
 

@@ -42,6 +42,7 @@ class ProAgent(Agent):
         return self.rng.choices(*pro_blueprint(state).strategy(state))[0]
 
     def range_strategy(self, state: GameState) -> RangeStrategy:
+        """The actions of the seat to act, and a row of their chances for each of `COMBOS`."""
         return pro_blueprint(state).range_strategy(state)
 
 

@@ -38,6 +38,7 @@ class PushFoldAgent(Agent):
         return _choices(state)[bool(self.rng.random() < chance)]
 
     def range_strategy(self, state: GameState) -> tuple[list[Action], Floats]:
+        """The actions of the seat to act, and a row of their chances for each of `COMBOS`."""
         if state.board:
             board = set(state.board)
             chances = np.array(

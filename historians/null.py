@@ -6,6 +6,8 @@ from arena.simulation.historian import Historian
 
 
 class NullHistorian(Historian):
+    """Listens to nothing, for when a historian is required and nothing is wanted."""
+
     listens_to = ()
 
     async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:

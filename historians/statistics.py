@@ -24,4 +24,5 @@ class StatisticsHistorian(Historian):
             self._statistics.add(state, unique_names(self._names.pop(hand_id).values()))
 
     def ledger(self) -> Ledger:
+        """The win rates and statistics of the hands finished so far."""
         return self._statistics.ledger()

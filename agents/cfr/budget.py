@@ -8,7 +8,6 @@ from pydantic import BeforeValidator, Field
 from arena.agents.config import ConfigModel
 from arena.errors import did_you_mean
 from arena.solvers.search.budget import (
-    DEPTHS,
     EVERY_DEPTH,
     MAX_NODES,
     NO_RAISES,
@@ -16,6 +15,7 @@ from arena.solvers.search.budget import (
     Stop,
     pack_shape,
 )
+from arena.solvers.search.tree import DEPTHS
 
 DEFAULT_ITERATIONS = 60
 DEFAULT_NODES = 400

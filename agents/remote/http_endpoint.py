@@ -62,6 +62,8 @@ def _retry_after(header: str) -> float | None:
 
 
 class Endpoint:
+    """One URL that requests are posted to, with a time limit, retries and a cap on the reply."""
+
     def __init__(
         self,
         url: str,
@@ -90,6 +92,7 @@ class Endpoint:
         self._pooling = True
 
     async def close(self) -> None:
+        """Close the connections that were kept, and keep no more."""
         self._pooling = False
         while self._idle:
             await self._idle.pop().aclose()

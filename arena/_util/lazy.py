@@ -19,17 +19,30 @@ def lazy_exports(
 
     Unlike `lazy_loader`, it keeps what it found, so that `arena.Call()` is fast in a bot.
     """
-    with open(f"{file}i", encoding="ascii") as stub:  # noqa: PTH123
-        lines = stub.read().replace("(\n", "").splitlines()
-    homes = {words[3]: words[1] for words in map(str.split, lines) if words[:5:4] == ["from", "as"]}
+    homes = _read_homes(file.removesuffix(".py") + ".pyi")
 
     def find(name: str) -> "Any":
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        if homes[name] == package:
+        if homes[name] == package:  # a submodule, such as arena.events
             return importlib.import_module(f"{package}.{name}")
         value = getattr(importlib.import_module(homes[name]), name)
         setattr(sys.modules[package], name, value)
         return value
 
-    return sorted(homes), find, lambda: sorted({*vars(sys.modules[package]), *homes})
+    def list_names() -> list[str]:
+        return sorted({*vars(sys.modules[package]), *homes})
+
+    return sorted(homes), find, list_names
+
+
+def _read_homes(stub: str) -> dict[str, str]:
+    """The module of each name that the stub exports with `from module import name as name`."""
+    with open(stub, encoding="utf-8") as file:  # noqa: PTH123
+        text = file.read().replace("(\n", "")  # the formatter wraps a long import in brackets
+    homes = {}
+    for line in text.splitlines():
+        match line.split():
+            case ["from", module, "import", name, "as", _]:
+                homes[name] = module
+    return homes

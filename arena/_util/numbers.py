@@ -78,5 +78,8 @@ def _is_within(number: int, least: int | None, most: int | None) -> bool:
 
 
 def _limits(least: int | None, most: int | None) -> str:
-    start = "" if least is None else f" from {least:,}"
-    return start if most is None else f"{start} {'to' if start else 'up to'} {most:,}"
+    if least is None:
+        return "" if most is None else f" up to {most:,}"
+    if most is None:
+        return f" from {least:,}"
+    return f" from {least:,} to {most:,}"

@@ -1,12 +1,15 @@
 """Recognises the files that the arena has written, in any release, so that it may renew them."""
 
+import hashlib
 import json
+import os
 import re
 import zipfile
 from contextlib import suppress
 from pathlib import Path
 
 from arena._util.outputs import Kind
+from arena._util.resources import cache_directory
 
 ARCHIVE_HEADER = "header.json"  # not in `archive`, which imports NumPy
 _SEARCHED_BYTES = 1 << 16
@@ -38,6 +41,28 @@ def archive_of(kind: str, *, without: str | None = None) -> Kind:
     return matches
 
 
+def note_saved_plot(path: Path, picture: bytes) -> None:
+    """Keep a picture's checksum in the cache. Without one, replacing the picture takes --force."""
+    with suppress(OSError):
+        receipt = _receipt_of(path)
+        receipt.parent.mkdir(parents=True, exist_ok=True)
+        receipt.write_bytes(hashlib.sha256(picture).digest())
+
+
+def is_saved_plot(path: Path) -> bool:
+    """Whether the arena saved this very picture here, and nobody has changed it since."""
+    try:
+        checksum = _receipt_of(path).read_bytes()
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").digest() == checksum
+    except OSError:
+        return False
+
+
+def _receipt_of(path: Path) -> Path:
+    return cache_directory() / "plots" / hashlib.sha256(os.fsencode(path.resolve())).hexdigest()
+
+
 REPORT = marked(
     rb"\s*<!doctype html>.{0,2000}(<meta name=\"generator\" content=\"holdem-arena"
     rb"|img-src data:\">\n<link rel=\"icon\" href=\"data:,\">)"
@@ -60,6 +85,6 @@ def is_hand_history(path: Path) -> bool:
 def is_arena_output(path: Path) -> bool:
     """Whether it looks like the hands, the results or the saved progress of a run."""
     with suppress(OSError):
-        kinds = is_hand_history, RESULTS_JSON, RESULTS_MARKDOWN, REPORT, PLOT, *_PROGRESS
+        kinds = is_hand_history, RESULTS_JSON, RESULTS_MARKDOWN, REPORT, is_saved_plot, *_PROGRESS
         return any(is_kind(path) for is_kind in kinds)
     return False

@@ -9,6 +9,7 @@ from arena.cards.card import Card, Cards, format_cards, parse_cards
 from arena.cards.ranges import COMBOS, parse_range, parse_weights
 from arena.cards.rng import fresh_seed
 from arena.cards.showdowns import Holdings, Showdowns
+from arena.cards.sizes import MAX_SEATS
 from arena.errors import InputError
 
 DEFAULT_TRIALS = 2_000_000
@@ -107,8 +108,8 @@ def _holdings(name: str) -> Holdings:
 @lru_cache(maxsize=16)
 def _prepare(names: tuple[str, ...], board: tuple[Card, ...]) -> tuple[list[Holdings], int]:
     """Check a question. Return the holdings, and a bound on the hands that enumeration ranks."""
-    if not 2 <= len(names) <= 16:
-        raise InputError(f"equity needs 2 to 16 hands or ranges, not {len(names)}")
+    if not 2 <= len(names) <= MAX_SEATS:
+        raise InputError(f"equity needs 2 to {MAX_SEATS} hands or ranges, not {len(names)}")
     if len(board) > 5:
         raise InputError(f"a board has at most five cards, not {len(board)}")
     holdings = [_holdings(name) for name in names]

@@ -7,18 +7,19 @@ from libc.string cimport memset
 
 from arena.cards.evaluator cimport CardSet, count_bits, joined, strength, tables
 from arena.cards.shuffles cimport card_set
+from arena.cards.sizes cimport CLASS_COUNT, COMBO_COUNT
 
 from arena.cards.ranges import COMBO_CLASSES, COMBOS
 from arena.errors import InputError
 
 cdef enum:
-    CLASSES = 169
     PADDED = 176  # a whole number of vectors
-    ALL_COMBOS = 1326
+    COMBO_BITS = 11  # hands are sorted as strength << COMBO_BITS | combo
+    COMBO_MASK = (1 << COMBO_BITS) - 1
 
-cdef uint8_t[ALL_COMBOS] HIGH = [high for high, _ in COMBOS]
-cdef uint8_t[ALL_COMBOS] LOW = [low for _, low in COMBOS]
-cdef uint8_t[ALL_COMBOS] CLASS = list(COMBO_CLASSES)
+cdef uint8_t[COMBO_COUNT] HIGH = [high for high, _ in COMBOS]
+cdef uint8_t[COMBO_COUNT] LOW = [low for _, low in COMBOS]
+cdef uint8_t[COMBO_COUNT] CLASS = list(COMBO_CLASSES)
 
 
 cdef int rising(const void* one, const void* other) noexcept nogil:
@@ -28,35 +29,35 @@ cdef int rising(const void* one, const void* other) noexcept nogil:
 def add_wins(board, int64_t weight, int64_t[:, ::1] wins not None):
     """Add `weight` to wins[a, b] for each way that a hand of class a beats one of class b."""
     cdef CardSet shared = card_set(board), hand
-    if count_bits(shared.bits) != 5 or wins.shape[0] != CLASSES or wins.shape[1] != CLASSES:
+    if count_bits(shared.bits) != 5 or not wins.shape[0] == wins.shape[1] == CLASS_COUNT:
         raise InputError("this needs five board cards and a table of 169 x 169")
-    cdef int[ALL_COMBOS] ranked  # strength << 11 | combo
+    cdef int[COMBO_COUNT] ranked
     cdef int combo, place, cell, row, count = 0, passed = 0
-    for combo in range(ALL_COMBOS):
+    for combo in range(COMBO_COUNT):
         hand = joined(tables.card[HIGH[combo]], tables.card[LOW[combo]])
         if not hand.bits & shared.bits:
-            ranked[count] = strength(joined(hand, shared)) << 11 | combo
+            ranked[count] = strength(joined(hand, shared)) << COMBO_BITS | combo
             count += 1
     qsort(ranked, count, sizeof(int), rising)
     # Walk from weak to strong, counting the weaker hands by class, and by card to remove clashes.
     cdef int16_t weaker[PADDED]
     cdef int16_t weaker_with[52][PADDED]
-    cdef int16_t beaten[CLASSES][PADDED]
+    cdef int16_t beaten[CLASS_COUNT][PADDED]
     memset(weaker, 0, sizeof(weaker))
     memset(weaker_with, 0, sizeof(weaker_with))
     memset(beaten, 0, sizeof(beaten))
     cdef int high, low
     for place in range(count):
-        while ranked[passed] >> 11 < ranked[place] >> 11:
-            combo = ranked[passed] & 2047
+        while ranked[passed] >> COMBO_BITS < ranked[place] >> COMBO_BITS:
+            combo = ranked[passed] & COMBO_MASK
             weaker[CLASS[combo]] += 1
             weaker_with[HIGH[combo]][CLASS[combo]] += 1
             weaker_with[LOW[combo]][CLASS[combo]] += 1
             passed += 1
-        combo = ranked[place] & 2047
+        combo = ranked[place] & COMBO_MASK
         row, high, low = CLASS[combo], HIGH[combo], LOW[combo]
         for cell in range(PADDED):
             beaten[row][cell] += weaker[cell] - weaker_with[high][cell] - weaker_with[low][cell]
-    for row in range(CLASSES):
-        for cell in range(CLASSES):
+    for row in range(CLASS_COUNT):
+        for cell in range(CLASS_COUNT):
             wins[row, cell] += weight * beaten[row][cell]

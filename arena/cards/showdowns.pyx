@@ -10,13 +10,12 @@ from arena.cards.evaluator cimport CardSet, count_bits, joined, no_cards, streng
 from arena.cards.shuffles cimport (
     BATCH, Deck, card_set, deal_cards, dealt_card, fill_deck, seed_deck, shuffle
 )
+from arena.cards.sizes cimport COMBO_COUNT, MAX_SEATS
 from arena.cards.stream cimport next_below, next_unit, scramble, seed_bits
 
 from arena.errors import InputError
 
 cdef enum:
-    MAX_PLAYERS = 16
-    ALL_COMBOS = 1326
     MAX_DEAD_ENDS = 1_000_000
 
 
@@ -24,14 +23,14 @@ cdef enum:
 cdef class Holdings:
     """The distinct pairs of hole cards that one player may have, and their positive weights."""
 
-    cdef CardSet[ALL_COMBOS] combo
-    cdef double[ALL_COMBOS] weight, running_weight
+    cdef CardSet[COMBO_COUNT] combo
+    cdef double[COMBO_COUNT] weight, running_weight
     cdef bint weighted
     cdef readonly int size
 
     def __cinit__(self, combos, weights=None):
         for combo in combos:
-            if len(combo) != 2 or self.size == ALL_COMBOS:
+            if len(combo) != 2 or self.size == COMBO_COUNT:
                 raise InputError("a range holds at most 1,326 hands of two cards each")
             self.combo[self.size] = card_set(combo)
             self.size += 1
@@ -68,12 +67,12 @@ cdef class Showdowns:
     """A tally of showdowns between some players' holdings on a board that may be incomplete."""
 
     cdef tuple holdings  # keeps `combos` alive
-    cdef CardSet* combos[MAX_PLAYERS]
-    cdef double* combo_weights[MAX_PLAYERS]
-    cdef double* running_weights[MAX_PLAYERS]  # NULL where all weights are equal
-    cdef int[MAX_PLAYERS] sizes
-    cdef bint[MAX_PLAYERS] is_range  # neither one known hand, nor any two cards from the deck
-    cdef CardSet hands[MAX_PLAYERS][BATCH]
+    cdef CardSet* combos[MAX_SEATS]
+    cdef double* combo_weights[MAX_SEATS]
+    cdef double* running_weights[MAX_SEATS]  # NULL where all weights are equal
+    cdef int[MAX_SEATS] sizes
+    cdef bint[MAX_SEATS] is_range  # neither one known hand, nor any two cards from the deck
+    cdef CardSet hands[MAX_SEATS][BATCH]
     cdef double[BATCH] weights
     cdef CardSet board
     cdef int players, missing
@@ -87,15 +86,15 @@ cdef class Showdowns:
         self.players = len(self.holdings)
         self.board = card_set(board)
         self.missing = 5 - count_bits(self.board.bits)
-        if not 2 <= self.players <= MAX_PLAYERS or self.missing < 0:
-            raise InputError("a showdown has 2 to 16 players and at most five board cards")
+        if not 2 <= self.players <= MAX_SEATS or self.missing < 0:
+            raise InputError(f"a showdown has 2 to {MAX_SEATS} hands and up to five board cards")
         for player, held in enumerate(self.holdings):
             if not isinstance(held, Holdings) or not held.size:
                 raise InputError("every player needs a hand")
             self.combos[player] = (<Holdings>held).combo
             self.combo_weights[player] = (<Holdings>held).weight
             self.sizes[player] = held.size
-            self.is_range[player] = 1 < held.size < ALL_COMBOS
+            self.is_range[player] = 1 < held.size < COMBO_COUNT
             if (<Holdings>held).weighted:
                 self.running_weights[player] = (<Holdings>held).running_weight
                 self.is_range[player] = True
@@ -179,8 +178,8 @@ cdef class Showdowns:
 
     cdef double draw_carefully(self, int deal, uint64_t* state, uint64_t* held) noexcept:
         """Draw among the hands still free, and return the weight that undoes the bias of that."""
-        cdef int[ALL_COMBOS] unblocked
-        cdef double[ALL_COMBOS] running_weight
+        cdef int[COMBO_COUNT] unblocked
+        cdef double[COMBO_COUNT] running_weight
         cdef int player, index, count
         cdef double total, weight = 1
         for player in range(self.players):
@@ -260,7 +259,7 @@ cdef class Showdowns:
             deal_cards(&deck, 0, self.missing, boards)
             card = self.missing
             for player in range(self.players):
-                if self.sizes[player] == ALL_COMBOS and not self.is_range[player]:
+                if self.sizes[player] == COMBO_COUNT and not self.is_range[player]:
                     deal_cards(&deck, card, 2, self.hands[player])
                     card += 2
             self.score(self.board, boards, min(BATCH, trials), 1)
@@ -272,7 +271,7 @@ cdef class Showdowns:
 
     def totals(self):
         """The weight of all deals, its sum of squares, and each player's share, wins and ties."""
-        cdef double[MAX_PLAYERS] shares, wins, ties
+        cdef double[MAX_SEATS] shares, wins, ties
         cdef double weight, total = 0
         cdef int player, winners
         for player in range(self.players):

@@ -6,12 +6,12 @@ from arena.cards.evaluator cimport CardSet, count_bits, joined, no_cards, streng
 from arena.cards.shuffles cimport (
     BATCH, Deck, card_set, deal_cards, dealt_card, fill_deck, seed_deck, shuffle
 )
+from arena.cards.sizes cimport MAX_SEATS
 from arena.cards.stream cimport child_seed
 
 from arena.errors import InputError
 
 cdef enum:
-    MAX_PLAYERS = 16
     WHOLE_POT = 720_720  # divides by every number of players
     CACHE_SIZE = 1 << 15
 
@@ -21,7 +21,7 @@ cdef struct Remembered:
     double equity
 
 cdef Remembered[CACHE_SIZE] cache
-cdef int[MAX_PLAYERS + 1] SHARES = [0] + [WHOLE_POT // (n + 1) for n in range(MAX_PLAYERS)]
+cdef int[MAX_SEATS + 1] SHARES = [0] + [WHOLE_POT // (n + 1) for n in range(MAX_SEATS)]
 
 
 cdef void sort_suits(uint64_t* hand, uint64_t* board) noexcept:
@@ -65,6 +65,7 @@ cdef double sample_unknown(Remembered* spot, uint64_t state) noexcept:
             for deal in range(BATCH):
                 other = joined(dealt_card(&deck, card, deal), dealt_card(&deck, card + 1, deal))
                 theirs[deal] = strength(joined(joined(known, boards[deal]), other))
+            # Without branches: a tie adds a sharer, and a better hand clears them all.
             for deal in range(BATCH):
                 sharers[deal] += (theirs[deal] == mine[deal]) & (sharers[deal] > 0)
                 sharers[deal] &= -(theirs[deal] <= mine[deal])
@@ -85,8 +86,8 @@ def equity_vs_unknown(hand, board=(), long long opponents=1, long long trials=10
     )
     if count_bits(spot.hand) != 2 or count_bits(spot.board) > 5 or spot.hand & spot.board:
         raise InputError("give two hole cards and at most five other cards for the board")
-    if not 1 <= opponents < MAX_PLAYERS:
-        raise InputError(f"opponents must be from 1 to 15, not {opponents}")
+    if not 1 <= opponents < MAX_SEATS:
+        raise InputError(f"opponents must be from 1 to {MAX_SEATS - 1}, not {opponents}")
     if not 1 <= trials <= 100_000_000:
         raise InputError(f"trials must be from 1 to 100,000,000, not {trials}")
     sort_suits(&spot.hand, &spot.board)

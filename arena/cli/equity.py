@@ -56,10 +56,13 @@ def _print_table(hands: list[str], board: str, result: "EquityResult") -> None:
     ]
     width = max(map(len, ["Hand", *names]))
     sampled = result.seed is not None
-    print(f"{'Hand':<{width}}   Equity{'  95% +/-' * sampled}      Win      Tie")
-    rows = zip(names, result.equities, result.margins, result.wins, result.ties, strict=True)
-    for name, share, margin, wins, ties in rows:
-        print(f"{name:<{width}} {share:8.2%}{f' {margin:8.2%}' * sampled} {wins:8.2%} {ties:8.2%}")
+    columns = {"Equity": result.equities}
+    if sampled:
+        columns["95% +/-"] = result.margins
+    columns |= {"Win": result.wins, "Tie": result.ties}
+    print("Hand".ljust(width), *(f"{title:>8}" for title in columns))
+    for player, name in enumerate(names):
+        print(name.ljust(width), *(f"{shares[player]:8.2%}" for shares in columns.values()))
     where = f" on {board}" if board else ""
     if sampled:
         print(f"\nSampled from {result.deals:,} deals{where}, seed {result.seed}.")

@@ -93,7 +93,8 @@ def train_pushfold(
             ours = report.charts(shown, "Learnt: ")
             exact = report.charts(_equilibria(games), "Exact: ")
             title = f"Push/fold by deep Q-learning, ante {ante:g} bb\n{report.legend(shown)}"
-            save_heat_maps(plot, [ours[0], exact[0], ours[1], exact[1]], title)
+            side_by_side = [grid for pair in zip(ours, exact, strict=True) for grid in pair]
+            save_heat_maps(plot, side_by_side, title)
     learnt = {game: network.strategy(game.stack) for game in every_game}
     if json:
         worst = [

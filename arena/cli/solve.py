@@ -127,20 +127,7 @@ def _run(
 
 
 def _as_json(runs: dict[str, "Solution"]) -> dict[str, Any]:
-    summaries = [
-        {
-            "algorithm": name,
-            "iterations": run.iterations,
-            "exploitability": run.exploitability,
-            "value": run.value,
-            "seed": run.seed,
-            "checkpoints": run.checkpoints,
-        }
-        for name, run in runs.items()
-    ]
-    first = next(iter(runs.values()))
-    return summaries[0] | {
-        "strategy": first.strategy,
-        "actions": {key: list(first.decisions[key].actions) for key in first.strategy},
-        "other_runs": summaries[1:],
-    }
+    first, *others = [{"algorithm": name} | run.to_dict() for name, run in runs.items()]
+    for other in others:
+        del other["strategy"], other["actions"]
+    return first | {"other_runs": others}

@@ -23,19 +23,20 @@ _BIDI_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 def as_text(text: str, keep: str = "") -> str:
     """Spell out the characters that a terminal would obey, except those in `keep`."""
     return "".join(
-        char.encode("unicode_escape").decode()
-        if char not in keep
-        and (
-            unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
-            or unicodedata.bidirectional(char) in _BIDI_CONTROLS
-        )
-        else char
+        char.encode("unicode_escape").decode() if _is_control(char) and char not in keep else char
         for char in text
     )
 
 
+def _is_control(char: str) -> bool:
+    return (
+        unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp")
+        or unicodedata.bidirectional(char) in _BIDI_CONTROLS
+    )
+
+
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def console() -> Console:
@@ -82,7 +83,8 @@ class Progress:
 
     def _line(self) -> str:
         rate = (self.done - self._first) / max(time.monotonic() - self._started, 1e-9)
-        parts = [f"{self.done:,}{f' of {self.total:,}' if self.total else ''} {self.unit}"]
+        count = f"{self.done:,} of {self.total:,}" if self.total else f"{self.done:,}"
+        parts = [f"{count} {self.unit}"]
         parts.append(f"{rate:,.0f} a second" if rate >= 10 else f"{rate:.1f} a second")
         if self.total and rate:
             left = min(max(self.total - self.done, 0) / rate, 1e10)

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena._util.numbers import real_number, whole_number
+from arena.cards.sizes import MAX_SEATS
 from arena.errors import InputError, InputTypeError, did_you_mean
 from arena.game.replay import deal_public
-from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
 

@@ -21,7 +21,9 @@ cdef struct Format:
 cdef class Encoder:
     cdef Format format
     cdef readonly str bets
+    """The bet sizes, as they were given."""
     cdef readonly tuple actions
+    """Each action's name: "fold", "call", the sizes in the order written, and "allin"."""
 
     cdef int checked_action(self, index, const Chips* offers, table) except -1
 
@@ -37,7 +39,7 @@ cdef inline void list_offers(const Format* format, const Hand* hand, Chips* offe
     offers[<int>CALL_ACTION] = format.limps or not (
         hand.round == rules.PREFLOP and offers[<int>FOLD_ACTION] and may_raise and not hand.raises
     )
-    offers[format.actions - 1] = rules.most_total(hand, hand.to_act) * may_raise
+    offers[format.actions - 1] = rules.most_total(hand, hand.to_act) if may_raise else 0
 
 
 cdef inline int said_by(const Format* format, int action) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Encoder: between a GameState and a network's arrays. encoder.pyi documents each member."""
+"""Encoder: between a GameState and a network's arrays."""
 
 cimport cython
 from libc.string cimport memcpy, memset
@@ -27,12 +27,25 @@ cdef const Hand* decision_of(GameState state) except NULL:
 cdef object as_action(int said, Chips total, const Hand* hand):
     if said == rules.SAY_BET:
         return Bet(to_amount(hand.rules.unit, total))
-    return Call() if said == rules.SAY_CALL else Fold() if said == rules.SAY_FOLD else AllIn()
+    if said == rules.SAY_CALL:
+        return Call()
+    if said == rules.SAY_FOLD:
+        return Fold()
+    return AllIn()
 
 
 @cython.final
 cdef class Encoder:
-    """The inputs and the actions of a network."""
+    """Encoder(bets=DEFAULT_BETS, hand_strength=False, observation_version=1)
+--
+
+    The inputs and the actions of a network, as `Tables` and `PolicyAgent` use them.
+
+    Args:
+        bets: The sizes between the call and the all-in, such as "50%,100%,2.5x".
+        hand_strength: Whether observations also say what the hand has made.
+        observation_version: The layout that the network was trained on.
+    """
 
     def __cinit__(self, bets=DEFAULT_BETS, hand_strength=False, observation_version=1):
         if observation_version != observation.VERSION:
@@ -47,9 +60,9 @@ cdef class Encoder:
         self.bets, self.actions = bets, ("fold", "call", *map(str, menu.sizes), "allin")
         self.format.menu, self.format.actions = menu.menu, len(self.actions)
         self.format.with_strength = bool(hand_strength)
-        self.format.inputs = (
-            sizeof(Observation) + self.format.with_strength * sizeof(Strength)
-        ) // sizeof(float)
+        self.format.inputs = sizeof(Observation) // sizeof(float)
+        if hand_strength:
+            self.format.inputs += sizeof(Strength) // sizeof(float)
 
     def __reduce__(self):
         return Encoder, (self.bets, self.hand_strength, self.observation_version)
@@ -59,21 +72,26 @@ cdef class Encoder:
 
     @property
     def hand_strength(self):
+        """Whether observations end with the strength of the hand."""
         return self.format.with_strength
 
     @property
     def observation_version(self):
+        """The version of the observation's layout."""
         return observation.VERSION
 
     @property
     def size(self):
+        """The length of an observation. It is the same at every table."""
         return self.format.inputs
 
     @property
     def layout(self):
+        """The columns of each part of an observation."""
         return observation.layout(self.format.with_strength)
 
     def observe(self, GameState state not None, seat=None):
+        """The observation of the seat to act, or of any `seat` at any point of the hand."""
         cdef int viewer = decision_of(state).to_act if seat is None else state.checked_seat(seat)
         cdef Context context
         if not state.hand.dealt_in >> viewer & 1:
@@ -90,6 +108,7 @@ cdef class Encoder:
         return result
 
     def observe_holdings(self, GameState state not None, holdings):
+        """A row for each pair of cards, as if the seat to act held that pair."""
         cdef const Hand* hand = decision_of(state)
         cards = np.asarray(holdings)
         if cards.ndim != 2 or cards.shape[1] != 2 or cards.dtype.kind not in "iu":
@@ -115,11 +134,13 @@ cdef class Encoder:
         return result
 
     def mask(self, GameState state not None):
+        """Which actions the seat to act may take."""
         cdef Chips[MAX_ACTIONS] offers
         list_offers(&self.format, decision_of(state), offers)
         return np.array([offer != 0 for offer in offers[:self.format.actions]])
 
     def action(self, GameState state not None, index):
+        """What an action's index means in this state. A masked one is refused."""
         cdef Chips[MAX_ACTIONS] offers
         list_offers(&self.format, decision_of(state), offers)
         cdef int action = self.checked_action(index, offers, None)

@@ -147,6 +147,7 @@ class HoldemVectorEnv(VectorEnv[Observations, Any, Any]):
         return self._tables.state(whole_number("the table", table, 0, self.num_envs - 1))
 
     def action_masks(self) -> Flags:
+        """The legal actions at each table, under the name that sb3-contrib looks for."""
         self._tables.check_ready()
         return self._tables.masks.copy()
 

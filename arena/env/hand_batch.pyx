@@ -18,7 +18,7 @@ from arena.game.state cimport GameState, Log
 cdef extern from "Python.h":
     Py_ssize_t Py_REFCNT(object)
 
-cdef struct Player:
+cdef struct SeatedAgent:
     uint64_t stream
     int agent
 
@@ -29,7 +29,7 @@ cdef struct Slot:
     long long hand_id
     uint64_t seed
     const Move* moves  # only to prefetch them
-    Player players[MAX_SEATS]
+    SeatedAgent players[MAX_SEATS]
 
 # The decisions that wait for one agent. A hand has one at most.
 cdef struct Queue:
@@ -120,7 +120,7 @@ cdef class HandBatch:
             agent = seating[seat]
             if not (0 <= agent < self.agents and self.queues[agent].decisions):
                 return False
-            slot.players[seat] = Player(agent_stream(slot.seed, seat), agent)
+            slot.players[seat] = SeatedAgent(agent_stream(slot.seed, seat), agent)
         self.fetch(min(index + <int>LOOKAHEAD, self.capacity - 1))
         state = self.states[index] = copy_into(self.states[index], first)
         self.seatings[index] = seating

@@ -8,7 +8,7 @@ cdef enum:
     NO_NODE = 0
 
 # A decision or the end of a hand, with no hole cards and a board of placeholders.
-cdef struct Node:
+cdef struct PublicNode:
     Observation observation  # all but the cards
     Strength strength  # zeros, to complete the row
     Context context
@@ -19,7 +19,7 @@ cdef struct Node:
 cdef class PublicTree:
     cdef Format format
     cdef int size, capacity
-    cdef Node* nodes
+    cdef PublicNode* nodes
     cdef Chips* offers  # by node and action
     cdef int* children  # likewise; NO_NODE until that action is first taken
 

@@ -22,7 +22,7 @@ memset(NO_CARDS.hole, UNKNOWN_CARD, sizeof(NO_CARDS.hole))
 cdef class PublicTree:
     def __cinit__(self, Encoder encoder not None, int capacity):
         self.format, self.size, self.capacity = encoder.format, NO_NODE + 1, capacity
-        self.nodes = <Node*>PyMem_Calloc(capacity, sizeof(Node))
+        self.nodes = <PublicNode*>PyMem_Calloc(capacity, sizeof(PublicNode))
         self.offers = <Chips*>PyMem_Calloc(capacity * self.format.actions, sizeof(Chips))
         self.children = <int*>PyMem_Calloc(capacity * self.format.actions, sizeof(int))
         if not (self.nodes and self.offers and self.children):
@@ -38,7 +38,7 @@ cdef class PublicTree:
         cdef Move[MAX_AUTOMATIC_MOVES] moves
         if self.size == self.capacity:
             return NO_NODE
-        cdef Node* node = &self.nodes[self.size]
+        cdef PublicNode* node = &self.nodes[self.size]
         rules.copy_hand(&node.hand, hand)
         node.context = context[0]
         memset(node.hand.hole, UNKNOWN_CARD, sizeof(node.hand.hole))

@@ -1,4 +1,4 @@
-"""Tables: many hands, stepped together without the GIL. tables.pyi documents each member."""
+"""Tables: many hands, stepped together without the GIL."""
 
 cimport cython
 from cpython.buffer cimport PyBUF_WRITABLE, PyBuffer_Release, PyObject_GetBuffer
@@ -43,13 +43,22 @@ cdef enum:
     EXACT_AMOUNT = -1  # in place of an action
 
 Step = namedtuple("Step", "observations masks seats done rewards", module=__name__)
+Step.__doc__ = """What each of N tables shows after a step. The arrays are the caller's to keep.
+
+Attributes:
+    observations: (N, F) float32, for the seat to act. A finished table shows its next hand.
+    masks: (N, A) bool, the legal actions.
+    seats: (N,) int64, the seat to act.
+    done: (N,) bool, whether this step finished a hand.
+    rewards: (N, seats) float32, each seat's profit in that hand in big blinds; 0 unless done.
+"""
 
 # A hand is kept as its seed and its decisions, and played again when its GameState is asked for.
 cdef struct Played:
     uint64_t seed
     int decisions
 
-cdef struct Table:
+cdef struct TableSlot:
     uint64_t hand_seeds  # a random stream
     Played played[2]  # the present hand, and the last finished one
     uint8_t present  # which of the two is which
@@ -86,7 +95,7 @@ cdef inline int said_in(Chips code) noexcept nogil:
     return rules.SAY_BET if code >= 0 else ~code
 
 
-cdef inline const Hand* play_code(Table* table, Chips code) noexcept nogil:
+cdef inline const Hand* play_code(TableSlot* table, Chips code) noexcept nogil:
     """Play a decision by the rules, and go on to the next one or the end."""
     cdef Move[MAX_AUTOMATIC_MOVES] moves
     rules.act(&table.hand, said_in(code), code, moves)
@@ -112,11 +121,34 @@ cdef inline Chips least_raise(const Hand* hand) noexcept nogil:
 @cython.wraparound(False)
 @cython.initializedcheck(False)
 cdef class Tables:
-    """Many tables that each wait for one decision."""
+    """Tables(count, *, seats=2, stack_bb=100, bets=DEFAULT_BETS, small_blind=5, big_blind=10,
+        ante=0, big_blind_ante=0, straddle=0, rake_percent=0, rake_cap=None, max_raises=3,
+        chip=0.01, start=None, hand_strength=False, observation_version=1, seed=None)
+--
+
+    `count` tables that each wait for one decision, and deal a new hand when one ends.
+
+    Call `reset` once, and then `step` with an action for each table. Action 0 folds, 1 checks or
+    calls, the last is all-in, and those between are the sizes in `bets`. The blinds and the other
+    rules are the keywords of `TableRules`.
+
+    Args:
+        count: How many tables there are.
+        seats: The players at each.
+        stack_bb: Every stack in big blinds, or a (low, high) to draw each from.
+        bets: The bet sizes, such as "50%,100%,2.5x".
+        start: A `GameState` that every hand begins at. The cards that it lacks are drawn afresh.
+        hand_strength: Whether observations also say what the hand has made.
+        observation_version: The layout of the observations.
+        seed: Fixes the cards, the stacks and what `sample` draws. By default it is random.
+    """
 
     cdef readonly Encoder encoder
+    """Gives these tables' observations, masks and actions for any `GameState`."""
     cdef readonly object seed
+    """The seed in use, which repeats these hands."""
     cdef readonly int seats
+    """How many players each table has."""
     cdef Format format
     cdef Py_ssize_t count
     cdef char* tables
@@ -152,7 +184,7 @@ cdef class Tables:
             read_context(&context, state)
             self.openings[index] = Opening(&state.hand, self.tree.add(&state.hand, &context))
         self.seats, self.rules = state.hand.seats, state.hand.rules
-        self.table_size = sizeof(Table) - sizeof(Hand) + rules.size_of(&state.hand)
+        self.table_size = sizeof(TableSlot) - sizeof(Hand) + rules.size_of(&state.hand)
         self.table_size += -self.table_size % CACHE_LINE
         self.offers = np.zeros((self.count, self.format.actions), np.int64)
         self.node = np.zeros(self.count, np.intc)
@@ -173,8 +205,8 @@ cdef class Tables:
     def __repr__(self):
         return f"<Tables: {self.count} of {self.seats} seats, bets={self.encoder.bets!r}>"
 
-    cdef inline Table* table(self, Py_ssize_t index) noexcept nogil:
-        return <Table*>(self.tables + index * self.table_size)
+    cdef inline TableSlot* table(self, Py_ssize_t index) noexcept nogil:
+        return <TableSlot*>(self.tables + index * self.table_size)
 
     cdef inline const Hand* hand_at(self, Py_ssize_t index) noexcept nogil:
         """Its cards may be missing or placeholders."""
@@ -190,6 +222,7 @@ cdef class Tables:
     # Stepping
 
     def reset(self, seed=None, *, where=None):
+        """Deal new hands, at all tables or `where` is true. A seed restarts their sequence."""
         cdef const uint8_t[::1] flags = self.checked_where(where)
         cdef const uint8_t* wanted = NULL if flags is None or not self.is_reset else &flags[0]
         cdef Outputs out
@@ -211,6 +244,11 @@ cdef class Tables:
         return step
 
     def step(self, actions, amounts=None, *, where=None):
+        """Play an action at each table, or only `where` is true. If one is refused, none is played.
+
+        An entry of `amounts` other than 0 replaces the size of that table's bet, raise or all-in
+        with an exact total for the street, in big blinds.
+        """
         actions = checked_array("actions", actions, self.count, "iu")
         cdef const int64_t[::1] indices = np.ascontiguousarray(actions, np.int64)
         cdef const uint8_t[::1] flags = self.checked_where(where)
@@ -279,7 +317,7 @@ cdef class Tables:
             self.show(index, out)
 
     cdef inline void play(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
-        cdef Table* table = self.table(index)
+        cdef TableSlot* table = self.table(index)
         cdef Played* played = &table.played[table.present]
         cdef const Hand* hand
         cdef int seat
@@ -302,7 +340,7 @@ cdef class Tables:
 
     cdef inline const Hand* play_in_tree(self, Py_ssize_t index) noexcept nogil:
         """Return the hand afterwards. Exact amounts, a full tree and showdowns leave the tree."""
-        cdef Table* table = self.table(index)
+        cdef TableSlot* table = self.table(index)
         cdef int action = self.chosen[index].action, parent = self.node[index], child = NO_NODE
         if action != EXACT_AMOUNT:
             child = self.tree.children[parent * self.format.actions + action]
@@ -319,7 +357,7 @@ cdef class Tables:
         return &self.spare
 
     cdef inline void show(self, Py_ssize_t index, const Outputs* out) noexcept nogil:
-        cdef const Table* table = self.table(index)
+        cdef const TableSlot* table = self.table(index)
         cdef const Hand* hand = self.hand_at(index)
         cdef float* row = out.observations + index * self.format.inputs
         cdef int actions = self.format.actions
@@ -338,7 +376,7 @@ cdef class Tables:
 
     cdef void deal(self, Py_ssize_t index) noexcept nogil:
         """Start the table's next hand that has a decision in it."""
-        cdef Table* table = self.table(index)
+        cdef TableSlot* table = self.table(index)
         cdef Move[MAX_AUTOMATIC_MOVES] moves
         cdef uint64_t seed = next_bits(&table.hand_seeds)
         cdef const Opening* opening
@@ -381,8 +419,9 @@ cdef class Tables:
             np.zeros((self.count, self.seats), np.float32),
         )
         out[0] = Outputs(
-            <float*>data_of(step[0]), <uint8_t*>data_of(step[1]), <int64_t*>data_of(step[2]),
-            <uint8_t*>data_of(step[3]), <float*>data_of(step[4]),
+            <float*>data_of(step.observations), <uint8_t*>data_of(step.masks),
+            <int64_t*>data_of(step.seats), <uint8_t*>data_of(step.done),
+            <float*>data_of(step.rewards),
         )
         return step
 
@@ -399,6 +438,7 @@ cdef class Tables:
     # Choosing actions
 
     def sample(self, weights=None):
+        """A legal action for each table, drawn by these (N, A) weights or else evenly."""
         result = np.empty(self.count, np.int64)
         cdef int64_t* drawn = <int64_t*>data_of(result)
         cdef Py_ssize_t index
@@ -433,6 +473,7 @@ cdef class Tables:
         return 0
 
     def bet_limits(self):
+        """(N, 2): the least and greatest legal entry of `amounts`; 0 where no raise is allowed."""
         result = np.zeros((self.count, 2))
         cdef double[:, ::1] limits = result
         cdef double big_blind = self.rules.big_blind
@@ -447,19 +488,26 @@ cdef class Tables:
     # One table
 
     def state(self, table):
+        """A table's present state, with every seat's cards."""
         cdef Py_ssize_t index = self.checked_index(table)
         return self.replay(index, self.table(index).present)
 
     def final_state(self, table):
+        """The end of the last hand that a table finished since it was reset."""
         cdef Py_ssize_t index = self.checked_index(table)
         if not self.table(index).has_finished:
             return None
         return self.replay(index, not self.table(index).present)
 
     def action(self, table, index):
+        """What an action's index means at a table now."""
         return self.encoder.action(self.state(table), index)
 
     def translate(self, table, Action action):
+        """The index and the amount that play `action` at a table, as the rules would correct it.
+
+        None stands for an agent that failed: it checks if that is free, and folds otherwise.
+        """
         cdef GameState state = self.state(table)
         state.take_action(action)
         cdef const Move* move = &state.log.moves[state.logged - 1]

@@ -26,7 +26,11 @@ cdef double as_number(object value) except? -1:
 
 @cython.freelist(8)
 cdef class Action:
-    """One of `Fold()`, `Call()`, `Bet(total)` and `AllIn()`."""
+    """Action()
+--
+
+    One of `Fold()`, `Call()`, `Bet(total)` and `AllIn()`.
+    """
 
     def __cinit__(self):
         self.said = SAY_NOTHING
@@ -50,7 +54,11 @@ cdef class Action:
 
 @cython.final
 cdef class Fold(Action):
-    """Give the hand up."""
+    """Fold()
+--
+
+    Give the hand up. With nothing owed, it is corrected to a check.
+    """
 
     def __cinit__(self):
         self.said = SAY_FOLD
@@ -58,7 +66,11 @@ cdef class Fold(Action):
 
 @cython.final
 cdef class Call(Action):
-    """Match the current bet, or check if nothing is owed."""
+    """Call()
+--
+
+    Match the current bet, or check if nothing is owed.
+    """
 
     def __cinit__(self):
         self.said = SAY_CALL
@@ -66,7 +78,11 @@ cdef class Call(Action):
 
 @cython.final
 cdef class AllIn(Action):
-    """Bet everything."""
+    """AllIn()
+--
+
+    Bet everything.
+    """
 
     def __cinit__(self):
         self.said = SAY_ALL_IN
@@ -74,7 +90,14 @@ cdef class AllIn(Action):
 
 @cython.no_gc
 cdef class Bet(Action):
-    """Bet or raise so that the seat's total for this street is `total`."""
+    """Bet(total)
+--
+
+    Bet or raise so that the seat's total for this street is `total`.
+
+    The total includes what the seat has already put in on this street, and is rounded to the
+    nearest chip. The legal totals run from `state.min_bet` to `state.max_bet`.
+    """
 
     __match_args__ = ("total",)
 
@@ -103,7 +126,11 @@ cdef object shared_instance(
     """An action without an amount is always the same. Not building one saves a tenth of a hand."""
     if PyVectorcall_NARGS(count) or keywords:
         raise TypeError(f"{kind.__name__}() takes no arguments")
-    return THE_CALL if kind is Call else THE_FOLD if kind is Fold else THE_ALL_IN
+    if kind is Call:
+        return THE_CALL
+    if kind is Fold:
+        return THE_FOLD
+    return THE_ALL_IN
 
 
 for _kind in (Fold, Call, AllIn):

@@ -7,11 +7,9 @@ from arena.game.rules cimport PREFLOP, awaits_action, may_raise, most_total, to_
 from arena.game.state cimport GameState
 
 from arena.errors import InputError
-from arena.game.bet_sizes import STREET_NAMES, format_sizes, parse_sizes
+from arena.game.bet_sizes import STREET_NAMES, Basis, format_sizes, parse_sizes
 
-cdef enum:  # the values of bet_sizes.Basis
-    POT, BET, RAISE_MULT, POT_MULT, SETUP_SHOVE
-
+cdef int POT = Basis.POT, BET = Basis.BET, RAISE_MULT = Basis.RAISE_MULT, POT_MULT = Basis.POT_MULT
 cdef double BEYOND_ANY_STACK = 1e18, WHOLE_FROM = 2.0**52
 
 
@@ -46,7 +44,10 @@ cdef Chips size_total(const Hand* hand, int basis, double number) noexcept nogil
 
 cdef inline int situation_bit(const Hand* hand) noexcept nogil:
     """The bit of `MenuSize.offered` that applies, or 0 if the actor may not raise."""
-    return 1 << (hand.round - PREFLOP + (to_call(hand) > 0)) if may_raise(hand) else 0
+    cdef int as_bet = 1 << (hand.round - PREFLOP)  # betting rounds are two apart
+    if not may_raise(hand):
+        return 0
+    return as_bet << 1 if to_call(hand) > 0 else as_bet
 
 
 cdef int indexed_totals(const Menu* menu, const Hand* hand, Chips* totals) noexcept nogil:
@@ -134,7 +135,12 @@ cdef class BetMenu:
             raise InputError(f"a menu takes at most {MAX_SIZES} sizes, not {len(self.sizes)}")
         self.menu.count = len(self.sizes)
         for index, (size, streets) in enumerate(self.streets.items()):
-            offered = sum((size.as_bet + 2 * size.as_raise) << 2 * street for street in streets)
+            offered = 0
+            for street in streets:
+                if size.as_bet:
+                    offered |= 1 << (2 * street)
+                if size.as_raise:
+                    offered |= 1 << (2 * street + 1)
             self.menu.sizes[index] = MenuSize(size.number, size.basis, offered)
 
     def __reduce__(self):

@@ -1,6 +1,6 @@
 """Checks a caller's rules, stacks and forced bets, and turns them into whole chips."""
 
-from libc.math cimport rint
+from libc.math cimport isnan, rint
 from libc.stdint cimport INT32_MAX
 from libc.string cimport memset
 
@@ -13,13 +13,13 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
 from arena.errors import InputError, InputTypeError
-from arena.game.records import Kind
+from arena.game import records
 from arena.game.table_rules import TableRules
 
 cdef double MAX_CHIPS = 1e14  # sixteen such stacks still count exactly in a double
 cdef object OFF = 0  # the default of the options, which most tables then need not read
 cdef dict units = {}
-cdef tuple KINDS = tuple(Kind)
+cdef tuple KINDS = records.KINDS
 
 
 cdef Chips to_chips(Unit unit, double amount) noexcept nogil:
@@ -47,7 +47,7 @@ cdef Chips checked_chips(Unit unit, object amount, str what, int seat=-1) except
     cdef Chips chips = to_chips(unit, value)
     if 0 < chips <= MAX_CHIPS or value == 0:
         return chips
-    if value != value:
+    if isnan(value):
         cause = "is not a number"
     elif value < 0:
         cause = "is negative"

@@ -6,14 +6,19 @@ from itertools import chain
 
 from arena._util.numbers import whole_number
 from arena.cards.card import Card, Cards, cards_by_seat, format_cards, parse_cards
+from arena.cards.sizes import MAX_SEATS
 from arena.errors import InputError
-from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 
 
 @dataclass(frozen=True, init=False)
 class Deal:
-    """Hole cards by seat, and the board. Whatever is left out (None, or missing) is drawn."""
+    """Cards fixed in advance, as in `Deal(["AsKd", None], "2c3d4h")`. What is left out is drawn.
+
+    Attributes:
+        hands: Hole cards by seat; `()` for a seat whose cards are drawn.
+        board: The first board cards, up to five.
+    """
 
     hands: tuple[tuple[Card, ...], ...]
     board: tuple[Card, ...]

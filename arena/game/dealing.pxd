@@ -7,10 +7,9 @@ from libc.string cimport memcpy, memset
 from arena.cards.stream cimport child_seed, draw_card, next_unit, scramble
 from arena.game cimport rules
 from arena.game.chips cimport to_amount, to_chips
-from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, Rules
-
-cdef enum:  # steps beyond those of the rules
-    DEAL_HOLE = rules.WAIT + 1, DEAL_BOARD
+from arena.game.rules cimport (
+    DEAL_BOARD, DEAL_HOLE, MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, Rules,
+)
 
 cdef enum:  # coordinates under a hand's seed; the seats come first
     CARDS_STREAM = MAX_SEATS, HAND_ID_STREAM

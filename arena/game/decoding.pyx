@@ -11,10 +11,10 @@ from arena.game.rules cimport Rules, Unit
 
 from arena.cards.card import parse_cards
 from arena.errors import InputError
+from arena.game import records
 from arena.game.actions import AllIn, Bet, Call, Fold
-from arena.game.records import Kind
 
-cdef tuple SAID = (Fold(), Call(), None, AllIn(), None), KINDS = tuple(Kind)
+cdef tuple SAID = (Fold(), Call(), None, AllIn(), None), KINDS = records.KINDS
 
 
 @cython.final
@@ -70,10 +70,11 @@ cdef class Reader:
         return table_rules_of(&table), stacks, dealer
 
     cdef tuple posts(self):
-        if not (count := self.below(rules.MAX_POSTS + 2)):
+        count = self.below(rules.MAX_POSTS + 2) - 1  # both it and `first` are saved plus 1
+        if count < 0:
             return None
         house, first, posts = self.amount(), self.below(rules.MAX_SEATS + 1), []
-        for _ in range(count - 1):
+        for _ in range(count):
             posts.append((self.number(), KINDS[self.below(len(KINDS))], self.amount()))
         return posts, house, first - 1 if first else None
 
@@ -93,12 +94,11 @@ def decode(bytes data not None):
         raise InputError(f"it has version {version}, and this release reads {VERSION}")
     hands, boards, standings, decisions = [], [], [], []
     table, posts = reader.table(hands), reader.posts()
-    progress = (
-        reader.number(), reader.number(), reader.number(), reader.number(), reader.below(6),
-        reader.number(),
-    )
+    round, moves, posted, due = reader.number(), reader.number(), reader.number(), reader.number()
+    board_size, settled = reader.below(6), reader.number()
+    progress = round, moves, posted, due, board_size, settled
     for _ in range(reader.below(rules.MAX_BOARDS + 1)):
-        boards.append(parse_cards([reader.number() for _ in range(progress[4])]))
+        boards.append(parse_cards([reader.number() for _ in range(board_size)]))
         standings.append(reader.number())
     while reader.at < len(data):
         decisions.append(reader.decision())

@@ -12,7 +12,11 @@ _AMOUNT = re.compile(r"[$€£]?(\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})%?")
 
 
 def usual_payouts(players: int) -> tuple[float, ...]:
-    return (100,) if players <= 3 else (65, 35) if players <= 6 else (50, 30, 20)
+    if players <= 3:
+        return (100,)
+    if players <= 6:
+        return (65, 35)
+    return (50, 30, 20)
 
 
 def read_payouts(given: str | Iterable[float], players: int) -> tuple[float, ...]:

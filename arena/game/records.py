@@ -1,4 +1,4 @@
-"""The small values that a GameState is read as. The enums follow the order in rules.pxd."""
+"""The small values that a GameState is read as. Their numbers come from rules.pxd."""
 
 import difflib
 import warnings
@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from arena.errors import InputError, did_you_mean
+from arena.game import rules
 from arena.game.actions import Action, Bet, Call, Fold
 
 POSITIONS = ("UTG", *(f"UTG+{n}" for n in range(1, 10)), "LJ", "HJ", "CO", "BTN", "SB", "BB")
@@ -17,18 +18,18 @@ POSITIONS = ("UTG", *(f"UTG+{n}" for n in range(1, 10)), "LJ", "HJ", "CO", "BTN"
 class Round(IntEnum):
     """Equal to its number, which gives the order, and to its name in any case: "preflop"."""
 
-    STARTING = 0
-    ANTE = 1
-    DEAL_PREFLOP = 2
-    PREFLOP = 3
-    DEAL_FLOP = 4
-    FLOP = 5
-    DEAL_TURN = 6
-    TURN = 7
-    DEAL_RIVER = 8
-    RIVER = 9
-    SHOWDOWN = 10
-    COMPLETE = 11
+    STARTING = rules.STARTING
+    ANTE = rules.ANTE
+    DEAL_PREFLOP = rules.DEAL_PREFLOP
+    PREFLOP = rules.PREFLOP
+    DEAL_FLOP = rules.DEAL_FLOP
+    FLOP = rules.FLOP
+    DEAL_TURN = rules.DEAL_TURN
+    TURN = rules.TURN
+    DEAL_RIVER = rules.DEAL_RIVER
+    RIVER = rules.RIVER
+    SHOWDOWN = rules.SHOWDOWN
+    COMPLETE = rules.COMPLETE
 
     @cached_property
     def street(self) -> int:
@@ -101,6 +102,7 @@ class Kind(StrEnum):
 
     @cached_property
     def is_decision(self) -> bool:
+        """Whether a player chose it: a fold, check, call, bet or raise."""
         return self in (Kind.FOLD, Kind.CHECK, Kind.CALL, Kind.BET, Kind.RAISE)
 
     @cached_property
@@ -110,12 +112,32 @@ class Kind(StrEnum):
 
     @cached_property
     def is_forced(self) -> bool:
+        """Whether it is an ante, a blind or a straddle."""
         return not self.is_decision and self is not Kind.RETURN
 
     @cached_property
     def is_dead(self) -> bool:
         """Whether the chips go whole into the main pot."""
         return self in (Kind.BIG_BLIND_ANTE, Kind.DEAD_BLIND)
+
+
+_KINDS = {
+    rules.POST_ANTE: Kind.ANTE,
+    rules.POST_SMALL_BLIND: Kind.SMALL_BLIND,
+    rules.POST_BIG_BLIND: Kind.BIG_BLIND,
+    rules.FOLD: Kind.FOLD,
+    rules.CHECK: Kind.CHECK,
+    rules.CALL: Kind.CALL,
+    rules.BET: Kind.BET,
+    rules.RAISE: Kind.RAISE,
+    rules.RETURN: Kind.RETURN,
+    rules.POST_STRADDLE: Kind.STRADDLE,
+    rules.POST_EXTRA_BLIND: Kind.POSTED_BLIND,
+    rules.POST_BIG_BLIND_ANTE: Kind.BIG_BLIND_ANTE,
+    rules.POST_DEAD_BLIND: Kind.DEAD_BLIND,
+}
+KINDS = tuple(_KINDS[number] for number in range(len(Kind)))
+"""By the number that the rules give each, which saved states hold."""
 
 
 class Correction(StrEnum):
@@ -136,7 +158,18 @@ class Correction(StrEnum):
         return _PLAYED_AS.get(self, "a fold")
 
 
-CORRECTIONS = (None, *Correction)
+_CORRECTIONS = {
+    rules.AS_SAID: None,
+    rules.FREE_FOLD: Correction.FREE_FOLD,
+    rules.NOT_AN_AMOUNT: Correction.NOT_AN_AMOUNT,
+    rules.ABOVE_STACK: Correction.ABOVE_STACK,
+    rules.PAST_CAP: Correction.PAST_CAP,
+    rules.NOT_REOPENED: Correction.NOT_REOPENED,
+    rules.BELOW_CALL: Correction.BELOW_CALL,
+    rules.BELOW_MIN_RAISE: Correction.BELOW_MIN_RAISE,
+    rules.AGENT_ERROR: Correction.ERROR,
+}
+CORRECTIONS = tuple(_CORRECTIONS[number] for number in range(len(Correction) + 1))
 """By the number that the rules give each, which checkpoints hold."""
 
 _PLAYED_AS = {
@@ -149,15 +182,26 @@ _PLAYED_AS = {
 
 
 class Move(NamedTuple):
-    """A forced bet, a decision or a returned bet."""
+    """A forced bet, a decision or a returned bet.
+
+    Attributes:
+        round: The round in which it was made.
+        seat: The seat.
+        kind: What it did.
+        amount: What left the stack, or for a returned bet came back to it.
+        total: The seat's bet on this street afterwards.
+        all_in: Whether it left the seat without chips.
+        tried: What the agent said, if anything.
+        correction: Why that was not played as it was said, or None.
+    """
 
     round: Round
     seat: int
     kind: Kind
-    amount: float  # what left the stack, or for a returned bet came back to it
-    total: float  # the seat's bet on this street afterwards
+    amount: float
+    total: float
     all_in: bool
-    tried: Action | None  # what the agent said, if anything
+    tried: Action | None
     correction: Correction | None
 
     @property
@@ -171,9 +215,17 @@ class Move(NamedTuple):
 
 
 class Pot(NamedTuple):
-    amount: float  # before rake
+    """The main pot or a side pot.
+
+    Attributes:
+        amount: Its size before rake.
+        eligible: The seats that can win it.
+        awards: Each winner as (seat, amount after rake). Empty until it is settled.
+    """
+
+    amount: float
     eligible: tuple[int, ...]
-    awards: tuple[tuple[int, float], ...]  # (seat, amount after rake); empty until it is settled
+    awards: tuple[tuple[int, float], ...]
 
     @property
     def rake(self) -> float:
@@ -185,9 +237,16 @@ class Pot(NamedTuple):
 
 
 class TournamentInfo(NamedTuple):
-    """Where a tournament stands at the start of a hand. `state.dealt_in` is who is left."""
+    """Where a tournament stands at the start of a hand. `state.dealt_in` is who is left.
 
-    payouts: tuple[float, ...]  # first place first
-    level: int  # of the blinds, from 1
-    hand: int  # from 1
-    hands_left_in_level: int  # this one included
+    Attributes:
+        payouts: The prizes, first place first.
+        level: The level of the blinds, from 1.
+        hand: The number of this hand, from 1.
+        hands_left_in_level: The hands until the blinds rise, this one included.
+    """
+
+    payouts: tuple[float, ...]
+    level: int
+    hand: int
+    hands_left_in_level: int

@@ -1,11 +1,12 @@
 from libc.stdint cimport int8_t, int64_t, uint8_t, uint16_t
 from libc.string cimport memcpy
 
+from arena.cards.sizes cimport MAX_SEATS
+
 ctypedef int64_t Chips
 ctypedef uint16_t Seats  # one bit for each seat
 
 cdef enum:
-    MAX_SEATS = 16
     MAX_POSTS = 40
     MAX_BOARDS = 3
     NOBODY = -1
@@ -13,7 +14,9 @@ cdef enum:
     UNKNOWN_CARD = 52
     MILLION = 1_000_000
 
-cdef enum:  # the values of arena.game.Round
+# Python reads the `cpdef` numbers from this module. Files hold them, so only append.
+
+cpdef enum:  # rounds, for records.Round
     STARTING, ANTE, DEAL_PREFLOP, PREFLOP, DEAL_FLOP, FLOP, DEAL_TURN, TURN, DEAL_RIVER, RIVER
     SHOWDOWN, COMPLETE
 
@@ -21,12 +24,13 @@ cdef enum:  # what an agent says
     SAY_FOLD, SAY_CALL, SAY_BET, SAY_ALL_IN, SAY_NOTHING
     AS_RECORDED = 8  # a flag on any of them: allow what real sites allow
 
-cdef enum:  # what happens: the values of arena.game.Kind, which are saved, so only append to them
+cpdef enum:  # what happens, for records.Kind
     POST_ANTE, POST_SMALL_BLIND, POST_BIG_BLIND, FOLD, CHECK, CALL, BET, RAISE, RETURN
     POST_STRADDLE, POST_EXTRA_BLIND, POST_BIG_BLIND_ANTE, POST_DEAD_BLIND
     NEXT_ROUND, SETTLE, WAIT  # steps that are no move
+    DEAL_HOLE, DEAL_BOARD, OPEN  # steps of whoever deals; OPEN comes before all others
 
-cdef enum:  # why an action was changed: the values of arena.game.Correction
+cpdef enum:  # why an action was changed, for records.Correction
     AS_SAID, FREE_FOLD, NOT_AN_AMOUNT, ABOVE_STACK, PAST_CAP, NOT_REOPENED, BELOW_CALL
     BELOW_MIN_RAISE, AGENT_ERROR
 

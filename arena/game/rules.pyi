@@ -1,1 +1,3 @@
-"""The rules have no Python names: compiled modules reach them through rules.pxd."""
+"""Python sees only the `cpdef` numbers of rules.pxd."""
+
+def __getattr__(name: str) -> int: ...

@@ -46,7 +46,7 @@ cdef void open_hand(
             hand.dealt_in |= 1 << seat
     hand.live, hand.min_raise = hand.dealt_in, rules.big_blind
     hand.dealer = hand.small_blind_seat = seat_after(hand.dealt_in, dealer - 1)
-    cdef bint heads_up = not several(hand.dealt_in & (hand.dealt_in - 1))
+    cdef bint heads_up = not several(hand.dealt_in & (hand.dealt_in - 1))  # less one seat
     if not heads_up and not rules.dead_small_blind:
         hand.small_blind_seat = seat_after(hand.dealt_in, hand.dealer)
     hand.big_blind_seat = seat_after(hand.dealt_in, hand.small_blind_seat)
@@ -71,7 +71,8 @@ cdef void use_posts(Hand* hand, const Posts* posts) noexcept nogil:
             hand.small_blind_seat = posts.seat[index]
         elif posts.kind[index] == POST_BIG_BLIND and not blinds >> POST_BIG_BLIND & 1:
             hand.big_blind_seat = posts.seat[index]
-        blinds |= is_live(posts.kind[index]) << posts.kind[index]
+        if is_live(posts.kind[index]):
+            blinds |= 1 << posts.kind[index]
     if not blinds:  # a bomb pot
         hand.opener = NOBODY
     elif posts.first != NOBODY:
@@ -275,7 +276,8 @@ cdef inline int why_no_raise(const Hand* hand) noexcept nogil:
         return PAST_CAP
     # A seat that has acted matched the bet of that moment, so what it owes is the growth since.
     cdef bint grew_little = hand.current_bet - hand.seat[hand.to_act].bet < hand.min_raise
-    return NOT_REOPENED if hand.acted >> hand.to_act & grew_little else AS_SAID
+    cdef bint has_acted = hand.acted >> hand.to_act & 1
+    return NOT_REOPENED if has_acted and grew_little else AS_SAID
 
 
 cdef bint may_raise(const Hand* hand) noexcept nogil:
@@ -356,7 +358,11 @@ cdef void act(Hand* hand, int said, Chips amount, Move* move) noexcept nogil:
 cdef void redo(Hand* hand, const Move* move) noexcept nogil:
     """Repeat a decision that was made at this point of the same hand."""
     cdef Move again
-    cdef int verdict = RAISE if is_raise(move.kind) else FOLD if move.kind == FOLD else CALL
+    cdef int verdict = CALL
+    if is_raise(move.kind):
+        verdict = RAISE
+    elif move.kind == FOLD:
+        verdict = FOLD
     play(hand, verdict, move.total, &again)
 
 

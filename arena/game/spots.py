@@ -6,11 +6,11 @@ from typing import Any
 
 from arena._util.numbers import real_number, whole_number
 from arena.cards.card import Cards, format_cards, parse_cards
+from arena.cards.sizes import MAX_SEATS
 from arena.errors import InputError, InputTypeError, did_you_mean
 from arena.game.notation import state_after, write_actions
 from arena.game.records import Kind, TournamentInfo
 from arena.game.replay import decisions
-from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
 
@@ -39,8 +39,24 @@ def spot(
 ) -> GameState:
     """The state in which a decision is due after `actions`, such as "2.5 call check 40%".
 
-    `rules` are the keywords of `TableRules`; the blinds are 5 and 10 unless given. An illegal
-    action raises InputError.
+    An action is `fold`, `check`, `call`, `allin`, a street total in big blinds (`2.5`, `bet 3`), a
+    share of the pot (`40%`) or a multiple of the bet (`3x`). An illegal one raises `InputError`.
+
+    Args:
+        actions: The hand so far.
+        hands: Hole cards by seat, with None for unknown ones, or a {seat: cards} dict.
+        board: The cards up to the decision.
+        seats: The table's size. By default as many as `hands`, or 2.
+        stack_bb: Every stack, in big blinds. By default 100.
+        stacks: Each seat's chips, in place of `seats` and `stack_bb`.
+        dealer: The seat that has the button.
+        names: What `state.names` gives.
+        tournament: What `state.tournament` gives.
+        posts: A recorded hand's forced bets as (seat, kind, amount), in place of the usual ones.
+        house_chips: With `posts`, what the house added to the pot.
+        first_to_act: With `posts`, the seat that opens the betting.
+        recorded: Allow the folds and the short raises that poker sites allow.
+        **rules: The keywords of `TableRules`. The blinds are 5 and 10 unless given.
     """
     table_rules = _table_rules(rules)
     if isinstance(hands, Iterable) and not isinstance(hands, str | Mapping):
@@ -109,7 +125,10 @@ def spot_lines(state: GameState) -> list[str]:
 
 
 def _line(state: GameState, hands: Keywords, table: Keywords, may_be_recorded: bool) -> str:
-    keywords = hands | ({"board": format_cards(state.board)} if state.board else {}) | table
+    keywords = dict(hands)
+    if state.board:
+        keywords["board"] = format_cards(state.board)
+    keywords |= table
     if may_be_recorded and _is_only_recorded(state, table):
         keywords["recorded"] = True
     written = [f"{key}={_source(value)}" for key, value in keywords.items()]
@@ -143,12 +162,15 @@ def _table_of(state: GameState) -> Keywords:
         keywords["dealer"] = state.dealer
     rules = asdict(state.rules)
     changed = {key for key, value in rules.items() if value != _USUAL_RULES[key]}
-    changed |= {"small_blind"} if "big_blind" in changed else set()
+    if "big_blind" in changed:
+        changed.add("small_blind")
     keywords |= {key: value for key, value in rules.items() if key in changed}
     if state._posts is not None:
         keywords["posts"], house, first = state._posts
-        keywords |= {"house_chips": house} if house else {}
-        keywords |= {} if first is None else {"first_to_act": first}
+        if house:
+            keywords["house_chips"] = house
+        if first is not None:
+            keywords["first_to_act"] = first
     if state.names != GameState.from_rules(state.rules, stacks).names:
         keywords["names"] = state.names
     if state.tournament is not None:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from arena.cards.rng import Rng
+from arena.cards.sizes import MAX_SEATS as MAX_SEATS
 from arena.errors import InputError
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
-
-MAX_SEATS = 16
 
 
 @dataclass(frozen=True, kw_only=True)

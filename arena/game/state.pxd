@@ -4,7 +4,7 @@ from libc.stdint cimport uint64_t
 from arena.cards.evaluator cimport count_bits
 from arena.game.actions cimport Action
 from arena.game.rules cimport (
-    MAX_BOARDS, Hand, Move, Ranking, Seats, position_of, starting_stack,
+    MAX_BOARDS, MAX_SEATS, Hand, Move, Ranking, Seats, position_of, starting_stack,
 )
 
 
@@ -22,6 +22,7 @@ cdef class GameState:
     cdef int logged  # log.moves[:logged] is this hand so far
     cdef tuple seat_names  # or None
     cdef readonly object tournament
+    """In a tournament, its `TournamentInfo`; otherwise None."""
     # By board, four bits per seat: how many hands it beat. Kept when the cards are hidden.
     cdef uint64_t standings[MAX_BOARDS]
     cdef bint ranked  # whether `standings` has been worked out
@@ -50,6 +51,10 @@ cdef class GameState:
 cdef GameState state_of(const Hand* hand, const Move* moves, int count)
 
 
+cdef enum:  # counted back from the big blind
+    LOJACK = 5
+
+
 cdef inline int position_name(const Hand* hand, int seat) noexcept nogil:
     """The seat's place in arena.game.records.POSITIONS."""
     cdef int back = position_of(hand, seat), last = count_bits(hand.dealt_in) - 1
@@ -59,4 +64,6 @@ cdef inline int position_name(const Hand* hand, int seat) noexcept nogil:
         button = position_of(hand, hand.dealer)
         if button:
             back = 1 if back < button else back - button + 2
-    return 15 - back if back < 5 or (back == 5 and ahead) else ahead
+    if back < LOJACK or (back == LOJACK and ahead):
+        return MAX_SEATS - 1 - back  # the late positions are named from the end
+    return ahead

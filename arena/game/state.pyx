@@ -1,4 +1,4 @@
-"""GameState: an immutable hand, over the struct of the rules. state.pyi documents each member."""
+"""GameState: an immutable hand, over the struct of the rules."""
 
 cimport cython
 from cpython.mem cimport PyMem_Free, PyMem_Realloc
@@ -11,7 +11,7 @@ from arena.game.chips cimport (
     read_posts, read_rules, read_seats, read_table_rules, table_rules_of, to_amount, to_chips,
     whole_below,
 )
-from arena.game.dealing cimport draw_hand, known_cards
+from arena.game.dealing cimport draw_hand, known_cards, seats_dealt_to
 from arena.game.encoding cimport encode
 from arena.game.rules cimport (
     MAX_SEATS, NO_CAP, NOBODY, SAY_BET, SAY_NOTHING, UNKNOWN_CARD, WAIT, Chips, Pot, Rules,
@@ -27,7 +27,7 @@ from arena.game.actions import AllIn, Call, Fold
 from arena.game.decoding import decode
 from arena.game.mistakes import not_an_action
 
-cdef tuple CARDS = DECK, ROUNDS = tuple(records.Round), KINDS = tuple(records.Kind)
+cdef tuple CARDS = DECK, ROUNDS = tuple(records.Round), KINDS = records.KINDS
 cdef tuple CORRECTIONS = records.CORRECTIONS, SAID = (Fold(), Call(), None, AllIn(), None)
 cdef object PublicMove = records.Move, new_tuple = tuple.__new__
 
@@ -56,7 +56,20 @@ cdef tuple seats_in(Seats seats):
 @cython.no_gc
 @cython.freelist(16)
 cdef class GameState:
-    """One moment of a hand. Immutable: every transition returns a new state."""
+    """GameState(stacks, *, small_blind, big_blind, ante=0, dealer=0, max_raises=3, chip=0.01,
+        big_blind_ante=0, straddle=0, rake_percent=0, rake_cap=None, dead_small_blind=False)
+--
+
+    One moment of a hand. It is immutable: every transition returns a new state.
+
+    The constructor gives the start of a hand, before any forced bet or card. `advance`, `deal`
+    and `apply` move it on, and `arena.spot` builds any later decision in one line. Seats count
+    from 0, and amounts are plain numbers. The deck is not part of the state.
+
+    Args:
+        stacks: Each seat's chips, for 2 to 16 seats. A seat with none sits out.
+        dealer: The seat that has the button. `TableRules` describes the other keywords.
+    """
 
     def __init__(self, stacks, *, small_blind, big_blind, ante=0, dealer=0, max_raises=3,
                  chip=0.01, big_blind_ante=0, straddle=0, rake_percent=0, rake_cap=None,
@@ -72,6 +85,7 @@ cdef class GameState:
 
     @staticmethod
     def from_rules(table_rules, stacks, dealer=0):
+        """The start of a hand under these rules."""
         cdef GameState new = GameState.__new__(GameState)
         cdef Rules table
         read_table_rules(&table, table_rules)
@@ -80,6 +94,11 @@ cdef class GameState:
 
     @staticmethod
     def _recorded(stacks, table_rules, dealer, posts, house=0, first=None):
+        """The start of a hand whose forced bets are these (seat, kind, amount), in order.
+
+        `house` goes into the main pot from no seat. `first` opens the betting, by default the
+        seat after the last straddle or the big blind. Without a live post there is no preflop bet.
+        """
         cdef GameState new = GameState.from_rules(table_rules, stacks, dealer)
         read_posts(&new.hand, posts, house, first)
         return new
@@ -231,20 +250,24 @@ cdef class GameState:
     # Transitions
 
     def opening(self):
+        """The first state of this hand, before any forced bet or card."""
         cdef GameState new = GameState.__new__(GameState)
         rules.reopen(&new.hand, &self.hand)
         new.seat_names, new.tournament = self.seat_names, self.tournament
         return new
 
     def advance(self):
+        """Post forced bets, change rounds and pay pots, until cards or a decision are due."""
         return advanced(self.copy())
 
     def deal(self, cards):
+        """Deal to the seat `to_deal` (None for cards unknown) or to the board, and advance."""
         cdef GameState after = advanced(self.copy())
         after.take_cards(cards)
         return advanced(after)
 
     def run_out(self, boards):
+        """After an all-in, deal one to three whole boards, which split each pot, and advance."""
         cdef GameState after = advanced(self.copy())
         cdef tuple known = after.board
         if isinstance(boards, str) or not isinstance(boards, Iterable):
@@ -271,20 +294,22 @@ cdef class GameState:
         return advanced(after)
 
     def apply(self, action):
+        """Play an action for the seat to act, corrected as the rules say, and advance."""
         return applied(self, action, 0)
 
     def _apply_recorded(self, action):
+        """`apply`, but it allows a free fold, and a short raise that nobody could top."""
         return applied(self, action, rules.AS_RECORDED)
 
     def seen_by(self, seat, *, showdown=False):
+        """The state with `()` for other seats' cards; with `showdown`, except those shown."""
         cdef Seats shown = self.hand.live if showdown and self.went_to_showdown else 0
         return self.showing(shown | 1 << self.checked_seat(seat))
 
     def with_hands(self, hands):
-        cdef Seats changed = 0, dealt = self.hand.dealt_in
+        """The state with these hole cards, by seat. An empty entry leaves that seat as it is."""
+        cdef Seats changed = 0, dealt = seats_dealt_to(&self.hand)
         cdef int seat
-        if self.hand.round <= rules.DEAL_PREFLOP:
-            dealt &= ~self.hand.due if self.hand.round == rules.DEAL_PREFLOP else 0
         given = {self.checked_seat(key): cards for key, cards in cards_by_seat(hands) if cards}
         for seat in given:
             if not dealt >> seat & 1:
@@ -299,6 +324,7 @@ cdef class GameState:
         return after
 
     def with_players(self, names=None, tournament=None):
+        """The state with these `names` or this `tournament`. Neither counts for `==`."""
         cdef GameState after = self.copy()
         if names is not None:
             is_list = isinstance(names, Iterable) and not isinstance(names, str)
@@ -314,17 +340,20 @@ cdef class GameState:
         return after
 
     def muck_unknown(self):
+        """Settle a showdown that waits for unknown cards: they lose to any that are known."""
         cdef GameState after = advanced(self.copy())
         if after.hand.round == rules.SHOWDOWN:
             after.take_standings(None)
         return advanced(after)
 
     def _fail_to_act(self):
+        """`apply` for an agent that gave no action."""
         cdef GameState after = self.copy()
         after.take_action(None)
         return advanced(after)
 
     def _redrawn(self, Rng rng not None, int fewest, int most, double low, double high):
+        """A new hand at these stakes, with its seats, stacks and button drawn."""
         cdef GameState new = GameState.__new__(GameState)
         draw_hand(&new.hand, &self.hand.rules, &rng.state, fewest, most, low, high)
         return new
@@ -340,10 +369,12 @@ cdef class GameState:
 
     @property
     def rules(self):
+        """The table's blinds, limits and options, as `TableRules`."""
         return table_rules_of(&self.hand.rules)
 
     @property
     def _posts(self):
+        """The `posts`, `house` and `first` that `_recorded` was given."""
         cdef rules.Posts* posts = &self.hand.posts
         cdef int n
         if self.hand.recorded:
@@ -355,72 +386,89 @@ cdef class GameState:
 
     @property
     def house_chips(self):
+        """What the house added to the pot of a recorded hand."""
         return amount_of(self, self.hand.posts.house if self.hand.recorded else 0)
 
     @property
     def seats(self):
+        """How many seats the table has, empty ones included."""
         return self.hand.seats
 
     @property
     def dealer(self):
+        """The seat that has the button."""
         return self.hand.dealer
 
     @property
     def small_blind(self):
+        """The small blind that the rules ask for."""
         return amount_of(self, self.hand.rules.small_blind)
 
     @property
     def big_blind(self):
+        """The big blind that the rules ask for."""
         return amount_of(self, self.hand.rules.big_blind)
 
     @property
     def ante(self):
+        """The ante that the rules ask of each player."""
         return amount_of(self, self.hand.rules.ante)
 
     @property
     def max_raises(self):
+        """The cap on bets and raises in one street, or None for no cap."""
         return None if self.hand.rules.max_raises == NO_CAP else self.hand.rules.max_raises
 
     @property
     def chip(self):
+        """The smallest amount. Every amount is a whole multiple of it."""
         return amount_of(self, 1)
 
     def position(self, seat=None):
+        """A name such as "BTN", "SB" or "BB", by default of the seat to act."""
         return records.POSITIONS[position_name(&self.hand, playing_seat(self, seat))]
 
     def position_index(self, seat=None):
+        """Places back from the big blind: 0 is the big blind, 1 the small, 2 the button."""
         return position_of(&self.hand, playing_seat(self, seat))
 
     # The hand
 
     @property
     def round(self):
+        """The `Round` that the hand is in. It also equals its name: `state.round == "flop"`."""
         return ROUNDS[self.hand.round]
 
     @property
     def is_complete(self):
+        """Whether the hand is over and its pots are paid."""
         return self.hand.round == rules.COMPLETE
 
     @property
     def went_to_showdown(self):
+        """Whether two or more players reached the showdown."""
         return self.hand.round >= rules.SHOWDOWN and rules.several(self.hand.live)
 
     @property
     def cards_due(self):
+        """How many cards `deal` is waiting for."""
         return rules.cards_due(&self.hand)
 
     @property
     def to_deal(self):
+        """The seat that is due its hole cards."""
         if self.hand.round == rules.DEAL_PREFLOP and self.hand.due:
             return rules.seat_after(self.hand.due, self.hand.dealer)
 
     @property
     def board(self):
+        """The board cards so far; `()` before the flop."""
         note_look(self)
         return tuple([CARDS[card] for card in self.hand.board[:self.hand.board_size]])
 
     @property
     def boards(self):
+        """`board`, and any others of a hand that was run more than once."""
         cdef int board
         return self.board, *[
             tuple([CARDS[card] for card in self.hand.other_boards[board][:5]])
@@ -429,35 +477,43 @@ cdef class GameState:
 
     @property
     def rake(self):
+        """What the house took; 0 until the pots are paid."""
         cdef rules.Seat at
         return amount_of(self, sum([at.rake for at in self.hand.seat[:self.hand.seats]]))
 
     @property
     def pot(self):
+        """Every chip put in and not yet paid out, this street's bets included."""
         return amount_of(self, self.hand.pot)
 
     @property
     def current_bet(self):
+        """The street total that a seat must match."""
         return amount_of(self, self.hand.current_bet)
 
     @property
     def min_raise(self):
+        """The least that a raise adds to `current_bet`."""
         return amount_of(self, self.hand.min_raise)
 
     @property
     def raises(self):
+        """Bets and raises on this street; blinds do not count."""
         return self.hand.raises
 
     @property
     def moves(self):
+        """Forced bets, decisions and returned bets so far."""
         return tuple([self.read_move(index) for index in range(self.logged)])
 
     @property
     def last_move(self):
+        """The latest of `moves`, or None before the first."""
         return self.read_move(self.logged - 1) if self.logged else None
 
     @property
     def actions(self):
+        """The decisions among `moves`."""
         return tuple([
             self.read_move(index) for index in range(self.logged)
             if rules.is_decision(self.log.moves[index].kind)
@@ -465,20 +521,24 @@ cdef class GameState:
 
     @property
     def pots(self):
+        """The main pot and side pots that the chips put in so far would form."""
         return pots_on(self, range(self.hand.boards))
 
     @property
     def pots_by_board(self):
+        """Each board's part of `pots`."""
         return tuple([pots_on(self, (board,)) for board in range(self.hand.boards)])
 
     # By seat
 
     @property
     def names(self):
+        """The players by seat. A simulation fills them in; until then they are "Seat 0" on."""
         return self.seat_names or tuple([f"Seat {seat}" for seat in range(self.hand.seats)])
 
     @property
     def hands(self):
+        """Hole cards by seat; `()` where hidden or not dealt."""
         cdef int seat
         for seat in range(self.hand.seats):
             if self.hand.dealt_in >> seat & 1 and self.hand.hole[seat][0] == UNKNOWN_CARD:
@@ -487,88 +547,109 @@ cdef class GameState:
 
     @property
     def stacks(self):
-        return by_seat(self, 1, 0, 0, 0)
+        """What each seat has behind now, without what it has put in."""
+        return by_seat(self, stack_of)
 
     @property
     def starting_stacks(self):
-        return by_seat(self, 1, 0, 1, -1)
+        """What each seat had before the forced bets."""
+        return by_seat(self, starting_stack_of)
 
     @property
     def bets(self):
-        return by_seat(self, 0, 1, 0, 0)
+        """What each seat has in on this street."""
+        return by_seat(self, bet_of)
 
     @property
     def paid(self):
-        return by_seat(self, 0, 0, 1, 0)
+        """What each seat has put in over the hand, less returned bets."""
+        return by_seat(self, paid_of)
 
     @property
     def winnings(self):
-        return by_seat(self, 0, 0, 0, 1)
+        """What each seat took from the pots."""
+        return by_seat(self, winnings_of)
 
     @property
     def profits(self):
-        return by_seat(self, 0, 0, -1, 1)
+        """Each stack less its starting stack."""
+        return by_seat(self, profit_of)
 
     @property
     def rake_paid(self):
+        """By seat, what the rake took from its winnings."""
         cdef rules.Seat at
         return tuple([amount_of(self, at.rake) for at in self.hand.seat[:self.hand.seats]])
 
     @property
     def dealt_in(self):
+        """The seats that started with chips."""
         return seats_in(self.hand.dealt_in)
 
     @property
     def in_hand(self):
+        """The seats that have not folded: the active and the all-in ones."""
         return seats_in(self.hand.live)
 
     @property
     def active(self):
+        """The seats that have not folded and can still bet."""
         return seats_in(self.hand.live & ~self.hand.all_in)
 
     @property
     def all_in(self):
+        """The seats that are still in the hand and have no chips left."""
         return seats_in(self.hand.all_in)
 
     # The seat to act
 
     @property
     def to_act(self):
+        """The seat whose decision is due, or None."""
         return self.hand.to_act if awaits_action(&self.hand) else None
 
     @property
     def hole_cards(self):
+        """The cards of the seat to act."""
         return self.cards_of(self.hand.to_act) if awaits_action(&self.hand) else ()
 
     @property
     def turns_due(self):
+        """How many seats are still due a turn, the one to act included."""
         return count_bits(self.hand.due) if awaits_action(&self.hand) else 0
 
     @property
     def to_call(self):
+        """What a call would cost the seat to act, at most its stack."""
         return amount_of(self, rules.to_call(&self.hand) if awaits_action(&self.hand) else 0)
 
     @property
     def can_raise(self):
+        """Whether a bet or raise would stand."""
         return awaits_action(&self.hand) and rules.may_raise(&self.hand)
 
     @property
     def min_bet(self):
+        """The smallest legal `Bet` total, if `can_raise`."""
         cdef Chips full_raise = self.hand.current_bet + self.hand.min_raise
         return amount_of(self, min(full_raise, all_in_total(&self.hand)))
 
     @property
     def max_bet(self):
+        """The `Bet` total that is all-in."""
         return amount_of(self, all_in_total(&self.hand))
 
     @property
     def legal_actions(self):
+        """What is legal now; the `Bet` is the smallest, and any up to `max_bet` will do."""
         if not awaits_action(&self.hand):
             return ()
         legal = (Fold(), Call()) if rules.to_call(&self.hand) else (Call(),)
         if not rules.may_raise(&self.hand):
             return legal
-        return legal + ((Bet(self.min_bet), AllIn()) if self.min_bet < self.max_bet else (AllIn(),))
+        if self.min_bet < self.max_bet:
+            return legal + (Bet(self.min_bet), AllIn())
+        return legal + (AllIn(),)
 
     # As a value
 
@@ -580,7 +661,7 @@ cdef class GameState:
         note_look(twin)
         return (
             memcmp(&self.hand, &twin.hand, size_of(&self.hand)) == 0
-            and [move[:5] for move in self.moves] == [move[:5] for move in twin.moves]
+            and moves_as_played(self) == moves_as_played(twin)
         )
 
     def __hash__(self):
@@ -591,6 +672,7 @@ cdef class GameState:
         return _unpickle, (self.to_bytes(), self.seat_names, self.tournament)
 
     cpdef bytes to_bytes(self):
+        """The state in a few dozen bytes, without `names` and `tournament`."""
         note_look(self)
         self.keep_standings()
         return encode(
@@ -599,6 +681,7 @@ cdef class GameState:
 
     @staticmethod
     def from_bytes(data):
+        """The state that `to_bytes` wrote. It is replayed, so the data need not be trusted."""
         if not isinstance(data, (bytes, bytearray, memoryview)):
             raise InputTypeError(f"a saved state is bytes, not {type(data).__name__}")
         cdef GameState start
@@ -606,12 +689,14 @@ cdef class GameState:
             table, posts, played = decode(bytes(data))
             start = GameState.from_rules(*table)
             if posts is not None:
-                read_posts(&start.hand, posts[0], posts[1], posts[2])
+                forced_bets, house, first = posts
+                read_posts(&start.hand, forced_bets, house, first)
             return start._replayed(*played)
         except InputError as error:
             raise InputError(f"this is not a saved GameState: {error}") from None
 
     def _replayed(self, hands, boards, decisions, tuple progress, standings):
+        """Play this first state on to `progress`, so that no saved state can break the rules."""
         cdef GameState state = self.copy()
         cdef Hand* hand = &state.hand
         decisions = list(reversed(decisions))
@@ -661,6 +746,11 @@ def _unpickle(data, names, tournament):
     cdef GameState state = GameState.from_bytes(data)
     state.seat_names, state.tournament = names, tournament
     return state
+
+
+cdef list moves_as_played(GameState state):
+    """The moves without what was tried, which does not count for `==`."""
+    return [(move.round, move.seat, move.kind, move.amount, move.total) for move in state.moves]
 
 
 cdef str listed(tuple amounts):
@@ -748,10 +838,32 @@ cdef inline Chips all_in_total(const Hand* hand) noexcept:
     return rules.most_total(hand, hand.to_act) if awaits_action(hand) else 0
 
 
-cdef tuple by_seat(GameState state, int stack, int bet, int paid, int won):
-    """For each seat, a sum of its four counters with these weights."""
-    cdef rules.Seat at
+cdef tuple by_seat(GameState state, Chips (*chips_of)(const rules.Seat*) noexcept):
+    cdef int seat
     return tuple([
-        amount_of(state, stack * at.stack + bet * at.bet + paid * at.paid + won * at.won)
-        for at in state.hand.seat[:state.hand.seats]
+        amount_of(state, chips_of(&state.hand.seat[seat])) for seat in range(state.hand.seats)
     ])
+
+
+cdef Chips stack_of(const rules.Seat* seat) noexcept:
+    return seat.stack
+
+
+cdef Chips starting_stack_of(const rules.Seat* seat) noexcept:
+    return seat.stack + seat.paid - seat.won
+
+
+cdef Chips bet_of(const rules.Seat* seat) noexcept:
+    return seat.bet
+
+
+cdef Chips paid_of(const rules.Seat* seat) noexcept:
+    return seat.paid
+
+
+cdef Chips winnings_of(const rules.Seat* seat) noexcept:
+    return seat.won
+
+
+cdef Chips profit_of(const rules.Seat* seat) noexcept:
+    return seat.won - seat.paid

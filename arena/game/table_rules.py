@@ -16,26 +16,32 @@ _OPTIONS = {
 
 @dataclass(frozen=True, kw_only=True)
 class TableRules:
-    """What stays the same from hand to hand. `GameState` takes these keywords, and checks them."""
+    """What stays the same from hand to hand. `GameState` takes these keywords, and checks them.
+
+    Attributes:
+        small_blind: The small blind.
+        big_blind: The big blind.
+        ante: Paid by every seat.
+        max_raises: The cap on bets and raises per street, or None for no cap.
+        chip: The smallest amount.
+        big_blind_ante: Paid by the big blind for the whole table.
+        straddle: A third blind, posted after the big blind. Heads-up there is none.
+        rake_percent: What the house takes from the pots of a hand that reaches the flop.
+        rake_cap: The most rake in one hand, or None for no cap.
+        dead_small_blind: Nobody has the small blind's place: the big blind sits directly after the
+            button.
+    """
 
     small_blind: float
     big_blind: float
     ante: float = 0
-    """Paid by every seat."""
     max_raises: int | None = 3
-    """The cap on bets and raises per street."""
     chip: float = 0.01
-    """The smallest amount."""
     big_blind_ante: float = 0
-    """Paid by the big blind for the whole table."""
     straddle: float = 0
-    """A third blind, posted after the big blind. Heads-up there is none."""
     rake_percent: float = 0
-    """What the house takes from the pots of a hand that reaches the flop."""
     rake_cap: float | None = None
-    """The most rake in one hand."""
     dead_small_blind: bool = False
-    """Nobody has the small blind's place: the big blind sits directly after the button."""
 
     @property
     def options(self) -> dict[str, float]:

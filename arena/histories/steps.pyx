@@ -11,7 +11,7 @@ from operator import attrgetter
 from arena._util.names import unique_names
 from arena.cards.card import DECK, format_cards, parse_cards
 from arena.errors import InputError
-from arena.game.records import Kind
+from arena.game import records
 from arena.histories.parsed_hand import (
     MAX_NAME_LENGTH, STREET_NAMES, InvalidHand, UnsupportedHand, Vocabulary, amount_text,
 )
@@ -39,7 +39,7 @@ cdef object ACTIONS = Vocabulary("action", {
     **dict.fromkeys(["Add to Pot", "Added To Pot"], HOUSE),
 })
 cdef dict CARD_CODES = {str(card): card for card in DECK}  # the usual spelling, found quickly
-cdef tuple KINDS = tuple(Kind)
+cdef tuple KINDS = records.KINDS
 cdef object by_seat = attrgetter("seat")
 
 

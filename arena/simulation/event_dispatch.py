@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from arena.errors import InputTypeError
+from arena.game import rules
 from arena.game.mistakes import not_an_instance
-from arena.game.records import Kind
+from arena.game.records import KINDS, Kind
 from arena.game.state import GameState
 from arena.simulation import events
 from arena.simulation.agent import Agent
@@ -16,29 +17,30 @@ from arena.simulation.events import Event
 from arena.simulation.hidden_cards import note_if_cards_were_hidden
 from arena.simulation.historian import Historian
 
-# The event types that each kind of step can give, in the order of rules.pxd and simulation.pyx.
-_FORCED: set[type] = {events.ForcedBet}
-_CHOSEN: set[type] = {events.PlayedAction, events.FailedAction}
-_STEP_EVENTS: tuple[set[type], ...] = (
-    *[_FORCED] * 3,
-    *[_CHOSEN] * 5,
-    {events.ReturnedBet},
-    *[_FORCED] * 4,
-    {events.RoundAdvance},
-    {events.Award},
-    set(),
-    {events.HoleCards},
-    {events.BoardCard},
-    {events.GameStart, events.PlayerSit},
-)
+
+def _events_of_move(kind: Kind) -> set[type]:
+    if kind.is_decision:
+        return {events.PlayedAction, events.FailedAction}
+    return {events.ForcedBet} if kind.is_forced else {events.ReturnedBet}
+
+
+# The event types that each step can give, by its number in rules.pxd.
+_STEP_EVENTS: dict[int, set[type]] = {
+    **{step: _events_of_move(kind) for step, kind in enumerate(KINDS)},
+    rules.NEXT_ROUND: {events.RoundAdvance},
+    rules.SETTLE: {events.Award},
+    rules.DEAL_HOLE: {events.HoleCards},
+    rules.DEAL_BOARD: {events.BoardCard},
+    rules.OPEN: {events.GameStart, events.PlayerSit},
+}
 
 
 @cache
 def _steps_for(listens_to: tuple[type, ...] | None) -> int:
     return sum(
         1 << step
-        for step, types in enumerate(_STEP_EVENTS)
-        if types and (listens_to is None or not types.isdisjoint(listens_to))
+        for step, types in _STEP_EVENTS.items()
+        if listens_to is None or not types.isdisjoint(listens_to)
     )
 
 

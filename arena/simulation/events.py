@@ -7,6 +7,15 @@ from arena.game.records import Correction, Kind, Round
 
 
 class GameStart(NamedTuple):
+    """A hand begins.
+
+    Attributes:
+        small_blind: The small blind of the rules.
+        big_blind: The big blind of the rules.
+        ante: The ante of each player.
+        dealer: The seat that has the button.
+    """
+
     small_blind: float
     big_blind: float
     ante: float
@@ -14,7 +23,13 @@ class GameStart(NamedTuple):
 
 
 class PlayerSit(NamedTuple):
-    """One for every seat, also for one that has no chips and sits out."""
+    """One for every seat, also for one that has no chips and sits out.
+
+    Attributes:
+        seat: The seat.
+        name: The name of its agent.
+        stack: Its chips.
+    """
 
     seat: int
     name: str
@@ -22,15 +37,37 @@ class PlayerSit(NamedTuple):
 
 
 class HoleCards(NamedTuple):
+    """A seat is dealt its cards.
+
+    Attributes:
+        seat: The seat.
+        cards: The two cards, or `()` where they are hidden from this historian.
+    """
+
     seat: int
-    cards: tuple[Card, ...]  # empty where they are hidden from this historian
+    cards: tuple[Card, ...]
 
 
 class RoundAdvance(NamedTuple):
+    """The hand enters another round.
+
+    Attributes:
+        round: The new round.
+    """
+
     round: Round
 
 
 class ForcedBet(NamedTuple):
+    """A seat posts an ante, a blind or a straddle.
+
+    Attributes:
+        seat: The seat.
+        kind: Which forced bet it is.
+        amount: What left the stack.
+        all_in: Whether that was the whole stack.
+    """
+
     seat: int
     kind: Kind
     amount: float
@@ -38,49 +75,94 @@ class ForcedBet(NamedTuple):
 
 
 class PlayedAction(NamedTuple):
-    """A decision as it was really played."""
+    """A decision as it was really played.
+
+    Attributes:
+        round: The betting round.
+        seat: The seat that acted.
+        kind: A fold, check, call, bet or raise.
+        amount: What left the stack.
+        old_pot: The pot before the action.
+        new_pot: The pot after it.
+        old_bet: The table's bet to match before the action.
+        new_bet: The bet to match after it.
+        old_min_raise: The least that a raise had to add before the action.
+        new_min_raise: The least that a raise must add after it.
+        old_total: This seat's bet on the street before the action.
+        new_total: Its bet on the street after it.
+        active: The seats that have not folded and can still bet.
+        all_in: The seats that are all-in.
+    """
 
     round: Round
     seat: int
     kind: Kind
-    amount: float  # what left the stack
+    amount: float
     old_pot: float
     new_pot: float
-    old_bet: float  # the table's bet to match
+    old_bet: float
     new_bet: float
     old_min_raise: float
     new_min_raise: float
-    old_total: float  # this seat's bet on the street
+    old_total: float
     new_total: float
     active: tuple[int, ...]
     all_in: tuple[int, ...]
 
 
 class FailedAction(NamedTuple):
-    """A correction or an agent's error. The PlayedAction in `result` is the next event."""
+    """An action was corrected, or an agent failed to give one.
+
+    Attributes:
+        seat: The seat.
+        tried: What `act` returned; None if it did not return.
+        correction: Why that was not played.
+        result: What was played instead. It is also the next event.
+        error: The agent's error in words, or None.
+    """
 
     seat: int
-    tried: object  # what `act` returned; None if it did not return
+    tried: object
     correction: Correction
     result: PlayedAction
     error: str | None
 
 
 class BoardCard(NamedTuple):
+    """One card is dealt to the board. A flop is three of these events.
+
+    Attributes:
+        card: The card.
+    """
+
     card: Card
 
 
 class ReturnedBet(NamedTuple):
+    """The part of a bet that nobody matched goes back to its owner.
+
+    Attributes:
+        seat: The seat.
+        amount: What came back.
+    """
+
     seat: int
     amount: float
 
 
 class Award(NamedTuple):
-    """One winner's share of one pot."""
+    """One winner's share of one pot.
+
+    Attributes:
+        seat: The winner.
+        amount: Its share.
+        pot: The pot's number. 0 is the main pot.
+        pot_size: The whole of that pot.
+    """
 
     seat: int
     amount: float
-    pot: int  # 0 is the main pot
+    pot: int
     pot_size: float
 
 

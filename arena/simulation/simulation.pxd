@@ -10,9 +10,17 @@ from arena.game.state cimport GameState
 @cython.final
 cdef class HoldemSimulation:
     cdef readonly GameState state
-    cdef readonly tuple agents, historians
-    cdef readonly object seed, hand_id
+    """The state that the hand starts from."""
+    cdef readonly tuple agents
+    """The agents, by seat."""
+    cdef readonly tuple historians
+    """The historians that were given, without the agents' own."""
+    cdef readonly object seed
+    """The seed in use, which repeats this hand."""
+    cdef readonly object hand_id
+    """The number that agents and historians get for this hand."""
     cdef readonly list errors
+    """The seat and the cause of each decision that an agent failed to make."""
     cdef object deal
     cdef Seats open_to  # the seats whose agents are shown all hole cards
     cdef bint strict

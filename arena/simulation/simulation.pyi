@@ -9,8 +9,6 @@ from arena.simulation.historian import Historian
 
 @final
 class HoldemSimulation:
-    """Plays one hand from any point in it. Cards that the state lacks are drawn from the seed."""
-
     def __init__(
         self,
         state: GameState,
@@ -26,8 +24,7 @@ class HoldemSimulation:
     async def run(self) -> GameState:
         """Play the hand out and return its final state."""
     @property
-    def state(self) -> GameState:
-        """The state that the hand starts from."""
+    def state(self) -> GameState: ...
     @property
     def agents(self) -> tuple[Agent, ...]: ...
     @property
@@ -37,8 +34,7 @@ class HoldemSimulation:
     @property
     def hand_id(self) -> int: ...
     @property
-    def errors(self) -> list[tuple[int, BaseException]]:
-        """The seat and the cause of each decision that an agent failed to make."""
+    def errors(self) -> list[tuple[int, BaseException]]: ...
 
 def timed_hand(
     state: GameState,
@@ -51,8 +47,4 @@ def timed_hand(
     hand_id: int,
     timer: DecisionTimer,
     numbers: tuple[int, ...],
-) -> HoldemSimulation:
-    """A simulation whose decisions `timer` times, knowing each seat's agent by `numbers`.
-
-    `open_to` has a bit for each seat whose agent is shown all hole cards.
-    """
+) -> HoldemSimulation: ...

@@ -12,10 +12,11 @@ from arena.cards.stream cimport Rng, child_seed, next_bits, seed_bits
 from arena.game cimport rules
 from arena.game.actions cimport Action
 from arena.game.dealing cimport (
-    DEAL_BOARD, DEAL_HOLE, HAND_ID_STREAM, agent_stream, copy_known_cards, draw_missing_cards,
-    known_cards, next_step,
+    HAND_ID_STREAM, agent_stream, copy_known_cards, draw_missing_cards, known_cards, next_step,
 )
-from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Hand, Move, Seats
+from arena.game.rules cimport (
+    DEAL_BOARD, DEAL_HOLE, MAX_SEATS, OPEN, UNKNOWN_CARD, Hand, Move, Seats,
+)
 
 import inspect
 import logging
@@ -38,11 +39,11 @@ cdef extern from "Python.h":
     int PyIter_Send(object iterator, object value, PyObject** result) except -1
     Py_ssize_t Py_REFCNT(object)
 
-cdef enum:  # the step before all others
-    OPEN = DEAL_BOARD + 1
-
 cdef enum:  # a bit for each step that is a decision
-    DECISIONS = (2 << rules.RAISE) - (1 << rules.FOLD)
+    DECISIONS = (1 << (rules.RAISE + 1)) - (1 << rules.FOLD)
+
+cdef enum:
+    SPARE_BITS = 11  # dropped from seeds and ids, so that a JSON number holds them exactly
 
 cdef struct HoleCards:
     uint8_t by_seat[MAX_SEATS][2]
@@ -87,7 +88,22 @@ async def _awaiting(awaitable):
 
 @cython.final
 cdef class HoldemSimulation:
-    """Plays one hand from any point in it: `final_state = await simulation.run()`."""
+    """HoldemSimulation(state, agents, *, historians=(), seed=None, deal=None, hide_cards=True,
+        strict=False, hand_id=None)
+--
+
+    Plays one hand from any point in it: `final_state = await simulation.run()`.
+
+    Args:
+        state: The `GameState` to start from. The cards that it lacks are drawn from the seed.
+        agents: An `Agent` for each seat.
+        historians: Each `Historian` is told of every event.
+        seed: Fixes the cards and the agents' random streams. By default it is random.
+        deal: A `Deal` that fixes some or all of the cards.
+        hide_cards: With False, every agent is shown all hole cards.
+        strict: Raise the errors of agents and historians instead of playing on.
+        hand_id: The number that agents and historians get. By default it derives from the seed.
+    """
 
     def __init__(self, state, agents, *, historians=(), seed=None, deal=None,
                  bint hide_cards=True, bint strict=False, hand_id=None):
@@ -100,11 +116,11 @@ cdef class HoldemSimulation:
                 raise InputTypeError(f"{deal!r:.200} is not a Deal: write Deal(hands, board)")
             self.deal = complete_from(deal, state)
         if seed is None:
-            seed = next_bits(&entropy) >> 11
+            seed = next_bits(&entropy) >> SPARE_BITS
         elif type(seed) is not int:
             seed = whole_number("seed", seed)
         if hand_id is None:
-            hand_id = child_seed(seed_bits(seed), HAND_ID_STREAM) >> 11
+            hand_id = child_seed(seed_bits(seed), HAND_ID_STREAM) >> SPARE_BITS
         agents, historians = as_tuple(agents, "agents"), as_tuple(historians, "historians")
         self.set_up(state, agents, historians, seed, 0, strict, hand_id)
         cdef int seat
@@ -277,6 +293,10 @@ cdef class HoldemSimulation:
 def timed_hand(GameState state not None, tuple agents not None, tuple names not None,
                tuple historians not None, seed, Seats open_to, bint strict, hand_id,
                DecisionTimer timer, tuple numbers not None):
+    """A simulation whose decisions `timer` times, knowing each seat's agent by `numbers`.
+
+    `open_to` has a bit for each seat whose agent is shown all hole cards.
+    """
     cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
     simulation.set_up(state, agents, historians, seed, open_to, strict, hand_id)
     simulation.timer, simulation.numbers, simulation.names = timer, numbers, names

@@ -81,7 +81,7 @@ def stated_play(agent: Agent, state: GameState, exact: bool = True) -> Play:
         actions, table = cast(HasRangeStrategy, agent).range_strategy(state)
         possible = unblocked(state.board)[:, None]
         if np.shape(table) != (len(COMBOS), len(actions)):
-            raise ValueError(f"the shape is {np.shape(table)}, not (1326, {len(actions)})")
+            raise ValueError(f"the shape is {np.shape(table)}, not ({len(COMBOS)}, {len(actions)})")
         chances = np.where(possible, np.asarray(table, np.float64), 0)
         # A PolicyAgent marks the hands for which its output was bad with a row of NaN.
         if getattr(agent, "range_failure", None) and (failed := np.isnan(chances[:, 0])).any():

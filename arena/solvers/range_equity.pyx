@@ -6,25 +6,32 @@ cimport cython
 from libc.stdint cimport uint8_t, uint64_t
 
 from arena.cards.evaluator cimport CardSet, checked_card, no_cards, strength, with_card
+from arena.cards.sizes cimport COMBO_COUNT
 from arena.cards.stream cimport draw_card, next_unit, seed_bits
 
 from arena.cards.card import parse_cards
 
 
+@cython.boundscheck(False)
+@cython.wraparound(False)
 def equity_by_combo(hole, board, const uint8_t[::1] wanted not None, int runouts, seed):
     """An equity for each of `COMBOS` that is `wanted`: exact from the turn, else sampled."""
     cdef CardSet known = no_cards(), full
     cdef uint64_t seen = 0, dealt, random = seed_bits(seed)
-    cdef int[1326] points = [0] * 1326, counts = [0] * 1326
+    cdef int[::1] points = np.zeros(COMBO_COUNT, np.intc), counts = np.zeros(COMBO_COUNT, np.intc)
     cdef int high, low, combo, ours, theirs, runout, missing = 5 - len(board)
-    if len(hole) != 2 or missing < 0 or len(wanted) != 1326:
+    if len(hole) != 2 or missing < 0 or len(wanted) != COMBO_COUNT:
         raise ValueError("expected two hole cards, a board and a flag for each combo")
     cdef int one = checked_card(hole[0]), other = checked_card(hole[1])
     for low in parse_cards([*hole, *board]):
         seen |= 1ULL << low
         if low != one and low != other:
             known = with_card(known, low)
-    for runout in range(1 if missing == 0 else 52 if missing == 1 else runouts):
+    if missing == 0:
+        runouts = 1
+    elif missing == 1:
+        runouts = 52  # each card in turn is the river
+    for runout in range(runouts):
         full, dealt = known, seen
         if missing == 1:
             if seen >> runout & 1:
@@ -41,7 +48,7 @@ def equity_by_combo(hole, board, const uint8_t[::1] wanted not None, int runouts
                     theirs = strength(with_card(with_card(full, high), low))
                     points[combo] += (ours > theirs) + (ours >= theirs)
                     counts[combo] += 2
-    return np.asarray(<int[:1326]>&points[0]) / np.maximum(<int[:1326]>&counts[0], 1)
+    return np.asarray(points) / np.maximum(counts, 1)
 
 
 @cython.boundscheck(False)
@@ -61,7 +68,7 @@ def sampled_equities(hole, const uint8_t[:, ::1] boards not None, weights, int s
     cdef int one = checked_card(hole[0]), other = checked_card(hole[1])
     cdef int board, index, high, low, ours, theirs, points, counted, taken = 0
     cdef int missing = 5 - boards.shape[1]
-    if len(weight) != 1326 or missing < 0:
+    if len(weight) != COMBO_COUNT or missing < 0:
         raise ValueError("expected a weight for each combo, and boards of up to five cards")
     for high in range(52):
         for low in range(high):

@@ -5,6 +5,7 @@ from libc.math cimport rint
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
+from arena.cards.sizes cimport CLASS_COUNT
 from arena.cards.stream cimport child_seed
 from arena.game cimport rules
 from arena.game.rules cimport MAX_SEATS, UNKNOWN_CARD, Chips, Hand, Move, size_of
@@ -34,7 +35,7 @@ cpdef enum:  # columns
 cpdef enum:
     CELL_UNITS_PER_BB = 10_000
     MAX_MOVES = 256  # a longer hand is counted, but not kept as an example
-    UNKNOWN_START = 169
+    UNKNOWN_START = CLASS_COUNT
 
 cdef enum:  # the parts of a spot, each in the order of its names in spots.py
     UNOPENED, LIMP, BET, BIG_BET, RAISE, RERAISE, ALL_IN
@@ -43,12 +44,15 @@ cdef enum:  # the parts of a spot, each in the order of its names in spots.py
     STRONG_TIER = 3, UNSEEN = 7
 
 cdef uint8_t[53][53] STARTS
-cdef uint8_t[170] TIERS = [*CLASS_TIERS, UNSEEN]
-cdef uint8_t[16] SEAT_GROUPS = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3, 4, 5]
+cdef uint8_t[CLASS_COUNT + 1] TIERS = [*CLASS_TIERS, UNSEEN]
+cdef uint8_t[MAX_SEATS] SEAT_GROUPS = [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3, 4, 5]
 STARTS = [
     [UNKNOWN_START if 52 in (one, other) else class_of(one, other) for one in range(53)]
     for other in range(53)
 ]
+
+cdef enum:
+    RECENT_BITS = 14
 
 cdef struct Found:
     int64_t key  # plus 1, so that 0 is none
@@ -60,7 +64,7 @@ cdef class CellCollector:
     cdef readonly set also_followed
     cdef readonly dict hands
     cdef dict rows
-    cdef Found[1 << 14] recent  # by a hash of the key, to spare `rows`
+    cdef Found[1 << RECENT_BITS] recent  # by a hash of the key, to spare `rows`
     cdef int64_t[:, ::1] table
     cdef Py_ssize_t hands_limit
     # Of the hand being added:
@@ -80,7 +84,7 @@ cdef class CellCollector:
         return np.asarray(self.table)[:len(self.rows)]
 
     cdef int64_t* cell_of(self, int64_t key) except NULL:
-        cdef Found* found = &self.recent[key * 0x9E3779B97F4A7C15ULL >> 50]
+        cdef Found* found = &self.recent[key * 0x9E3779B97F4A7C15ULL >> (64 - RECENT_BITS)]
         if found.key != key + 1:
             if len(self.rows) == self.table.shape[0]:
                 self.table = np.pad(self.table, ((0, len(self.rows) // 2), (0, 0)))
@@ -187,8 +191,7 @@ cdef class CellCollector:
             if move.correction and self.followed[seat]:
                 self.offer(self.count(FAULT, seat, move.correction, 0), 1, index)
             if rules.is_decision(move.kind) and move.kind != rules.CHECK:
-                did = CALLS if move.kind == rules.CALL else SHOVES if move.all_in else RAISES
-                did = FOLDS if move.kind == rules.FOLD else did
+                did = action_of(move)
                 faced = facing
                 owed = highest - move.total + move.added
                 if owed >= starting_stack(hand, seat) - paid[seat]:
@@ -197,9 +200,9 @@ cdef class CellCollector:
                 if street == 0:
                     place = SEAT_GROUPS[position_name(hand, seat)]
                 else:
-                    place = OUT_OF_POSITION + (
-                        rules.seat_after(live, seat) == rules.seat_after(live, hand.dealer)
-                    )
+                    place = OUT_OF_POSITION
+                    if rules.seat_after(live, seat) == rules.seat_after(live, hand.dealer):
+                        place = IN_POSITION
                     if held != UNSEEN:
                         held = holding(hand.hole[seat], hand.board, rules.board_size_of(street))
                 spot = street << 12 | place << 9 | faced << 6 | held << 3 | did
@@ -265,6 +268,14 @@ cdef class CellCollector:
         return 0
 
 
+cdef inline int action_of(const Move* move) noexcept:
+    if move.kind == rules.FOLD:
+        return FOLDS
+    if move.kind == rules.CALL:
+        return CALLS
+    return SHOVES if move.all_in else RAISES
+
+
 cdef inline bint take_slot(int64_t* cell, int slot, int64_t rank, int64_t mark) noexcept:
     """Make a hand the slot's example if it ranks higher than the one there."""
     if rank < cell[RANKS + slot] or (rank == cell[RANKS + slot] and mark <= cell[HANDS + slot]):
@@ -290,7 +301,8 @@ cdef double worth_of_calling(GameState state, int fold, int street, Luck luck) n
             price = max(price, move.total - state.log.moves[fold].total)
         if move.round <= round and move.kind != rules.RETURN:
             then.seat[move.seat].paid += move.added
-            then.live &= ~((move.kind == rules.FOLD and index != fold) << move.seat)
+            if move.kind == rules.FOLD and index != fold:
+                then.live &= ~(1 << move.seat)
     price = min(price, starting_stack(&state.hand, seat) - then.seat[seat].paid)
     then.seat[seat].paid += price
     luck.add_shares(&then, street, 1, shares)

@@ -28,9 +28,9 @@ cdef void draw_runouts(
     Runouts* runouts, const Hand* hand, int shown, uint64_t stream
 ) noexcept nogil:
     cdef CardSet[MAX_SEATS] held
-    cdef CardSet[64] drawn
+    cdef CardSet[PREFLOP_RUNOUTS] drawn
     cdef CardSet cards = no_cards()
-    cdef short[MAX_SEATS][64] strengths
+    cdef short[MAX_SEATS][PREFLOP_RUNOUTS] strengths
     cdef uint8_t[52] deck
     cdef uint64_t used = 0, holds, held_by
     cdef int index, seat, other, pick, left = 0, size = 0
@@ -45,9 +45,14 @@ cdef void draw_runouts(
     for index in range(52):
         deck[size] = index
         size += not used >> index & 1
-    runouts.count = (
-        PREFLOP_RUNOUTS if shown == 0 else FLOP_RUNOUTS if shown == 3 else size if shown == 4 else 1
-    )
+    if shown == 0:
+        runouts.count = PREFLOP_RUNOUTS
+    elif shown == 3:
+        runouts.count = FLOP_RUNOUTS
+    elif shown == 4:
+        runouts.count = size  # every river
+    else:
+        runouts.count = 1
     for index in range(runouts.count):
         # Dealing through the whole deck before using a card again spreads the runouts evenly.
         left = left if left >= 5 - shown else size
@@ -158,7 +163,8 @@ cdef class Luck:
             while index < count and moves[index].round <= rules.round_of(street):
                 move = &moves[index]
                 then.seat[move.seat].paid += move.added * (-1 if move.kind == rules.RETURN else 1)
-                then.live &= ~((move.kind == rules.FOLD) << move.seat)
+                if move.kind == rules.FOLD:
+                    then.live &= ~(1 << move.seat)
                 index += 1
             later = street + 1 if index < count else streets  # all-in: the terms telescope
             self.add_shares(&then, street, -1, self.by_deal[street + 1])
@@ -177,5 +183,5 @@ cdef inline double forced_pot(const Hand* hand) noexcept nogil:
     cdef int players = count_bits(hand.dealt_in)
     return (
         hand.rules.small_blind + hand.rules.big_blind + hand.rules.ante * players
-        + hand.rules.big_blind_ante + hand.rules.straddle * (players > 2)
+        + hand.rules.big_blind_ante + (hand.rules.straddle if players > 2 else 0)
     )

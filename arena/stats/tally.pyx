@@ -15,14 +15,17 @@ from arena.stats.scales cimport UNITS_PER_BIG_BLIND
 
 import numpy as np
 
+cdef enum:
+    POSITION_COUNT = MAX_SEATS
+
 cpdef enum:  # the columns of `counts`; a statistic's chances come just after it
     HANDS, PROFIT, UNADJUSTED, CORRECTIONS, ERRORS, RAISES, CALLS
     VPIP, VPIP_CHANCES, PFR, PFR_CHANCES, THREE_BET, THREE_BET_CHANCES, CBET, CBET_CHANCES
     SHOWDOWN, FLOPS_SEEN, SHOWDOWN_WON, SHOWDOWNS
     POSITION_HANDS
-    POSITION_PROFIT = POSITION_HANDS + 16
+    POSITION_PROFIT = POSITION_HANDS + POSITION_COUNT
     # Checkpoints hold these columns, so only append to them.
-    ANSWERS = POSITION_PROFIT + 16  # decisions that the agent did not fail
+    ANSWERS = POSITION_PROFIT + POSITION_COUNT  # decisions that the agent did not fail
     BIG_POTS  # hands that won or lost at least half of the second-deepest starting stack
     RAKE  # taken from its winnings, in the unit of PROFIT
     COLUMNS

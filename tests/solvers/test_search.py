@@ -12,13 +12,14 @@ from arena.cards.ranges import COMBOS, parse_range
 from arena.game.bet_menu import BetMenu
 from arena.solvers.search import search
 from arena.solvers.search.action_menu import ActionMenu
-from arena.solvers.search.boards import BUCKETS, view_of
+from arena.solvers.search.boards import view_of
 from arena.solvers.search.cfr import Solver
 from arena.solvers.search.opponent_model import OpponentModel
-from arena.solvers.search.opponent_ranges import Player, free_player
+from arena.solvers.search.opponent_ranges import SeatRange, free_player
 from arena.solvers.search.runouts import Runouts
 from arena.solvers.search.tree import Tree
 from arena.solvers.search.turns import turns
+from arena.solvers.search.vectors import BUCKETS
 
 TO_RIVER = Call(), Call(), "Ks7s2d", Call(), Call(), "9h", Call(), Call(), "3c"
 
@@ -62,7 +63,7 @@ def test_against_a_fixed_opponent_one_iteration_gives_the_best_response():
         model.learn(calls_down, 0)
     assert model.ignores_cards
     view = view_of(state.board)
-    players = [Player(np.zeros(BUCKETS, np.float32), model.holdings(state, 0, view_of), model)]
+    players = [SeatRange(np.zeros(BUCKETS, np.float32), model.holdings(state, 0, view_of), model)]
     _, shape, _, _ = load_agent({"type": "cfr_basic"}).search.settings
     menus = [ActionMenu(BetMenu("allin"), True, True)] * 4
     solver = Solver(Tree(state, [*players, holding(0, 31)], view, menus, shape, False))

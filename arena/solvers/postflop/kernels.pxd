@@ -11,7 +11,7 @@ cdef extern from "../lanes.h" nogil:
     void read_columns(Lanes** rows, int block, Lanes* columns)
     void write_columns(Lanes** rows, int block, const Lanes* columns)
 
-cdef enum:
+cpdef enum:
     LANES = 8
     NO_CARD = 52  # held by the hands that pad a row to whole blocks
     INDEX_BITS = 16  # a ranking entry is strength << INDEX_BITS | the hand's index

@@ -1,13 +1,13 @@
 """Names the actions of a tree, and follows a line such as "check 50% call 7h" through it."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.cards.card import Card, parse_cards
 from arena.errors import InputError
+from arena.game.line_grammar import Amount, Unit, Word, split_line
 from arena.solvers.postflop.game import Place
-from arena.solvers.postflop.tree import PLAYERS, BettingTree, Edge, Node, NodeKind
+from arena.solvers.postflop.tree import PLAYERS, BettingTree, Edge, NodeKind, SpotTreeNode
 
 _NAMES = {
     Edge.FOLD: "fold",
@@ -17,9 +17,6 @@ _NAMES = {
     Edge.RAISE: "raise",
     Edge.ALL_IN: "all-in",
 }
-_AMOUNT = re.compile(r"(?:(?:bet|raise)_?|r)?(\d+\.?\d*|\.\d+)(%|x|)", re.ASCII)
-_CARDS = re.compile(r"(?:(?:10|[2-9tjqka])[cdhs])+")
-_VERB_OF_AMOUNT = re.compile(r"\b(bet|raise)\s+(?:to\s+)?(?=[\d.]+[%x]?(?:\s|$))")
 _TOLERANCE = 0.01  # a typed size may differ by this share, as sizes are rounded to chips
 
 
@@ -45,12 +42,9 @@ def action_names(tree: BettingTree, index: int) -> list[str]:
 
 def follow(tree: BettingTree, board: Sequence[Card], text: str) -> Line:
     """The decision that these actions and cards lead to."""
-    if not isinstance(text, str):
-        raise InputError(f'a line is a text such as "check 50% call 7h", not {text!r:.60}')
-    plain = re.sub(r"all[-_ ]?in", "all-in", text.lower().replace(",", " "))
     place, steps = Place(), []
     words: list[str] = []
-    for word in _VERB_OF_AMOUNT.sub(r"\1_", plain).split():
+    for word in split_line(text):
         where = f"after {' '.join(words)!r}" if words else "at the start"
         kind = tree.nodes[place.node].kind
         if kind <= NodeKind.IP_ACTS:
@@ -60,8 +54,9 @@ def follow(tree: BettingTree, board: Sequence[Card], text: str) -> Line:
             place = place._replace(node=tree.first_child[place.node] + action)
             continue
         _check_betting_goes_on(tree, place.node, where)
-        if not _CARDS.fullmatch(word) or len(cards := parse_cards(word)) != 1:
-            raise InputError(f"one card is due {where}, such as 7h, not {word!r}")
+        cards = parse_cards(word.text) if word.is_cards else ()
+        if len(cards) != 1:
+            raise InputError(f"one card is due {where}, such as 7h, not {word.text!r:.60}")
         if cards[0] in (*board, *place.dealt):
             raise InputError(f"the card {cards[0]} is already on the board")
         words.append(str(cards[0]))
@@ -80,14 +75,16 @@ def _check_betting_goes_on(tree: BettingTree, index: int, where: str) -> None:
         raise InputError(f"the betting is over {where}")
 
 
-def _read_action(tree: BettingTree, index: int, word: str, where: str) -> int:
+def _read_action(tree: BettingTree, index: int, word: Word, where: str) -> int:
     node, names = tree.nodes[index], action_names(tree, index)
     children = [tree.nodes[child] for child in tree.children(index)]
-    found = [action for action, name in enumerate(names) if name.split()[0] == word]
-    if word == "call" and not found:  # as in the engine, where a call of nothing is a check
+    found = [action for action, name in enumerate(names) if name.split()[0] == word.verb]
+    if word.verb == "call" and not found:  # as in the engine, where a call of nothing is a check
         found = [0]
-    if (amount := _AMOUNT.fullmatch(word)) and children[-1].edge == Edge.ALL_IN:
-        total = _total(node, float(amount[1]), amount[2])
+    if word.amount and word.amount.unit is Unit.BIG_BLINDS:
+        raise InputError(f"{word.text!r:.60}: a solved spot counts in its pot's unit; leave out bb")
+    if word.amount and children[-1].edge == Edge.ALL_IN:
+        total = _total(node, word.amount)
         misses = {
             action: abs(child.bet - total)
             for action, child in enumerate(children)
@@ -98,13 +95,15 @@ def _read_action(tree: BettingTree, index: int, word: str, where: str) -> int:
             found = [nearest]
     if len(found) != 1:
         raise InputError(
-            f"{word.replace('_', ' ')!r} does not name one of {PLAYERS[node.kind]}'s actions "
+            f"{word.text!r:.60} does not name one of {PLAYERS[node.kind]}'s actions "
             f"{where}: {', '.join(names)}"
         )
     return found[0]
 
 
-def _total(node: Node, number: float, unit: str) -> float:
-    if unit == "%":
-        return node.bet + number / 100 * (node.pot + node.to_call)
-    return number * node.bet if unit == "x" else number
+def _total(node: SpotTreeNode, amount: Amount) -> float:
+    if amount.unit is Unit.POT_PERCENT:
+        return node.bet + amount.number / 100 * (node.pot + node.to_call)
+    if amount.unit is Unit.TIMES_THE_BET:
+        return amount.number * node.bet
+    return amount.number

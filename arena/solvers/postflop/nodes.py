@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arena.cards.card import Card, Cards, format_cards, parse_cards
-from arena.cards.ranges import COMBOS, combo_index
+from arena.cards.ranges import CLASSES, COMBO_CLASSES, COMBOS, combo_index
+from arena.display.result import Result
 from arena.errors import InputError
 from arena.solvers.postflop.game import Game, equities, per_matchup
 from arena.solvers.postflop.lines import action_names, follow
@@ -20,9 +22,19 @@ _NEGLIGIBLE = 1e-25  # a reach whose products would vanish in 32 bits
 
 @dataclass(frozen=True)
 class HandPlay:
+    """How one hand plays at a decision.
+
+    Attributes:
+        hand: Its cards, such as "AsKd".
+        weight: Its weight in the range, times the chance that it is played this way so far.
+        equity: Its share of the pot if there were no more betting.
+        value: What it is worth when both players follow the solution.
+        strategy: The chance of each action, by name.
+        action_values: The value of each action, by name.
+    """
+
     hand: str
     weight: float
-    """Its weight in the range, times the chance that it is played this way so far."""
     equity: float
     value: float
     strategy: dict[str, float]
@@ -39,10 +51,25 @@ def weights_after(runouts: Runouts, dealt: Sequence[int]) -> list[Weights]:
     return ranges
 
 
-class SpotNode:
-    """A value is what a player expects to take from the pot, less what they still put in.
+class SpotNode(Result):
+    """One decision of a solved spot. Get one from `SpotSolution.node`.
 
-    So a fold is worth 0. A figure is NaN where the opponent never plays the line.
+    A value is what a player expects to take from the pot, less what they still put in, so a fold
+    is worth 0. A figure is NaN where the opponent never plays the line. `to_frame` has a row for
+    each hand and action.
+
+    Attributes:
+        after: The line that leads here.
+        board: The board's cards.
+        player: Who is to act: "oop" or "ip".
+        pot: The pot, this street's bets included.
+        to_call: What a call costs.
+        actions: The actions' names, such as "check" and "bet 12".
+        reach: The chance of the line's actions, given its cards.
+        weights: For oop and ip, the weight with which each of `COMBOS` gets here.
+        held: Which of `COMBOS` are in the range of the player to act, and clear of the board.
+        matchups: How often the player to act holds each of `COMBOS` here, up to a common factor.
+        probabilities: A row for each of `COMBOS` and a column for each action; 0 outside the range.
     """
 
     def __init__(self, game: Game, after: str) -> None:
@@ -56,9 +83,7 @@ class SpotNode:
         self.pot, self.to_call = round(self._node.pot, 9), round(self._node.to_call, 9)
         self.actions = action_names(game.tree, line.end.node)
         self.weights = weights_after(game.runouts, line.end.dealt)
-        """For oop and ip, the weight with which each of `COMBOS` gets here."""
         self.held = self.weights[self._player] > 0
-        """Which of `COMBOS` are in the range of the player to act, and clear of the board."""
         dealt = self.weights[0] @ weight_faced(self.weights[1])
         for place, action in line.steps:
             self.weights[game.tree.nodes[place.node].kind] *= game.strategy(place)[:, action]
@@ -66,14 +91,56 @@ class SpotNode:
             weights[weights < _NEGLIGIBLE] = 0
         self._faced = [weight_faced(weights) for weights in reversed(self.weights)]
         self.matchups = self.weights[self._player] * self._faced[self._player]
-        """How often the player to act holds each of `COMBOS` here, up to a common factor."""
         self.reach = float(self.matchups.sum() / dealt) if dealt else 0.0
-        """The chance of the line's actions, given its cards."""
         self.probabilities = game.strategy(line.end) * self.held[:, None]
-        """A row for each of `COMBOS`, a column for each action. Rows outside the range are 0."""
 
-    def __repr__(self) -> str:
-        return f"<SpotNode {self.player} on {format_cards(self.board)} after {self.after!r}>"
+    def to_dict(self) -> dict[str, Any]:
+        """The decision, with the keys of `arena solve spot --json`."""
+        return {
+            "board": format_cards(self.board),
+            "after": self.after,
+            "reach": self.reach,
+            "player": self.player,
+            "pot": self.pot,
+            "to_call": self.to_call,
+            **{f"{player}_value": value for player, value in self.values.items()},
+            **{f"{player}_equity": share for player, share in self.equities.items()},
+            "actions": list(self.actions),
+            "frequencies": self.frequencies,
+            "strategy": self.strategy,
+            "action_values": self.action_values,
+        }
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        rows = []
+        for combo in np.flatnonzero(self.held)[::-1]:
+            play = self.hand(COMBOS[combo])
+            for action in self.actions:
+                rows.append(
+                    {
+                        "hand": play.hand,
+                        "class": CLASSES[COMBO_CLASSES[combo]],
+                        "weight": play.weight,
+                        "equity": play.equity,
+                        "action": action,
+                        "frequency": play.strategy[action],
+                        "value": play.action_values[action],
+                    }
+                )
+        return rows
+
+    def _headline(self) -> str:
+        return f"{self.player} on {format_cards(self.board)} after {self.after!r}"
+
+    def __str__(self) -> str:
+        from arena.solvers.postflop import report  # agents that solve need not load rich
+
+        return report.node_text(self)
+
+    def _repr_html_(self) -> str:
+        from arena.solvers.postflop import report
+
+        return report.node_html(self)
 
     @cached_property
     def _action_values(self) -> NDArray[np.float64]:

@@ -1,8 +1,11 @@
-"""Shows one decision of a solved spot: as text, as JSON and as heat maps."""
+"""Shows one decision of a solved spot: as text, as HTML, as JSON and as heat maps."""
+
+from __future__ import annotations
 
 import math
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,12 +13,16 @@ from numpy.typing import NDArray
 from arena.cards.card import format_cards
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, COMBOS, parse_range
 from arena.display.console import console, counted, print_json
-from arena.display.grid import FREQUENCY_LEGEND, Grid, save_heat_maps, terminal_grid
+from arena.display.grid import FREQUENCY_LEGEND, Grid, html_grids, save_heat_maps, terminal_grid
+from arena.display.tables import html_paragraph, html_table
 from arena.errors import InputError
-from arena.solvers.postflop import HandPlay, SpotNode, SpotSolution
+
+if TYPE_CHECKING:
+    from arena.solvers.postflop import HandPlay, SpotNode, SpotSolution
 
 _RARE = 0.01  # of a line; the exploitability then says little about the play on it
 _LEAST_FOR_A_GRID = 0.005
+_LEGEND = f"{FREQUENCY_LEGEND}\nBlank: not in the range here."
 
 
 def hands_asked(hands: str | None, player: str, held: NDArray[np.bool_]) -> list[int]:
@@ -33,9 +40,9 @@ def show_spot(
     node = solution.node(after)
     plays = [node.hand(COMBOS[combo]) for combo in hands_asked(hands, node.player, node.held)]
     if json:
-        print_json(_as_json(solution, node, plays))
+        print_json(solution.to_dict(after) | {"hands": [asdict(play) for play in plays]})
     else:
-        _print_summary(solution, node)
+        print(f"{accuracy(solution)}\n\n{_summary(node)}")
         if plays:
             _print_hands(node, plays)
         else:
@@ -44,24 +51,25 @@ def show_spot(
         save_heat_maps(plot, _grids(node), _title(node))
 
 
-def _as_json(solution: SpotSolution, node: SpotNode, plays: list[HandPlay]) -> dict[str, object]:
-    return {
-        "exploitability_percent": solution.exploitability_percent,
-        "iterations": solution.iterations,
-        "board": format_cards(node.board),
-        "after": node.after,
-        "reach": node.reach,
-        "player": node.player,
-        "pot": node.pot,
-        "to_call": node.to_call,
-        **{f"{player}_value": value for player, value in node.values.items()},
-        **{f"{player}_equity": share for player, share in node.equities.items()},
-        "actions": node.actions,
-        "frequencies": node.frequencies,
-        "strategy": node.strategy,
-        "action_values": node.action_values,
-        "hands": [asdict(play) for play in plays],
-    }
+def accuracy(solution: SpotSolution) -> str:
+    return (
+        f"Exploitability {solution.exploitability_percent:.3g}% of the pot, after "
+        f"{counted(solution.iterations, 'iteration')}."
+    )
+
+
+def node_text(node: SpotNode) -> str:
+    grids = [terminal_grid(grid).plain for grid in _grids(node)]
+    return "\n\n".join([_summary(node), *grids, _LEGEND])
+
+
+def node_html(node: SpotNode) -> str:
+    return (
+        html_paragraph(_situation(node))
+        + html_table(["Player", "Value", "Equity"], _player_rows(node))
+        + html_grids(_grids(node))
+        + html_paragraph("Each grid has an action's frequency. Grey: not in the range here.")
+    )
 
 
 def _title(node: SpotNode) -> str:
@@ -79,26 +87,33 @@ def _amount_form(node: SpotNode) -> str:
     return f"z.{max(2, 3 - math.floor(math.log10(node.pot)))}f"
 
 
-def _print_summary(solution: SpotSolution, node: SpotNode) -> None:
-    print(
-        f"Exploitability {solution.exploitability_percent:.3g}% of the pot, after "
-        f"{counted(solution.iterations, 'iteration')}.\n\n{_title(node)}"
-    )
+def _situation(node: SpotNode) -> str:
     if node.reach < _RARE:
-        print(
-            f"The solution plays this line {node.reach:.2%} of the time, so its play here can be "
-            "far from an equilibrium."
+        return (
+            f"{_title(node)}\nThe solution plays this line {node.reach:.2%} of the time, so its "
+            "play here can be far from an equilibrium."
         )
-    elif node.after:
-        print(f"The solution plays this line {node.reach:.1%} of the time.")
-    print(f"\n{'Player':<8}{'Value':>12}{'Equity':>9}")
-    for player, value in node.values.items():
-        equity = _figure(node.equities[player], ".1%")
-        print(f"{player:<8}{_figure(value, _amount_form(node)):>12}{equity:>9}")
+    if node.after:
+        return f"{_title(node)}\nThe solution plays this line {node.reach:.1%} of the time."
+    return _title(node)
+
+
+def _player_rows(node: SpotNode) -> list[list[str]]:
+    return [
+        [player, _figure(value, _amount_form(node)), _figure(node.equities[player], ".1%")]
+        for player, value in node.values.items()
+    ]
+
+
+def _summary(node: SpotNode) -> str:
+    lines = [_situation(node), "", f"{'Player':<8}{'Value':>12}{'Equity':>9}"]
+    for player, value, equity in _player_rows(node):
+        lines.append(f"{player:<8}{value:>12}{equity:>9}")
     width = max(map(len, node.actions)) + 2
-    print(f"\n{'Action':<{width}}{'Frequency':>10}")
+    lines += ["", f"{'Action':<{width}}{'Frequency':>10}"]
     for action, frequency in zip(node.actions, node.frequencies, strict=True):
-        print(f"{action:<{width}}{_figure(frequency, '.1%'):>10}")
+        lines.append(f"{action:<{width}}{_figure(frequency, '.1%'):>10}")
+    return "\n".join(lines)
 
 
 def _print_hands(node: SpotNode, plays: list[HandPlay]) -> None:
@@ -134,4 +149,4 @@ def _print_grids(node: SpotNode) -> None:
     screen = console()
     for grid in _grids(node):
         screen.print("", terminal_grid(grid), sep="\n")
-    screen.print(f"\n{FREQUENCY_LEGEND}\nBlank: not in the range here.")
+    screen.print(f"\n{_LEGEND}")

@@ -9,10 +9,9 @@ from numpy.typing import NDArray
 
 from arena.cards.ranges import COMBOS
 from arena.cards.suits import Renaming, rename, renamed_combos, symmetries
+from arena.solvers.postflop.kernels import LANES, NO_CARD
 from arena.solvers.postflop.ranking import rank_hands
 
-LANES = 8
-NO_CARD = 52
 SAME_SUITS = (0, 1, 2, 3)
 COMBO_CARDS = np.array(COMBOS, np.uint8)
 
@@ -68,7 +67,7 @@ class Hands:
         return leaders
 
 
-class Board(NamedTuple):
+class Runout(NamedTuple):
     dealt: tuple[int, ...]
     """The cards since the start of the spot."""
     chance: float
@@ -92,22 +91,22 @@ class Runouts:
             if suits == SAME_SUITS
             or all(np.array_equal(each, each[renamed_combos(suits)]) for each in weights)
         ]
-        self.streets = [[Board((), 1, renamings, range(0))]]
+        self.streets = [[Runout((), 1, renamings, range(0))]]
         for _ in range(5 - len(board)):
             earlier = self.streets[-1]
-            later: list[Board] = []
+            later: list[Runout] = []
             for place, each in enumerate(earlier):
                 first = len(later)
                 later += self._deal(each)
                 earlier[place] = each._replace(next_boards=range(first, len(later)))
             self.streets.append(later)
 
-    def _deal(self, board: Board) -> list[Board]:
+    def _deal(self, board: Runout) -> list[Runout]:
         deck = [card for card in range(NO_CARD) if card not in self.board + board.dealt]
         kept = [[suits for suits in board.renamings if suits[suit] == suit] for suit in range(4)]
         images = [{suits[suit] for suits in board.renamings} for suit in range(4)]
         return [
-            Board((*board.dealt, card), len(alike) / (len(deck) - 4), kept[card & 3], range(0))
+            Runout((*board.dealt, card), len(alike) / (len(deck) - 4), kept[card & 3], range(0))
             for card in deck
             if card & 3 == min(alike := images[card & 3])
         ]

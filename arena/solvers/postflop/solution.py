@@ -3,7 +3,7 @@
 import os
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,15 +13,17 @@ from arena._util.output_kinds import archive_of
 from arena._util.outputs import Output
 from arena._util.resources import available_memory, format_size
 from arena.cards.card import format_cards, parse_cards
+from arena.display.result import Result
 from arena.errors import InputError
 from arena.solvers.postflop.game import Game
 from arena.solvers.postflop.nodes import SpotNode
 from arena.solvers.postflop.runouts import Runouts
 from arena.solvers.postflop.spot import read_ranges
-from arena.solvers.postflop.tree import BettingTree, Edge, Node, NodeKind
+from arena.solvers.postflop.tree import BettingTree, Edge, NodeKind, SpotTreeNode
 
 FORMAT = "holdem-arena spot"
 VERSION = 1  # fixes the order of nodes, boards and hands, and so the layout of the tables
+FLOAT_BYTES = 4
 
 
 def solution_output(path: str | os.PathLike[str], force: bool) -> Output:
@@ -36,8 +38,14 @@ def check_memory(needed: int, advice: str) -> None:
         )
 
 
-class SpotSolution:
-    """Its own figures are those of the first decision. `node` gives any other."""
+class SpotSolution(Result):
+    """A solved spot. Its own figures are those of the first decision, and `node` gives any other.
+
+    Attributes:
+        iterations: How many iterations the solve took.
+        exploitability_percent: The mean gain of the two best responses, in percent of the pot.
+        played: The line from the first decision to the state that was given.
+    """
 
     def __init__(
         self, game: Game, iterations: int, exploitability_percent: float, played: str = ""
@@ -45,18 +53,39 @@ class SpotSolution:
         self._game = game
         self.iterations = iterations
         self.exploitability_percent = exploitability_percent
-        """The mean gain of the two best responses, as a percentage of the pot."""
         self.played = played
-        """The line from the first decision to the state that was given."""
 
-    def __repr__(self) -> str:
+    def to_dict(self, after: str = "") -> dict[str, Any]:
+        """The solve and one decision, by default the first, as in `arena solve spot --json`."""
+        solve = {
+            "exploitability_percent": self.exploitability_percent,
+            "iterations": self.iterations,
+        }
+        return solve | self.node(after).to_dict()
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return self.root._frame_rows()
+
+    def _headline(self) -> str:
         return (
-            f"<SpotSolution {format_cards(self.root.board)}: {self.iterations:,} iterations, "
-            f"exploitable for {self.exploitability_percent:.3g}% of the pot>"
+            f"{format_cards(self.root.board)}, {self.iterations:,} iterations, "
+            f"exploitable for {self.exploitability_percent:.3g}% of the pot"
         )
+
+    def __str__(self) -> str:
+        from arena.solvers.postflop import report  # agents that solve need not load rich
+
+        return f"{report.accuracy(self)}\n\n{self.root}"
+
+    def _repr_html_(self) -> str:
+        from arena.display.tables import html_paragraph
+        from arena.solvers.postflop import report
+
+        return html_paragraph(report.accuracy(self)) + self.root._repr_html_()
 
     @cached_property
     def root(self) -> SpotNode:
+        """The first decision."""
         return SpotNode(self._game, "")
 
     def node(self, after: str = "") -> SpotNode:
@@ -65,22 +94,27 @@ class SpotSolution:
 
     @property
     def oop_value(self) -> float:
+        """What the first to act expects to take from the pot, less what they still put in."""
         return self.root.values["oop"]
 
     @property
     def ip_value(self) -> float:
+        """The same as `oop_value`, for the player who acts last. The two add up to the pot."""
         return self.root.values["ip"]
 
     @property
     def oop_equity(self) -> float:
+        """The share of the pot of the player who acts first, if there were no more betting."""
         return self.root.equities["oop"]
 
     @property
     def actions(self) -> list[str]:
+        """The names of the first decision's actions, such as "check" and "bet 12"."""
         return self.root.actions
 
     @property
     def strategy(self) -> dict[str, list[float]]:
+        """For each hand at the first decision, such as "AsKd", the chance of each of `actions`."""
         return self.root.strategy
 
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
@@ -89,6 +123,7 @@ class SpotSolution:
             self.write(output)
 
     def write(self, output: Output) -> None:
+        """`save`, to an output that was reserved before the solve."""
         header = {
             "format": FORMAT,
             "version": VERSION,
@@ -106,6 +141,7 @@ class SpotSolution:
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Read a file that `save` or `arena solve spot -o` wrote. It cannot be solved further."""
         with open_archive(Path(as_path("the solution", path)), FORMAT, VERSION) as archive:
             header = archive.header
             board = parse_cards(header["board"])
@@ -114,15 +150,15 @@ class SpotSolution:
             runouts = Runouts(board, read_ranges(list(archive.array("weights")), board))
             game = Game(_read_tree(archive), runouts)
             _read_average(archive, game)
-            progress = int(header["iterations"]), float(header["exploitability_percent"])
-            return cls(game, *progress, str(header["played"]))
+            iterations, percent = int(header["iterations"]), float(header["exploitability_percent"])
+            return cls(game, iterations, percent, str(header["played"]))
 
 
 def _read_tree(archive: Archive) -> BettingTree:
     """The compiled passes trust the tree, so everything that they rely on is checked."""
     rows = archive.array("nodes")
     nodes = [
-        Node(NodeKind(kind), int(actions), Edge(edge), *amounts)
+        SpotTreeNode(NodeKind(kind), int(actions), Edge(edge), *amounts)
         for kind, actions, edge, *amounts in rows.tolist()
     ]
     if not (
@@ -138,7 +174,8 @@ def _read_tree(archive: Archive) -> BettingTree:
 
 def _read_average(archive: Archive, game: Game) -> None:
     traversal, done = game.traversal, 0
-    check_memory(4 * traversal.table_floats + traversal.working_memory, "free some to read it")
+    needed = FLOAT_BYTES * traversal.table_floats + traversal.working_memory
+    check_memory(needed, "free some to read it")
     traversal.allocate()
     for piece in archive.float_pieces("average"):
         if not np.all(np.isfinite(piece) & (piece >= 0)):

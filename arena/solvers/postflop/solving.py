@@ -20,7 +20,7 @@ from arena.solvers.postflop.game import Game
 from arena.solvers.postflop.lines import follow, format_amount
 from arena.solvers.postflop.nodes import weights_after
 from arena.solvers.postflop.runouts import Runouts
-from arena.solvers.postflop.solution import SpotSolution, check_memory
+from arena.solvers.postflop.solution import FLOAT_BYTES, SpotSolution, check_memory
 from arena.solvers.postflop.spot import (
     Range,
     check_state,
@@ -39,7 +39,7 @@ MAX_ITERATIONS = 10_000
 _FIRST_CHECK = 12
 _FLOATS_PER_BATCH = 20_000_000  # some hundredths of a second between chances to interrupt
 
-Progress: TypeAlias = Callable[[int, float | None], None]
+OnIteration: TypeAlias = Callable[[int, float | None], None]
 """Is told the iterations so far, and the exploitability in percent when it was last measured."""
 
 
@@ -59,15 +59,30 @@ def solve_spot(
     target: float | None = None,
     iterations: int | None = None,
     workers: int | None = None,
-    progress: Progress | None = None,
+    progress: OnIteration | None = None,
 ) -> SpotSolution:
     """Solve heads-up play from `state`, or from the start of a street with a board, pot and stack.
 
-    `oop` and `ip` are the ranges of the players who act first and last on a street. They hold in
-    `state`, or with `from_street_start` before the first action on its street. It stops at an
-    exploitability of `target` percent of the pot, 0.5 unless only `iterations` is given.
-    Without a state, `max_raises` is 3 by default. A KeyboardInterrupt has the solution so far
-    as `partial`.
+    A `KeyboardInterrupt` has the solution so far as `partial`.
+
+    Args:
+        state: A decision after the flop with two players left. Its hole cards are ignored.
+        oop: The range of the player who acts first on a street, such as "TT+,AKs:0.5", or a
+            weight for each of `COMBOS`.
+        ip: The range of the player who acts last.
+        board: Without `state`, three to five cards.
+        pot: Without `state`, the pot as the street begins.
+        stack: Without `state`, what each player has behind.
+        bets: The sizes of both players besides all-in, such as "50%,100%,2.5x".
+        oop_bets: Other sizes for oop.
+        ip_bets: Other sizes for ip.
+        max_raises: Without `state`, the cap on bets and raises per street: 3, or None for no cap.
+        from_street_start: The ranges hold before the first action of the street, not in `state`.
+        target: Stop at this exploitability, in percent of the pot. It is 0.5 unless only
+            `iterations` is given.
+        iterations: Stop after this many; 10,000 by default.
+        workers: Threads; by default one per core. The result is the same for any number.
+        progress: Called with the iterations so far, and the last measured exploitability or None.
     """
     if state is None:
         if board is None or pot is None or stack is None:
@@ -93,8 +108,10 @@ def solve_spot(
 def stopping_rule(target: float | None, iterations: int | None) -> tuple[float | None, int]:
     if target is None and iterations is None:
         target = DEFAULT_TARGET
-    if target is not None and not 0 < (target := real_number("the target", target)) < math.inf:
-        raise InputError(f"the target must be a percentage of the pot above 0, not {target:g}")
+    if target is not None:
+        target = real_number("the target", target)
+        if not 0 < target < math.inf:
+            raise InputError(f"the target must be a percentage of the pot above 0, not {target:g}")
     if iterations is None:
         return target, MAX_ITERATIONS
     return target, whole_number("iterations", iterations, 1, 10**9)
@@ -130,7 +147,8 @@ class SpotSolver:
         menus = [player_menu(bets, own) for own in (oop_bets, ip_bets)]
         self._tree = build_tree(states[0], menu_raises(menus, states))
         plan = Traversal(self._tree, self._runouts, self._threads)
-        self.memory = 2 * 4 * plan.table_floats + plan.working_memory
+        tables = 2 * FLOAT_BYTES * plan.table_floats  # the regrets and the average strategy
+        self.memory = tables + plan.working_memory
         """The bytes that `run` needs."""
         check_memory(self.memory, "use fewer bet sizes, a lower --max-raises or narrower ranges")
 
@@ -144,8 +162,9 @@ class SpotSolver:
         self,
         target: float | None = None,
         iterations: int | None = None,
-        progress: Progress | None = None,
+        progress: OnIteration | None = None,
     ) -> SpotSolution:
+        """Solve until `target` or `iterations`, which `solve_spot` describes with `progress`."""
         target, limit = stopping_rule(target, iterations)
         game = Game(self._tree, self._runouts, self._threads)
         traversal = game.traversal
@@ -161,7 +180,7 @@ class SpotSolver:
         return SpotSolution(game, traversal.iterations, reached, self._played)
 
 
-def _iterate(game: Game, target: float | None, limit: int, progress: Progress | None) -> float:
+def _iterate(game: Game, target: float | None, limit: int, progress: OnIteration | None) -> float:
     traversal = game.traversal
     regrets = zeros(traversal.table_floats)
     batch = max(1, _FLOATS_PER_BATCH // max(traversal.table_floats, 10_000))

@@ -20,6 +20,8 @@ from arena.solvers.postflop.kernels cimport (
 
 import numpy as np
 
+from arena.solvers.postflop.tree import NodeKind
+
 cdef extern from * nogil:
     """
     #if defined(__x86_64__)
@@ -36,14 +38,15 @@ cdef extern from * nogil:
     void atomic_store "__atomic_store_n"(int*, int, int order)
     int atomic_add "__atomic_fetch_add"(int*, int, int order)
 
-cdef enum:  # the values of tree.NodeKind
-    OOP_ACTS, IP_ACTS, OOP_FOLDED, IP_FOLDED, SHOWDOWN, DEAL
+cdef int IP_ACTS = NodeKind.IP_ACTS, SHOWDOWN = NodeKind.SHOWDOWN, DEAL = NodeKind.DEAL
+cdef int OOP_FOLDED = NodeKind.OOP_FOLDED, IP_FOLDED = NodeKind.IP_FOLDED
 
 cdef enum:  # what the player does at their own decisions
     LEARN, PLAY_AVERAGE, PLAY_BEST
 
 cdef enum:
     MAX_STREETS = 3
+    CACHE_LINE = 64  # bytes
     EXIT_NODE = 1  # the two children of a root that offers an exit
     ENTRY_NODE = 2
     GROUP_NODES = 64  # enough river nodes to fill the lanes, and few enough to stay in the cache
@@ -53,7 +56,7 @@ cdef enum:
 cdef double POSITIVE_REGRET_POWER = 1.5, AVERAGE_POWER = 4
 cdef float KEEP_NEGATIVE = 0.3
 
-cdef struct Node:
+cdef struct PlannedNode:
     int kind, actions, first_child
     int reach_from[2]  # by the player whose pass it is: the node whose row has the reach
     int parent_deal  # for the first node of a betting round after the first street, else -1
@@ -64,7 +67,7 @@ cdef struct Node:
 cdef struct Group:
     int first_node, end_node, first_ending, end_showdown, end_ending, first_round, end_round
 
-cdef struct Board:
+cdef struct PlannedBoard:
     int card, first_next, end_next
     float chance
     const int16_t* leaders[2]  # see Hands.leaders; NULL if no suits are interchangeable
@@ -73,7 +76,7 @@ cdef struct Street:
     int first_group, end_group, first_round, rounds
     Py_ssize_t table, table_size  # the offset of its tables, and their size on one board
     Py_ssize_t rows, dealt  # offsets in a thread's scratch memory
-    Board* boards
+    PlannedBoard* boards
 
 
 cdef void* address_of(array) except NULL:
@@ -82,8 +85,8 @@ cdef void* address_of(array) except NULL:
 
 def zeros(Py_ssize_t floats):
     """An array of floats that starts at a cache line."""
-    spare = np.zeros(floats + 16, np.float32)
-    start = -<uintptr_t>address_of(spare) % 64 // 4
+    spare = np.zeros(floats + CACHE_LINE // sizeof(float), np.float32)
+    start = -<uintptr_t>address_of(spare) % CACHE_LINE // sizeof(float)
     return spare[start:start + floats]
 
 
@@ -94,6 +97,13 @@ cdef inline int wait_briefly(int waits) noexcept nogil:
         return waits + 1
     usleep(100)
     return waits
+
+
+cdef inline float gain_from_fold(const PlannedNode* node, int player) noexcept nogil:
+    if node.kind == SHOWDOWN:
+        return 0
+    cdef int folder = node.kind - OOP_FOLDED
+    return -node.stake if folder == player else node.stake
 
 
 cdef void average_alike(Lanes* row, const int16_t* leaders, int count, Lanes* spare) noexcept nogil:
@@ -115,7 +125,7 @@ cdef class Traversal:
 
     cdef list kept  # the arrays behind the pointers
     cdef object runouts
-    cdef Node* nodes
+    cdef PlannedNode* nodes
     cdef Group* groups
     cdef int* endings  # nodes: for each group its showdowns, then its folds
     cdef int* round_starts  # nodes
@@ -163,9 +173,9 @@ cdef class Traversal:
         return self.keep(zeros(size // sizeof(float) + 1))
 
     cdef int read_nodes(self, tree) except -1:
-        cdef Node* node
+        cdef PlannedNode* node
         cdef int index, child, player, count = len(tree.nodes)
-        self.nodes = <Node*>self.reserve(count * sizeof(Node))
+        self.nodes = <PlannedNode*>self.reserve(count * sizeof(PlannedNode))
         self.nodes[0].parent_deal = -1
         for index, (kind, actions, _, _, oop_stake, ip_stake) in enumerate(tree.nodes):
             node = &self.nodes[index]
@@ -224,12 +234,14 @@ cdef class Traversal:
         cdef int index
         group.first_ending = count
         for index in range(group.first_node, group.end_node):
-            self.endings[count] = index
-            count += self.nodes[index].kind == SHOWDOWN
+            if self.nodes[index].kind == SHOWDOWN:
+                self.endings[count] = index
+                count += 1
         group.end_showdown = count
         for index in range(group.first_node, group.end_node):
-            self.endings[count] = index
-            count += OOP_FOLDED <= self.nodes[index].kind <= IP_FOLDED
+            if self.nodes[index].kind in (OOP_FOLDED, IP_FOLDED):
+                self.endings[count] = index
+                count += 1
         group.end_ending = count
         return count
 
@@ -274,8 +286,8 @@ cdef class Traversal:
         copy[:] = array.ravel()
         return <Lanes*>self.keep(copy)
 
-    cdef Board* read_boards(self, boards, bint merges) except NULL:
-        cdef Board* read = <Board*>self.reserve(len(boards) * sizeof(Board))
+    cdef PlannedBoard* read_boards(self, boards, bint merges) except NULL:
+        cdef PlannedBoard* read = <PlannedBoard*>self.reserve(len(boards) * sizeof(PlannedBoard))
         cdef int place, player
         for place, (dealt, chance, renamings, next_boards) in enumerate(boards):
             read[place].card, read[place].chance = dealt[len(dealt) - 1] if dealt else 0, chance
@@ -299,7 +311,7 @@ cdef class Traversal:
     cdef void play_street(self, Lanes* scratch, int depth, int board, Lanes* out) noexcept nogil:
         """Play every round of a street after the first, and add its values to a row of `out`."""
         cdef Street* street = &self.streets[depth]
-        cdef Board* dealt = &street.boards[board]
+        cdef PlannedBoard* dealt = &street.boards[board]
         cdef Lanes* above = self.scratch if depth == 1 else scratch
         cdef int own = self.hands[self.player].blocks, other = self.hands[1 - self.player].blocks
         cdef int group, place, start, source
@@ -338,7 +350,7 @@ cdef class Traversal:
     cdef void pass_reach_down(self, Lanes* scratch, int depth, int board, int group) noexcept nogil:
         cdef const Hands* other = &self.hands[1 - self.player]
         cdef Children children = Children(NULL, 0, self.width, other.blocks)
-        cdef Node* node
+        cdef PlannedNode* node
         cdef Lanes* reach
         cdef Py_ssize_t table
         cdef int index
@@ -368,7 +380,7 @@ cdef class Traversal:
         cdef const uint32_t* own_ranking = NULL
         cdef const uint32_t* other_ranking = NULL
         cdef Endings endings
-        cdef Node* node
+        cdef PlannedNode* node
         cdef int lane, index, first = span.first_ending
         while first < span.end_ending:
             for lane in range(LANES):
@@ -377,11 +389,7 @@ cdef class Traversal:
                 endings.reach[lane] = self.row(scratch, depth, group, node.reach_from[self.player])
                 endings.values[lane] = self.row(scratch, depth, group, index)
                 (<float*>&endings.showdown)[lane] = node.stake if node.kind == SHOWDOWN else 0
-                (<float*>&endings.fold)[lane] = (
-                    0 if node.kind == SHOWDOWN
-                    else -node.stake if node.kind == OOP_FOLDED + self.player
-                    else node.stake
-                )
+                (<float*>&endings.fold)[lane] = gain_from_fold(node, self.player)
             own_ranking = NULL
             if first < span.end_showdown:
                 own_ranking = self.rankings[self.player] + board * (LANES * own.blocks + 1)
@@ -392,7 +400,7 @@ cdef class Traversal:
     cdef void deal(self, Lanes* scratch, int depth, int board, int group) noexcept nogil:
         """Set the values of this street's deals: the mean over the next card."""
         cdef Street* later = &self.streets[depth + 1]
-        cdef Board* dealt = &self.streets[depth].boards[board]
+        cdef PlannedBoard* dealt = &self.streets[depth].boards[board]
         cdef Lanes* values = scratch + later.dealt
         cdef int place, index, blocks = self.hands[self.player].blocks
         cdef int size = later.rounds * self.width
@@ -421,7 +429,7 @@ cdef class Traversal:
 
     cdef void pass_values_up(self, Lanes* scratch, int depth, int board, int group) noexcept nogil:
         cdef Children children = Children(NULL, 0, self.width, self.hands[self.player].blocks)
-        cdef Node* node
+        cdef PlannedNode* node
         cdef Lanes* values
         cdef Py_ssize_t table
         cdef int index
@@ -534,5 +542,6 @@ cdef class Traversal:
         cdef int blocks = self.hands[self.nodes[node].kind].blocks
         sums = self.average[start:start + LANES * actions * blocks]
         sums = sums.reshape(-1, actions, LANES).transpose(0, 2, 1).reshape(-1, actions)
-        sums = sums.astype(np.float64) + ~sums.any(axis=1, keepdims=True)
+        sums = sums.astype(np.float64)
+        sums[~sums.any(axis=1)] = 1  # a hand that never got here plays every action alike
         return sums / sums.sum(axis=1, keepdims=True)

@@ -18,7 +18,7 @@ Raises: TypeAlias = Callable[[GameState, int], Sequence[float]]
 
 
 class NodeKind(IntEnum):
-    """The first two are also the index of the player to act. traversal.pyx has the same values."""
+    """The first two are also the index of the player to act."""
 
     OOP_ACTS = 0
     IP_ACTS = 1
@@ -40,7 +40,7 @@ class Edge(IntEnum):
     ALL_IN = 6
 
 
-class Node(NamedTuple):
+class SpotTreeNode(NamedTuple):
     kind: int
     actions: int
     edge: int
@@ -68,7 +68,7 @@ class BettingTree:
     So the nodes' kinds and numbers of actions fix the whole structure.
     """
 
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[SpotTreeNode]) -> None:
         self.nodes = nodes
         self.first_child = [0] * len(nodes)
         self.rounds: list[list[range]] = []
@@ -83,7 +83,7 @@ class BettingTree:
                 start = index = end
                 end += 1
                 while index < end <= len(nodes):
-                    kind, actions = nodes[index][:2]
+                    kind, actions = nodes[index].kind, nodes[index].actions
                     if kind == NodeKind.DEAL:
                         deals.append(index)
                     elif kind <= NodeKind.IP_ACTS:
@@ -102,7 +102,7 @@ class BettingTree:
 def showdown_tree(board_size: int) -> BettingTree:
     """No betting, for a pot of 1: its values are equities."""
     kinds = [NodeKind.DEAL] * (5 - board_size) + [NodeKind.SHOWDOWN]
-    return BettingTree([Node(kind, 0, Edge.CARD, 0, 0.5, 0.5) for kind in kinds])
+    return BettingTree([SpotTreeNode(kind, 0, Edge.CARD, 0, 0.5, 0.5) for kind in kinds])
 
 
 def seats_in_order(state: GameState) -> tuple[int, int]:
@@ -119,7 +119,7 @@ def build_tree(root: GameState, raises: Raises) -> BettingTree:
     oop_base, ip_base = (half_pot + root.bets[seat] - root.paid[seat] for seat in (oop, ip))
     largest_stake = half_pot + covering_total(root)
     spare_cards = [card for card in DECK if card not in root.board]
-    nodes: list[Node] = []
+    nodes: list[SpotTreeNode] = []
     rounds = deque([root])
     while rounds:
         state = rounds.popleft()
@@ -129,9 +129,9 @@ def build_tree(root: GameState, raises: Raises) -> BettingTree:
             state, edge = waiting.popleft()
             choices = []
             if edge is Edge.FOLD:
-                kind = NodeKind.OOP_FOLDED + (state.to_act == ip)
+                kind = NodeKind.IP_FOLDED if state.to_act == ip else NodeKind.OOP_FOLDED
             elif state.to_act is not None and state.round == street:
-                kind = int(state.to_act == ip)
+                kind = NodeKind.IP_ACTS if state.to_act == ip else NodeKind.OOP_ACTS
                 choices = _choices(state, raises(state, kind) if state.can_raise else ())
             elif state.cards_due:
                 kind = NodeKind.DEAL
@@ -144,7 +144,7 @@ def build_tree(root: GameState, raises: Raises) -> BettingTree:
             if (unmatched := max(stakes) - largest_stake) > state.chip / 2:  # it will be returned
                 stakes = min(stakes[0], largest_stake), min(stakes[1], largest_stake)
                 bet = max(0, bet - unmatched)
-            nodes.append(Node(kind, len(choices), edge, bet, *stakes))
+            nodes.append(SpotTreeNode(kind, len(choices), edge, bet, *stakes))
             waiting += choices
             if len(nodes) > MAX_NODES:
                 raise InputError(

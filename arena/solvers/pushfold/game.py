@@ -3,19 +3,26 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from arena.cards.ranges import CLASSES
+from arena.cards.ranges import CLASS_COMBOS, CLASSES
+from arena.display.result import Result
 from arena.errors import InputError
 from arena.solvers.pushfold.table import Floats, matchup_counts, matchup_edges
 
 MAX_STACK = 1_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class PushFoldStrategy:
-    """How often each of the 169 classes, in the order of `CLASSES`, pushes and calls."""
+@dataclass(frozen=True, eq=False, repr=False)
+class PushFoldStrategy(Result):
+    """A frequency for each of the 169 starting hands, row by row of the chart from AA.
+
+    Attributes:
+        push: How often the small blind goes all-in with each.
+        call: How often the big blind calls with each.
+    """
 
     push: Floats
     call: Floats
@@ -35,10 +42,41 @@ class PushFoldStrategy:
             "call": dict(zip(CLASSES, self.call.tolist(), strict=True)),
         }
 
+    def to_dict(self) -> dict[str, Any]:
+        """The same as `by_hand`."""
+        return self.by_hand()
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return [
+            {"hand": hand, "push": float(push), "call": float(call)}
+            for hand, push, call in zip(CLASSES, self.push, self.call, strict=True)
+        ]
+
+    def _headline(self) -> str:
+        combos = [len(each) for each in CLASS_COMBOS]
+        push, call = np.average(self.push, weights=combos), np.average(self.call, weights=combos)
+        return f"pushes {push:.1%} of hands, calls {call:.1%}"
+
+    def __str__(self) -> str:
+        from arena.solvers.pushfold import report  # agents that play it need not load rich
+
+        return report.charts_text(report.frequency_charts(self))
+
+    def _repr_html_(self) -> str:
+        from arena.solvers.pushfold import report
+
+        return report.charts_html(report.frequency_charts(self))
+
 
 @dataclass(frozen=True)
 class PushFold:
-    """Amounts are in big blinds. `stack` is the shorter one, before antes and blinds."""
+    """Heads-up push/fold: the small blind folds or goes all-in, and the big blind folds or calls.
+
+    Attributes:
+        stack: The shorter stack in big blinds, before antes and blinds.
+        ante: Each player's ante, in big blinds.
+        small_blind: The small blind, in big blinds.
+    """
 
     stack: float
     ante: float = 0.0
@@ -62,7 +100,8 @@ class PushFold:
         """What each class gains by an uncalled push, and what each call then changes of that."""
         chances = matchup_counts() / matchup_counts().sum()
         steals = chances.sum(axis=1) * sum(self.posted)
-        return steals, chances * (self.stack * matchup_edges() - self.posted[1])
+        _, big_blind = self.posted
+        return steals, chances * (self.stack * matchup_edges() - big_blind)
 
     def push_gains(self, call: Floats) -> Floats:
         """What pushing each class adds to the small blind's value, against `call`."""
@@ -73,12 +112,14 @@ class PushFold:
 
     def call_gains(self, push: Floats) -> Floats:
         """What calling with each class adds to the big blind's value, against `push`."""
-        gains: Floats = -np.einsum("a,ab->b", push, self._gains[1])
+        _, calls = self._gains
+        gains: Floats = -np.einsum("a,ab->b", push, calls)
         return gains
 
     def value(self, strategy: PushFoldStrategy) -> float:
         """What the small blind wins per hand when both follow `strategy`."""
-        return float(strategy.push @ self.push_gains(strategy.call)) - self.posted[0]
+        small_blind, _ = self.posted
+        return float(strategy.push @ self.push_gains(strategy.call)) - small_blind
 
     def exploitability(self, strategy: PushFoldStrategy) -> float:
         """The mean of what a best response wins in each seat, in big blinds per hand."""

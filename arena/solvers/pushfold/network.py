@@ -14,14 +14,16 @@ from numpy.typing import NDArray
 
 from arena._util.files import atomic_writer
 from arena.cards.ranges import CLASSES
+from arena.display.result import Result
 from arena.errors import InputError
-from arena.solvers.pushfold.game import PushFoldStrategy
+from arena.solvers.pushfold.game import PushFold, PushFoldStrategy
 
 FORMAT = "holdem-arena push/fold network"
 VERSION = 1
 LAYER_SIZES = (16, 32, 64, 16, 2)
 MIN_STACK, MAX_STACK = 2, 20
 _MAX_UNPACKED_BYTES = 1 << 20
+_SUITED, _POSITION, _STACK = 13, 14, 15  # the inputs after those of the ranks
 
 Weights: TypeAlias = NDArray[np.float32]
 Array: TypeAlias = Any  # NumPy's in play and JAX's in training
@@ -33,12 +35,12 @@ def _class_inputs() -> Weights:
     for cell in range(len(CLASSES)):
         row, column = divmod(cell, 13)
         inputs[cell, [row, column]] = 1
-        inputs[cell, 13] = row < column
+        inputs[cell, _SUITED] = row < column
     return inputs
 
 
 CLASS_INPUTS = _class_inputs()
-_POSITION_INPUT, _STACK_INPUT = np.eye(LAYER_SIZES[0], dtype=np.float32)[14:]
+_POSITION_INPUT, _STACK_INPUT = np.eye(LAYER_SIZES[0], dtype=np.float32)[[_POSITION, _STACK]]
 
 
 def _encode(cards: Array, big_blind: Array, stack: Array) -> Array:
@@ -54,7 +56,7 @@ def q_values(layers: Layers, cards: Array, big_blind: Array, stack: Array) -> Ar
     inputs = _encode(cards, big_blind, stack)
     for weights, biases in layers[:-1]:
         inputs = inputs @ weights + biases
-        inputs = inputs * (inputs > 0)
+        inputs = inputs * (inputs > 0)  # a ReLU that both NumPy and JAX can run
     weights, biases = layers[-1]
     return inputs @ weights + biases
 
@@ -75,8 +77,15 @@ def all_in_chance(layers: Layers, cards: Array, big_blind: Array, stack: Array) 
     return (0.5 + (all_in - fold) * reward_unit(stack) / band).clip(0, 1)
 
 
-@dataclass(frozen=True, eq=False)
-class PushFoldNetwork:
+@dataclass(frozen=True, eq=False, repr=False)
+class PushFoldNetwork(Result):
+    """A network that plays push/fold. It prints as the largest stack at which each hand plays.
+
+    Attributes:
+        layers: The weights and the biases of each layer.
+        ante: The ante that it was trained with, in big blinds.
+    """
+
     layers: list[tuple[Weights, Weights]]
     ante: float = 0.0
 
@@ -89,7 +98,40 @@ class PushFoldNetwork:
         )
         return PushFoldStrategy(push.round(4), call.round(4))
 
+    def _by_stack(self) -> dict[PushFold, PushFoldStrategy]:
+        stacks = range(MIN_STACK, MAX_STACK + 1)
+        return {PushFold(stack, self.ante): self.strategy(stack) for stack in stacks}
+
+    def to_dict(self) -> dict[str, Any]:
+        """`ante`, and `stacks` from 2 to 20 big blinds, as in `arena train pushfold --json`."""
+        from arena.solvers.pushfold import report  # agents that play it need not load rich
+
+        return {"ante": self.ante, "stacks": report.summary(self._by_stack())}
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return [
+            {"stack": game.stack} | row
+            for game, strategy in self._by_stack().items()
+            for row in strategy._frame_rows()
+        ]
+
+    def _headline(self) -> str:
+        return f"{MIN_STACK} to {MAX_STACK} bb, ante {self.ante:g} bb"
+
+    def __str__(self) -> str:
+        from arena.solvers.pushfold import report
+
+        strategies = self._by_stack()
+        return report.charts_text(report.charts(strategies), report.legend(strategies))
+
+    def _repr_html_(self) -> str:
+        from arena.solvers.pushfold import report
+
+        strategies = self._by_stack()
+        return report.charts_html(report.charts(strategies), report.legend(strategies))
+
     def save(self, path: str | PathLike[str]) -> None:
+        """Write the weights to a file for `load`, or for a `push_fold` agent's config."""
         arrays: dict[str, Any] = {"format": FORMAT, "version": VERSION, "ante": float(self.ante)}
         for index, (weights, biases) in enumerate(self.layers):
             arrays |= {f"weights{index}": weights, f"biases{index}": biases}

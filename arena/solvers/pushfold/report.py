@@ -1,15 +1,20 @@
 """Push/fold strategies as charts, for one stack or for a run of stacks."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
 from arena.display.console import console
-from arena.display.grid import FREQUENCY_LEGEND, Grid, share_of_hands, terminal_grid
-from arena.solvers.pushfold import PushFold, PushFoldStrategy
+from arena.display.grid import FREQUENCY_LEGEND, Grid, html_grids, share_of_hands, terminal_grid
+from arena.display.tables import html_paragraph
 
-Strategies = Mapping[PushFold, PushFoldStrategy]
+if TYPE_CHECKING:
+    from arena.solvers.pushfold import PushFold, PushFoldStrategy
+
+Strategies: TypeAlias = Mapping["PushFold", "PushFoldStrategy"]
 """By rising stack."""
 
 _SEATS = {"push": "Small blind pushes", "call": "Big blind calls"}
@@ -34,12 +39,35 @@ def charts(strategies: Strategies, whose: str = "") -> list[Grid]:
         largest = (plays * stacks[:, None]).max(axis=0)
         gaps = (~plays & (stacks[:, None] < largest)).any(axis=0)
         labels = [
-            (f"{stack:.3g}" if stack else ".")
-            + ("*" if gap else "+" if stack == stacks[-1] else "")
-            for stack, gap in zip(largest, gaps, strict=True)
+            _stack_label(stack, gap, stacks[-1]) for stack, gap in zip(largest, gaps, strict=True)
         ]
         grids.append(Grid(f"{whose}{title} up to (bb)", largest.tolist(), labels, stacks[-1]))
     return grids
+
+
+def _stack_label(stack: float, has_gap: bool, deepest: float) -> str:
+    if not stack:
+        return "."
+    if has_gap:
+        return f"{stack:.3g}*"
+    return f"{stack:.3g}+" if stack == deepest else f"{stack:.3g}"
+
+
+def frequency_charts(strategy: PushFoldStrategy) -> list[Grid]:
+    """The push and call charts of a strategy whose stack is not known."""
+    grids = []
+    for move, title in _SEATS.items():
+        values = getattr(strategy, move).tolist()
+        grids.append(Grid(f"{title} {share_of_hands(values):.1%} of hands", values))
+    return grids
+
+
+def charts_text(grids: list[Grid], legend: str = FREQUENCY_LEGEND) -> str:
+    return "\n\n".join([*(terminal_grid(grid).plain for grid in grids), legend])
+
+
+def charts_html(grids: list[Grid], legend: str = "") -> str:
+    return html_grids(grids) + html_paragraph(legend) if legend else html_grids(grids)
 
 
 def legend(strategies: Strategies) -> str:

@@ -10,12 +10,12 @@ from arena.cards.ranges import COMBO_CLASSES
 from arena.cards.rng import Rng
 from arena.cards.suits import canonical_suits, rename, renamed_combos
 from arena.solvers.search.runouts import Runouts
+from arena.solvers.search.vectors import BUCKETS
 
 Floats: TypeAlias = NDArray[np.float32]
 Doubles: TypeAlias = NDArray[np.float64]
-Board: TypeAlias = tuple[int, ...]
+BoardCards: TypeAlias = tuple[int, ...]
 
-BUCKETS = 32
 # The weaker buckets come in pairs of like strength: steady hands, then draws.
 PAIRED = 22
 # The percentiles between buckets. Big pots are played among the best hands, so those are finest.
@@ -43,7 +43,7 @@ class BoardView(NamedTuple):
 
 
 @lru_cache(maxsize=2048)  # the boards of one stretch of deals, which other seatings meet again
-def view_of(board: Board) -> BoardView:
+def view_of(board: BoardCards) -> BoardView:
     """Boards that differ only in the names of their suits share the work."""
     suits = canonical_suits(board)
     plain = tuple(sorted(rename(board, suits)))
@@ -51,7 +51,7 @@ def view_of(board: Board) -> BoardView:
     return BoardView(bucket_of.take(renamed_combos(suits)), loses, to_river, sizes)
 
 
-def _runouts(board: Board) -> NDArray[np.uint8]:
+def _runouts(board: BoardCards) -> NDArray[np.uint8]:
     """Whole boards: all of them from the turn on, and before it a fixed, even sample."""
     if len(board) == 5:
         return np.array([board], np.uint8)
@@ -70,7 +70,7 @@ def _runouts(board: Board) -> NDArray[np.uint8]:
     return boards.reshape(-1, 5)
 
 
-def _build_view(board: Board) -> BoardView:
+def _build_view(board: BoardCards) -> BoardView:
     runouts = Runouts(_runouts(board), len(board))
     moments = runouts.moments()
     sizes = moments[0]

@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from arena.solvers.search.cfr import Solver
+from arena.solvers.search.tree import DEPTHS
 
-DEPTHS = 32  # the last stands for all deeper ones
 EVERY_DEPTH = (1 << DEPTHS) - 1
 MAX_NODES = 50_000
 NO_RAISES = -1

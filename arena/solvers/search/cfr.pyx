@@ -11,7 +11,9 @@ from libc.string cimport memset
 
 from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.game.rules cimport Seats, street_of
-from arena.solvers.search.tree cimport DEPTHS, LEAF, MAX_CHOICES, RIVER_DEAL, Node, Range, Tree
+from arena.solvers.search.tree cimport (
+    DEPTHS, LEAF, MAX_CHOICES, RIVER_DEAL, SearchNode, Range, Tree,
+)
 from arena.solvers.search.vectors cimport (
     BUCKETS, Vector, at_least, filled, greater, mixed, over, plus, scaled, sums_below, times,
     total, transpose_rows, vectors_in,
@@ -41,7 +43,7 @@ cdef class Solver:
     def iterate(self, uint32_t depths):
         """Update each free seat once, the one to act last, at the depths whose bits are set."""
         cdef Tree tree = self.tree
-        cdef Node* decision = &tree.nodes[tree.decision]
+        cdef SearchNode* decision = &tree.nodes[tree.decision]
         cdef Vector strategy
         cdef int turn, seat, child
         self.iterations += 1
@@ -98,8 +100,8 @@ cdef class Solver:
 
     cdef void collect(self, int seat, uint32_t depths, float discount) noexcept:
         """Carry a seat's values up the tree, and match its regrets on the way."""
-        cdef Node* nodes = self.tree.nodes
-        cdef Node* node
+        cdef SearchNode* nodes = self.tree.nodes
+        cdef SearchNode* node
         cdef Vector value
         cdef int index, child
         for index in reversed(range(self.tree.node_count)):
@@ -130,7 +132,7 @@ cdef class Solver:
                         times(value, self.tree.ranges[node.ranges[seat]].free)
                     )
 
-    cdef Vector payoff(self, Node* node, int* ranges, int seat) noexcept:
+    cdef Vector payoff(self, SearchNode* node, int* ranges, int seat) noexcept:
         """What each of a seat's buckets wins if nobody bets again."""
         cdef float reach = 1
         cdef int other, pot
@@ -174,7 +176,7 @@ cdef class Solver:
 
 cdef void_for_each_cpu set_up(Solver solver) noexcept:
     """Start with no regrets, and with all of a node's actions equally likely."""
-    cdef Node* nodes = solver.tree.nodes
+    cdef SearchNode* nodes = solver.tree.nodes
     cdef int index, first, child, seat
     transpose_rows(solver.tree.to_river, solver.from_river)
     if solver.exact:
@@ -195,7 +197,7 @@ cdef void_for_each_cpu update(Solver solver, int seat, uint32_t depths, float di
         solver.spread(seat)
 
 
-cdef Vector best_value(const Node* children, int count) noexcept:
+cdef Vector best_value(const SearchNode* children, int count) noexcept:
     cdef Vector best = children[0].value
     cdef int child
     for child in range(1, count):
@@ -203,7 +205,7 @@ cdef Vector best_value(const Node* children, int count) noexcept:
     return best
 
 
-cdef void choose_best(Node* children, int count) noexcept:
+cdef void choose_best(SearchNode* children, int count) noexcept:
     """Play the first action of the greatest value."""
     cdef Vector best = best_value(children, count), left = filled(1)
     cdef int child, bucket
@@ -215,7 +217,7 @@ cdef void choose_best(Node* children, int count) noexcept:
         left = plus(left, children[child].strategy, -1)
 
 
-cdef Vector match_regrets(Node* children, int count, Vector value, float discount) noexcept:
+cdef Vector match_regrets(SearchNode* children, int count, Vector value, float discount) noexcept:
     """Play each action in proportion to its regret. Returns the greatest of the new regrets."""
     cdef Vector regret, most = filled(0), whole = filled(0)
     cdef int child

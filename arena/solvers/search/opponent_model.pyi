@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from arena.game.actions import Action
 from arena.game.state import GameState
-from arena.solvers.search.boards import Board, BoardView, Floats
+from arena.solvers.search.boards import BoardCards, BoardView, Floats
 
 class OpponentModel:
     @property
@@ -20,14 +20,14 @@ class OpponentModel:
     def learn_showdown(self, holdings: Floats, rival_bucket: int, won: bool) -> None:
         """Take in whether the seat, with these `holdings`, beat a hand of `rival_bucket`."""
     def holdings(
-        self, state: GameState, seat: int, view_of: Callable[[Board], BoardView]
+        self, state: GameState, seat: int, view_of: Callable[[BoardCards], BoardView]
     ) -> Floats:
         """The chance of each [style, bucket], given the seat's decisions in this hand."""
 
 def action_class(state: GameState, action: Action) -> int: ...
 def narrow(
     weights: NDArray[np.float64],
-    board: Board,
+    board: BoardCards,
     chances: NDArray[np.float64],
     columns: list[int],
     slips: float,

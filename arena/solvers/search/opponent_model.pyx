@@ -6,11 +6,12 @@ from libc.string cimport memset
 
 from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.cards.evaluator cimport count_bits
+from arena.cards.sizes cimport COMBO_COUNT
 from arena.game cimport rules
 from arena.game.replay cimport Replay, next_decision, replay_state
 from arena.game.state cimport GameState
 from arena.solvers.search.vectors cimport (
-    BUCKETS, COMBOS, at_least, data_of, filled, lesser, over, plus, scaled, sums_above, times,
+    BUCKETS, at_least, data_of, filled, lesser, over, plus, scaled, sums_above, times,
     total, vectors_in,
 )
 
@@ -65,6 +66,7 @@ cdef Questions questions_at(const Hand* hand) noexcept:
         crowd = min((players - 1) // 2, 2)
     elif players == 2:
         crowd = pot - owed >= BIG_POT * hand.rules.big_blind
+    # The index in styles.KINDS, which has 3 stages, 6 prices and 3 crowds on each street.
     at.kind = ((street * 3 + stage) * 6 + price) * 3 + crowd
     at.asked[FOLD_ASKED] = owed > 0
     at.asked[RAISE_ASKED] = rules.may_raise(hand)
@@ -194,7 +196,7 @@ cdef class OpponentModel:
     def holdings(self, GameState state not None, seat, view_of):
         chances = np.zeros((STYLES, BUCKETS), np.float32)
         cdef Vector* reach = vectors_in(chances, STYLES)
-        cdef Lanes[COMBOS] combos  # a lane for each style
+        cdef Lanes[COMBO_COUNT] combos  # a lane for each style
         cdef Vector[STYLES] kept  # what the decisions so far on `view` leave of each bucket
         cdef Vector[ACTION_CLASSES] policy
         cdef Replay replay
@@ -215,7 +217,8 @@ cdef class OpponentModel:
                         kept[style] = filled(self.weights[style] * (likely >> style & 1))
                         reach[style] = times(kept[style], vectors_in(view.sizes, 1)[0])
                 else:
-                    old, new = data_of(before.bucket_of, COMBOS), data_of(view.bucket_of, COMBOS)
+                    old = data_of(before.bucket_of, COMBO_COUNT)
+                    new = data_of(view.bucket_of, COMBO_COUNT)
                     change_street(<uint8_t*>old, <uint8_t*>new, first, combos, kept, reach)
                     first = False
             if pending:
@@ -276,7 +279,7 @@ cdef void_for_each_cpu change_street(
         for bucket in range(BUCKETS):
             (<float*>&factors[bucket])[style] = kept[style].at[bucket]
         kept[style] = filled(1)
-    for combo in range(COMBOS):
+    for combo in range(COMBO_COUNT):
         weights = factors[min(old[combo], BUCKETS)]
         combos[combo] = weights = weights if first else weights * combos[combo]
         sums[min(new[combo], BUCKETS)] += weights
@@ -291,15 +294,15 @@ def narrow(double[::1] weights, board, const double[:, ::1] chances, columns, do
     cdef uint64_t dead = sum([1 << int(card) for card in board])
     cdef double before = 0, after = 0
     cdef int high, low, column, combo
-    cdef double[COMBOS] factors
-    if weights.shape[0] != COMBOS or chances.shape[0] != COMBOS:
+    cdef double[COMBO_COUNT] factors
+    if weights.shape[0] != COMBO_COUNT or chances.shape[0] != COMBO_COUNT:
         raise ValueError("expected a row for each combo")
-    for combo in range(COMBOS):
+    for combo in range(COMBO_COUNT):
         factors[combo] = slips
     for column in columns:
         if not 0 <= column < chances.shape[1]:
             raise ValueError(f"there is no column {column}")
-        for combo in range(COMBOS):
+        for combo in range(COMBO_COUNT):
             factors[combo] += chances[combo, column]
     for high in range(52):
         for low in range(high):
@@ -328,13 +331,13 @@ def take_free_part(styled, free_shares, float least):
 
 
 def bucket_shares(buckets, weights):
-    cdef const uint8_t* bucket_of = <uint8_t*>data_of(buckets, COMBOS)
-    cdef const float* weight_of = <float*>data_of(weights, COMBOS * sizeof(float))
+    cdef const uint8_t* bucket_of = <uint8_t*>data_of(buckets, COMBO_COUNT)
+    cdef const float* weight_of = <float*>data_of(weights, COMBO_COUNT * sizeof(float))
     cdef float[BUCKETS + 1] sums
     cdef int index
     for index in range(BUCKETS + 1):
         sums[index] = 1e-6
-    for index in range(COMBOS):
+    for index in range(COMBO_COUNT):
         sums[min(bucket_of[index], BUCKETS)] += weight_of[index]
     shares = np.empty(BUCKETS, np.float32)
     vectors_in(shares, 1)[0] = scaled((<Vector*>sums)[0], 1 / total((<Vector*>sums)[0]))

@@ -9,9 +9,10 @@ from arena.cards.ranges import combo_index
 from arena.game.state import GameState
 from arena.solvers.blueprint import Blueprint
 from arena.solvers.search.baseline import Baseline, Departure
-from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
+from arena.solvers.search.boards import BoardView, Floats, view_of
 from arena.solvers.search.opponent_model import OpponentModel, bucket_shares, take_free_part
 from arena.solvers.search.styles import STYLES
+from arena.solvers.search.vectors import BUCKETS
 
 # Each free seat costs a pass over the tree in every iteration.
 MAX_FREE_OPPONENTS = 2
@@ -24,7 +25,7 @@ _NO_MODEL = OpponentModel()
 _READS_CARDS = np.array([style.noise < 1 for style in STYLES])
 
 
-class Player(NamedTuple):
+class SeatRange(NamedTuple):
     """A seat's range, in two parts that add up to 1."""
 
     free: Floats
@@ -38,19 +39,19 @@ class Player(NamedTuple):
         return self.free is not _NO_RANGE
 
 
-def free_player(buckets: Floats) -> Player:
-    return Player((buckets / buckets.sum()).astype(np.float32))
+def free_player(buckets: Floats) -> SeatRange:
+    return SeatRange((buckets / buckets.sum()).astype(np.float32))
 
 
-def own_player(view: BoardView, weights: Floats) -> Player:
+def own_player(view: BoardView, weights: Floats) -> SeatRange:
     """A free player who holds each combo that fits the board by its weight."""
-    return Player(bucket_shares(view.bucket_of, weights))
+    return SeatRange(bucket_shares(view.bucket_of, weights))
 
 
 class RangeEstimator:
     """Takes every opponent to hold any two cards, and to play them well."""
 
-    def opponents(self, state: GameState, own_seat: int) -> list[Player | None]:
+    def opponents(self, state: GameState, own_seat: int) -> list[SeatRange | None]:
         """An entry for each seat, with a player for each opponent who has not folded."""
         player, rivals = free_player(view_of(state.board).sizes), _rivals(state, own_seat)
         return [player if seat in rivals else None for seat in range(state.seats)]
@@ -83,16 +84,16 @@ class InferredRanges(RangeEstimator):
         departed = sum(self._departures[_place(state, own_seat, seat)].likely for seat in rivals)
         return self._baseline(state) if 2 * departed < len(rivals) else None
 
-    def opponents(self, state: GameState, own_seat: int) -> list[Player | None]:
+    def opponents(self, state: GameState, own_seat: int) -> list[SeatRange | None]:
         paid, active, places = state.paid, state.active, MAX_FREE_OPPONENTS
-        players: list[Player | None] = [None] * state.seats
+        players: list[SeatRange | None] = [None] * state.seats
         for seat in sorted(_rivals(state, own_seat), key=lambda s: (s != state.to_act, -paid[s])):
             model = self._models[_place(state, own_seat, seat)]
             styled, free = model.holdings(state, seat, view_of), None
             if places and seat in active:
                 free = take_free_part(styled, self._free_shares, LEAST_FREE_SHARE)
                 places -= free is not None
-            players[seat] = Player(_NO_RANGE if free is None else free, styled, model)
+            players[seat] = SeatRange(_NO_RANGE if free is None else free, styled, model)
         return players
 
     def learn(self, state: GameState, own_seat: int) -> None:

@@ -13,8 +13,9 @@ from arena.cards.evaluator cimport (
     CATEGORY_SHIFT, CardSet, checked_card, count_bits, joined, lowest_bit, no_cards, strength,
     with_card,
 )
+from arena.cards.sizes cimport COMBO_COUNT
 from arena.solvers.search.vectors cimport (
-    BUCKETS, COMBOS, Vector, data_of, filled, plus, vectors_in,
+    BUCKETS, Vector, data_of, filled, plus, vectors_in,
 )
 
 import numpy as np
@@ -36,10 +37,10 @@ cdef class Runouts:
     cdef Standing* standings  # by board and kind
     cdef float* percentiles  # by board and level
     cdef int boards, kinds
-    cdef int16_t kind_of[COMBOS]
-    cdef CardSet examples[COMBOS]
-    cdef uint8_t sizes[COMBOS]
-    cdef uint8_t holding[52][COMBOS]  # by card and kind: the combos that have it
+    cdef int16_t kind_of[COMBO_COUNT]
+    cdef CardSet examples[COMBO_COUNT]
+    cdef uint8_t sizes[COMBO_COUNT]
+    cdef uint8_t holding[52][COMBO_COUNT]  # by card and kind: the combos that have it
     cdef uint64_t seen[STRENGTHS >> 6]  # a bit for each strength on a board; `rank` clears it again
 
     def __cinit__(self, boards, int shown):
@@ -117,8 +118,8 @@ cdef void_for_each_cpu rank(
     Runouts runouts, size_t number, const uint8_t* cards, int shown
 ) noexcept:
     cdef CardSet board = no_cards()
-    cdef uint8_t[COMBOS] sizes
-    cdef int[COMBOS] strengths
+    cdef uint8_t[COMBO_COUNT] sizes
+    cdef int[COMBO_COUNT] strengths
     cdef uint64_t* seen = runouts.seen
     cdef uint64_t[CATEGORIES] words  # a bit for each word of `seen` that is in use
     cdef uint8_t[STRENGTHS] level_of
@@ -165,7 +166,7 @@ cdef void_for_each_cpu add_moments(
 ) noexcept:
     cdef const Standing* at = runouts.standings
     cdef const float* percentile_of = runouts.percentiles
-    cdef float[COMBOS] percentiles
+    cdef float[COMBO_COUNT] percentiles
     cdef float size
     cdef int kind, kinds = runouts.kinds
     for _ in range(runouts.boards):

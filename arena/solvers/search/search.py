@@ -14,12 +14,13 @@ from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.solvers.blueprint import Blueprint
 from arena.solvers.search.action_menu import ActionMenu
-from arena.solvers.search.boards import BUCKETS, BoardView, Floats, view_of
+from arena.solvers.search.boards import BoardView, Floats, view_of
 from arena.solvers.search.budget import Shape, Stop, iterate_until
 from arena.solvers.search.cfr import Solver
-from arena.solvers.search.opponent_ranges import Player, RangeEstimator, free_player, own_player
+from arena.solvers.search.opponent_ranges import RangeEstimator, SeatRange, free_player, own_player
 from arena.solvers.search.tree import Tree
 from arena.solvers.search.turns import before_raise, turns
+from arena.solvers.search.vectors import BUCKETS
 
 # An average strategy keeps traces of the first iterations' guesses. They are not played.
 TRACE = 0.15  # of the likeliest action's chance
@@ -130,7 +131,7 @@ class Search:
     def _run(
         self,
         state: GameState,
-        players: Sequence[Player | None],
+        players: Sequence[SeatRange | None],
         view: BoardView,
         started: float,
         rewind: bool = False,

@@ -69,7 +69,8 @@ def _sound_play(kind: DecisionKind) -> Answers:
         fold = (0.0, 0.15, 0.4, 0.55, 0.72, 0.85)[price]
         return fold ** (1.0, 0.5, 0.3)[crowd], 0.22, 0.2, 0.05
     if not price:
-        return 0.0, (0.25, 0.45)[stage > 0] * (1.0, 1.1, 0.7)[crowd], 0.006, 0.02
+        bets = 0.45 if stage else 0.25
+        return 0.0, bets * (1.0, 1.1, 0.7)[crowd], 0.006, 0.02
     fold = (0.0, 0.3, 0.44, 0.54, 0.7, 0.9)[price]
     return fold ** (0.9, 1.15, 0.6)[crowd], 0.17, 0.05, 0.03
 
@@ -89,8 +90,11 @@ def _tilted(chance: float, odds: float) -> float:
 
 
 def _by_street_and_price(kind: DecisionKind) -> int:
-    unraised = not kind.price or kind.street == kind.stage == 0
-    return 3 * (kind.street > 0) + (0 if unraised else 1 if kind.price <= 3 else 2)
+    """Three groups before the flop and three after it: no bet faced, a usual one, a huge one."""
+    first = 3 if kind.street else 0
+    if not kind.price or kind.street == kind.stage == 0:
+        return first
+    return first + 1 if kind.price <= 3 else first + 2
 
 
 def _card_player(weight: float, noise: float, folds: float, raises: float) -> Style:

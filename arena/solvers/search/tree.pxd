@@ -5,7 +5,7 @@ from arena.game.state cimport GameState
 from arena.solvers.search.action_menu cimport MAX_RAISES, ActionMenu
 from arena.solvers.search.vectors cimport Vector
 
-cdef enum:
+cpdef enum:
     DEPTHS = 32  # anything deeper counts as the last
     MAX_CHOICES = MAX_RAISES + 3
 
@@ -24,7 +24,7 @@ cdef struct Range:
     bint on_river, current
 
 # `regret` and `strategy` are those of the action that leads to the node.
-cdef struct Node:
+cdef struct SearchNode:
     Vector regret, strategy, value
     int ranges[MAX_SEATS]
     float paid[MAX_SEATS]  # like all amounts here, in big blinds
@@ -65,7 +65,7 @@ cdef class Tree:
     cdef object view
     cdef Vector* loses
     cdef Vector* to_river
-    cdef Node* nodes
+    cdef SearchNode* nodes
     cdef Range* ranges
     cdef int node_count, range_count, capacity, hero
     cdef Seats free_seats

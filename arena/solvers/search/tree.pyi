@@ -5,13 +5,15 @@ from arena.game.state import GameState
 from arena.solvers.search.action_menu import ActionMenu
 from arena.solvers.search.boards import BoardView
 from arena.solvers.search.budget import Shape
-from arena.solvers.search.opponent_ranges import Player
+from arena.solvers.search.opponent_ranges import SeatRange
+
+DEPTHS: int
 
 class Tree:
     def __init__(
         self,
         state: GameState,
-        players: Sequence[Player | None],
+        players: Sequence[SeatRange | None],
         view: BoardView,
         menus: Sequence[ActionMenu],
         shape: Shape,

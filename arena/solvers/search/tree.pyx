@@ -45,7 +45,7 @@ cdef inline void copy_line(Line* line, const Line* source) noexcept:
     memcpy(line, source, <char*>&source.hand - <char*>source + rules.size_of(&source.hand))
 
 
-cdef void note_paid(Node* node, const Hand* hand) noexcept:
+cdef void note_paid(SearchNode* node, const Hand* hand) noexcept:
     """All that a seat which has folded needs to know."""
     cdef int seat
     node.live, node.pot_count = hand.live, 0
@@ -53,7 +53,7 @@ cdef void note_paid(Node* node, const Hand* hand) noexcept:
         node.paid[seat] = <double>hand.seat[seat].paid / hand.rules.big_blind
 
 
-cdef void note_pots(Node* node, const Hand* hand) noexcept:
+cdef void note_pots(SearchNode* node, const Hand* hand) noexcept:
     cdef rules.Pot pot = rules.before_pots()
     note_paid(node, hand)
     while rules.next_pot(hand, &pot):
@@ -93,7 +93,7 @@ cdef class Tree:
         self.shape = (<Shape*>data_of(shape, sizeof(Shape)))[0]
         cdef int room = max(1, min(self.shape.node_limits[0], 1_000_000))
         self.capacity = room + (MAX_SEATS + 4) * MAX_CHOICES
-        self.nodes = <Node*>PyMem_Malloc(self.capacity * sizeof(Node))
+        self.nodes = <SearchNode*>PyMem_Malloc(self.capacity * sizeof(SearchNode))
         self.ranges = <Range*>PyMem_Malloc(2 * self.capacity * sizeof(Range))
         if not self.nodes or not self.ranges:
             raise MemoryError
@@ -162,7 +162,7 @@ cdef class Tree:
         return self.range_count - 1
 
     cdef bint grow(self, int index, Line* line) except -1:
-        cdef Node* node = &self.nodes[index]
+        cdef SearchNode* node = &self.nodes[index]
         cdef Hand* hand = &line.hand
         cdef Choice[MAX_CHOICES] choices
         cdef Vector[ACTION_CLASSES][STYLES] by_class
@@ -171,7 +171,7 @@ cdef class Tree:
         while rules.awaits_action(hand) and hand.live >> self.hero & 1:
             count = self.list_choices(line, choices)
             if self.first_raise and not index:
-                count = 1 + (rules.to_call(hand) > 0)
+                count = 2 if rules.to_call(hand) > 0 else 1  # the fold and the call stay
                 choices[count] = Choice(self.first_raise, size_class(hand, self.first_raise), 0)
                 count += 1
                 self.decision = count
@@ -254,7 +254,7 @@ cdef class Tree:
     cdef bint branch(
         self, int index, Line* line, Choice* choices, int count, Vector* by_class
     ) except -1:
-        cdef Node* node = &self.nodes[index]
+        cdef SearchNode* node = &self.nodes[index]
         cdef int seat = line.hand.to_act, first = self.add_nodes(index, count, line.depth)
         cdef int child, new
         cdef float[ACTION_CLASSES] shares
@@ -308,7 +308,7 @@ cdef class Tree:
 
 
 cdef void_for_each_cpu predict(
-    Tree tree, Node* node, Line* line, Choice* choices, int count, Vector* by_class
+    Tree tree, SearchNode* node, Line* line, Choice* choices, int count, Vector* by_class
 ) noexcept:
     """Split the actor's fixed range by class and style, and guess each choice's chance."""
     cdef int index, style, kind, seat = line.hand.to_act
@@ -320,7 +320,8 @@ cdef void_for_each_cpu predict(
     cdef Vector held
     cdef Vector* reach = line.styled[seat]
     cdef Questions at
-    cdef OpponentModel model = <OpponentModel>tree.players[seat][2]
+    _, _, seat_model = <tuple>tree.players[seat]
+    cdef OpponentModel model = <OpponentModel>seat_model
     for style in range(STYLES):
         size = total(reach[style]) if line.styles[seat] >> style & 1 else 0
         if size > FAINT * whole:

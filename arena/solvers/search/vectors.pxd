@@ -9,9 +9,8 @@ cdef extern from *:
     #endif
     """
 
-cdef enum:
+cpdef enum:
     BUCKETS = 32  # also the bucket of a combo that clashes with the board
-    COMBOS = 1326
 
 cdef extern from "../lanes.h":  # named here, so that a change to it starts a new build
     pass

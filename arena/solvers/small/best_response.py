@@ -6,7 +6,7 @@ from functools import cache
 
 from arena.errors import InputError
 from arena.solvers.small.game import Game, Strategy
-from arena.solvers.small.tree import Node, Tree
+from arena.solvers.small.tree import GameNode, Tree
 
 
 def expected_value(game: Game, strategy: Strategy) -> float:
@@ -28,7 +28,7 @@ def _checked_tree(game: Game, strategy: Strategy) -> Tree:
     return tree
 
 
-def value_at(node: Node, strategy: Strategy) -> float:
+def value_at(node: GameNode, strategy: Strategy) -> float:
     weights = node.chances if node.key is None else strategy[node.key]
     return node.payoff + sum(
         weight * value_at(child, strategy)
@@ -36,16 +36,16 @@ def value_at(node: Node, strategy: Strategy) -> float:
     )
 
 
-def exploitability_at(root: Node, strategy: Strategy) -> float:
+def exploitability_at(root: GameNode, strategy: Strategy) -> float:
     return max(0.0, sum(_best_response_value(root, strategy, player) for player in (0, 1)) / 2)
 
 
-def _best_response_value(root: Node, strategy: Strategy, player: int) -> float:
+def _best_response_value(root: GameNode, strategy: Strategy, player: int) -> float:
     """The responder picks one action for a whole information set, so it sees no hidden card."""
-    members: defaultdict[str, list[tuple[Node, float]]] = defaultdict(list)
+    members: defaultdict[str, list[tuple[GameNode, float]]] = defaultdict(list)
     values: dict[int, float] = {}
 
-    def collect(node: Node, reach: float) -> None:
+    def collect(node: GameNode, reach: float) -> None:
         if node.key is not None and node.player == player:
             members[node.key].append((node, reach))
             for child in node.children:
@@ -64,7 +64,7 @@ def _best_response_value(root: Node, strategy: Strategy, player: int) -> float:
             ),
         )
 
-    def value(node: Node) -> float:
+    def value(node: GameNode) -> float:
         if not node.children:
             return -node.payoff if player else node.payoff
         if node.key is not None and node.player == player:

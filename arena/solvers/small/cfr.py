@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.errors import InputError
-from arena.solvers.small.tree import Choice, Node, Tree
+from arena.solvers.small.tree import Choice, GameNode, Tree
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -24,9 +24,13 @@ Floats: TypeAlias = NDArray[np.float64]
 class Discounts:
     """The exponents of discounted CFR (Brown and Sandholm, 2019).
 
-    After iteration t, regret is multiplied by t**e / (t**e + 1), with e = `positive` or `negative`
-    by its sign: infinity keeps all of it, and minus infinity none. Iteration t has the weight
-    t**`average` in the average strategy.
+    After iteration t, regret is multiplied by t**e / (t**e + 1). An exponent e of infinity keeps
+    all of it, and minus infinity none.
+
+    Attributes:
+        positive: The exponent for positive regret.
+        negative: The exponent for negative regret.
+        average: Iteration t has the weight t**`average` in the average strategy.
     """
 
     positive: float
@@ -108,7 +112,7 @@ class FullTraversal:
 
     def _collect(
         self,
-        node: Node,
+        node: GameNode,
         sequences: tuple[int, int],
         chance: float,
         endings: defaultdict[tuple[int, int], float],

@@ -7,14 +7,25 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class Chance:
-    """Something is dealt or rolled: each outcome with its probability."""
+    """Something is dealt or rolled.
+
+    Attributes:
+        outcomes: Each outcome with its probability.
+    """
 
     outcomes: Mapping[str, float]
 
 
 @dataclass(frozen=True)
 class Decision:
-    """Player 0 or 1 picks an action. Histories that the player cannot tell apart share a `key`."""
+    """A player picks an action.
+
+    Attributes:
+        player: 0 or 1.
+        key: Shared by all histories that the player cannot tell apart.
+        actions: The names of the choices.
+        situation: The decision in words, for printed tables.
+    """
 
     player: int
     key: str
@@ -24,7 +35,11 @@ class Decision:
 
 @dataclass(frozen=True)
 class Payoff:
-    """The game is over, and player 0 wins `amount` from player 1."""
+    """The game is over.
+
+    Attributes:
+        amount: What player 0 wins from player 1.
+    """
 
     amount: float
 

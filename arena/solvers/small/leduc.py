@@ -24,11 +24,19 @@ def leduc(history: History) -> Chance | Decision | Payoff:
         matched = stake - BET_SIZES[len(rounds) - 1]
         return Payoff(-matched if player else matched)
     if closed:
-        first, second = ((card == cards[2], CARDS.index(card)) for card in cards[:2])
-        return Payoff(stake * ((first > second) - (first < second)))
+        hole_cards, board = cards[:2], cards[-1]
+        first, second = (_strength(card, board) for card in hole_cards)
+        if first == second:
+            return Payoff(0)
+        return Payoff(stake if first > second else -stake)
     key = f"{cards[player]}{cards[2:]}:{'/'.join(rounds)}"
     actions = ("cb", "fcb", "fc")[moves.count("b")]
     return Decision(player, key, actions, _situation(cards[player], cards[2:], rounds))
+
+
+def _strength(card: str, board: str) -> int:
+    """A pair beats every high card."""
+    return len(CARDS) if card == board else CARDS.index(card)
 
 
 def _situation(card: str, board: str, rounds: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from operator import mul
 
 from arena.cards.rng import Rng
-from arena.solvers.small.tree import Node, Tree
+from arena.solvers.small.tree import GameNode, Tree
 
 
 def _proportional(weights: list[float]) -> list[float]:
@@ -29,7 +29,7 @@ class ExternalSampling:
     def average_strategy(self) -> dict[str, list[float]]:
         return {key: _proportional(sums) for key, sums in self._average.items()}
 
-    def _traverse(self, node: Node, player: int) -> float:
+    def _traverse(self, node: GameNode, player: int) -> float:
         """A sample of what `player` wins from here."""
         if not node.children:
             return -node.payoff if player else node.payoff
@@ -51,7 +51,7 @@ class ExternalSampling:
         self._strategy[node.key] = _proportional(regrets)
         return expected
 
-    def _sample(self, node: Node, probabilities: Sequence[float]) -> Node:
+    def _sample(self, node: GameNode, probabilities: Sequence[float]) -> GameNode:
         draw = self._random()
         for index, probability in enumerate(probabilities):
             draw -= probability

@@ -42,13 +42,18 @@ def _leduc_order(key: str) -> tuple[object, ...]:
     return len(rounds), rounds, ["JQK".index(card) for card in reversed(cards)]
 
 
+def _is_round(iterations: int) -> bool:
+    """Whether it is 1, 2 or 5 times a power of ten."""
+    return str(iterations).rstrip("0") in ("1", "2", "5")
+
+
 def _print_convergence(runs: Runs, known_value: str) -> None:
     print("\nExploitability, in chips per hand\n")
     print(f"{'Iterations':>11}{''.join(f'{name:>12}' for name in runs)}")
     errors = [{at.iterations: at.exploitability for at in run.checkpoints} for run in runs.values()]
     last = {run.iterations for run in runs.values()}
     for done in sorted({done for by_iterations in errors for done in by_iterations}):
-        if done in last or str(done).rstrip("0") in ("1", "2", "5"):
+        if done in last or _is_round(done):
             cells = (f"{column[done]:12.2e}" if done in column else " " * 12 for column in errors)
             print(f"{done:>11,}{''.join(cells)}".rstrip())
     print(f"{'Game value':>11}{''.join(f'{run.value:12.6f}' for run in runs.values())}")

@@ -2,9 +2,12 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from arena.cards.rng import fresh_seed
+from arena.display.result import Result
+from arena.display.tables import html_paragraph, html_table, text_table
 from arena.errors import InputError, did_you_mean
 from arena.solvers.small.best_response import exploitability_at, value_at
 from arena.solvers.small.cfr import Discounts, FullTraversal
@@ -23,24 +26,88 @@ ALIASES = {"dcfr": "discounted", "lcfr": "linear", "cfr": "vanilla", "external":
 DEFAULT_TARGET = 1e-4
 DEFAULT_ITERATIONS = 100_000
 _CHECKPOINT_STEPS = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80, 100)
+_HEADERS = ("Key", "Situation", "Strategy")
 
 
 @dataclass(frozen=True)
 class Checkpoint:
+    """How good the average strategy was at one point of a run.
+
+    Attributes:
+        iterations: The iterations so far.
+        exploitability: The mean of what a best response wins in each seat.
+        value: What player 0 wins when both follow the strategy.
+    """
+
     iterations: int
     exploitability: float
     value: float
 
 
-@dataclass(frozen=True)
-class Solution(Checkpoint):
-    """The average strategy at the last checkpoint. `value` is what player 0 wins with it."""
+@dataclass(frozen=True, repr=False)
+class Solution(Result, Checkpoint):
+    """The average strategy at the last checkpoint. `to_frame` has a row for each key and action.
+
+    Attributes:
+        strategy: For every key, the chance of each of its actions.
+        decisions: For every key, the `Decision` that the game gave.
+        checkpoints: Every `Checkpoint` of the run, this one last.
+        seed: The seed that was used, or None if the algorithm does not sample.
+    """
 
     strategy: dict[str, list[float]]
     decisions: dict[str, Decision]
     checkpoints: list[Checkpoint]
     seed: int | None
-    """None unless the algorithm samples."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures, `strategy` and each key's `actions`, as in `arena solve kuhn --json`."""
+        return {
+            "iterations": self.iterations,
+            "exploitability": self.exploitability,
+            "value": self.value,
+            "seed": self.seed,
+            "checkpoints": [asdict(checkpoint) for checkpoint in self.checkpoints],
+            "strategy": {key: list(chances) for key, chances in self.strategy.items()},
+            "actions": {key: list(self.decisions[key].actions) for key in self.strategy},
+        }
+
+    def _chances(self, key: str) -> list[tuple[str, float]]:
+        return list(zip(self.decisions[key].actions, self.strategy[key], strict=True))
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return [
+            {
+                "key": key,
+                "player": self.decisions[key].player,
+                "situation": self.decisions[key].situation,
+                "action": action,
+                "frequency": chance,
+            }
+            for key in self.strategy
+            for action, chance in self._chances(key)
+        ]
+
+    def _headline(self) -> str:
+        return (
+            f"{self.iterations:,} iterations, exploitability {self.exploitability:.2e}, "
+            f"value {self.value:z.6f}"
+        )
+
+    def _table_rows(self) -> list[list[str]]:
+        rows = []
+        for key in self.strategy:
+            mix = ", ".join(f"{action} {chance:.1%}" for action, chance in self._chances(key))
+            rows.append([key, self.decisions[key].situation, mix])
+        return rows
+
+    def __str__(self) -> str:
+        table = text_table(_HEADERS, self._table_rows(), text_columns=len(_HEADERS))
+        return f"{self._headline()}\n\n{table}"
+
+    def _repr_html_(self) -> str:
+        table = html_table(_HEADERS, self._table_rows(), text_columns=len(_HEADERS))
+        return html_paragraph(self._headline()) + table
 
 
 def algorithm_named(name: str) -> str:
@@ -105,4 +172,5 @@ def solve(
 def _next_checkpoint(done: int) -> int:
     """Round numbers, about ten for each power of ten."""
     scale: int = 10 ** (len(str(done)) - 1)
-    return next(due for step in _CHECKPOINT_STEPS if (due := step * scale // 10) > done)
+    candidates = [step * scale // 10 for step in _CHECKPOINT_STEPS]
+    return min(due for due in candidates if due > done)

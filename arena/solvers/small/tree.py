@@ -15,10 +15,10 @@ Choice: TypeAlias = tuple[str, int] | None
 
 
 @dataclass(slots=True)
-class Node:
+class GameNode:
     """A decision if it has a `key`, else chance if it has children, else the end."""
 
-    children: list["Node"] = field(default_factory=list)
+    children: list["GameNode"] = field(default_factory=list)
     key: str | None = None
     player: int = -1
     chances: list[float] = field(default_factory=list)
@@ -33,27 +33,27 @@ class Tree:
         self._size = 0
         self.root = self._grow((), (None, None))
 
-    def _grow(self, history: History, latest: tuple[Choice, Choice]) -> Node:
+    def _grow(self, history: History, latest: tuple[Choice, Choice]) -> GameNode:
         self._size += 1
         if self._size > MAX_NODES or len(history) > MAX_DEPTH:
             raise InputError(f"the game has over {MAX_NODES:,} histories or {MAX_DEPTH} moves")
         match self._game(history):
             case Payoff(amount) if math.isfinite(amount):
-                return Node(payoff=amount)
+                return GameNode(payoff=amount)
             case Chance(outcomes):
                 chances = list(outcomes.values())
                 if not math.isclose(sum(chances), 1) or min(chances) < 0:
                     raise InputError(f"after {history}, {chances} are not chances that sum to 1")
                 possible = {outcome: chance for outcome, chance in outcomes.items() if chance}
                 children = [self._grow((*history, outcome), latest) for outcome in possible]
-                return Node(children, chances=list(possible.values()))
+                return GameNode(children, chances=list(possible.values()))
             case Decision(player, key, actions) as decision:
                 self._register(decision, history, latest)
                 children = []
                 for index, action in enumerate(actions):
                     after = (latest[0], (key, index)) if player else ((key, index), latest[1])
                     children.append(self._grow((*history, action), after))
-                return Node(children, key, player)
+                return GameNode(children, key, player)
             case other:
                 raise InputError(
                     f"after {history}, expected a Chance, a Decision or a finite Payoff: {other!r}"

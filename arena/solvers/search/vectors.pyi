@@ -1,0 +1,1 @@
+BUCKETS: int
