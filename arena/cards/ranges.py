@@ -10,6 +10,8 @@ from arena.errors import InputError
 
 Combo: TypeAlias = tuple[Card, Card]
 
+_ACE = 12  # ranks count from 0 for a deuce
+
 COMBOS: tuple[Combo, ...] = tuple((high, low) for high in DECK for low in DECK[:high])
 """Every pair of hole cards, the higher card first, in the order of `combo_index`."""
 
@@ -21,8 +23,8 @@ def combo_index(one: int, other: int) -> int:
 
 
 def _cell(high: int, low: int, suited: bool) -> int:
-    """The grid cell of two ranks, which count from 0 for a deuce."""
-    row, column = (12 - high, 12 - low) if suited else (12 - low, 12 - high)
+    """The grid cell of two ranks."""
+    row, column = (_ACE - high, _ACE - low) if suited else (_ACE - low, _ACE - high)
     return 13 * row + column
 
 
@@ -33,8 +35,10 @@ def class_of(one: int, other: int) -> int:
 
 
 def _class_name(row: int, column: int) -> str:
-    suffix = "" if row == column else "s" if row < column else "o"
-    return RANKS[12 - min(row, column)] + RANKS[12 - max(row, column)] + suffix
+    ranks = RANKS[_ACE - min(row, column)] + RANKS[_ACE - max(row, column)]
+    if row == column:
+        return ranks
+    return ranks + ("s" if row < column else "o")
 
 
 CLASSES: tuple[str, ...] = tuple(_class_name(*divmod(cell, 13)) for cell in range(169))
@@ -120,12 +124,18 @@ def _combos_of(term: str) -> list[int]:
     run = _RUN.fullmatch(term)
     if run is None:
         raise InputError(f"cannot read {term!r}; {_FORMS}")
-    suits = run[3] or run[7]  # one end of a run may speak for both, as in AK-87s
+    suits = run[3] or run[7] or ""  # one end of a run may speak for both, as in AK-87s
     high, low = _ranks(run[1], run[2])
     if high == low and suits == "S":
         raise InputError(f"a pair cannot be suited; write {term[:2]}")
     if run[4]:
-        end = (12, 12) if high == low else (high, high - 1)
+        if high - low == 1 and high < _ACE:
+            hand, top = RANKS[high] + RANKS[low] + suits.lower(), "AK" + suits.lower()
+            raise InputError(
+                f"programs read {hand}+ in two ways; write {hand} for that hand alone, "
+                f"or {hand}-{top} for the connectors from there up"
+            )
+        end = (_ACE, _ACE) if high == low else (high, high - 1)
     elif run[5]:
         if run[7] not in ("", suits):
             raise InputError("a run cannot have one end suited and the other offsuit")

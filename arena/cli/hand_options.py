@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli.options import count_option, declare_parameters
-from arena.errors import InputError
 
 EXTENSIONS = ".ohh, .phhs or .txt (PokerStars), which .gz compresses"
 
@@ -47,7 +46,7 @@ _WORKERS = Annotated[
 _STAKES = {
     "small_blind": _stake(metavar="CHIPS", what="The small blind", default=50),
     "big_blind": _stake(metavar="CHIPS", what="The big blind", default=100),
-    "stack_bb": _stake("--stack", "--stack-bb", metavar="BB", what="Each stack", default=200),
+    "stack_bb": _stake("--stack", metavar="BB", what="Each stack", default=200),
 }
 
 
@@ -58,17 +57,15 @@ def reads_histories(workers: bool = True) -> Callable[[Callable[..., None]], Cal
     def decorate(command: Callable[..., None]) -> Callable[..., None]:
         @functools.wraps(command)
         def with_flags(files: list[str], workers: int | None = None, **given: Any) -> None:
-            from arena.histories.acpc.parser import Stakes
+            from arena.histories.acpc.parser import given_stakes
             from arena.histories.reader import history_files
+            from arena.histories.summary import ReadSummary
             from arena.runs.hands.run import Histories
 
-            told = {name: value for name in _STAKES if (value := given.pop(name)) is not None}
-            stakes = Stakes(**told)
-            if not (0 <= stakes.small_blind <= stakes.big_blind < 1e12 and stakes.big_blind):
-                raise InputError("--big-blind must be above 0, and --small-blind at most as large")
-            if not 0 < stakes.stack_bb < 1e12:
-                raise InputError("--stack must be above 0 and below 1e12")
-            command(Histories(history_files(files), stakes if told else None, workers), **given)
+            stakes = given_stakes(**{name: given.pop(name) for name in _STAKES})
+            summary = ReadSummary()
+            found = history_files(files, summary.passed_over)
+            command(Histories(found, stakes, workers, summary), **given)
 
         _, *own = inspect.signature(command).parameters.values()
         first = inspect.Parameter(

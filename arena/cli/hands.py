@@ -19,18 +19,18 @@ def verify(histories: "Histories", json: Json = False) -> None:
     """Replay each hand through the engine. Exits with 1 if any is invalid."""
     from arena.display.console import note, print_json
     from arena.histories.tasks import nothing
-    from arena.runs.hands.summary_text import summary_lines
+    from arena.runs.hands.summary_text import note_lines, summary_lines
 
-    for _ in histories.batches(nothing):
+    for _ in histories.batches(nothing, by_time=False):
         pass
     summary = histories.summary
-    lines = list(summary_lines(summary))
     if json:
         print_json(summary.to_dict())
-        if summary.repeated:
-            note(lines[-1])
+        for line in note_lines(summary):
+            note(line)
     else:
-        print(*lines, sep="\n")
+        print(*summary_lines(summary), sep="\n")
+    histories.check_some_are_read()
     if summary.invalid:
         raise typer.Exit(1)
 
@@ -99,7 +99,7 @@ def export(
 
 
 def _named_after(inputs: list[str]) -> Path:
-    if inputs[1:] or not Path(inputs[0]).is_file():
+    if len(inputs) > 1 or not Path(inputs[0]).is_file():
         raise InputError("name the Parquet file with -o FILE")
     path = Path(inputs[0])
     return (path.with_suffix("") if path.suffix.lower() == ".gz" else path).with_suffix(".parquet")

@@ -20,7 +20,7 @@ def show(
     histories: "Histories",
     hand: Annotated[
         str | None,
-        typer.Option(metavar="NUMBER", help="Start at this game number. Default: the first hand."),
+        typer.Option(metavar="NUMBER", help="Start at this game number. Default: the earliest."),
     ] = None,
     count: Annotated[
         int, count_option("-n", "--count", least=0, most=2**63 - 1, help="How many; 0 for all.")
@@ -34,7 +34,7 @@ def show(
     """Print hands as readable text."""
     from arena.display.console import as_text, note, print_json
 
-    found = _from_hand(histories, hand)
+    found = _from_hand(histories, hand, by_time=hand is None or count != 1)
     shown = (_as_shown(entry, spots) for entry in islice(found, count or None))
     if json:
         print_json({"hands": list(shown)})
@@ -45,11 +45,15 @@ def show(
         note("That was the first hand. Choose others with --hand NUMBER or -n N.")
 
 
-def _from_hand(histories: "Histories", number: str | None) -> Iterator["Entry"]:
+def _from_hand(histories: "Histories", number: str | None, by_time: bool) -> Iterator["Entry"]:
     from arena.histories.hand_info import number_in_run
     from arena.histories.reader import entries
+    from arena.histories.time_order import in_time_order
 
-    found, wanted = entries(histories.files, histories.stakes), number and number.strip(" #")
+    found = entries(histories.files, histories.stakes)
+    if by_time:
+        found = in_time_order(found)
+    wanted = number and number.strip(" #")
     for entry in found:
         if wanted in (None, entry.game_number, number_in_run(entry.game_number)):
             yield entry
@@ -67,13 +71,17 @@ def _as_shown(entry: "Entry", with_spots: bool) -> dict[str, Any]:
 
     parsed, spots = None, []
     try:
-        finished = replay(parsed := entry.parse())
+        parsed = entry.parse()
+        finished = replay(parsed)
     except InvalidHand as cause:
         ending = [f"Invalid: {problem_of(entry, cause)}"]
     except UnsupportedHand as reason:
-        ending = [f"Not replayed: {reason}"]
+        place = "" if parsed else f" ({entry.file}, line {entry.piece.line})"
+        ending = [f"Not replayed: {reason}{place}"]
     else:
-        ending, spots = profit_lines(finished), spot_lines(finished.state) if with_spots else []
+        ending = profit_lines(finished)
+        if with_spots:
+            spots = spot_lines(finished.state)
         if with_spots or entry.format != "ohh":
             parsed = in_full(finished)
     lines = hand_lines(parsed, spots) if parsed else []

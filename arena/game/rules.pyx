@@ -171,6 +171,9 @@ cdef inline bint post_forced_bet(Hand* hand, Move* move) noexcept nogil:
             break
         whole = hand.seat[post.seat].bet + post.chips
         pay(hand, post.seat, post.kind, post.chips, move)
+        # A record's empty dead blind gives a seat that is all-in one turn, in which it folds.
+        if post.kind == POST_DEAD_BLIND and not post.chips:
+            hand.all_in &= ~(1 << post.seat)
         hand.posted += 1
         hand.current_bet = max(hand.current_bet, move.total)
         if post.kind == POST_STRADDLE and not hand.recorded:

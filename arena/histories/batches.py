@@ -1,6 +1,6 @@
 """Replays hands in batches, on every core if there are many, and counts each hand once.
 
-The results come in the order of the files, and are the same for any number of workers.
+The results come in the order of the entries, and are the same for any number of workers.
 """
 
 import multiprocessing
@@ -41,6 +41,7 @@ class Batch(NamedTuple, Generic[T]):
     left_out: list[LeftOut]
     skipped: list[str]  # the task's reasons
     currencies: set[str]
+    without_result: int
 
 
 def read_batches(
@@ -55,6 +56,7 @@ def read_batches(
         summary.repeated += len(group) - len(batch.keys) - len(batch.left_out)
         summary.valid += len(batch.keys)
         summary.currencies |= batch.currencies
+        summary.without_result += batch.without_result
         summary.skip_valid(batch.skipped)
         for left_out in batch.left_out:
             summary.count(left_out)
@@ -93,7 +95,10 @@ def _work(group: list[Entry], task: Task[T], seen: SeenKeys | None = None) -> Ba
                 hands.append(outcome)
     result, skipped = task(hands)
     currencies = {hand.info.currency for hand in hands}
-    return Batch(result, [hand.key for hand in hands], left_out, skipped, currencies)
+    without_result = sum(not hand.has_result for hand in hands)
+    return Batch(
+        result, [hand.key for hand in hands], left_out, skipped, currencies, without_result
+    )
 
 
 def _add_if_all_new(batch: Batch[T], seen: SeenKeys) -> bool:

@@ -1,5 +1,6 @@
 """A hand that the engine has played to its end: what a replay gives, and what a writer takes."""
 
+import math
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -24,6 +25,7 @@ class FinishedHand(Struct, gc=False):
     cashouts: dict[int, float] | None = None  # by seat, what it got in place of its winnings
     mucked: tuple[int, ...] = ()  # seats that gave up the showdown
     key: int = 0  # the same in every copy of the hand; 0 if copies cannot be told from others
+    has_result: bool = True  # False: the history gives none, so any rake is unknown
 
     @property
     def winnings(self) -> list[float]:
@@ -42,14 +44,6 @@ class FinishedHand(Struct, gc=False):
         for seat, amount in self.cashouts.items():
             withheld[seat] = self.rounded(self.state.winnings[seat] - amount)
         return withheld
-
-    @property
-    def true_rake(self) -> list[float] | None:
-        """The part of `withheld` that the house took from the pots, without any odd chips."""
-        if self.rake is None or not self.rounded(total := sum(self.rake)):
-            return None
-        paid = sum(amount for amount in self.rake if amount > 0)
-        return [max(amount, 0) * total / paid for amount in self.rake] if total > 0 else None
 
     @property
     def profits(self) -> tuple[float, ...]:
@@ -74,29 +68,69 @@ class FinishedHand(Struct, gc=False):
     def pots_by_board(self) -> list[list[Pot]]:
         """The pots as they were paid. What a seat lost to rake is spread over its awards.
 
-        They are merged into one if that would overpay a pot, as a site's odd chips can.
+        They are merged into one if the recorded wins fit no division among them.
         """
         boards = [list(pots) for pots in self.state.pots_by_board]
         if self.rake is None:
             return boards
-        awarded, left = list(self.state.winnings), self.winnings
-        for pots in boards:
-            for index, pot in enumerate(pots):
-                shares = []
-                for seat, award in pot.awards:
-                    share = self.rounded(left[seat] * award / awarded[seat]) if award else 0.0
-                    shares.append((seat, share))
-                    awarded[seat] = self.rounded(awarded[seat] - award)
-                    left[seat] = self.rounded(left[seat] - share)
-                pots[index] = pot._replace(awards=tuple(shares))
-        if any(left) or any(pot.rake < 0 for pots in boards for pot in pots):
-            return [[self.whole_pot()]]
-        return boards
+        paid = _share_out(boards, self.winnings, self.state.winnings, self._paid_in())
+        return paid or [[self.whole_pot()]]
+
+    def _paid_in(self) -> float:
+        """The smallest amount that the site paid in: whole chips, or else the state's chip."""
+        amounts = [*self.winnings, *(pot.amount for pot in self.state.pots)]
+        return 1 if all(amount % 1 == 0 for amount in amounts) else self.state.chip
 
     def whole_pot(self) -> Pot:
         total = self.rounded(sum(pot.amount for pot in self.state.pots))
         wins = tuple((seat, amount) for seat, amount in enumerate(self.winnings) if amount)
         return Pot(total, self.state.in_hand, wins)
+
+
+def true_rake(rake: Sequence[float] | None) -> list[float] | None:
+    """What the house took of a `FinishedHand.rake`, without odd chips that changed seats."""
+    if rake is None or round(sum(rake), 8) <= 0:
+        return None
+    total, paid = sum(rake), sum(amount for amount in rake if amount > 0)
+    return [max(amount, 0) * total / paid for amount in rake]
+
+
+def _share_out(
+    boards: list[list[Pot]], wins: Sequence[float], awards: Sequence[float], unit: float
+) -> list[list[Pot]] | None:
+    """The pots with each seat's `wins` in place of the engine's `awards`, in whole `unit`s.
+
+    Each share is rounded down. What a seat is still owed then comes from the pots that have odd
+    units left, the side pots first, since their winners have the fewest other pots to draw on.
+    """
+    owed = [round(win / unit) for win in wins]
+    is_raked = sum(owed) < round(sum(awards) / unit)
+    room = [round(sum(pot.amount for pot in parts) / unit) for parts in zip(*boards, strict=True)]
+    shares: list[list[dict[int, int]]] = [[{} for _ in pots] for pots in boards]
+    for pots, board_shares in zip(boards, shares, strict=True):
+        for index, pot in enumerate(pots):
+            for seat, award in pot.awards:
+                kept = min(wins[seat] / awards[seat], 1) if is_raked and award else 1
+                share = min(math.floor(round(award * kept / unit, 4)), owed[seat])
+                board_shares[index][seat] = share
+                owed[seat] -= share
+                room[index] -= share
+    for most in (1, sum(owed)):  # one odd unit to each winner, and then whatever fits
+        for index in reversed(range(len(room))):
+            for board_shares in shares:
+                for seat in sorted(board_shares[index], key=lambda seat: -owed[seat]):
+                    extra = min(most, owed[seat], room[index])
+                    board_shares[index][seat] += extra
+                    owed[seat] -= extra
+                    room[index] -= extra
+    if any(owed):
+        return None
+    exact_unit = Decimal(repr(unit))
+    for pots, board_shares in zip(boards, shares, strict=True):
+        for index, by_seat in enumerate(board_shares):
+            paid = tuple((seat, float(share * exact_unit)) for seat, share in by_seat.items())
+            pots[index] = pots[index]._replace(awards=paid)
+    return boards
 
 
 @lru_cache(maxsize=4096)

@@ -3,13 +3,23 @@
 Histories call a returning player's posts "small blind" and "big blind" too, so the seats decide.
 """
 
+from collections.abc import Iterator
 from functools import partial
+from itertools import chain, islice, product
+from typing import NamedTuple
 
 from arena.game.records import Kind
 from arena.histories.parsed_hand import UnsupportedHand, amount_text
 from arena.histories.steps import Step, Steps
 
 _ANTES = (Kind.ANTE, Kind.BIG_BLIND_ANTE)
+_MAX_READINGS = 32
+
+
+class Post(NamedTuple):
+    seat: int
+    kind: Kind
+    amount: float
 
 
 def largest(steps: Steps, kind: Kind) -> float:
@@ -17,13 +27,16 @@ def largest(steps: Steps, kind: Kind) -> float:
 
 
 class ForcedBets:
-    """`posts` are (seat, kind, amount), antes first. Amounts within `tolerance` are equal."""
+    """One hand's forced bets. Amounts within `tolerance` are equal."""
 
     def __init__(self, steps: Steps, seats: list[int], button: int, tolerance: float) -> None:
         self._steps, self._seats, self._tolerance = steps, seats, tolerance
         self._forced = [step for step in steps.forced if step.amount]
         self._kinds = {step: step.kind for step in self._forced}
         self._due: dict[Step, float] = {}
+        self._paid = dict.fromkeys(seats, 0.0)
+        for step in self._forced:
+            self._paid[step.seat] += step.amount
         self.ante = self.big_blind_ante = self.small_blind = self.big_blind = 0.0
         self.small_blind_seat: int | None = None
         self.big_blind_seat: int | None = None
@@ -31,10 +44,30 @@ class ForcedBets:
         self._find_blinds(self.button)
         self._find_antes()
         self._check_amounts()
-        self.posts = [post for step in self._forced for post in self._posts_of(step)]
-        if self.big_blind_seat is not None and not self._of_kind(Kind.BIG_BLIND):
-            self.posts.append((self.big_blind_seat, Kind.BIG_BLIND, 0))
-        self.posts.sort(key=lambda post: post[1] not in _ANTES)
+
+    def readings(self) -> Iterator[list[Post]]:
+        """What the posts may have been, the likeliest first. Each list has its antes first."""
+        turns = self._turns_to_fold()
+        for choice in islice(product(*map(self._meanings, self._forced)), _MAX_READINGS):
+            posts = list(chain.from_iterable(choice))
+            if self.big_blind_seat is not None and not self._of_kind(Kind.BIG_BLIND):
+                posts.append(Post(self.big_blind_seat, Kind.BIG_BLIND, 0))
+            posts.sort(key=lambda post: post.kind not in _ANTES)
+            if turns:
+                yield posts + turns
+            yield posts
+
+    def _turns_to_fold(self) -> list[Post]:
+        """PokerStars folds a player who is sitting out, even one who is all-in from a forced bet.
+
+        The engine gives such a seat a turn if it posts a dead blind of nothing.
+        """
+        stacks, tolerance = self._steps.stacks, self._tolerance
+        all_in = [seat for seat, paid in self._paid.items() if paid >= stacks[seat] - tolerance]
+        if not all_in:
+            return []
+        folded = {step.seat for step in self._steps.decisions if step.kind is Kind.FOLD}
+        return [Post(seat, Kind.DEAD_BLIND, 0) for seat in all_in if seat in folded]
 
     def _of_kind(self, kind: Kind) -> list[Step]:
         return [step for step in self._forced if step.kind is kind]
@@ -77,10 +110,39 @@ class ForcedBets:
             if later := [step for step in bigs if place(step) > place(nearest)]:
                 small, big = nearest, min(later, key=place)
         self._kinds |= {step: Kind.DEAD_BLIND for step in smalls if step is not small}
-        self._kinds |= {step: Kind.POSTED_BLIND for step in bigs if step is not big}
-        self.big_blind_seat, self._due[big] = big.seat, self.big_blind
         if small:
             self._set_small_blind(small)
+        if hand.info.tournament:
+            self._take_level_from_posts(small, big)
+        elif not hand.big_blind and not self._is_all_in(big):
+            self.big_blind = big.amount
+        self.big_blind_seat, self._due[big] = big.seat, self.big_blind
+        for step in bigs:
+            if step is not big:
+                # Some sites write a straddle as a second, larger big blind.
+                is_larger = step.amount > self.big_blind + self._tolerance
+                self._kinds[step] = Kind.STRADDLE if is_larger else Kind.POSTED_BLIND
+
+    def _is_all_in(self, step: Step) -> bool:
+        """Whether the seat's forced bets are all that it has, or all that anyone could match."""
+        stacks = self._steps.stacks
+        deepest = max(stacks[seat] for seat in self._seats if seat != step.seat)
+        return self._paid[step.seat] >= min(stacks[step.seat], deepest) - self._tolerance
+
+    def _take_level_from_posts(self, small: Step | None, big: Step) -> None:
+        """GGPoker's header can name the next level while the hand is played at the last one."""
+        if not self._is_all_in(big):
+            scale = big.amount / self.big_blind
+            self.big_blind = big.amount
+        elif small and not self._is_all_in(small):
+            scale = small.amount / self.small_blind
+            self.big_blind = round(self.big_blind * scale, 8)
+        else:
+            return
+        if small and scale != 1:
+            is_short = self._is_all_in(small)
+            self.small_blind = round(self.small_blind * scale, 8) if is_short else small.amount
+            self._due[small] = self.small_blind
 
     def _do_without_big_blind(self, button: int, smalls: list[Step]) -> None:
         """Either an ante took the big blind's last chip, or it is a bomb pot, with antes only."""
@@ -124,10 +186,7 @@ class ForcedBets:
             self.big_blind_ante = dead[0].amount
 
     def _check_amounts(self) -> None:
-        steps, tolerance = self._steps, self._tolerance
-        paid = dict.fromkeys(self._seats, 0.0)
-        for step in self._forced:
-            paid[step.seat] += step.amount
+        steps, tolerance, paid = self._steps, self._tolerance, self._paid
         for step in self._forced:
             stack = steps.stacks[step.seat]
             if paid[step.seat] > stack + tolerance:
@@ -135,20 +194,31 @@ class ForcedBets:
             due = self._due.get(step, step.amount)
             if not step.all_in and abs(step.amount - due) <= tolerance:
                 continue
-            deepest = max(steps.stacks[seat] for seat in self._seats if seat != step.seat)
-            is_all = paid[step.seat] >= min(stack, deepest) - tolerance
+            is_all = self._is_all_in(step)
             if step.amount > due + tolerance or (step.amount < due - tolerance and not is_all):
                 raise steps.blame(step, f"the amount due is {amount_text(due)}")
             if not is_all:
                 raise steps.blame(step, "it is marked all-in, but chips are left")
 
-    def _posts_of(self, step: Step) -> list[tuple[int, Kind, float]]:
-        """Some sites write both missed blinds as one dead post, of which the big blind is live."""
-        dead = step.amount - self.big_blind
-        if step.kind is Kind.DEAD_BLIND and dead > self._tolerance and self._is_only_blind(step):
-            live = (step.seat, Kind.POSTED_BLIND, self.big_blind)
-            return [(step.seat, Kind.DEAD_BLIND, dead), live]
-        return [(step.seat, self._kinds[step], step.amount)]
+    def _meanings(self, step: Step) -> list[list[Post]]:
+        """Histories often mislabel how much of a returning player's post is live.
+
+        The amounts that follow tell, so the replay tries each meaning, the label's own first.
+        """
+        kind = self._kinds[step]
+        as_labelled = [Post(step.seat, kind, step.amount)]
+        if kind not in (Kind.DEAD_BLIND, Kind.POSTED_BLIND):
+            return [as_labelled]
+        other = Kind.POSTED_BLIND if kind is Kind.DEAD_BLIND else Kind.DEAD_BLIND
+        meanings = [as_labelled, [Post(step.seat, other, step.amount)]]
+        excess = step.amount - self.big_blind
+        if excess > self._tolerance and self._is_only_blind(step):
+            both_blinds = [
+                Post(step.seat, Kind.DEAD_BLIND, excess),
+                Post(step.seat, Kind.POSTED_BLIND, self.big_blind),
+            ]
+            meanings.insert(0 if kind is Kind.DEAD_BLIND else 1, both_blinds)
+        return meanings
 
     def _is_only_blind(self, step: Step) -> bool:
         return [s for s in self._forced if s.seat == step.seat and s.kind not in _ANTES] == [step]

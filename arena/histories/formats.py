@@ -10,10 +10,12 @@ from arena.histories.finished_hand import FinishedHand
 from arena.histories.ohh import parser as ohh
 from arena.histories.ohh import splitter as ohh_splitter
 from arena.histories.ohh import writer as ohh_writer
+from arena.histories.other_formats import holds_hands
 from arena.histories.parsed_hand import ParsedHand, UnsupportedHand
 from arena.histories.phh import parser as phh
 from arena.histories.phh import splitter as phh_splitter
 from arena.histories.phh import writer as phh_writer
+from arena.histories.pokerstars import header as pokerstars_header
 from arena.histories.pokerstars import parser as pokerstars
 from arena.histories.pokerstars import splitter as pokerstars_splitter
 from arena.histories.pokerstars import writer as pokerstars_writer
@@ -27,7 +29,9 @@ class Reading(NamedTuple):
     title: str
     split: Callable[[Iterable[bytes]], Iterator[Piece]]
     parse: Callable[[bytes, acpc.Stakes], ParsedHand]
-    game_number: Callable[[bytes], bytes]  # found without parsing
+    # These two are found without parsing.
+    game_number: Callable[[bytes], bytes]
+    date: Callable[[bytes], str]  # as in HandInfo
 
 
 class Writing(NamedTuple):
@@ -45,18 +49,28 @@ READERS = {
         ohh_splitter.split_hands,
         lambda text, _: ohh.parse_hand(text),
         _first_group(ohh.GAME_NUMBER),
+        ohh.date_of,
     ),
     "phh": Reading(
-        "PHH", phh_splitter.split_hands, lambda text, _: phh.parse_hand(text), phh.game_number
+        "PHH",
+        phh_splitter.split_hands,
+        lambda text, _: phh.parse_hand(text),
+        phh.game_number,
+        phh.date_of,
     ),
     "pokerstars": Reading(
         "PokerStars text",
         pokerstars_splitter.split_hands,
         lambda text, _: pokerstars.parse_hand(text),
-        _first_group(pokerstars_splitter.FIRST_LINE),
+        _first_group(pokerstars_splitter.GAME_NUMBER),
+        pokerstars_header.date_of,
     ),
     "acpc": Reading(
-        "an ACPC log", acpc.split_hands, acpc.parse_hand, _first_group(acpc.GAME_NUMBER)
+        "an ACPC log",
+        acpc.split_hands,
+        acpc.parse_hand,
+        _first_group(acpc.GAME_NUMBER),
+        lambda text: "",
     ),
 }
 WRITERS = {
@@ -65,7 +79,7 @@ WRITERS = {
     "pokerstars": Writing(pokerstars_writer.encode, pokerstars_writer.HAND_END),
 }
 _BY_EXTENSION = {".phh": "phh", ".phhs": "phh", ".txt": "pokerstars", ".parquet": PARQUET}
-_OHH_KEY = re.compile(rb'"ohh"', re.IGNORECASE)
+_OHH_KEY = re.compile(rb'"ohh"(?!\s*[,}\]])', re.IGNORECASE)
 _JSON_START = re.compile(rb"(?:\xef\xbb\xbf)?[\s\[]*+\{")
 _LINE_START = re.compile(
     rb'(?:\A|[\r\n])(?:\xef\xbb\xbf)?[ \t"]*+(?:'
@@ -76,15 +90,22 @@ _LINE_START = re.compile(
 
 
 def sniff(head: bytes) -> str | None:
-    """The format of a text that starts like this."""
+    """The format of a text that starts like this.
+
+    PokerStars text also stands for hands that are not read, since its splitter counts those.
+    """
     if not _JSON_START.match(head) and (found := _LINE_START.search(head)):
         return found.lastgroup
-    return "ohh" if _OHH_KEY.search(head) else None
+    if _JSON_START.match(head):
+        return "ohh" if _OHH_KEY.search(head) else None
+    if _OHH_KEY.search(head):
+        return "ohh"
+    return "pokerstars" if holds_hands(head) else None
 
 
 def format_to_write(name: str, given: str | None, parquet: bool = False) -> str:
     """The format that was asked for, or else that of the file's extension, or else OHH."""
-    valid = [*WRITERS, *[PARQUET] * parquet]
+    valid = [*WRITERS, PARQUET] if parquet else [*WRITERS]
     if given is not None:
         if (chosen := str(given).lower().replace("phhs", "phh")) not in valid:
             raise InputError(f'unknown format "{given!s:.40}": {did_you_mean(chosen, valid)}')

@@ -10,6 +10,7 @@ from arena.game.table_rules import TableRules
 
 SITE = "holdem-arena"
 NO_DATE = "2000-01-01T00:00:00Z"  # no clock, so that a seed always gives the same bytes
+SPEEDS = ("Normal", "Semi-Turbo", "Turbo", "Super-Turbo", "Hyper-Turbo", "Ultra-Turbo")
 CURRENCY_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
 
 # A game number has 18 digits, which fit a tracker's 64-bit key: 8 for the run, then 10 that count.
@@ -32,12 +33,26 @@ _TABLE_NAME = re.compile(
 )
 
 
+class Finish(NamedTuple):
+    """A player's place in a tournament, told in the hand that decides it."""
+
+    seat: int  # as the state counts
+    place: int
+    prize: float = 0  # in the currency of the buy-in
+
+
 class Tournament(NamedTuple):
     number: int | str
     level: int = 1
     buy_in: float = 0
     fee: float = 0
     currency: str = ""  # of the buy-in
+    bounty: float = 0  # paid on top of the buy-in
+    initial_stack: int = 0  # 0 if unknown
+    type: str = ""  # "STT" for one table, "MTT" for more, or "" if unknown
+    speed: str = "Normal"  # one of SPEEDS
+    round_time: int = 0  # seconds per level; 0 if unknown, or if levels go by hands
+    finishes: tuple[Finish, ...] = ()
 
 
 class HandInfo(NamedTuple):
@@ -92,7 +107,9 @@ def table_name(rules: TableRules) -> str:
         # A history shows a plain ante, unless the big blind's is added to it.
         if (value := getattr(rules, key)) and (key != "ante" or rules.big_blind_ante):
             parts.append(f"{words} {repr(value).removesuffix('.0')}")
-    return f"Arena ({', '.join(parts + ['dead small blind'] * rules.dead_small_blind)})"
+    if rules.dead_small_blind:
+        parts.append("dead small blind")
+    return f"Arena ({', '.join(parts)})"
 
 
 @lru_cache(maxsize=64)

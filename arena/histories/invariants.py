@@ -8,7 +8,7 @@ from arena.game.invariants import InvariantError, assert_valid_game_state
 from arena.game.state import GameState
 from arena.histories.acpc.parser import Stakes
 from arena.histories.formats import READERS, sniff
-from arena.histories.parsed_hand import InvalidHand, ParsedHand, UnsupportedHand
+from arena.histories.parsed_hand import UNFINISHED, InvalidHand, ParsedHand, UnsupportedHand
 from arena.histories.replay import replay
 
 
@@ -25,17 +25,21 @@ def assert_valid_hand_history(
     text = hand.encode(errors="replace") if isinstance(hand, str) else hand
     format = sniff(text) or "ohh"
     try:
-        replayed = replay(parsed := READERS[format].parse(text, Stakes())).state
+        parsed = READERS[format].parse(text, Stakes())
+        replayed = replay(parsed).state
     except InvalidHand as cause:
         raise InvariantError(str(cause)) from None
     except UnsupportedHand as reason:
+        if str(reason) == UNFINISHED:
+            raise InvariantError("the record ends before the hand does") from None
         raise UnsupportedHand(f"the engine cannot replay a hand with this: {reason}") from None
     # Only a winner's cards are kept, since a mucked hand may have been the best.
     assert_valid_game_state(replayed.seen_by(replayed.winnings.index(max(replayed.winnings))))
     if state is not None:
         told, true = _facts(replayed), _facts(state)
         if format == "ohh":
-            told["pots"], true["pots"] = _pots(parsed), [pot[::2] for pot in state.pots]
+            told["pots"] = _pots(parsed)
+            true["pots"] = [(pot.amount, pot.awards) for pot in state.pots]
             told["ante"], true["ante"] = replayed.ante, state.ante
         for fact in true:
             if told[fact] != true[fact]:

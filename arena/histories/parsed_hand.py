@@ -14,6 +14,8 @@ from arena.histories.hand_info import HandInfo
 
 MAX_NAME_LENGTH = 1000
 NO_LIMIT_HOLDEM = "NL Holdem"
+UNFINISHED = "an unfinished hand"
+UNREAD = "an unknown format or language"
 STREET_NAMES = ("Preflop", "Flop", "Turn", "River", "Showdown")
 
 T = TypeVar("T")
@@ -27,6 +29,10 @@ class InvalidHand(InputError):
 
 class UnsupportedHand(InputError):
     """A hand that may be right, in a form of poker that the engine does not play."""
+
+
+class UnreadHand(UnsupportedHand):
+    """A hand in a format or language that no parser here knows."""
 
 
 class Player(Struct, gc=False):
@@ -74,18 +80,25 @@ class ParsedHand(Struct, kw_only=True, gc=False):
     dealer_seat: int | None
     small_blind: float | None
     big_blind: float | None
+    min_bet: float | None = None  # if the format states it apart from the big blind
     ante: float | None = None
     cap: float | None = None  # the most that a player can put in
     players: list[Player]
     streets: list[Street]
     raises_are_totals: bool = False  # a bet's or raise's amount is the total for the street
     calls_are_implied: bool = False  # "Call" is a check or a call, of whatever is due
+    may_be_unfinished: bool = False  # the format allows a record to stop before the hand does
+    may_be_averaged: bool = False  # an all-in may be paid its mean over the cards to come
     # The result is the first of these that is given; with none, the cards decide.
     pots: list[RecordedPot] | None = None
     final_stacks: dict[int, float] | None = None  # by player id, as are the next two
     winnings: dict[int, float] | None = None
     cashouts: dict[int, float] | None = None  # what a player got in place of their winnings
     returned: float | None = None  # the uncalled bets, if the format lists them
+
+    @property
+    def has_result(self) -> bool:
+        return self.pots is not None or bool(self.final_stacks or self.winnings)
 
 
 class Vocabulary(dict[str, T]):
@@ -110,7 +123,13 @@ def _letters(word: str) -> str:
 def split_cards(text: str) -> list[str]:
     """The names in "AsKd", without the unknown ones, which are written with a question mark."""
     text = text.replace("10", "T")
-    return [name for at in range(0, len(text), 2) if "?" not in (name := text[at : at + 2])]
+    names = [text[at : at + 2] for at in range(0, len(text), 2)]
+    return [name for name in names if "?" not in name]
+
+
+def known_cards(names: list[str]) -> list[str]:
+    """The names without those that stand for a card that was not shown, such as XX and ??."""
+    return [name for name in names if name.strip("Xx?*_-")]
 
 
 def board_streets(cards: list[str]) -> list[Street]:

@@ -25,5 +25,7 @@ cdef class Payout:
     cdef Chips chips(self, amount) except? -1
     cdef str text(self, Chips chips)
     cdef int read_pots(self, const Hand* hand, pots) except -1
+    cdef Chips blind_given_back(self, const Hand* hand) except -1
     cdef int read_results(self, const Hand* hand, dict results, bint are_stacks) except -1
     cdef str difference(self, GameState final)
+    cdef str wrong_win(self, const Hand* hand, int seat, Chips won)

@@ -9,10 +9,12 @@ from arena.game.rules cimport UNKNOWN_CARD, Ranking
 
 from itertools import islice, product
 
-from arena.histories.parsed_hand import InvalidHand, UnsupportedHand, amount_text
+from arena.histories.parsed_hand import UNFINISHED, InvalidHand, UnsupportedHand, amount_text
 
 cdef enum:
     MAX_GUESSES = 2000
+    BITS_PER_STANDING = 4  # a board's standings pack one for each seat, the highest winning
+    BEST_STANDING = 15
     MAX_POTS = 100  # and wins per pot, so that no sum can overflow
 
 
@@ -37,26 +39,32 @@ cdef class Payout:
     cdef GameState settle(self, GameState state):
         """Finish the hand after its betting. Unknown cards lose, unless the history pays them."""
         cdef Hand* hand = &state.hand
-        cdef Seats unknown = 0
+        cdef Seats unknown = 0, claiming
         cdef GameState final
         cdef int seat
         parsed, self.unit = self.steps.hand, hand.rules.unit
-        for seat in range(hand.seats if hand.round == rules.SHOWDOWN else 0):
-            unknown |= (hand.hole[seat][0] == UNKNOWN_CARD) << seat & hand.live
+        if hand.round == rules.SHOWDOWN:
+            for seat in range(hand.seats):
+                if hand.live >> seat & 1 and hand.hole[seat][0] == UNKNOWN_CARD:
+                    unknown |= 1 << seat
         for player_id in parsed.cashouts or ():
             self.cashed_out |= 1 << self.steps.seat(player_id)
         if self.cashed_out & ~hand.live:
             raise InvalidHand("a player who is out of the hand cashes out")
         if parsed.pots is not None:
             self.read_pots(hand, parsed.pots)
-        elif results := parsed.final_stacks or parsed.winnings:
-            self.read_results(hand, results, results is parsed.final_stacks)
+        elif parsed.final_stacks:
+            self.read_results(hand, parsed.final_stacks, True)
+        elif parsed.winnings:
+            self.read_results(hand, parsed.winnings, False)
         elif unknown != hand.live:
             return settled(state, None)
-        elif rules.several(unknown := hand.live & ~self.steps.mucked) or not unknown:
-            raise UnsupportedHand("a showdown with neither cards nor a result")
         else:
-            return settled(state, [1 << 4 * rules.seat_after(unknown, 0)] * hand.boards)
+            claiming = hand.live & ~self.steps.mucked
+            if rules.several(claiming) or not claiming:
+                raise UnsupportedHand("a showdown with neither cards nor a result")
+            winner_first = 1 << BITS_PER_STANDING * rules.seat_after(claiming, 0)
+            return settled(state, [winner_first] * hand.boards)
         hidden_winners = [
             seat for seat in range(hand.seats)
             if unknown >> seat & 1 and self.wins[seat] > self.noise
@@ -81,6 +89,7 @@ cdef class Payout:
 
     cdef int read_pots(self, const Hand* hand, pots) except -1:
         cdef Chips total = 0, uncalled = 0, amount, shared, won, fees, bets = whole_pot(hand)
+        cdef Chips given_back
         cdef int seat
         for number, pot in enumerate(pots):
             if number >= MAX_POTS or len(pot.player_wins) > MAX_POTS:
@@ -104,6 +113,12 @@ cdef class Payout:
         for seat in range(hand.seats):
             self.taken -= self.wins[seat]
             uncalled += self.put_in[seat] - hand.seat[seat].paid
+        if total < bets:
+            given_back = self.blind_given_back(hand)
+            if given_back and llabs(total + given_back - bets) <= self.noise:
+                self.wins[rules.seat_after(hand.live, 0)] += given_back
+                total += given_back
+                uncalled += given_back
         if llabs(total - bets) > self.noise:
             if llabs(total - bets - uncalled) > self.noise:
                 raise InvalidHand(
@@ -118,6 +133,13 @@ cdef class Payout:
                 f"{amount_text(returned)} is returned, but {self.text(uncalled)} is uncalled"
             )
 
+    cdef Chips blind_given_back(self, const Hand* hand) except -1:
+        """The matched part of the winner's bet, which some sites return when all fold preflop."""
+        cdef int winner = rules.seat_after(hand.live, 0)
+        if self.own or hand.board_size or rules.several(hand.live):
+            return 0
+        return max(hand.seat[winner].paid - hand.seat[winner].dead - hand.rules.ante, 0)
+
     cdef int read_results(self, const Hand* hand, dict results, bint are_stacks) except -1:
         """The rake is not stated here, so it is what is missing from the pot."""
         cdef Chips bets = whole_pot(hand)
@@ -130,9 +152,12 @@ cdef class Payout:
                 if are_stacks:
                     self.wins[seat] -= rules.starting_stack(hand, seat) - hand.seat[seat].paid
                 self.taken -= self.wins[seat]
-        for seat in range(hand.seats if self.taken < 0 and not are_stacks else 0):
-            self.wins[seat] -= self.put_in[seat] - hand.seat[seat].paid
-            self.taken += self.put_in[seat] - hand.seat[seat].paid
+        if 0 < self.taken == bets and self.steps.hand.may_be_unfinished:
+            raise UnsupportedHand(UNFINISHED)  # the stacks are those before the pot is paid
+        if self.taken < 0 and not are_stacks:  # the winnings include the uncalled bet
+            for seat in range(hand.seats):
+                self.wins[seat] -= self.put_in[seat] - hand.seat[seat].paid
+                self.taken += self.put_in[seat] - hand.seat[seat].paid
         if self.own or not 0 < 2 * self.taken <= bets:
             self.taken = 0
 
@@ -142,7 +167,7 @@ cdef class Payout:
         cdef Chips[MAX_SEATS] wins, slack
         cdef Chips unawarded = self.unawarded, taken = self.taken, overpaid = 0
         cdef bint exact = True
-        cdef int seat, rule
+        cdef int seat
         for seat in range(hand.seats):
             wins[seat], slack[seat] = self.wins[seat], self.noise
             if -self.noise <= wins[seat] < 0:
@@ -162,21 +187,23 @@ cdef class Payout:
             for pot in pots:
                 for seat, _ in pot.awards:
                     slack[seat] += self.odd_chip * (len(pot.awards) - 1 + (hand.boards > 1))
-        for rule in range(2):  # an overpaid seat says more than an underpaid one
-            for seat in range(hand.seats):
-                if (
-                    wins[seat] < max(hand.seat[seat].won - taken - slack[seat], 0) if rule
-                    else wins[seat] > hand.seat[seat].won + slack[seat]
-                ):
-                    who = f"{self.steps.names[seat]} wins {self.text(wins[seat])}"
-                    if not hand.live >> seat & 1:
-                        return f"{who}, but is out of the hand"
-                    return f"{who}, but the rules award {self.text(hand.seat[seat].won)}"
+        for seat in range(hand.seats):  # an overpaid seat says more than an underpaid one
+            if wins[seat] > hand.seat[seat].won + slack[seat]:
+                return self.wrong_win(hand, seat, wins[seat])
+        for seat in range(hand.seats):
+            if wins[seat] < max(hand.seat[seat].won - taken - slack[seat], 0):
+                return self.wrong_win(hand, seat, wins[seat])
         if overpaid > self.noise:
             return f"the players win {self.text(overpaid)} more than the pots hold"
         self.rake = [
             to_amount(self.unit, hand.seat[seat].won - wins[seat]) for seat in range(hand.seats)
         ]
+
+    cdef str wrong_win(self, const Hand* hand, int seat, Chips won):
+        who = f"{self.steps.names[seat]} wins {self.text(won)}"
+        if not hand.live >> seat & 1:
+            return f"{who}, but is out of the hand"
+        return f"{who}, but the rules award {self.text(hand.seat[seat].won)}"
 
 
 def guesses(GameState state, list hidden):
@@ -193,6 +220,9 @@ def guesses(GameState state, list hidden):
         standings = []
         for board, places in enumerate(known):
             places.update(zip(hidden, guess[board * len(hidden):]))
-            beaten = {s: 1 + sum([places[s] > other for other in places.values()]) for s in places}
-            standings.append(sum([min(n, 15) << 4 * s for s, n in beaten.items()]))
+            packed = 0
+            for seat, place in places.items():
+                beaten = sum([place > other for other in places.values()])
+                packed += min(1 + beaten, BEST_STANDING) << BITS_PER_STANDING * seat
+            standings.append(packed)
         yield standings

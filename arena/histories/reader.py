@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -11,12 +11,13 @@ from arena._util.text import narrow_blocks
 from arena.errors import InputError
 from arena.histories.acpc.parser import Stakes
 from arena.histories.formats import READERS, SNIFFED_BYTES, sniff
-from arena.histories.parsed_hand import InvalidHand, ParsedHand
+from arena.histories.parsed_hand import UNREAD, InvalidHand, ParsedHand, UnreadHand
 from arena.histories.source import CUT_SHORT, TORN_GZIP, Blocks, Piece
 
 _HISTORIES = (".ohh", ".jsonl", ".phh", ".phhs")
-_PERHAPS_HISTORIES = (".txt", ".log")
-_FORMATS = "Open Hand History, PHH, PokerStars or GGPoker text, or an ACPC log"
+_PERHAPS_HISTORIES = (".txt", ".log", ".json", ".xml", ".csv", ".dat", ".hh")
+_NAMED_IF_PASSED_OVER = (".txt", ".log", ".xml", ".zip", ".rar", ".7z")
+FORMATS = "Open Hand History, PHH, PokerStars or GGPoker text in English, or an ACPC log"
 _ACPC_STAKES = Stakes()
 
 
@@ -32,18 +33,28 @@ class Entry(NamedTuple):
     def game_number(self) -> str:
         return READERS[self.format].game_number(self.piece.text).decode(errors="replace")
 
+    @property
+    def date(self) -> str:
+        """As `HandInfo.date`."""
+        return "" if self.piece.problem else READERS[self.format].date(self.piece.text)
+
     def parse(self) -> ParsedHand:
+        if self.piece.problem == UNREAD:
+            raise UnreadHand(UNREAD)
         if self.piece.problem:
             raise InvalidHand(self.piece.problem)
         return READERS[self.format].parse(self.piece.text, self.stakes)
 
 
-def history_files(paths: Iterable[str]) -> list[str]:
-    """The files named, with the history files of each directory. "-" is standard input."""
+def history_files(paths: Iterable[str], passed_over: list[str] | None = None) -> list[str]:
+    """The files named, with the history files of each directory. "-" is standard input.
+
+    Whatever else in those directories may hold hands is added to `passed_over`.
+    """
     files = []
     for name in paths:
         if name != "-" and Path(name).is_dir():
-            if not (found := _histories_in(Path(name))):
+            if not (found := _histories_in(Path(name), [] if passed_over is None else passed_over)):
                 raise InputError(f"{name}: no hand histories in this directory")
             files += found
         elif name == "-" or Path(name).exists():
@@ -53,25 +64,45 @@ def history_files(paths: Iterable[str]) -> list[str]:
     return files
 
 
-def _histories_in(directory: Path) -> list[str]:
-    """Those of the directory itself, or if it has none, of the directories in it."""
+def _histories_in(directory: Path, passed_over: list[str]) -> list[str]:
+    """Those of the directory itself, and if none of them is read, of the directories in it."""
     try:
         inside = sorted(path for path in directory.iterdir() if not path.name.startswith("."))
     except OSError as error:
         raise InputError(f"{directory}: cannot read it: {error.strerror}") from None
-    below = (path for path in inside if path.is_dir() and not path.is_symlink())
-    return [str(path) for path in inside if _is_history(path)] or [
-        file for path in below for file in _histories_in(path)
-    ]
+    files, below = [], []
+    for path in inside:
+        if path.is_dir():
+            below.append(path)
+        elif _is_history(path):
+            files.append(str(path))
+        elif path.name.lower().removesuffix(".gz").endswith(_NAMED_IF_PASSED_OVER):
+            passed_over.append(str(path))
+    looks_below = bool(below) and not any(map(_has_a_known_format, files))
+    for path in below:
+        if looks_below and not path.is_symlink():
+            files += _histories_in(path, passed_over)
+        else:
+            passed_over.append(f"{path}/")
+    return files
 
 
 def _is_history(path: Path) -> bool:
     name = path.name.lower().removesuffix(".gz")
-    if name.endswith(_PERHAPS_HISTORIES) and path.is_file():
-        with suppress(OSError), path.open("rb") as file:
-            return sniff(with_head(narrow_blocks(Blocks(file)))[0]) is not None
+    if not (name.endswith(_PERHAPS_HISTORIES) and path.is_file()):
+        return name.endswith(_HISTORIES)
+    try:
+        with path.open("rb") as file:
+            head, _ = with_head(narrow_blocks(*with_head(Blocks(file))))
+    except OSError:
         return True  # so that the error is reported
-    return name.endswith(_HISTORIES) and not path.is_dir()
+    return sniff(head) is not None
+
+
+def _has_a_known_format(name: str) -> bool:
+    if name.lower().removesuffix(".gz").endswith(_HISTORIES):
+        return True
+    return any(entry.piece.problem != UNREAD for entry in entries([name]))
 
 
 def with_head(blocks: Iterable[bytes]) -> tuple[bytes, Iterator[bytes]]:
@@ -101,13 +132,13 @@ def entries_of(
 ) -> Generator[Entry, None, str]:
     """The hands of one open file. It returns their format."""
     blocks, last = Blocks(file), Piece(b"", 0, 1)
-    head, text = with_head(narrow_blocks(blocks))
+    head, text = with_head(narrow_blocks(*with_head(blocks)))
     if (format := sniff(head)) is None:
         if blocks.damage:
             raise InputError(f"{name}: {blocks.damage}")
         if not head.strip(b" \t\r\n\xef\xbb\xbf[]"):
             raise InputError(f"{name}: it holds no hands")
-        raise InputError(f"{name}: not a hand history; the formats are {_FORMATS}")
+        raise InputError(f"{name}: not a hand history; the formats are {FORMATS}")
     for last in READERS[format].split(text):
         yield Entry(name, format, last, stakes)
     if blocks.damage and (blocks.damage, last.problem) != (TORN_GZIP, CUT_SHORT):

@@ -18,12 +18,37 @@ from hashlib import blake2b
 
 from arena.errors import InputError
 from arena.game.records import CORRECTIONS
+from arena.histories.acpc.averages import as_averaged, without_result
 from arena.histories.finished_hand import FinishedHand
-from arena.histories.parsed_hand import STREET_NAMES, InvalidHand, UnsupportedHand, amount_text
+from arena.histories.parsed_hand import (
+    STREET_NAMES, UNFINISHED, InvalidHand, UnsupportedHand, amount_text,
+)
 from arena.histories.seating import infer_precision, own_opening, site_openings
+
+cdef enum:
+    SHOWDOWN_STREET = 4  # its place in STREET_NAMES
+    MAX_SEAT_NUMBER = 99  # that is kept for writing
 
 
 def replay(hand):
+    """The FinishedHand that a ParsedHand tells of. Raises InvalidHand or UnsupportedHand."""
+    try:
+        return replay_as_written(hand)
+    except InvalidHand:
+        averaged = averaged_version(hand) if hand.may_be_averaged else None
+        if averaged is None:
+            raise
+        return replay_as_written(averaged)
+
+
+cdef object averaged_version(hand):
+    try:
+        return as_averaged(hand, replay_as_written(without_result(hand)).state)
+    except (InvalidHand, UnsupportedHand):
+        return None
+
+
+cdef object replay_as_written(hand):
     try:
         return replay_steps(Steps(hand))
     except (InvalidHand, UnsupportedHand):
@@ -133,9 +158,9 @@ cdef class Replay:
         cdef int seat
         for step in steps.decisions:
             if hand.to_act == NOBODY:
-                self.deal_board()
+                self.deal_board(False)
             self.play_decision(step)
-        self.deal_board()
+        self.deal_board(steps.hand.may_be_unfinished)
         self.check_ending()
         if steps.house and not hand.recorded:
             raise InvalidHand("chips are added to the pot, which these rules do not allow")
@@ -150,19 +175,21 @@ cdef class Replay:
             if final.went_to_showdown:
                 mucked = tuple([n for n in final.in_hand if steps.mucked >> <int>n & 1])
         parsed, numbers = steps.hand, steps.seat_numbers
-        if numbers[0] < 1 or numbers[-1] > 99:
+        if numbers[0] < 1 or numbers[-1] > MAX_SEAT_NUMBER:
             numbers = None
         return FinishedHand(
             final, steps.names, parsed.number, parsed.info, numbers, payout.rake,
-            payout.cashouts(), mucked, key_of(final, steps),
+            payout.cashouts(), mucked, key_of(final, steps), parsed.has_result,
         )
 
-    cdef int deal_board(self) except -1:
+    cdef int deal_board(self, bint may_stop) except -1:
         cdef Hand* hand = self.hand
         cdef int card
         while rules.cards_due(hand):
             card = self.steps.board[0][hand.board_size]
             if card == UNKNOWN_CARD:
+                if may_stop:
+                    raise UnsupportedHand(UNFINISHED)
                 street = STREET_NAMES[rules.street_of(hand.round)]
                 raise InvalidHand(f"the {street} is due, but the record has no cards for it")
             rules.deal_board(hand, card)
@@ -173,9 +200,13 @@ cdef class Replay:
         cdef int seat = hand.to_act if step.seat == NOBODY else step.seat
         cdef Chips chips = to_chips(hand.rules.unit, step.amount)
         # Some converters file what follows a shown card under "Showdown".
-        cdef bint on_street = step.street == 4 or step.street == rules.street_of(hand.round)
+        cdef bint on_street = step.street in (SHOWDOWN_STREET, rules.street_of(hand.round))
         if not rules.awaits_action(hand) or hand.to_act != seat or not on_street:
             if self.is_idle(step, chips):
+                return 0
+            if self.is_fold_of_all_in_post(step):
+                self.steps.mucked |= 1 << seat
+                hand.hole[seat][0] = hand.hole[seat][1] = UNKNOWN_CARD
                 return 0
             raise self.steps.blame(step, self.expected())
         cdef Chips bet = hand.seat[seat].bet, most = rules.most_total(hand, seat)
@@ -215,6 +246,16 @@ cdef class Replay:
         self.put_in[seat] += chips
         self.state.record(&move)
         self.advance()
+
+    cdef bint is_fold_of_all_in_post(self, Step step) except -1:
+        """Whether a seat whose forced bets took all its chips folds, and so gives up the pot."""
+        cdef Step other
+        if self.own or step.code != rules.FOLD or step.seat == NOBODY:
+            return False
+        for other in self.steps.decisions:
+            if other.seat == step.seat and other is not step:
+                return False
+        return self.hand.seat[step.seat].stack == 0
 
     cdef bint is_bet_called_a_call(self, Step step, Chips total) noexcept:
         """Some sites write a bet of the minimum as a call."""
@@ -277,14 +318,17 @@ cdef class Replay:
 
     cdef int check_ending(self) except -1:
         cdef Hand* hand = self.hand
-        cdef int street
+        cdef int street, runs_due
         if rules.awaits_action(hand):
+            if self.steps.hand.may_be_unfinished:
+                raise UnsupportedHand(UNFINISHED)
             raise InvalidHand(f"the record ends while {self.expected()}")
         for street in range(3, 0, -1):
-            if self.steps.runs[street] > (
-                self.steps.boards if hand.round == rules.SHOWDOWN
-                else rules.board_size_of(street) <= hand.board_size
-            ):
+            if hand.round == rules.SHOWDOWN:
+                runs_due = self.steps.boards
+            else:
+                runs_due = 1 if rules.board_size_of(street) <= hand.board_size else 0
+            if self.steps.runs[street] > runs_due:
                 raise InvalidHand(f"the {STREET_NAMES[street]} is dealt after the hand has ended")
         hand.boards = self.steps.boards
         memcpy(hand.other_boards, self.steps.board[1], 5 * (hand.boards - 1))

@@ -10,11 +10,12 @@ from arena.game.records import Kind
 from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
-from arena.histories.forced_bets import ForcedBets, largest
+from arena.histories.forced_bets import ForcedBets, Post, largest
 from arena.histories.hand_info import read_table_name
 from arena.histories.parsed_hand import InvalidHand
 from arena.histories.steps import Steps
 
+_ENGINE_DIGITS = 14  # it counts to 1e14 chips
 _FLOAT32_ERROR = 2**-23
 _USUAL_POSTS = {Kind.ANTE, Kind.BIG_BLIND_ANTE, Kind.SMALL_BLIND, Kind.BIG_BLIND}
 
@@ -63,25 +64,38 @@ def site_openings(steps: Steps, precision: Precision) -> Iterator[GameState]:
         max_raises=None,
         chip=precision.chip,
     )
+    for posts in bets.readings():
+        yield from _openings(steps, bets, posts, rules, stacks)
+    # The engine's least bet is its big blind, so only a smaller blind lets a smaller bet stand.
+    min_bet = steps.hand.min_bet
+    if min_bet and min_bet < rules.big_blind:
+        rules = replace(rules, small_blind=min(rules.small_blind, min_bet), big_blind=min_bet)
+        for posts in bets.readings():
+            yield from _openings(steps, bets, posts, rules, stacks)
+
+
+def _openings(
+    steps: Steps, bets: ForcedBets, posts: list[Post], rules: TableRules, stacks: list[float]
+) -> Iterator[GameState]:
+    """The first states with these posts, for each button and first player that they allow."""
+    seats, big, small = steps.dealt_in, bets.big_blind_seat, bets.small_blind_seat
     buttons = [bets.button]
     firsts: list[int | None] = [None]
-    if (big := bets.big_blind_seat) is not None:
-        small = bets.small_blind_seat
+    if big is not None:
         if len(seats) == 2:
             buttons.insert(0, seats[seats.index(big) - 1])
         else:
             buttons.append(seats[seats.index(big if small is None else small) - 1])
         if len(seats) > 2 and small is None and buttons[0] == buttons[1]:
             rules = replace(rules, dead_small_blind=True)
-        straddlers = {seat for seat, kind, _ in bets.posts if kind is Kind.STRADDLE}
-        after_blinds = seats[(seats.index(big) + 1) % len(seats)]
-        if straddlers and after_blinds not in straddlers:
-            firsts.append(after_blinds)
-        if not steps.house and {kind for _, kind, _ in bets.posts} <= _USUAL_POSTS:
+        kinds = {post.kind for post in posts}
+        if Kind.STRADDLE in kinds:
+            firsts.append(seats[(seats.index(big) + 1) % len(seats)])
+        if not steps.house and kinds <= _USUAL_POSTS:
             yield GameState.from_rules(rules, stacks, buttons[0])
     for dealer in dict.fromkeys(buttons):
         for first in firsts:
-            yield GameState._recorded(stacks, rules, dealer, bets.posts, steps.house, first)
+            yield GameState._recorded(stacks, rules, dealer, posts, steps.house, first)
 
 
 def _seats(steps: Steps) -> list[int]:
@@ -115,13 +129,14 @@ def _button(steps: Steps, seats: list[int]) -> int:
 def infer_precision(steps: Steps) -> Precision:
     hand, stacks = steps.hand, [steps.stacks[seat] for seat in steps.dealt_in]
     amounts = {steps.house, *stacks, *(step.amount for step in steps.forced + steps.decisions)}
-    finest = 14 - math.ceil(math.log10(max(*amounts, 1e-2)))  # the engine counts to 1e14 chips
+    finest = _ENGINE_DIGITS - math.ceil(math.log10(max(*amounts, 1e-2)))  # in decimal places
     amounts.update(win.win_amount for pot in hand.pots or () for win in pot.player_wins)
     for results in (hand.final_stacks, hand.winnings, hand.cashouts):
         amounts.update(results.values() if results else ())
+    decimals = min(2, finest)
     if finest >= 0 and all(amount % 1 == 0 for amount in amounts):
-        return Precision(10.0 ** -min(2, finest), 0, 10 ** min(2, finest))
-    if all(round(amount, min(2, finest)) == amount for amount in amounts):
-        return Precision(10.0 ** -min(2, finest), 0, 1)
+        return Precision(chip=10.0**-decimals, noise=0, odd_chip=10**decimals)
+    if all(round(amount, decimals) == amount for amount in amounts):
+        return Precision(chip=10.0**-decimals, noise=0, odd_chip=1)
     chip = 10.0 ** -min(8, finest)
-    return Precision(chip, math.ceil(4 * _FLOAT32_ERROR * sum(stacks) / chip), 1)
+    return Precision(chip, noise=math.ceil(4 * _FLOAT32_ERROR * sum(stacks) / chip), odd_chip=1)

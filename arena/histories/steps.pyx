@@ -14,6 +14,7 @@ from arena.errors import InputError
 from arena.game import records
 from arena.histories.parsed_hand import (
     MAX_NAME_LENGTH, STREET_NAMES, InvalidHand, UnsupportedHand, Vocabulary, amount_text,
+    known_cards,
 )
 
 cdef enum:  # actions that are no move of a player
@@ -40,6 +41,7 @@ cdef object ACTIONS = Vocabulary("action", {
 })
 cdef dict CARD_CODES = {str(card): card for card in DECK}  # the usual spelling, found quickly
 cdef tuple KINDS = records.KINDS
+cdef tuple CARDS_BY_STREET = (0, 3, 1, 1, 0)  # in the order of STREET_NAMES
 cdef object by_seat = attrgetter("seat")
 
 
@@ -57,7 +59,7 @@ cdef list read_cards(names):
     for card in cards:
         if card is None:
             try:
-                return list(parse_cards(" ".join(names)))
+                return list(parse_cards(" ".join(known_cards(names))))
             except InputError as error:
                 raise InvalidHand(f"{error!s:.200}") from None
     return cards
@@ -66,7 +68,7 @@ cdef list read_cards(names):
 @cython.final
 cdef class Steps:
     def __cinit__(self, hand):
-        cdef int street, seat
+        cdef int street, seat, board, index
         cdef uint64_t used = 0
         if hand.unsupported:
             raise UnsupportedHand(hand.unsupported)
@@ -85,9 +87,9 @@ cdef class Steps:
                 self.hole[seat][0] = UNKNOWN_CARD
             self.check_distinct(&used, self.hole[seat][0])
             self.check_distinct(&used, self.hole[seat][1])
-        for seat in range(self.boards):
-            for street in range(5):
-                self.check_distinct(&used, self.board[seat][street])
+        for board in range(self.boards):
+            for index in range(5):
+                self.check_distinct(&used, self.board[board][index])
         self.complete_boards()
 
     @property
@@ -131,7 +133,8 @@ cdef class Steps:
         cdef double amount = action.amount or 0.0
         cdef Step step
         if code == NOTE or code == HOUSE:
-            self.house += amount if code == HOUSE else 0
+            if code == HOUSE:
+                self.house += amount
             return 0
         player_id = action.player_id
         if player_id is None and self.hand.calls_are_implied and rules.is_decision(code):
@@ -144,12 +147,14 @@ cdef class Steps:
                 raise InvalidHand(f"{STREET_NAMES[street]}: {what} has an amount")
             if cards := action.cards:
                 self.add_hole_cards(seat, cards)
-            self.mucked |= (code == MUCK) << seat
+            if code == MUCK:
+                self.mucked |= 1 << seat
             return 0
         step = Step.__new__(Step)
         step.street, step.seat, step.code, step.amount = street, seat, code, amount
         step.all_in, step.action = action.is_allin is True, action
-        self.dealt |= 0 if seat == NOBODY else 1 << seat
+        if seat != NOBODY:
+            self.dealt |= 1 << seat
         if rules.is_decision(code):
             if self.boards > 1 and (amount or code == rules.FOLD):
                 raise UnsupportedHand("betting on two boards")
@@ -176,7 +181,7 @@ cdef class Steps:
 
     cdef int add_board_cards(self, int street, names) except -1:
         cdef list cards = read_cards(names)
-        cdef int due = 3 if street == 1 else 1 if 1 < street < 4 else 0, index
+        cdef int due = CARDS_BY_STREET[street], index
         if len(cards) != due:
             raise InvalidHand(f"{STREET_NAMES[street]} adds {due} card(s), not {len(cards)}")
         if not due:

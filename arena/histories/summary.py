@@ -6,7 +6,7 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from arena.histories.finished_hand import FinishedHand
-from arena.histories.parsed_hand import InvalidHand, UnsupportedHand, exact_text
+from arena.histories.parsed_hand import UNREAD, InvalidHand, UnreadHand, UnsupportedHand, exact_text
 from arena.histories.reader import Entry
 from arena.histories.replay import replay
 
@@ -31,12 +31,21 @@ class LeftOut(NamedTuple):
     problem: Problem | None = None
     names: tuple[str, ...] = ()
     reason: str = ""
+    unread_at: tuple[str, int] | None = None  # the file and the line, if the reason is UNREAD
+
+
+class UnreadFile(NamedTuple):
+    line: int  # of the first hand that was not read
+    hands: int
 
 
 def replay_entry(entry: Entry) -> FinishedHand | LeftOut:
     parsed = None
     try:
-        return replay(parsed := entry.parse())
+        parsed = entry.parse()
+        return replay(parsed)
+    except UnreadHand:
+        return LeftOut(_key_of_text(entry), reason=UNREAD, unread_at=(entry.file, entry.piece.line))
     except UnsupportedHand as reason:
         return LeftOut(_key_of_text(entry), reason=str(reason))
     except InvalidHand as cause:
@@ -67,6 +76,19 @@ class ReadSummary:
     currencies: set[str] = field(default_factory=set)  # of the valid hands; "" is chips
     skipped_by_reason: Counter[str] = field(default_factory=Counter)
     problems: list[Problem] = field(default_factory=list)  # the first ones only
+    without_result: int = 0  # valid hands whose history gives no result, and so no rake
+    unread_files: dict[str, UnreadFile] = field(default_factory=dict)
+    passed_over: list[str] = field(default_factory=list)  # other files and directories
+
+    @property
+    def unread(self) -> int:
+        """The skipped hands that are in an unknown format or language."""
+        return self.skipped_by_reason[UNREAD]
+
+    @property
+    def needs_a_note(self) -> bool:
+        """Whether the valid hands are less than the whole story."""
+        return any([self.valid < self.hands, self.repeated, self.without_result, self.passed_over])
 
     @property
     def skipped(self) -> int:
@@ -77,6 +99,10 @@ class ReadSummary:
         return self.valid + self.invalid + self.skipped
 
     def count(self, left_out: LeftOut) -> None:
+        if left_out.unread_at:
+            file, line = left_out.unread_at
+            before = self.unread_files.get(file, UnreadFile(line, 0))
+            self.unread_files[file] = UnreadFile(min(line, before.line), before.hands + 1)
         if left_out.problem is None:
             self.skipped_by_reason[left_out.reason] += 1
             return
@@ -96,6 +122,12 @@ class ReadSummary:
             "invalid": self.invalid,
             "skipped": self.skipped,
             "repeated": self.repeated,
+            "without_result": self.without_result,
+            "unread": self.unread,
+            "unread_files": [
+                {"file": file, **unread._asdict()} for file, unread in self.unread_files.items()
+            ],
+            "passed_over": self.passed_over,
             "skipped_by_reason": dict(self.skipped_by_reason.most_common()),
             "problems": [problem._asdict() for problem in self.problems],
         }

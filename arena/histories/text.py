@@ -7,7 +7,7 @@ from arena.game.state import GameState
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.hand_info import number_in_run
 from arena.histories.ohh import parser, writer
-from arena.histories.parsed_hand import Action, CardNames, ParsedHand, amount_text
+from arena.histories.parsed_hand import Action, CardNames, ParsedHand, amount_text, exact_sum
 
 _FORCED_OR_CHOSEN = ("post", "straddle", "call", "bet", "raise")
 _CARDS_BEFORE = {"turn": 3, "river": 4}
@@ -32,10 +32,12 @@ def state_lines(state: GameState, names: Sequence[str], number: int) -> list[str
 
 def profit_lines(hand: FinishedHand) -> list[str]:
     profits = hand.profits
-    return ["Profit"] + [
-        f"  {hand.names[seat]}: {'+' * (profits[seat] > 0)}{amount_text(profits[seat])}"
-        for seat in hand.state.dealt_in
-    ]
+    lines = [f"  {hand.names[seat]}: {_signed(profits[seat])}" for seat in hand.state.dealt_in]
+    return ["Profit", *lines]
+
+
+def _signed(amount: float) -> str:
+    return f"+{amount_text(amount)}" if amount > 0 else amount_text(amount)
 
 
 def _cards(cards: CardNames) -> str:
@@ -99,8 +101,12 @@ def _pots(hand: ParsedHand, names: dict[int, str]) -> Iterator[str]:
     for number, pot in enumerate(hand.pots or ()):
         rake = f", rake {amount_text(pot.rake)}" if pot.rake else ""
         rake += f", fees {amount_text(pot.jackpot)}" if pot.jackpot else ""
-        yield f"{f'Side pot {number}' if number else 'Pot'}: {amount_text(pot.amount)}{rake}"
+        title = f"Side pot {number}" if number else "Pot"
+        yield f"{title}: {amount_text(pot.amount)}{rake}"
         for win in pot.player_wins:
             yield f"  {_name(names, win.player_id)} wins {amount_text(win.win_amount)}"
     for player_id, amount in (hand.cashouts or {}).items():
-        yield f"  {_name(names, player_id)} cashes out for {amount_text(amount)} instead"
+        wins = [win for pot in hand.pots or () for win in pot.player_wins]
+        won = exact_sum(*(win.win_amount for win in wins if win.player_id == player_id))
+        change = _signed(exact_sum(amount, -won))
+        yield f"  {_name(names, player_id)} cashes out for {amount_text(amount)} instead ({change})"

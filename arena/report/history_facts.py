@@ -41,4 +41,6 @@ class HistoryFacts:
             for currency, totals in self._profits.items()
             if name in totals
         ]
-        return texts[:MAX_CURRENCIES] + ["and more"] * (len(texts) > MAX_CURRENCIES)
+        if len(texts) > MAX_CURRENCIES:
+            return [*texts[:MAX_CURRENCIES], "and more"]
+        return texts

@@ -102,7 +102,7 @@ class TableView:
         """Every move and deal so far, and the result if there is one.
 
         `withheld` is, by seat, what a history paid out less than the rules award, and `rake` is the
-        part of that which the house took from the pots.
+        part of that which the pots did not pay. The rest comes from cash-outs and bonuses.
         """
         state, moves = self.state, self.state.moves
         next_rounds = [*(move.round for move in moves[1:]), state.round]
@@ -200,9 +200,8 @@ class TableView:
     def _settle(self, withheld: Sequence[float], rake: Sequence[float]) -> Step:
         state, amounts = self.state, self.amounts
         got = [award - kept for award, kept in zip(state.winnings, withheld, strict=True)]
-        # A cash-out is no win. A few odd chips that a site gave to another winner are.
-        outside = [raked - kept for raked, kept in zip(rake, withheld, strict=True)]
-        outside = [amount if abs(amount) > state.seats * state.chip else 0 for amount in outside]
+        # A cash-out is no win.
+        outside = [round(raked - kept, 9) for raked, kept in zip(rake, withheld, strict=True)]
         won = [total - amount for total, amount in zip(got, outside, strict=True)]
         paid = [amount > 0 and amounts[amount] != amounts[0] for amount in won]
         self._show_chances()
@@ -247,8 +246,10 @@ class TableView:
             if amount > 0:
                 yield [f"{title}: {self.amounts[amount]}"]
         for seat, amount in enumerate(outside):
-            if amount:
-                yield [f"Outside the pots: {self.amounts.signed(amount)}", " for ", seat]
+            if amount < 0:
+                yield [seat, f" pays {self.amounts[amount]} for a cash-out"]
+            elif amount > 0:
+                yield [seat, f" gets {self.amounts[amount]} from a cash-out or bonus"]
 
 
 @lru_cache(maxsize=1024)

@@ -10,6 +10,8 @@ NAMES = ["Bot", "Zoë", "€uro", "ÀÉÎÕÜ", "™®©", "£5", "Иван", "�
 TEXTS = [
     '{"type":"calling","name":"NAME"}',
     '{\r\n  "name": "NAME",\r\n  "type": "random"\r\n}\r\n',
+    '{"name":"NAME"}',
+    "# NAME\nvariant = 'NT'",
     "PokerStars Hand #1: Hold'em No Limit ($0.01/$0.02 USD)\nSeat 1: NAME ($2 in chips)\n",
     (SAVED / "hands-1.ohh").read_text() + "NAME",
 ]
@@ -23,11 +25,11 @@ def test_every_name_survives_whole_or_as_a_stream(encoding):
             expected = data.decode(encoding)
             assert decode_text(data) == expected
             blocks = [data[:3], data[3:37], data[37:]]
-            assert decode_text(b"".join(narrow_blocks(blocks))) == expected
+            assert decode_text(b"".join(narrow_blocks(data, blocks))) == expected
 
 
 def test_nothing_is_empty_text_and_other_bytes_are_refused():
     assert decode_text(b"") == ""
-    assert b"".join(narrow_blocks([])) == b""
+    assert b"".join(narrow_blocks(b"", [])) == b""
     with pytest.raises(InputError, match="save it as UTF-8"):
         decode_text(b"\x81\x8d\x8f")

@@ -128,3 +128,11 @@ def test_the_command():
     assert f"{equity(['AsKd', 'TT+,AKs'], trials=5000, seed=4)[1]:.2%}" in lines[2]
     assert "seed 4" in lines[-1]
     assert "'AKx'" in run_arena("equity", "AsKd", "AKx", status=2).stderr
+
+
+@pytest.mark.parametrize("hand", ["98s", "KQo", "32", "T9s"])
+def test_a_plus_on_a_connector_is_refused_with_both_spellings(hand):
+    with pytest.raises(InputError, match=f"write {hand} for that hand alone, or {hand}-AK"):
+        parse_weights(f"AA,{hand}+:0.5")
+    assert parse_weights("AKs+") == parse_weights("AKs")
+    assert sum(parse_weights("98s-AKs")) == 6 * 4

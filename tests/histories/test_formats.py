@@ -128,7 +128,7 @@ def test_a_hand_tells_its_currency_hero_time_and_tournament():
             "Ann wins 23.15, but the rules award",
         ),
         ("stars-cash.txt", "Total pot €24.05", "", "cut short"),
-        ("stars-cash.txt", "PokerStars Zoom", "PokrStars Zoom", "first line is missing"),
+        ("stars-cash.txt", "Hand #230000000002: ", "Hand ", "first line is missing"),
         ("gg.txt", "[8h 7s 2c Qh] [Th]", "[8h 7s 2c Qh] [9h]", "the card 9h is already"),
         ("gg.txt", "total $10", "total $9", "the pots hold 111, but the bets come to 110"),
         ("live.phhs", "3650, 600]", "3750, 500]", "Bob wins 100, but the rules award 0"),

@@ -103,7 +103,7 @@ def test_a_folder_gives_the_text_files_that_are_histories(tmp_path):
 def test_an_acpc_log_takes_other_stakes_and_no_other_format_does(tmp_path):
     log = "STATE:0:r10000c///:AsAd|5dJd/2sTh2h/Qh/8h:10000|-10000:Bob|Ann\n"
     assert "--stack 200" in run_arena("hands", "verify", "-", input=log, status=1).stdout
-    assert arena_json("hands", "verify", "-", "--stack-bb", 100, input=log)["valid"] == 1
+    assert arena_json("hands", "verify", "-", "--stack", 100, input=log)["valid"] == 1
     refused = run_arena("hands", "verify", SAMPLES / "gg.txt", "--stack", 100, status=2)
     assert "ACPC logs only" in refused.stderr
 

@@ -267,7 +267,7 @@ INVALID = {
     "Flop is dealt after the hand has ended": hand(STEAL + "/", {"Ann": 5}),
     "River is due": hand(ALL_IN[:-1], {"Ann": 120}),
     "card 2c is already in this hand": hand(shown(Ann="2c+As"), {"Ann": 120}),
-    "'Xx' is not a card": hand(shown(Ann="Xx+As"), {"Ann": 120}),
+    "'Zz' is not a card": hand(shown(Ann="Zz+As"), {"Ann": 120}),
     "Ann holds 3 cards": hand(shown(Ann="Ks+As+Qs"), {"Ann": 120}),
     "holds both": hand(shown(Ann="Ks+As") + ", Ann Shows Cards [Qs+As]", {"Ann": 120}),
     "the pots hold 6, but the bets come to 5": hand(STEAL, {"Ann": 6}),

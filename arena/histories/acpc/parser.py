@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from arena.errors import InputError
 from arena.histories.hand_info import HandInfo
 from arena.histories.parsed_hand import (
     STREET_NAMES,
@@ -19,7 +20,7 @@ from arena.histories.source import NOT_A_HAND, Piece, PieceBuilder, hand_text, l
 
 SITE = "ACPC"
 GAME_NUMBER = re.compile(rb"STATE:([0-9]{1,20}):", re.IGNORECASE)
-_AMOUNT = r"[-+]?[0-9]{1,20}(?:\.[0-9]*)?"
+_AMOUNT = r"[-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:e[-+]?[0-9])?"
 _STATE = re.compile(
     r"STATE:([0-9]{1,20}):((?:[fck/]|[rb][0-9]{0,20})*+):([^:]*):"
     rf"({_AMOUNT}(?:\|{_AMOUNT})++):(.*)",
@@ -34,6 +35,20 @@ class Stakes(NamedTuple):
     small_blind: float = 50
     big_blind: float = 100
     stack_bb: float = 200
+
+
+def given_stakes(
+    small_blind: float | None, big_blind: float | None, stack_bb: float | None
+) -> Stakes | None:
+    """The competition's stakes with these changes, or None if there are none."""
+    given = {"small_blind": small_blind, "big_blind": big_blind, "stack_bb": stack_bb}
+    changes = {name: value for name, value in given.items() if value is not None}
+    stakes = Stakes(**changes)
+    if not (0 <= stakes.small_blind <= stakes.big_blind < 1e12 and stakes.big_blind):
+        raise InputError("the big blind must be above 0, and the small blind at most as large")
+    if not 0 < stakes.stack_bb < 1e12:
+        raise InputError("the stack must be above 0 and below 1e12")
+    return stakes if changes else None
 
 
 def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
@@ -83,6 +98,7 @@ def parse_hand(data: bytes, stakes: Stakes) -> ParsedHand:
         streets=streets,
         raises_are_totals=True,
         calls_are_implied=True,
+        may_be_averaged=True,
         final_stacks={n: max(exact_sum(stack, profit), 0) for n, profit in enumerate(profits)},
     )
 

@@ -5,9 +5,9 @@ from functools import lru_cache
 from typing import Any
 
 from arena.histories.finished_hand import FinishedHand, writable_names
-from arena.histories.hand_info import NO_DATE, HandInfo
+from arena.histories.hand_info import NO_DATE, HandInfo, Tournament
 
-WRITER_VERSION = "1.1.0"  # rises only when what is written changes
+WRITER_VERSION = "1.1.0"  # rises only when the meaning of what is written changes
 
 
 def _compact(value: Any) -> str:
@@ -38,8 +38,18 @@ def heading(info: HandInfo, table: str) -> bytes:
             "currency": tournament.currency or "XPM",
             "buyin_amount": tournament.buy_in,
             "fee_amount": tournament.fee,
+            "bounty_fee_amount": tournament.bounty,
+            "initial_stack": tournament.initial_stack,
+            "type": tournament.type or _likely_type(table, tournament),
+            "flags": [],
+            "speed": {"type": tournament.speed, "round_time": tournament.round_time},
         }
     return _compact({"ohh": fields | {"game_number": 0}}).removesuffix("0}}").encode()
+
+
+def _likely_type(table: str, tournament: Tournament) -> str:
+    """The standard requires a type. PokerStars names a sit-and-go's only table "NUMBER 1"."""
+    return "STT" if table == f"{tournament.number} 1" else "MTT"
 
 
 def quoted(text: str) -> bytes:

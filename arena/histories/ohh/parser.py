@@ -10,7 +10,7 @@ import msgspec
 import orjson
 from msgspec import Struct
 
-from arena.histories.hand_info import HandInfo, Tournament, currency_code, format_date
+from arena.histories.hand_info import SPEEDS, HandInfo, Tournament, currency_code, format_date
 from arena.histories.parsed_hand import (
     Action,
     Amount,
@@ -27,6 +27,7 @@ from arena.histories.source import hand_text
 from arena.histories.validation import check_spelling, explain
 
 GAME_NUMBER = re.compile(rb'"game_number"\s*:\s*"?([^"\\,}\s]{1,100})')
+_DATE = re.compile(rb'"start_date_utc"\s*:\s*"([^"]{1,50})"')
 _GAMES = Vocabulary(
     "game_type",
     {"Holdem": ""} | {game: game for game in ("Omaha", "OmahaHiLo", "Stud", "StudHiLo", "Draw")},
@@ -176,27 +177,48 @@ def _info(hand: _Hand) -> HandInfo:
         wanted = hand.hero_player_id
         hero = next((each.name for each in hand.players if wanted in (each.id, str(each.id))), None)
     if isinstance(about := hand.tournament_info, dict) and about.get("tournament_number"):
-        tournament = Tournament(
-            str(about["tournament_number"]),
-            buy_in=_number(about.get("buyin_amount")),
-            fee=_number(about.get("fee_amount")),
-            currency=currency_code(about.get("currency")),
-        )
+        tournament = _tournament(about)
     return HandInfo(
-        hand.site_name or "",
-        hand.table_name or "",
-        _date(hand.start_date_utc or ""),
-        "" if tournament or hand.tournament is True else currency_code(hand.currency),
-        hero,
-        tournament,
-        int(_number(hand.table_size)),
-        hand.small_blind_amount or 0,
+        site=hand.site_name or "",
+        table=hand.table_name or "",
+        date=_date(hand.start_date_utc or ""),
+        currency="" if tournament or hand.tournament is True else currency_code(hand.currency),
+        hero=hero,
+        tournament=tournament,
+        table_size=int(_number(hand.table_size)),
+        small_blind=hand.small_blind_amount or 0,
+    )
+
+
+def _tournament(about: dict[str, Any]) -> Tournament:
+    speed = about["speed"] if isinstance(about.get("speed"), dict) else {}
+    return Tournament(
+        str(about["tournament_number"]),
+        buy_in=_number(about.get("buyin_amount")),
+        fee=_number(about.get("fee_amount")),
+        currency=currency_code(about.get("currency")),
+        bounty=_number(about.get("bounty_fee_amount")),
+        initial_stack=int(_number(about.get("initial_stack"))),
+        type=about["type"] if about.get("type") in ("STT", "MTT") else "",
+        speed=speed["type"] if speed.get("type") in SPEEDS else "Normal",
+        round_time=int(_number(speed.get("round_time"))),
     )
 
 
 def _number(value: Any) -> float:
     """For fields that only describe the hand, and so may be anything."""
     return value if type(value) in (int, float) and 0 <= value < 1e9 else 0
+
+
+def date_of(data: bytes) -> str:
+    """The hand's time, found without parsing the rest of it."""
+    found = _DATE.search(data)
+    if found and b'"tournament_info"' in data[: found.start()]:  # this may be the tournament's
+        try:
+            return parse_hand(data).info.date
+        except InvalidHand:
+            return ""
+    return _date(found[1].decode(errors="replace")) if found else ""
 
 
 @lru_cache(maxsize=1)

@@ -22,12 +22,14 @@ from arena.histories.hand_info import (
 from arena.histories.parsed_hand import (
     NO_LIMIT_HOLDEM,
     STREET_NAMES,
+    UNFINISHED,
     Action,
     Amount,
     InvalidHand,
     ParsedHand,
     Player,
     Street,
+    UnsupportedHand,
     Vocabulary,
     board_streets,
     exact_sum,
@@ -38,6 +40,7 @@ from arena.histories.source import hand_text
 from arena.histories.validation import check_spelling, explain
 
 _GAME_NUMBER = re.compile(rb"""(?m)^[ \t]*hand[ \t]*=[ \t]*["']?([^"'#\r\n]{0,99}[^"'#\s])""")
+_TIME_FIELD = re.compile(rb"[\r\n][ \t]*((?:year|month|day|time|time_zone)[ \t]*=[^\r\n]{1,100})")
 _OTHER_VARIANTS = {
     "FT": "fixed limit",
     "NS": "short deck",
@@ -54,6 +57,7 @@ _VARIANTS = Vocabulary("variant", {"NT": ""} | _OTHER_VARIANTS)
 _NUMBER = re.compile(r"[0-9]{1,28}(?:\.[0-9]*)?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
 _PLAYER = re.compile(r"p([0-9]{1,3})", re.IGNORECASE)
 _DEEP_KEY = re.compile(rb"(?:^|[\r\n{,])(?:[^=\r\n.#{,]*+\.){33}")
+_OUR_OPENING = re.compile(rb'variant = "NT"\s+ante_trimming_status = \w+\s+antes = ')
 _MAX_PLAYERS = 100
 
 
@@ -111,8 +115,11 @@ def parse_hand(data: bytes) -> ParsedHand:
     if max(hand.starting_stacks + (hand.finishing_stacks or [])) > 1e27:
         unsupported = unsupported or "unknown stacks"
     seats, names = _seat_numbers(hand.seats, count), hand.players or [""] * count
-    posts, small_blind = _forced_bets(hand)
+    big_blind = _big_blind(hand, is_ours=_OUR_OPENING.search(data, 0, 200) is not None)
+    posts, small_blind = _forced_bets(hand, big_blind)
     cashouts = {index: amount for index, amount in enumerate(hand.cashouts or ()) if amount}
+    if not hand.actions:
+        unsupported = unsupported or UNFINISHED
     return ParsedHand(
         number=game_number(data).decode(errors="replace"),
         info=_info(fields, small_blind),
@@ -120,7 +127,8 @@ def parse_hand(data: bytes) -> ParsedHand:
         unsupported=unsupported,
         dealer_seat=seats[-1],
         small_blind=small_blind,
-        big_blind=hand.min_bet,
+        big_blind=big_blind,
+        min_bet=hand.min_bet,
         ante=hand.antes[0] if len(set(hand.antes)) == 1 else None,
         players=[
             Player(index, seats[index], str(names[index]) or f"p{index + 1}", stack)
@@ -129,10 +137,16 @@ def parse_hand(data: bytes) -> ParsedHand:
         streets=_streets(hand, posts, strict=not unsupported),
         raises_are_totals=True,
         calls_are_implied=True,
-        final_stacks=None if cashouts else dict(enumerate(hand.finishing_stacks or ())),
-        winnings=dict(enumerate(hand.winnings)) if hand.winnings and any(hand.winnings) else None,
+        may_be_unfinished=True,
+        final_stacks=None if cashouts else _result(hand.finishing_stacks),
+        winnings=_result(hand.winnings),
         cashouts=cashouts,
     )
+
+
+def _result(amounts: list[float] | None) -> dict[int, float] | None:
+    """The amounts by player. Converters write zeros for a result that they do not know."""
+    return dict(enumerate(amounts)) if amounts and any(amounts) else None
 
 
 def _fields(data: bytes) -> dict[str, Any]:
@@ -164,10 +178,31 @@ def _seat_numbers(given: list[int] | None, count: int) -> list[int]:
     return list(range(1, count + 1))
 
 
-def _forced_bets(hand: _Hand) -> tuple[list[Action], float]:
+def _big_blind(hand: _Hand, is_ours: bool) -> float:
+    """The larger of the first two blinds, which need not be the least bet.
+
+    The arena writes the big blind as `min_bet`, since its second blind may hold a straddle.
+    """
+    min_bet, stacks = hand.min_bet or 0, hand.starting_stacks
+    bets = zip(_posting_order(len(stacks)), hand.blinds_or_straddles or (), strict=False)
+    blinds = {player: amount for player, amount in bets if amount > 0}
+    if is_ours or not blinds:
+        return min_bet
+    player = max(list(blinds)[:2], key=blinds.__getitem__)
+    if min(stacks[:2]) <= blinds[player] + max(hand.antes):  # a blind may be cut to its stack
+        return max(blinds[player], min_bet)
+    return blinds[player]
+
+
+def _posting_order(players: int) -> list[int]:
+    """The player that each entry of `antes` and `blinds_or_straddles` belongs to."""
+    return [1, 0] if players == 2 else list(range(players))
+
+
+def _forced_bets(hand: _Hand, big_blind: float) -> tuple[list[Action], float]:
     """The posts, cut to the stacks, and the small blind. A negative blind is an extra one."""
-    left, big_blind = list(hand.starting_stacks), hand.min_bet or 0
-    order = [1, 0] if len(left) == 2 else range(len(left))
+    left = list(hand.starting_stacks)
+    order = _posting_order(len(left))
     posts = [Action("Add to Pot", None, hand.house_chips)] if hand.house_chips else []
 
     def post(verb: str, player: int, amount: float) -> None:
@@ -184,9 +219,12 @@ def _forced_bets(hand: _Hand) -> tuple[list[Action], float]:
     straddlers = sorted((n for n in bets if bets[n] > big_blind), key=bets.__getitem__)
     small_blind = 0.0
     if blinds and (blinds[1:] or bets[blinds[0]] < min(big_blind, left[blinds[0]])):
-        post("Post SB", blinds[0], small_blind := bets[blinds.pop(0)])
+        player = blinds.pop(0)
+        small_blind = bets[player]
+        post("Post SB", player, small_blind)
     if blinds:
-        post("Post BB", blinds[0], bets[blinds.pop(0)])
+        player = blinds.pop(0)
+        post("Post BB", player, bets[player])
     elif straddlers:  # the big blind has straddled
         post("Post BB", straddlers[0], big_blind)
         bets[straddlers[0]] = exact_sum(bets[straddlers[0]], -big_blind)
@@ -228,6 +266,8 @@ def _streets(hand: _Hand, posts: list[Action], strict: bool) -> list[Street]:
         action.action_number = number
         streets[-1].actions.append(action)
     if len(board) in (1, 2) and strict:
+        if hand.actions[-1].lower().split()[:2] == ["d", "db"]:
+            raise UnsupportedHand(UNFINISHED)
         raise InvalidHand(f"Flop adds 3 card(s), not {len(board)}")
     size = max(5 - bet_on, 1)  # what each further run deals
     further = [board[start : start + size] for start in range(5, min(len(board), 25), size)]
@@ -267,6 +307,14 @@ def _info(fields: dict[str, Any], small_blind: float) -> HandInfo:
         table_size=whole("seat_count"),
         small_blind=small_blind,
     )
+
+
+def date_of(data: bytes) -> str:
+    """The hand's time, found without parsing the rest of it."""
+    try:
+        return _date(tomllib.loads(b"\n".join(_TIME_FIELD.findall(data)).decode()))
+    except ValueError:
+        return ""
 
 
 def _date(fields: dict[str, Any]) -> str:

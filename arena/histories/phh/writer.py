@@ -120,12 +120,15 @@ def _blinds(hand: FinishedHand, posting: tuple[int, ...]) -> list[float]:
         blinds = [rules.small_blind, rules.big_blind, rules.straddle]
         if len(posting) == 2:
             return blinds[:2]
-        return (blinds[rules.dead_small_blind :] + [0.0] * len(posting))[: len(posting)]
+        if rules.dead_small_blind:
+            del blinds[0]
+        return blinds + [0.0] * (len(posting) - len(blinds))
     live, in_turn = dict.fromkeys(posting, 0.0), set()
     for seat, kind, amount in state._posts[0]:
         if kind is not Kind.ANTE and not kind.is_dead:
             live[seat] += state.big_blind if kind is Kind.BIG_BLIND else amount
-            in_turn |= set() if kind is Kind.POSTED_BLIND else {seat}
+            if kind is not Kind.POSTED_BLIND:
+                in_turn.add(seat)
     return [hand.rounded(live[seat] if seat in in_turn else -live[seat]) for seat in posting]
 
 

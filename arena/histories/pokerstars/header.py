@@ -1,7 +1,6 @@
 """A hand's first two lines: the game, the stakes, the time and the table."""
 
 import re
-from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -15,18 +14,18 @@ from arena.histories.hand_info import (
     format_date,
     read_table_name,
 )
-from arena.histories.parsed_hand import NO_LIMIT_HOLDEM, InvalidHand
+from arena.histories.parsed_hand import NO_LIMIT_HOLDEM, UNREAD, InvalidHand, UnreadHand
 from arena.histories.pokerstars.names import unescape
 
 EASTERN = "America/New_York"
 # The last two are € and £, in a file that was converted to UTF-8 twice.
-SYMBOL = r"[^\w\s.,()/+-]{0,3}|R\$|kr|\xe2\u201a\xac|\xc2\xa3"
+SYMBOL = r"[^\w\s.,()/+-]{0,3}|R\$|Rs\. ?|kr|\xe2\u201a\xac|\xc2\xa3"
 DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,8}|[0-9]{1,27})(?:\.[0-9]{1,30})?"
 MONEY = rf"(?:{SYMBOL})({DIGITS})"
 ROMAN = {"C": 100, "XC": 90, "L": 50, "XL": 40, "X": 10, "IX": 9, "V": 5, "IV": 4, "I": 1}
 
-_FIRST = re.compile(r"(PokerStars|Poker) [^#]*#(\w+): +(.*)", re.IGNORECASE)
-_STAKES = re.compile(rf"\(({SYMBOL})({DIGITS})/{MONEY}([^()]*)(?:\({MONEY}\))?\)")
+_FIRST = re.compile(r"([^#]*?) ?(?:Hand|Game) ?# ?([\w-]+) ?: +(.*)", re.IGNORECASE)
+_STAKES = re.compile(rf"\((?:[^()]*, )?({SYMBOL})({DIGITS}) ?/ ?{MONEY}([^()]*)(?:\({MONEY}\))?\)")
 _CAP = re.compile(rf"{MONEY} Cap")
 _TOURNAMENT = re.compile(
     rf"Tournament #(\w+),(?: ({SYMBOL})({DIGITS})\+(?:{MONEY}\+)?{MONEY}(?: ([A-Z]{{3}}) )?)?",
@@ -34,23 +33,49 @@ _TOURNAMENT = re.compile(
 )
 _PRICE = re.compile(rf"([$€£¥])({DIGITS})")  # GGPoker has it in the tournament's title
 _LEVEL = re.compile(r"Level ?([0-9]{1,5}|[CLXVI]{1,20})\b")
-_TIME = re.compile(r"(\d{4})/(\d\d?)/(\d\d?)[ -]+(\d\d?):(\d\d?):(\d\d?)(?: \(?(\w+))?", re.ASCII)
-_TABLE = re.compile(
-    r"Table '(.*)'(?: +([0-9]{1,3})-max)?(?: +\(([\w ]+)\))?(?: +Seat #([0-9]{1,3}) is the button)?"
+_TIME = re.compile(
+    r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ T-]+(\d\d?):(\d\d?)(?::(\d\d?))?(?: \(?(\w+))?", re.ASCII
 )
-_HOLDEM = re.compile(r"(?<!6\+ )(?<!split )(?<!showtime )hold ?['\u2019`]?em[ (]+no[ -]limit")
-_OTHER_GAMES = {
+# Sites use one name for a zone all year, so these are places and not offsets.
+_ZONES = {
+    **dict.fromkeys(["ET", "EST", "EDT"], EASTERN),
+    **dict.fromkeys(["UTC", "GMT"], "UTC"),
+    "CT": "America/Chicago",
+    "MT": "America/Denver",
+    "PT": "America/Los_Angeles",
+    "BRT": "America/Sao_Paulo",
+    "WET": "Europe/Lisbon",
+    **dict.fromkeys(["CET", "CEST"], "Europe/Paris"),
+    "EET": "Europe/Athens",
+    "MSK": "Europe/Moscow",
+    "IST": "Asia/Kolkata",
+    "AET": "Australia/Sydney",
+}
+_TABLE = re.compile(
+    r"Table (?:ID )?'(.*)'(?: ?\([0-9]+\))?(?: +([0-9]{1,3})-max)?(?: +\(([\w ]+)\))?"
+    r"(?: +Seat #([0-9]{1,3}) is the button)?",
+    re.IGNORECASE,
+)
+_HOLDEM = r"(?:texas )?hold ?['\u2019`\xb4]? ?em"
+_NO_LIMIT = r"(?:no[ -]?limit|\bnl\b)"
+_NO_LIMIT_HOLDEM = re.compile(rf"{_HOLDEM}[ (,-]*{_NO_LIMIT}|{_NO_LIMIT}[ ),-]*{_HOLDEM}")
+_ABBREVIATION = re.compile(r"\bnlh[e]?\b")
+_HOLDEM_VARIANT = re.compile(
+    rf"(6\+|short ?deck|split|showtime|swap|fusion) (?:{_NO_LIMIT} )?{_HOLDEM}"
+)
+_GAME_WORDS = {
     "omaha hi/lo": "OmahaHiLo",
-    "omaha|plo|courchevel": "Omaha",
+    r"omaha|\bplo|courchevel": "Omaha",
     "stud hi/lo": "StudHiLo",
-    "stud": "Stud",
+    r"stud\b": "Stud",
     "razz": "Razz",
     "badugi": "Badugi",
     "draw": "Draw",
     r"6\+|short ?deck": "short deck",
     "pot limit": "pot limit",
-    "em limit|fixed limit": "fixed limit",
+    "em limit|fixed limit|(?<!no.)limit (?:texas )?hold": "fixed limit",
 }
+_OTHER_GAMES = {re.compile(words): game for words, game in _GAME_WORDS.items()}
 
 
 class Header(NamedTuple):
@@ -72,8 +97,13 @@ def parse_header(first: str, second: str) -> Header:
     if not (found := _FIRST.fullmatch(first[:1000])):
         raise InvalidHand(f'cannot read the line "{first:.80}"')
     brand, number, rest = found.groups()
+    site = _site(brand)
     unsupported = _other_game(rest.lower())
-    table, stakes = _TABLE.match(second[:3000]), [None, *_STAKES.finditer(rest)][-1]
+    table = _TABLE.match(second[:3000])
+    all_stakes = list(_STAKES.finditer(rest))
+    stakes = all_stakes[-1] if all_stakes else None
+    if unsupported == UNREAD or not (unsupported or _is_our_dialect(site, second, table)):
+        raise UnreadHand(UNREAD)
     if not (unsupported or (table and table[4])):
         raise InvalidHand(f'the second line should name the table and the button: "{second:.80}"')
     if not (unsupported or stakes):
@@ -84,7 +114,6 @@ def parse_header(first: str, second: str) -> Header:
         currency = currency_code(stakes[4].strip()[-3:]) or currency_of_symbol(stakes[1])
         cap = amount_of(capped[1]) if (capped := _CAP.search(stakes[4])) else None
     name = unescape(table[1]) if table else ""
-    site = "GGPoker" if brand.lower() == "poker" else "PokerStars"
     info = HandInfo(
         site=SITE if read_table_name(name) else site,
         table=name,
@@ -99,11 +128,30 @@ def parse_header(first: str, second: str) -> Header:
     return Header(number, info, game, unsupported, small, big, cap, button)
 
 
+def _site(brand: str) -> str:
+    if brand.lower().startswith("pokerstars"):
+        return "PokerStars"
+    return "GGPoker" if brand.lower() == "poker" else brand
+
+
+def _is_our_dialect(site: str, second: str, table: re.Match[str] | None) -> bool:
+    """Other formats and other languages can share the first line, but not the second."""
+    if table and table[4]:
+        return True
+    is_translated = "'" in second and "#" in second and "Seat #" not in second
+    return site in ("PokerStars", "GGPoker") and not is_translated
+
+
 def _other_game(text: str) -> str:
-    if _HOLDEM.search(text):
-        return ""
-    named = (game for words, game in _OTHER_GAMES.items() if re.search(words, text))
-    return next(named, "another game")
+    """The game, or "" for no-limit hold'em. Titles and mixed games name others before it."""
+    if variant := _HOLDEM_VARIANT.search(text):
+        return "short deck" if variant[1].startswith(("6", "short")) else "another game"
+    holdem = _NO_LIMIT_HOLDEM.search(text)
+    rest = text[holdem.end() :] if holdem else text
+    for words, game in _OTHER_GAMES.items():
+        if words.search(rest):
+            return game
+    return "" if holdem or _ABBREVIATION.search(text) else UNREAD
 
 
 def _tournament(text: str) -> Tournament | None:
@@ -123,19 +171,26 @@ def _tournament(text: str) -> Tournament | None:
 
 
 def _level(text: str) -> int:
-    return (
-        int(text)
-        if text.isdigit()
-        else sum(map(ROMAN.__getitem__, re.findall("|".join(ROMAN), text)))
-    )
+    if text.isdigit():
+        return int(text)
+    return sum(ROMAN[numeral] for numeral in re.findall("|".join(ROMAN), text))
+
+
+def date_of(data: bytes) -> str:
+    """The hand's time, found without parsing the rest of it."""
+    return _date(data[:1000].splitlines()[0].decode("latin-1")) if data else ""
 
 
 def _date(text: str) -> str:
-    """PokerStars gives Eastern time last. GGPoker names no zone."""
-    if times := _TIME.findall(text):
-        *parts, zone = times[-1]
-        year, month, day, hour, minute, second = map(int, parts)
-        with suppress(ValueError, OverflowError):
-            where = ZoneInfo(EASTERN) if zone == "ET" else None
-            return format_date(datetime(year, month, day, hour, minute, second, tzinfo=where))
-    return ""
+    """PokerStars gives Eastern time last. GGPoker names no zone, which is taken as UTC."""
+    times = _TIME.findall(text)
+    if not times:
+        return ""
+    in_known_zones = [time for time in times if time[-1] in _ZONES]
+    *parts, zone = (in_known_zones or times)[-1]
+    year, month, day, hour, minute, second = (int(part or 0) for part in parts)
+    try:
+        where = ZoneInfo(_ZONES[zone]) if zone in _ZONES else None
+        return format_date(datetime(year, month, day, hour, minute, second, tzinfo=where))
+    except (ValueError, OverflowError):
+        return ""

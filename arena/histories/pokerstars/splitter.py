@@ -1,45 +1,78 @@
-"""Finds the text of each hand in a stream of PokerStars or GGPoker text."""
+"""Finds the text of each hand in a stream of PokerStars text, under any site's name.
+
+Hands in other formats and languages are found too, so that they can be counted as unread.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 
+from arena.histories.other_formats import starts_a_hand
+from arena.histories.parsed_hand import UNREAD
 from arena.histories.source import Piece, PieceBuilder, lines_of
 
 FIRST_LINE = re.compile(
     rb"(?:PokerStars(?: [A-Za-z]+){0,3}|Poker) (?:Hand|Game) #(\w{1,40}): ", re.IGNORECASE
 )
-_TABLE = re.compile(rb"\s*Table '.*is the button\s*")
+GAME_NUMBER = re.compile(rb"(?:Hand|Game) ?# ?([\w-]{1,40}) ?: ", re.IGNORECASE)
+_OTHER_BRAND = re.compile(
+    rb"(?:[\w.&'!\x80-\xff-]{1,30} ){0,5}" + GAME_NUMBER.pattern + rb".*[0-9] ?/ ?\S{0,4} ?[0-9]",
+    re.IGNORECASE,
+)
+_TABLE = re.compile(rb"\s*Table (?:ID )?'.*is the button\s*")
 _DATE = re.compile(rb"[0-9]{4}/[0-9]{1,2}/[0-9]{1,2}")
-_PADDING = b' \t"\xef\xbb\xbf'
+_BOM = b"\xef\xbb\xbf"
+_PADDING = b' \t"' + _BOM
+_HEADING_LINES = 4  # some formats name a hand on several of its first lines
 
 
 def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
     """Text before the first hand and after a summary, as in an e-mail, is passed over."""
-    builder, in_hand, has_table = PieceBuilder(), False, False
+    builder = PieceBuilder()
+    in_hand = in_play = has_table = False  # in play: between a table's line and the summary
     problem = None
+    lines_in_hand = 0
     for line in lines_of(blocks):
-        if b"#" in line:
-            start = _start_of_hand(line)
-            is_table = start is None and bool(_TABLE.fullmatch(line))
-            if start is not None or (is_table and (has_table or not in_hand)):
-                builder.add(line[: start or 0])
-                piece, line = builder.take(problem), line[start or 0 :]
-                if in_hand:
-                    yield piece
-                in_hand, has_table = True, False
-                problem = "the hand's first line is missing or damaged" if is_table else None
-            has_table |= is_table
+        if in_play and b"#" not in line:
+            in_play = b"*** SUMMARY" not in line
+            builder.add(line)
+            continue
+        start, new_problem = _start_of_hand(line), None
+        is_table = start is None and b"#" in line and _TABLE.fullmatch(line) is not None
+        if is_table and (has_table or not in_hand):
+            start, new_problem = 0, "the hand's first line is missing or damaged"
+        elif start is None and not (is_table or line.startswith(b"Seat ")):
+            is_heading = in_hand and not has_table and lines_in_hand < _HEADING_LINES
+            if not is_heading and starts_a_hand(line, is_sure=in_play):
+                start, new_problem = 0, UNREAD
+        if start is not None:
+            builder.add(line[:start])
+            piece, line = builder.take(problem), line[start:]
+            if in_hand:
+                yield piece
+            in_hand, in_play, has_table = True, False, False
+            problem, lines_in_hand = new_problem, 0
+        if is_table:
+            in_play = has_table = True
+        if not line.isspace():
+            lines_in_hand += 1
         builder.add(line)
     if in_hand:
         yield builder.take(problem)
 
 
 def _start_of_hand(line: bytes) -> int | None:
-    if not (found := FIRST_LINE.search(line)):
+    """Where the first line of a hand starts in this line, if it does."""
+    if b"#" not in line or line.startswith(b"Table '"):
         return None
-    before = line[: found.start()]
-    # Files that were joined without a line ending. Chat may quote a first line, but not so.
-    is_joined = before.endswith(b"\xef\xbb\xbf") or before.startswith(b"Seat ")
-    if is_joined and b' said, "' not in before and _DATE.search(line, found.end()):
-        return found.start()
-    return None if before.strip(_PADDING) else found.start()
+    if found := FIRST_LINE.search(line):
+        before = line[: found.start()]
+        if not before.strip(_PADDING):
+            return found.start()
+        # Files that were joined without a line ending. Chat may quote a first line, but not so.
+        is_joined = (
+            before.endswith(_BOM) or before.startswith(b"Seat ") or b"PokerStars" in found[0]
+        )
+        if is_joined and b' said, "' not in before and _DATE.search(line, found.end()):
+            return found.start()
+    padding = len(line) - len(line.lstrip(_PADDING))
+    return padding if _OTHER_BRAND.match(line, padding, padding + 400) else None

@@ -59,6 +59,12 @@ def _roman(number: int) -> str:
     return text if 0 < number < 400 else str(number)
 
 
+def _ordinal(number: int) -> str:
+    if number % 100 in (11, 12, 13):
+        return f"{number}th"
+    return str(number) + {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+
+
 def _tournament_number(tournament: Tournament) -> str:
     number = str(tournament.number)
     return number if re.fullmatch("[0-9]{1,18}", number) else derived_number("", number)
@@ -71,7 +77,7 @@ class _Writer:
         self.moves, self.hands, self.boards = self.state.moves, self.state.hands, self.state.boards
         self.symbol = CURRENCY_SYMBOLS.get(self.info.currency, "")
         self.pots = hand.pots_by_board()
-        self.runs = _RUNS if self.boards[1:] else ("",)
+        self.runs = _RUNS if len(self.boards) > 1 else ("",)
         self.at_showdown = self.state.in_hand if self.state.went_to_showdown else ()
         self.shown = [s for s in self.at_showdown if self.hands[s] and s not in hand.mucked]
         self.strengths = [
@@ -101,6 +107,7 @@ class _Writer:
             yield f"Dealt to {self.names[seat]} {_cards(self.hands[seat])}"
         yield from self._betting()
         yield from self._showdown()
+        yield from self._finishes()
         yield from self._summary()
 
     def _seat(self, seat: int) -> str:
@@ -115,7 +122,10 @@ class _Writer:
         stakes = f"{self.money(small_blind)}/{self.money(state.big_blind)}"
         if event := info.tournament:
             symbol = CURRENCY_SYMBOLS.get(event.currency, "")
-            price = f"{_money(symbol, event.buy_in)}+{_money(symbol, event.fee)} {event.currency}"
+            parts = [event.buy_in, event.bounty, event.fee]
+            if not event.bounty:
+                del parts[1]
+            price = f"{'+'.join(_money(symbol, part) for part in parts)} {event.currency}"
             free = "Freeroll " if info.site in (SITE, "PokerStars") else ""  # or else unknown
             entry = price.strip() if event.buy_in else free
             title = f"Tournament #{_tournament_number(event)}, {entry}"
@@ -134,10 +144,8 @@ class _Writer:
         posts.sort(key=lambda move: move.kind in (Kind.DEAD_BLIND, Kind.POSTED_BLIND))
         dead = {move.seat: move for move in posts if move.kind is Kind.DEAD_BLIND}
         live = {move.seat: move for move in posts if move.kind is Kind.POSTED_BLIND}
-        small_blind, last = (
-            self.state.small_blind or self.info.small_blind,
-            {m.seat: m for m in posts},
-        )
+        last = {move.seat: move for move in posts}
+        small_blind = self.state.small_blind or self.info.small_blind
         for move in posts:
             verb, amount, seat = _VERBS[move.kind], move.amount, move.seat
             if seat in dead and seat in live and dead[seat].amount == small_blind:
@@ -152,7 +160,8 @@ class _Writer:
     def _betting(self) -> Iterator[str]:
         street, highest = 0, 0.0
         for move in self.moves:
-            for street in range(street + 1, move.round.street + 1):  # noqa: B020
+            while street < move.round.street:
+                street += 1
                 highest = 0.0
                 yield self._street(0, street)
             if not move.kind.is_forced:
@@ -168,7 +177,7 @@ class _Writer:
 
     def _street(self, run: int, street: int) -> str:
         board, old = self.boards[run], 0 if street == 1 else street + 1
-        label = self.runs[run] if self.boards[1:] and self._is_rerun(1, street) else ""
+        label = self.runs[run] if len(self.boards) > 1 and self._is_rerun(1, street) else ""
         before = f" {_cards(board[:old])}" if old else ""
         return f"*** {label}{_STREETS[street]} ***{before} {_cards(board[old : street + 2])}"
 
@@ -205,6 +214,19 @@ class _Writer:
         for seat, amount in cashouts.items():
             yield f"{self.names[seat]} cashed out the hand for {self.money(amount)}"
 
+    def _finishes(self) -> Iterator[str]:
+        if not (event := self.info.tournament):
+            return
+        symbol = CURRENCY_SYMBOLS.get(event.currency, "")
+        for finish in sorted(event.finishes, key=lambda finish: -finish.place):
+            name, prize = self.names[finish.seat], _money(symbol, finish.prize)
+            if finish.place == 1:
+                receives = f" and receives {prize}" if finish.prize else ""
+                yield f"{name} wins the tournament{receives} - congratulations!"
+            else:
+                received = f" and received {prize}." if finish.prize else ""
+                yield f"{name} finished the tournament in {_ordinal(finish.place)} place{received}"
+
     def _summary(self) -> Iterator[str]:
         rounded, whole = self.hand.rounded, self.hand.whole_pot()
         yield "*** SUMMARY ***"
@@ -215,7 +237,7 @@ class _Writer:
                 parts += f" {_pot_name(index, len(self.pots[0]))} {self.money(net)}."
         rake = rounded(whole.amount - sum(amount for _, amount in whole.awards))
         yield f"Total pot {self.money(whole.amount)}{parts} | Rake {self.money(max(rake, 0))}"
-        if self.boards[1:]:
+        if len(self.boards) > 1:
             yield "Hand was run twice" if len(self.boards) == 2 else "Hand was run three times"
         for label, board in zip(self.runs, self.boards, strict=False):
             if board:
@@ -255,4 +277,6 @@ class _Writer:
 def _pot_name(index: int, count: int) -> str:
     if count == 1:
         return "pot"
-    return "Main pot" if index == 0 else "Side pot" if count == 2 else f"Side pot-{index}"
+    if index == 0:
+        return "Main pot"
+    return "Side pot" if count == 2 else f"Side pot-{index}"

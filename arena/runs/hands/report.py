@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from arena._util.outputs import Output
 from arena.game.state import GameState
+from arena.histories.finished_hand import true_rake
 from arena.report.history_facts import HistoryFacts
 from arena.report.html import MAX_PROFILES, render_html
 from arena.stats.example_hands import Source
@@ -34,18 +35,18 @@ class RecordedReport:
     ) -> None:
         """Count a finished hand. If it becomes an example, it is shown under `label`.
 
-        `withheld` and `rake` are as in `LedgerBuilder.add`. `currency` is an ISO code, or "" for
+        `withheld` and `rake` are as in `FinishedHand`. `currency` is an ISO code, or "" for
         chips. The report opens on the player who is most often the `hero`.
         """
         numbers, heroes = self.statistics.numbers, self._facts.hands_as_hero
         seen_before = hero in numbers
-        luck = self.statistics.add(state, names, withheld, rake)
+        luck = self.statistics.add(state, names, withheld, true_rake(rake))
         if hero is not None and hero in names:
             heroes[hero] += 1
             if not seen_before and len(heroes) <= MAX_PROFILES:
                 for cells in self._cells:
                     cells.also_followed.add(numbers[hero])
-        if self._cells[1:] and sum(map(bool, state.hands)) < len(state.dealt_in):
+        if len(self._cells) > 1 and sum(map(bool, state.hands)) < len(state.dealt_in):
             del self._cells[1]
         source = Source(label, currency[:8], rake)
         agents = tuple([numbers[name] for name in names])

@@ -9,7 +9,7 @@ from arena.agents.config import AgentConfig
 from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
 from arena.game.state import GameState
-from arena.histories.hand_info import HandInfo, Tournament
+from arena.histories.hand_info import Finish, HandInfo, Tournament
 from arena.histories.hand_writer import Encoded, HandBatch, HandEncoder
 from arena.runs.tournament.result import Outcome
 from arena.runs.tournament.rules import TournamentRules
@@ -79,7 +79,7 @@ class TournamentJob(Job[Played]):
             if number == SAMPLE:
                 sample.append(final.stacks)
             if batch is not None:
-                self._save(batch, final, seating, hand_id)
+                self._save(batch, final, seating, hand_id, tables[number - first].places)
 
         await runner.play(tables, record)
         outcomes = [
@@ -88,12 +88,22 @@ class TournamentJob(Job[Played]):
         ]
         return Played(outcomes, sample, None if batch is None else batch.finish())
 
-    def _save(self, batch: HandBatch, final: GameState, seating: Seating, hand_id: int) -> None:
+    def _save(
+        self,
+        batch: HandBatch,
+        final: GameState,
+        seating: Seating,
+        hand_id: int,
+        places: Sequence[int],
+    ) -> None:
         assert final.tournament is not None
         levels, level = self.tournaments.rules.levels, final.tournament.level
         info = HandInfo(small_blind=levels[min(level, len(levels)) - 1].small_blind)
         names, number = [self.names[agent] for agent in seating], hand_id // self.tournaments.step
-        batch.add(final, names, hand_id, info, Tournament(number, level))
+        finishes = tuple(Finish(seat, places[seat]) for seat in final.dealt_in if places[seat])
+        stack = self.tournaments.rules.stack
+        event = Tournament(number, level, initial_stack=stack, type="STT", finishes=finishes)
+        batch.add(final, names, hand_id, info, event)
 
 
 class TournamentReplayJob(Job[tuple[GameState, list[str]] | None]):

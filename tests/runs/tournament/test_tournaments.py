@@ -6,6 +6,7 @@ from collections import Counter
 
 import pytest
 from support import CONFIGS, FIVE_SIMPLE, SAVED, arena_json, run_arena
+from support.hand_samples import outcomes
 
 from arena import Agent, AllIn, Call, Fold, InputError, PolicyAgent, RunError, spot, tournament
 from arena.agents import AllInAgent, CallingAgent, FoldingAgent
@@ -161,7 +162,18 @@ def test_saved_hands_are_valid_tournament_histories(tmp_path, name):
     result = played(num_games=8, blinds=blinds, save_hands=tmp_path / name, check=True)
     census = arena_json("hands", "verify", tmp_path / name)
     assert census["valid"] == census["hands"] == result.hands
-    assert name == "hands.phhs" or "tournament" in (tmp_path / name).read_text().lower()
+    text = (tmp_path / name).read_text()
+    events = [hand.info.tournament for hand in outcomes(text)]
+    assert len({event.number for event in events}) == 8
+    if name == "hands.ohh":
+        about = json.loads(text.splitlines()[0])["ohh"]["tournament_info"]
+        assert (about["initial_stack"], about["type"]) == (1500, "STT")
+        assert about["speed"] == {"type": "Normal", "round_time": 0}
+    else:  # OHH has no field for the level
+        assert {1, 2} <= {event.level for event in events}
+    if name == "hands.txt":
+        places = Counter(finish.place for event in events for finish in event.finishes)
+        assert places == dict.fromkeys(range(1, outcomes(text)[0].state.seats + 1), 8)
 
 
 def test_an_existing_file_of_hands_needs_force(tmp_path):
