@@ -57,12 +57,20 @@ def lacks_signature(value):
     return False
 
 
+def is_explained_elsewhere(owner, name):
+    """An enum's members speak for themselves, and a library documents what it declares."""
+    theirs = [base for base in owner.__mro__ if not is_ours(base)]
+    declared = {key for base in theirs for key in (*vars(base), *inspect.get_annotations(base))}
+    return issubclass(owner, enum.Enum) or name in declared
+
+
 def faults_of_class(owner):
     ours = [base for base in owner.__mro__ if is_ours(base)]
     fields = [field for field in fields_of(owner) if not field.startswith("_")]
     described = "\n".join(base.__doc__ or "" for base in ours)
+    attributes = re.findall(r"^\s*(\w+): ", described, re.MULTILINE)
     for field in fields:
-        if not re.search(rf"^\s*{field}: ", described, re.MULTILINE):
+        if field not in attributes:
             yield f"{field} is not under Attributes"
     for name in {name for base in ours for name in vars(base)} - set(fields):
         member = inspect.getattr_static(owner, name)
@@ -76,6 +84,8 @@ def faults_of_class(owner):
                 yield f"{name} has no docstring"
             if lacks_signature(method):
                 yield f"{name} has no signature"
+        elif name not in attributes and not is_explained_elsewhere(owner, name):
+            yield f"{name} is not under Attributes"
 
 
 @pytest.mark.parametrize("name", PUBLIC)

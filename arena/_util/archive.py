@@ -74,7 +74,8 @@ class Archive:
         """A long, flat array of 32-bit floats, a little at a time."""
         with self._file.open(f"{name}.npy") as member:
             np.lib.format.read_magic(member)
-            member.read(int.from_bytes(member.read(2), "little"))
+            header_size = int.from_bytes(member.read(2), "little")
+            member.read(header_size)
             while piece := member.read(_PIECE):
                 yield np.frombuffer(piece, "<f4")
 
@@ -91,9 +92,9 @@ def open_archive(path: Path, kind: str, version: int) -> Iterator[Archive]:
             if archive.header["format"] != kind:
                 raise InputError(f"not a {kind} file")
             if archive.version not in range(1, version + 1):
+                known = "version 1" if version == 1 else f"versions 1 to {version}"
                 raise InputError(
-                    f"a {kind} file of version {archive.version!r}; "
-                    f"this release reads {'version' if version == 1 else 'versions 1 to'} {version}"
+                    f"a {kind} file of version {archive.version!r}; this release reads {known}"
                 )
             yield archive
     except InputError as error:

@@ -12,6 +12,9 @@ from arena.game.rules cimport UNKNOWN_CARD, Chips
 
 VERSION = 1
 
+cdef enum:  # the first of the evaluator's categories
+    HIGH_CARD, PAIR
+
 cdef double BIG_BLINDS_PER_UNIT = 100
 cdef float[2] FLAG = [0, 1]  # a cast would compile to a branch that is hard to predict
 
@@ -47,7 +50,7 @@ cdef void start_context(Context* context, const Hand* hand) noexcept nogil:
     context.scale = per_big_blind / BIG_BLINDS_PER_UNIT
     context.rules = RuleInputs(
         table.small_blind * per_big_blind, table.ante * per_big_blind,
-        table.big_blind_ante * per_big_blind, straddles * table.straddle * per_big_blind,
+        table.big_blind_ante * per_big_blind, table.straddle * per_big_blind if straddles else 0,
         <double>table.rake_per_million / <int>rules.MILLION, table.rake_cap * context.scale,
     )
     context.small_blind_seat = rules.NOBODY if table.dead_small_blind else hand.small_blind_seat
@@ -154,7 +157,8 @@ cdef void write_cards(
     if not with_strength:
         return
     if board_size < 3:
-        made.category[hole[0] // 4 == hole[1] // 4] = 1
+        category = PAIR if hole[0] // 4 == hole[1] // 4 else HIGH_CARD
+        made.category[category] = 1
         return
     cards = with_card(with_card(no_cards(), hole[0]), hole[1])
     for index in range(board_size):

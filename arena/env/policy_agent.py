@@ -23,22 +23,23 @@ _cached_encoder = lru_cache(maxsize=64)(Encoder)
 
 
 class PolicyAgent(Agent, ABC):
-    """Subclasses write `policy`, which runs call with the decisions of many hands at once."""
+    """An agent that is one function from observations to probabilities: subclasses write `policy`.
+
+    A run calls it with the decisions of many hands at once.
+
+    Attributes:
+        bets: The bet sizes that the actions stand for, as in `Tables`.
+        hand_strength: Whether each observation ends with the strength of the made hand.
+        observation_version: The layout of the observations. The default will stay 1.
+        max_batch: The most rows that a run passes to `policy` in one call.
+        range_failure: Why the last `range_strategy` has rows of NaN, if it has any.
+    """
 
     bets: str = DEFAULT_BETS
-    """The bet sizes that the actions stand for, as in `Tables`."""
-
     hand_strength: bool = False
-    """Whether each observation ends with the strength of the made hand."""
-
     observation_version: int = 1
-    """The layout of the observations. The default will stay 1."""
-
     max_batch: int = 1024
-    """The most rows that a run passes to `policy` in one call."""
-
     range_failure: Exception | None = None
-    """Why the last `range_strategy` has rows of NaN, if it has any."""
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)

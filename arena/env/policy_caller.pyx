@@ -174,7 +174,7 @@ cdef class PolicyCaller:
 
     cdef void answer(self, Decision* decision, int action, const Chips* offers) noexcept:
         decision.said = said_by(&self.encoder.format, action)
-        decision.total = offers[action] * (decision.said == SAY_BET)
+        decision.total = offers[action] if decision.said == SAY_BET else 0
 
     @cython.boundscheck(False)
     @cython.wraparound(False)

@@ -120,7 +120,8 @@ def _awards_problem(
     # Dead money goes whole into the main pot, and gives its payer no claim on the others.
     levels, chip = paid.copy(), state.chip
     for move in moves:
-        levels[move.seat] -= round(move.amount / chip) if move.kind.is_dead else 0
+        if move.kind.is_dead:
+            levels[move.seat] -= round(move.amount / chip)
     dead = sum(paid) - sum(levels) + round(state.house_chips / chip)
     highest = max(levels[seat] for seat in state.in_hand)
     for seat in winners:

@@ -11,7 +11,18 @@ from arena.simulation.historian import Historian
 
 
 class Agent:
-    """A player. Subclasses write `act`; they need not call `super().__init__()`."""
+    """A player. Subclasses write `act`; they need not call `super().__init__()`.
+
+    Attributes:
+        name: What reports call it. By default the name of its class.
+        rng: Has the methods of `random.Random`. The arena seeds it afresh for every hand.
+        stateful: Set this if the agent learns across hands: each instance then plays many, in
+            order.
+        sees_all_cards: Set this to be shown every seat's hole cards. The agent is then marked in
+            every ranking.
+        table_sizes: The numbers of seats that the agent plays, such as `[2]`. By default, all.
+        shared: What `open` returned: the same object for all of this agent's instances in a worker.
+    """
 
     if TYPE_CHECKING:
         name: str
@@ -19,19 +30,10 @@ class Agent:
         name = ClassName()
 
     rng: Rng
-    """Has the methods of `random.Random`. The arena seeds it afresh for every hand."""
-
     stateful: bool = False
-    """Set this if the agent learns across hands: each instance then plays many, in order."""
-
     sees_all_cards: bool = False
-    """Set this to be shown every seat's hole cards. The agent is then marked in every ranking."""
-
     table_sizes: Collection[int] | None = None
-    """The numbers of seats that the agent plays, such as `[2]`. By default it plays them all."""
-
     shared: Any = None
-    """What `open` returned: the same object for all of this agent's instances in a worker."""
 
     def __new__(cls, *args: Any, **kwargs: Any) -> Self:
         agent = super().__new__(cls)

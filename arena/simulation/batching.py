@@ -44,7 +44,10 @@ class Batcher(Generic[Item, Answer]):
                 self._filling = _Batch()
             batch, place = self._filling, len(self._filling.items)
             batch.items.append(item)
-            await (batch.over.wait() if place else self._lead(batch))
+            if place == 0:
+                await self._lead(batch)
+            else:
+                await batch.over.wait()
             if batch.error is not None:
                 raise batch.error
             if batch.answers is not None:
@@ -68,7 +71,8 @@ class Batcher(Generic[Item, Answer]):
     async def _fill(self, batch: _Batch[Item, Answer]) -> None:
         try:
             quiet = 0
-            while quiet < _QUIET_TURNS and (size := len(batch.items)) < self._max_size:
+            while quiet < _QUIET_TURNS and len(batch.items) < self._max_size:
+                size = len(batch.items)
                 await checkpoint()
                 quiet = quiet + 1 if len(batch.items) == size else 0
         finally:

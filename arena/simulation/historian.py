@@ -5,13 +5,16 @@ from arena.simulation.events import Event
 
 
 class Historian:
-    """Is told every event of a hand, in order. Subclasses write `record_action`."""
+    """Is told every event of a hand, in order. Subclasses write `record_action`.
+
+    Attributes:
+        listens_to: The event types to be told, or None for all. Events that nobody wants are never
+            built.
+        sees_showdown: Whether an agent's own historian sees the hands shown down.
+    """
 
     listens_to: tuple[type[Event], ...] | None = None
-    """The event types to be told, or None for all. Events that nobody wants are never built."""
-
     sees_showdown: bool = False
-    """Whether an agent's own historian sees the hands shown down."""
 
     def take_seat(self, seat: int) -> None:
         """Tells an agent's own historian where that agent sits, before a hand's first event."""

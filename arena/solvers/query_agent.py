@@ -22,6 +22,8 @@ from arena.solvers.range_strategy import HasRangeStrategy
 
 HOLDS = np.array([[card in combo for combo in COMBOS] for card in range(52)])
 _FIRST_PROBE_ID = 2**52  # clear of the ids of real hands
+_PROBE_BITS = 20  # each hand has room for this many bits of probes
+_BANDS_PER_E = 30  # so a band of bet sizes is about 3% wide
 
 
 class Outcome(NamedTuple):
@@ -67,11 +69,12 @@ class _Chances:
     def chances_of(self, action: Action) -> NDArray[np.float64]:
         if (chances := self._known.get(action)) is None:
             outcome = Outcome.of(self._state.apply(action).actions[-1])
-            size = round(30 * math.log(outcome.total)) if outcome.raises else 0
+            size = round(_BANDS_PER_E * math.log(outcome.total)) if outcome.raises else 0
             band = outcome.kind, outcome.all_in, outcome.total if self._exact else size
             if band not in self.bands:
                 self.bands[band] = outcome, np.zeros(len(COMBOS))
-            chances = self._known[action] = self.bands[band][1]
+            _, chances = self.bands[band]
+            self._known[action] = chances
         return chances
 
 
@@ -84,7 +87,8 @@ def stated_play(agent: Agent, state: GameState, exact: bool = True) -> Play:
             raise ValueError(f"the shape is {np.shape(table)}, not ({len(COMBOS)}, {len(actions)})")
         chances = np.where(possible, np.asarray(table, np.float64), 0)
         # A PolicyAgent marks the hands for which its output was bad with a row of NaN.
-        if getattr(agent, "range_failure", None) and (failed := np.isnan(chances[:, 0])).any():
+        if getattr(agent, "range_failure", None) and np.isnan(chances[:, 0]).any():
+            failed = np.isnan(chances[:, 0])
             actions = [*actions, _give_up(state)]
             chances = np.column_stack([np.where(failed[:, None], 0, chances), failed])
         totals = chances @ np.ones((len(actions), 1))
@@ -114,7 +118,7 @@ class AgentQuery:
 
     def start_over(self, hand_id: int) -> None:
         """Make the next probes depend on this hand alone, whichever were probed before."""
-        self._hand_ids = count(_FIRST_PROBE_ID + (hand_id << 20) % _FIRST_PROBE_ID)
+        self._hand_ids = count(_FIRST_PROBE_ID + (hand_id << _PROBE_BITS) % _FIRST_PROBE_ID)
         self._replays = type(self.agent).historian is not Agent.historian
 
     async def play(self, state: GameState, combos: Iterable[int], repeats: int) -> Play:

@@ -121,7 +121,9 @@ class _HandLuck:
         random = np.random.default_rng(next(self._seeds))
         held = random.choice(len(COMBOS), _FLOPS, p=self._range / self._range.sum())
         order = random.random((_FLOPS, 52))
-        order[:, self._hole] = order[np.arange(_FLOPS)[:, None], _CARDS[held]] = 2
+        last = 2  # above any draw, which keeps both players' cards off the flop
+        order[:, self._hole] = last
+        order[np.arange(_FLOPS)[:, None], _CARDS[held]] = last
         return order.argpartition(3, axis=1)[:, :3]
 
     def add_action(self, state: GameState, play: Play, taken: Outcome) -> None:
@@ -129,7 +131,8 @@ class _HandLuck:
         if taken not in play or not play[taken][held] > 0:
             raise NotAsStatedError
         ranges = {outcome: self._range * chances for outcome, chances in play.items()}
-        masses = {outcome: mass for outcome, each in ranges.items() if (mass := each.sum()) > 0}
+        sums = {outcome: each.sum() for outcome, each in ranges.items()}
+        masses = {outcome: mass for outcome, mass in sums.items() if mass > 0}
         self._range = ranges[taken] / masses[taken]
         if len(masses) == 1:
             return
@@ -142,13 +145,17 @@ class _HandLuck:
         earlier = theirs - state.bets[self._known] / self._big_blind
         total, nodes = sum(masses.values()), []
         for outcome, mass in masses.items():
-            factor = (outcome == taken) - mass / total
+            happened = 1 if outcome == taken else 0
+            factor = happened - mass / total
             if outcome.kind is Kind.FOLD:
                 self._constant += factor * theirs
                 continue
             level = min(earlier + outcome.total / self._big_blind, self._stack)
             over = not outcome.raises and state.turns_due == 1
-            moment = Moment.FACING_BET if outcome.raises else Moment.STREET_OPEN + over
+            if outcome.raises:
+                moment = Moment.FACING_BET
+            else:
+                moment = Moment.STREET_OVER if over else Moment.STREET_OPEN
             behind = 0 if over and len(self.board) == 5 else self._stack - level
             nodes.append(
                 (factor, moment, paid, level, behind, ranges[outcome] @ self._by_combo / mass)
@@ -164,7 +171,7 @@ class _HandLuck:
         for pot in self._final.pots:
             if len(pot.eligible) == 2:
                 winners, amounts = zip(*pot.awards, strict=True)
-                share = (self._seat in winners) / len(winners)
+                share = 1 / len(winners) if self._seat in winners else 0
                 self._constant += sum(amounts) / self._big_blind * (share - equity)
 
     def terms(self) -> tuple[float, Floats]:

@@ -57,7 +57,10 @@ class Game:
         hands = self.runouts.hands[player]
         table = np.zeros((len(COMBOS), rows.shape[1]))
         table[hands.combos] = rows[: hands.count]
-        return table[renamed_combos(self.runouts.find(place.dealt)[1])] if place.dealt else table
+        if not place.dealt:
+            return table
+        _, suits = self.runouts.find(place.dealt)
+        return table[renamed_combos(suits)]
 
 
 def equities(board: Sequence[int], weights: Sequence[Weights], player: int) -> Weights:

@@ -49,10 +49,10 @@ class Resolver(NamedTuple):
 def _locate(resolver: Resolver, state: GameState, hero: int) -> tuple[Subgame, int]:
     """The solve that covers a decision, and its node there."""
     history = decisions(state)
-    opponent = sum(state.in_hand) - hero
+    (opponent,) = set(state.in_hand) - {hero}
     exit, read_up_to = None, state
-    if history and history[-1][1].round == state.round and resolver.iterations(history[-1][0]):
-        before, move = history[-1]
+    before, move = history[-1] if history else (state, None)
+    if move is not None and move.round == state.round and resolver.iterations(before):
         subgame, node = _locate(resolver, before, hero)
         if (child := subgame.child(node, before, state)) is not None:
             return subgame, child
@@ -60,8 +60,8 @@ def _locate(resolver: Resolver, state: GameState, hero: int) -> tuple[Subgame, i
             read_up_to = before  # the solve decides which hands make the bet
             committed = _TRUST * likelihood(resolver.blueprint(before), before, move)
             exit = Exit(subgame.alternatives(node), committed)
-    own = _range(resolver, state, hero, True)
-    other = _range(resolver, read_up_to, opponent, False)
+    own = _range(resolver, state, hero, is_hero=True)
+    other = _range(resolver, read_up_to, opponent, is_hero=False)
     subgame = Subgame(state, hero, own, other, resolver.iterations(state), exit)
     return subgame, subgame.first_node
 
@@ -89,9 +89,10 @@ def likelihood(play: RangeStrategy, before: GameState, move: Move) -> Weights:
     """Each combo's chance of this move. A bet between two sizes counts as a share of each."""
     actions, chances = play
     played = [_as_played(before, action) for action in actions]
+    raises = sorted((each.total, at) for at, each in enumerate(played) if each.kind.is_raise)
     if not move.kind.is_raise:
         shares = np.array([each.kind is move.kind for each in played], np.float64)
-    elif raises := sorted((each.total, at) for at, each in enumerate(played) if each.kind.is_raise):
+    elif raises:
         sizes = [math.log(total) for total, _ in raises]
         shares = np.zeros(len(actions))
         for (_, at), peak in zip(raises, np.eye(len(raises)), strict=True):

@@ -47,8 +47,9 @@ def street_start(board: Cards, pot: float, stack: float, max_raises: int | None)
         max_raises=max_raises,
         chip=chip,
     )
-    while len((state := deal_public(state, cards)).board) < len(cards):
-        state = state.apply(Call())
+    state = deal_public(state, cards)
+    while len(state.board) < len(cards):
+        state = deal_public(state.apply(Call()), cards)
     return state
 
 

@@ -62,11 +62,13 @@ class Subgame:
         """Both ranges must have a weight for every combo that the board leaves."""
         self._hero = seats_in_order(root).index(hero)
         tree = build_tree(root, lambda state, _: _raises(state, root.round))
+        self.first_node = 0
         if exit is not None:
             choice = tree.nodes[0]._replace(kind=1 - self._hero, actions=2)
             leaving = choice._replace(kind=NodeKind.OOP_FOLDED, actions=0)
             tree = BettingTree([choice, leaving, *tree.nodes])
-        self.tree, self.first_node = tree, 0 if exit is None else 2
+            self.first_node = 2  # after the two nodes just added
+        self.tree = tree
         runouts = Runouts(root.board, [other, own] if self._hero else [own, other])
         hands, traversal = runouts.hands[0], Traversal(tree, runouts)
         self._combos = hands.combos
@@ -85,7 +87,8 @@ class Subgame:
         tree, count = self.tree, len(self._combos)
         values = traversal.values(1 - self._hero)[:, :count]
         reach = {self.first_node: weights[:count]}
-        for index in tree.rounds[0][0][self.first_node :]:
+        (this_street,) = tree.rounds[0]
+        for index in this_street[self.first_node :]:
             children = tree.children(index)
             if tree.nodes[index].kind == self._hero:
                 chances = traversal.strategy(0, index, 0)[:count].astype(np.float32)

@@ -41,7 +41,8 @@ def _likelihood(state: GameState, seat: int, blueprint: Blueprint) -> float:
     for moment, move in decisions(state):
         if move.seat == seat:
             actions, chances = blueprint.range_strategy(moment)
-            played, classes = action_class(moment, move.action), enumerate(actions)
-            same = [column for column, each in classes if action_class(moment, each) == played]
+            played = action_class(moment, move.action)
+            classes = [action_class(moment, action) for action in actions]
+            same = [column for column, each in enumerate(classes) if each == played]
             likelihood *= narrow(weights, moment.board, chances, same, SLIPS)
     return likelihood

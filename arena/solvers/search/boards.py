@@ -47,7 +47,8 @@ def view_of(board: BoardCards) -> BoardView:
     """Boards that differ only in the names of their suits share the work."""
     suits = canonical_suits(board)
     plain = tuple(sorted(rename(board, suits)))
-    bucket_of, loses, to_river, sizes = (_early_view if len(board) <= 3 else _late_view)(plain)
+    cached_view = _early_view if len(board) <= 3 else _late_view
+    bucket_of, loses, to_river, sizes = cached_view(plain)
     return BoardView(bucket_of.take(renamed_combos(suits)), loses, to_river, sizes)
 
 
@@ -104,10 +105,10 @@ def _part_draws(strength: Doubles, variance: Doubles, sizes: Doubles) -> NDArray
     ahead = sizes[order].cumsum()
     limits = strength[order][ahead.searchsorted(EDGES * ahead[-1])]
     buckets = limits.searchsorted(strength, side="right")
-    pairs = buckets >> 1
+    pairs = buckets // 2
     typical = np.bincount(pairs, variance * sizes) / np.maximum(np.bincount(pairs, sizes), 1)
-    draws: NDArray[np.intp] = 2 * pairs + (variance > typical[pairs])
-    return np.where(buckets < PAIRED, draws, buckets)
+    split: NDArray[np.intp] = np.where(variance > typical[pairs], 2 * pairs + 1, 2 * pairs)
+    return np.where(buckets < PAIRED, split, buckets)
 
 
 # A view takes 10 kB. The first cache has room for all 1,755 flops.

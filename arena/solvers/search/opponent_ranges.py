@@ -87,12 +87,14 @@ class InferredRanges(RangeEstimator):
     def opponents(self, state: GameState, own_seat: int) -> list[SeatRange | None]:
         paid, active, places = state.paid, state.active, MAX_FREE_OPPONENTS
         players: list[SeatRange | None] = [None] * state.seats
+        # The seat to act is the first to get a free part, then those who have paid most.
         for seat in sorted(_rivals(state, own_seat), key=lambda s: (s != state.to_act, -paid[s])):
             model = self._models[_place(state, own_seat, seat)]
             styled, free = model.holdings(state, seat, view_of), None
             if places and seat in active:
                 free = take_free_part(styled, self._free_shares, LEAST_FREE_SHARE)
-                places -= free is not None
+                if free is not None:
+                    places -= 1
             players[seat] = SeatRange(_NO_RANGE if free is None else free, styled, model)
         return players
 
@@ -100,7 +102,8 @@ class InferredRanges(RangeEstimator):
         """Everyone's decisions count, and so does who won a showdown with us."""
         for seat in state.dealt_in:
             if seat != own_seat:
-                model = self._models[place := _place(state, own_seat, seat)]
+                place = _place(state, own_seat, seat)
+                model = self._models[place]
                 # A showdown is costly to read, so it waits until the model is in use.
                 used = not self._baseline or self._departures[place].likely
                 settled = model.ignores_cards and model.showdowns >= ENOUGH_SHOWDOWNS
