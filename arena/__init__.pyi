@@ -30,17 +30,17 @@ from arena.game.state import GameState as GameState
 from arena.game.table_rules import TableRules as TableRules
 from arena.histories.invariants import assert_valid_hand_history as assert_valid_hand_history
 from arena.runs.compare.run import compare as compare
+from arena.runs.duel.result import Duel as Duel
 from arena.runs.duel.run import duel as duel
+from arena.runs.exploit.result import ExploitResult as ExploitResult
 from arena.runs.exploit.run import exploit as exploit
+from arena.runs.generate.result import Generated as Generated
 from arena.runs.generate.run import generate as generate
 from arena.runs.league.result import League as League
 from arena.runs.league.run import league as league
 from arena.runs.rating.result import Rating as Rating
 from arena.runs.rating.run import rate as rate
-from arena.runs.results import Comparison as Comparison
-from arena.runs.results import Duel as Duel
-from arena.runs.results import ExploitResult as ExploitResult
-from arena.runs.results import Generated as Generated
+from arena.runs.scoring.result import Comparison as Comparison
 from arena.runs.tournament.blind_levels import Level as Level
 from arena.runs.tournament.result import TournamentStandings as TournamentStandings
 from arena.runs.tournament.run import tournament as tournament
@@ -56,6 +56,6 @@ from arena.solvers.postflop import SpotSolution as SpotSolution
 from arena.solvers.postflop import solve_spot as solve_spot
 from arena.stats.icm import icm as icm
 from arena.stats.ledger import Ledger as Ledger
-from arena.stats.ledger import Standing as Standing
+from arena.stats.standing import Standing as Standing
 
 __version__: str

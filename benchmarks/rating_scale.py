@@ -7,7 +7,7 @@ import json
 import sys
 
 from arena import rate
-from arena.runs.rating.result import SCALE_FILE
+from arena.runs.rating.figures import SCALE_FILE
 
 HANDS = int(sys.argv[1]) if sys.argv[1:] else 200_000
 AGENTS = {

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 from os import PathLike
 from typing import Self
 
+from arena._util.keywords import errors_name_keywords
 from arena.errors import RunError
 from arena.game.state import GameState
 from arena.histories.finished_hand import FinishedHand
@@ -23,6 +24,7 @@ class OpenHandHistoryHistorian(Historian):
 
     listens_to = (PlayerSit, RoundAdvance)
 
+    @errors_name_keywords
     def __init__(
         self, path: str | PathLike[str], *, append: bool = False, force: bool = False
     ) -> None:

@@ -53,8 +53,10 @@ def test_every_count_may_be_typed_with_a_comma_or_a_suffix():
             if kind in (int, int | None) and name not in SMALL_NUMBERS | NOT_COUNTS:
                 assert option.parser, f"{words}: {name} needs count_option"
                 checked += option.parser("0.002k") == 2
-    assert checked > 30
+    assert checked > 5
     assert arena_json("equity", "AA", "random", "-n", "5,000")["deals"] == 5000
+    run = "compare", "@all_in", "@folding", "--workers", 0
+    assert arena_json(*run, "-n", "0.002k")["games"] == 2
 
 
 def test_a_report_is_written_into_a_pipe_and_never_over_a_read_only_file(tmp_path):
@@ -99,7 +101,7 @@ def test_no_command_replaces_a_users_file_unasked(command, tmp_path):
         "tournament results.json @all_in -n 2 -o .",
         "rate results.json -n 12 --exploit-hands 0 -o .",
         "league results.json @calling -n 2 -o .",
-        "chart bot.json --position BTN --samples 1 --plot ranges.svg",
+        "chart bot.json --position BTN --probes 1 --plot ranges.svg",
         "play bot.json --no-browser -o bot.json",
         "play @calling --hint bot.py --no-browser -o bot.py",
     ],
@@ -140,14 +142,14 @@ LIBRARY_WRITERS = {
 )
 def test_no_is_not_taken_for_true(writer, flag, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with pytest.raises(InputError, match=f"--{flag} must be True or False, not 'no'"):
+    with pytest.raises(InputError, match=f"^{flag} must be True or False, not 'no'"):
         LIBRARY_WRITERS[writer](**{flag: "no"})
     assert not any(tmp_path.iterdir())
 
 
-def test_a_switch_may_be_none_zero_or_one(tmp_path, monkeypatch):
+def test_a_switch_may_be_zero_or_one(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for force, resume in [(None, 0), (1, None), (0, 1)]:
+    for force, resume in [(0, 0), (1, 0), (0, 1)]:
         assert LIBRARY_WRITERS["compare"](force=force, resume=resume).games == 2
 
 

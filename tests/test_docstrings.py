@@ -14,7 +14,6 @@ from pkgutil import resolve_name
 import pytest
 from pydantic import BaseModel
 
-NOT_YET_DOCUMENTED = ("arena.runs.", "arena.stats.", "arena.report.")
 PINNED = Path(__file__).with_name("public-api.txt")
 
 
@@ -31,7 +30,7 @@ def public_objects():
         value = resolve_name(name)
         if callable(value) and not typing.get_origin(value) and is_ours(value):
             found[f"{value.__module__}.{value.__qualname__}"] = value
-    return {name: found[name] for name in sorted(found) if not name.startswith(NOT_YET_DOCUMENTED)}
+    return {name: found[name] for name in sorted(found)}
 
 
 PUBLIC = public_objects()

@@ -15,7 +15,6 @@ from pydantic import BaseModel
 
 from arena.agents.registry import CONFIGS, config_class
 from arena.cli.app import build_app
-from arena.runs.setup import RunOptions
 
 PINNED = Path(__file__).with_name("public-api.txt")
 PACKAGES = [
@@ -90,7 +89,6 @@ def python_names():
             yield from members(name, value)
         elif callable(value) and not typing.get_origin(value):  # a type alias has no signature
             yield from parameters(name, value)
-    yield from (f"run option {name}" for name in RunOptions.__annotations__)
 
 
 def flags(words, command):

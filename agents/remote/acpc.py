@@ -78,7 +78,7 @@ class AcpcConfig(ProgramConfig):
                 raise ValueError("set --min-players and --max-players to the same number")
             if stakes.min_stack_bb != stakes.max_stack_bb:
                 raise ValueError("set --min-stack-bb and --max-stack-bb to the same number")
-            if stakes.small_blind % 1 or stakes.big_blind % 1:
+            if stakes.rules.small_blind % 1 or stakes.rules.big_blind % 1:
                 raise ValueError("--small-blind and --big-blind must be whole numbers")
             self._game_at(stakes.draw(Rng(0)))
         except ValueError as error:

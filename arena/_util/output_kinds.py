@@ -27,16 +27,30 @@ def marked(pattern: bytes) -> Kind:
     return matches
 
 
+def archive_format(path: Path) -> str:
+    """The "format" of a file from `write_archive`, or "" for any other file."""
+    try:
+        if not path.is_file():  # a pipe would never end
+            return ""
+        with zipfile.ZipFile(path) as archive:
+            return str(json.loads(archive.read(ARCHIVE_HEADER))["format"])
+    except Exception:  # whatever is wrong with it, it is not known to be ours
+        return ""
+
+
+def is_checkpoint(path: Path) -> bool:
+    """Whether a run of any kind could resume from it."""
+    return re.fullmatch(r"holdem-arena \w+ checkpoint", archive_format(path)) is not None
+
+
 def archive_of(kind: str, *, without: str | None = None) -> Kind:
     """Files from `write_archive` with this "format", and without the array of that name."""
 
     def matches(path: Path) -> bool:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                found = json.loads(archive.read(ARCHIVE_HEADER))["format"]
-                return bool(found == kind and f"{without}.npy" not in archive.namelist())
-        except Exception:  # whatever is wrong with it, it is not known to be ours
+        if archive_format(path) != kind:
             return False
+        with zipfile.ZipFile(path) as archive:
+            return f"{without}.npy" not in archive.namelist()
 
     return matches
 
@@ -71,11 +85,7 @@ RESULTS_JSON = marked(rb'\{\s*"version": \d+,\s*"arena": "')
 RESULTS_MARKDOWN = marked(rb"# .*\n## Settings\n\n\| Setting \| Value \|\n")
 _HAND_SUFFIXES = {".ohh", ".phh", ".phhs", ".parquet"}
 _HANDS_AS_TEXT = marked(rb'\s*(\{\s*"ohh"|PokerStars )')
-_PROGRESS = (
-    archive_of("holdem-arena compare checkpoint"),
-    archive_of("holdem-arena tournament checkpoint"),
-    marked(b"SQLite format 3\0.{52}hldm"),
-)
+_PROGRESS = (is_checkpoint, marked(b"SQLite format 3\0.{52}hldm"))
 
 
 def is_hand_history(path: Path) -> bool:

@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
+from typer.core import TyperCommand, TyperGroup
 
 import arena
 
@@ -25,6 +25,27 @@ def _arena(
     ] = False,
 ) -> None:
     pass
+
+
+class _CommandWithHeadings(TyperCommand):
+    """Its help has the everyday flags first, and the rest under their headings."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
+        for parameter in self.get_params(ctx):
+            record = parameter.get_help_record(ctx)
+            if record is None:
+                continue
+            if parameter.param_type_name == "argument":
+                name, help = record  # the name is followed by its Python type
+                sections["Arguments"].append((name.partition(" <")[0], help))
+            else:
+                heading = getattr(parameter, "rich_help_panel", None) or "Options"
+                sections.setdefault(heading, []).append(record)
+        for heading, records in sections.items():
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records)
 
 
 def _typer(summary: str, **options: Any) -> typer.Typer:
@@ -57,7 +78,8 @@ def build_tree(sections: Mapping[str, Mapping[str, str]], groups: Mapping[str, s
             group, _, name = words.rpartition(" ")
             function = resolve_name(home)
             summaries[words] = " ".join((function.__doc__ or "").partition("\n\n")[0].split())
-            (parents[group] if group else app).command(name, short_help=summaries[words])(function)
+            parent = parents[group] if group else app
+            parent.command(name, cls=_CommandWithHeadings, short_help=summaries[words])(function)
     for name, parent in parents.items():
         app.add_typer(parent, name=name)
     return app

@@ -48,7 +48,7 @@ def stats(
     from arena._util.output_kinds import REPORT
     from arena._util.outputs import Output
     from arena.display.console import note, note_saved_report, print_json
-    from arena.report.ledger import print_ledger
+    from arena.display.summary import print_result
     from arena.runs.hands.run import ledger_of, save_report
 
     if html is None:
@@ -67,7 +67,7 @@ def stats(
     if json:
         print_json(histories.summary.to_dict() | ledger.to_dict())
     else:
-        print_ledger(ledger)
+        print_result(ledger)
 
 
 @reads_histories()

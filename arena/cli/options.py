@@ -16,18 +16,6 @@ Number = TypeVar("Number", int, float)
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace files that already exist.")]
-Isolate = Annotated[
-    bool | None,
-    typer.Option("--isolate", help="Run each Python bot in a process of its own, cards hidden."),
-]
-Sandbox = Annotated[
-    str | None,
-    typer.Option(
-        metavar="COMMAND",
-        help="Isolate, and start each bot's process through this command, such as bwrap. An "
-        "option with {path} in it is repeated for each path that the bot needs.",
-    ),
-]
 
 
 def count_option(
@@ -53,9 +41,6 @@ Seed = Annotated[
         most=MAX_SEED,
         help="The same seed gives the same result. Default: a new one, which is printed.",
     ),
-]
-MaxMemory = Annotated[
-    int | None, count_option(metavar="MB", help="Each isolated bot's memory. Default: 2,000.")
 ]
 
 

@@ -1,62 +1,28 @@
 """`arena play`."""
 
 import sys
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from arena._util.files import STDOUT
-from arena.cli.hand_options import EXTENSIONS, Format
-from arena.cli.options import Force, Json, count_option, prints_to_stderr
-from arena.cli.run_options import FIELD_HELP, with_run_flags
+from arena._util.options import checked_options
+from arena.cli.options import prints_to_stderr
+from arena.cli.run_command import FIELD_HELP, Invocation, with_options
 from arena.errors import InputError, import_extra
-
-_STAKES = (
-    *("small_blind", "big_blind", "ante", "big_blind_ante", "straddle", "rake_percent", "rake_cap"),
-    *("min_stack_bb", "max_stack_bb", "max_raises", "chip"),
-)
+from arena.play.options import PlayCommandOptions
 
 
-@with_run_flags("seed", *_STAKES, "hide_cards", "act_timeout")
+@with_options(PlayCommandOptions)
 def play(
     agents: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="AGENT", help=f"{FIELD_HELP} Default: @pro."),
+        list[str] | None, typer.Argument(metavar="AGENT", help=f"{FIELD_HELP} Default: @pro.")
     ] = None,
-    players: Annotated[
-        int | None,
-        count_option(
-            "-p",
-            "--players",
-            least=2,
-            most=9,
-            help="Seats, yours included; the bots repeat to fill them. Default: one for each.",
-        ),
-    ] = None,
-    hint: Annotated[
-        list[str] | None,
-        typer.Option(metavar="AGENT", help="Offer hints from this agent too. Repeat for more."),
-    ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE", help=f"Save each hand as it ends: {EXTENSIONS}."
-        ),
-    ] = None,
-    format: Format = None,
-    append: Annotated[bool, typer.Option("--append", help="Add to an existing file.")] = False,
-    force: Force = False,
-    port: Annotated[
-        int, typer.Option(min=0, max=65535, metavar="N", help="Default: any free port.")
-    ] = 0,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="Only print the address.")
-    ] = False,
-    as_json: Json = False,
     *,
-    options: Any,
+    call: Invocation,
 ) -> None:
     """Play against bots yourself, at a table in the browser."""
+    options = checked_options(PlayCommandOptions, call.options)
     for module in ("starlette", "uvicorn"):
         import_extra(module, "play")
     import threading
@@ -73,20 +39,24 @@ def play(
     from arena.play.server import TableServer, listen
     from arena.play.session import Session
 
+    output, format = options["output"], options["format"]
+    append, force = options["append"], options["force"]
     if output is None and (append or force or format):
         raise InputError("--append, --force and --format go with -o FILE")
     if output in STDOUT:
         raise InputError("standard output is for the table's address; give -o a file")
-    seed = options.setdefault("seed", fresh_seed())
+    if options["seed"] is None:
+        options["seed"] = fresh_seed()
+    seed = options["seed"]
 
     def load() -> tuple[Lineup, Advisers]:
         with prints_to_stderr():
-            extra = load_configs(hint or ())
-            lineup = Lineup(agents or (), players, options)
+            extra = load_configs(options["hint"])
+            lineup = Lineup(agents or (), options["players"], options)
         return lineup, Advisers(extra, lineup)
 
     with ExitStack() as held:
-        listener = held.enter_context(listen(port))
+        listener = held.enter_context(listen(options["port"] or 0))
         session = held.enter_context(closing(Session(load)))
         if output is not None:  # last, so that a refused start leaves the file as it was
             bots = session.advisers.files  # the table's bots are among them
@@ -96,12 +66,12 @@ def play(
             )
             session.file = held.enter_context(writer)
         server = TableServer(session, listener)
-        if as_json:
+        if call.as_json:
             print_json({"address": server.address, "seed": seed})
         else:
             print(server.address)
         sys.stdout.flush()
         note(f"The table is open, with seed {seed}. Press Ctrl-C to close it.")
-        if not no_browser:  # in a thread, since a text browser would not return
+        if not options["no_browser"]:  # in a thread, since a text browser would not return
             threading.Thread(target=webbrowser.open, args=[server.address], daemon=True).start()
         server.serve_until_interrupted()

@@ -17,6 +17,7 @@ from arena.game.actions import Action, Call
 from arena.game.state import GameState
 from arena.isolation.messages import Inbox, Instance
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure
+from arena.simulation.hidden_cards import note_if_cards_were_hidden
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import Job
 from arena.workers.table_runner import Table, TableRunner, describe_error
@@ -187,6 +188,7 @@ class Player:
                     self._inbox.answer(number, outcome)
 
     def _fail(self, number: int, error: BaseException) -> None:
+        note_if_cards_were_hidden(error)
         stops_run = isinstance(error, RunError)
         text = without_surrogates(str(error) if stops_run else describe_error(error))
         if len(text) > MAX_ERROR_CHARACTERS:  # the start too, or a long message hides the frames

@@ -9,13 +9,13 @@ from arena.agents.config import AgentConfig
 from arena.agents.loading.field import load_configs, namesake_files, with_distinct_names
 from arena.agents.loading.python_config import ObjectConfig
 from arena.errors import InputError
+from arena.play.options import MAX_PLAYERS
 from arena.play.table_job import TableJob, UserSeat
 from arena.runs.setup import Setup
 from arena.workers.supervisor import WorkerProcess
 
 USER_NAME = "Hero"
 DEFAULT_OPPONENT = "@pro"
-MAX_PLAYERS = 9
 
 
 def labels_of(configs: Sequence[AgentConfig]) -> list[str]:
@@ -40,7 +40,7 @@ class Lineup:
         user = ObjectConfig(source=UserSeat, name=USER_NAME)
         seated = with_distinct_names([user, *islice(cycle(self.bots), seats - 1)])
         self.labels = labels_of(seated)
-        self.setup = setup = Setup(seated, (seats, seats), options)
+        self.setup = setup = Setup(seated, seats, options)
         one_table = replace(setup.play_options, concurrency=1)
         self.job = TableJob(seated, one_table, setup.stakes, setup.seed)
         self.restart()

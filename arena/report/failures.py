@@ -51,6 +51,11 @@ class Failure:
         place = f"{Path(frame.filename).name}, line {frame.lineno}, in {frame.name}"
         return cls(_bounded(exception), _bounded(place), _bounded(frame.line or ""), hand)
 
+    def __str__(self) -> str:
+        """The failure in one line."""
+        exception = " ".join(self.exception.split())
+        return f"{exception} ({self.place})" if self.place else exception
+
     @classmethod
     def for_publishing(cls, traceback: str) -> Self:
         """Secrets go before the text is cut, which could leave half of one."""
@@ -66,6 +71,9 @@ class FirstFailures(dict[str, Failure]):
             known = self.get(fault.agent)
             if known is None or fault.hand_id < (known.hand or 0):
                 self[fault.agent] = Failure.of(fault.traceback, fault.hand_id)
+
+    def in_words(self, agent: str) -> str | None:
+        return str(self[agent]) if agent in self else None
 
     def to_json(self) -> dict[str, dict[str, Any]]:
         return {name: asdict(failure) for name, failure in self.items()}

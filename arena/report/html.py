@@ -7,18 +7,18 @@ import numpy as np
 
 from arena.cards.ranges import CLASSES
 from arena.game.records import POSITIONS
-from arena.report import sentences, tables
 from arena.report.failures import Failure
 from arena.report.history_facts import HistoryFacts
 from arena.report.profiles import profile
 from arena.report.replays import Replays, script_json
 from arena.report.templates import short, template
-from arena.runs.results import Comparison, Duel
+from arena.stats import ledger_tables
 from arena.stats.cell_collector import RIVAL
-from arena.stats.ledger import Ledger, Standing
+from arena.stats.ledger import Ledger
 from arena.stats.report_cells import ReportCells
 from arena.stats.running_totals import Curves
 from arena.stats.spots import TIERS
+from arena.stats.standing import Standing
 
 MAX_LISTED = 100
 MAX_PROFILES = 24
@@ -38,12 +38,14 @@ def render_html(
     subjects: Sequence[str] = (),
     history: HistoryFacts | None = None,
     failures: Mapping[str, Failure] | None = None,
+    partial: bool = False,
 ) -> str:
     """The page. `names` gives the order of the agents in `curves` and `cells`.
 
     `subjects` are the last to be cut from a large field, and the page opens on the first of them.
     `history` is given for hands that were read from files. `failures` has each agent's first.
     """
+    summary = ledger._summary()
     numbers = {name: number for number, name in enumerate(names)}
     listed = _cut(ledger.agents, MAX_LISTED, subjects)
     followed = [line for line in ledger.agents if cells.follows(numbers[line.name])]
@@ -71,11 +73,9 @@ def render_html(
     }
     return template("report.html.j2").render(
         title=title,
-        partial=sentences.heading(ledger)
-        if isinstance(ledger, Comparison) and ledger.partial
-        else "",
-        verdict=sentences.verdict(ledger) if isinstance(ledger, Duel) else "",
-        remarks=_remarks(ledger),
+        partial=summary.heading if partial else "",
+        verdict=summary.verdict,
+        remarks=_first_remarks(summary.remarks),
         subject=subject,
         subjects=subjects,
         history=history,
@@ -89,7 +89,7 @@ def render_html(
         followed=cells.agents,
         adjusted=adjusted,
         games_are_hands=curves.games[-1] == ledger.hands,
-        ranks=dict(zip(ledger, tables.ranks(ledger), strict=True)),
+        ranks=dict(zip(ledger, ledger_tables.ranks(ledger.agents), strict=True)),
         colours={line.name: colour for colour, line in enumerate(charted)},
         panels={line.name: panel for panel, line in enumerate(profiled)},
         axis=_axis(listed),
@@ -100,8 +100,7 @@ def render_html(
     )
 
 
-def _remarks(ledger: Ledger) -> list[str]:
-    said = sentences.remarks(ledger)
+def _first_remarks(said: Sequence[str]) -> Sequence[str]:
     if more := said[MAX_REMARKS:]:
         return [*said[:MAX_REMARKS], f"The terminal's ledger has {len(more):,} more remarks."]
     return said

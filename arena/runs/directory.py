@@ -1,93 +1,183 @@
-"""A run's output directory, its results.json, and the rules of `--resume` and `--force`."""
+"""A run's output directory, and the rules of `--resume` and `--force`.
+
+- A directory holds one kind of run. Only `--force` puts another kind there.
+- A finished result stays until its successor is whole. Until then the successor is in `unfinished`.
+- An unfinished run that could be resumed is replaced only with `--force`.
+"""
 
 import json
 from collections.abc import Collection, Mapping
-from os import PathLike
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import arena
 from arena._util import output_kinds
 from arena._util.files import as_path
-from arena._util.numbers import switch
+from arena._util.options import options_among
 from arena._util.outputs import Kind, OutputDirectory, refuse_if_read
-from arena.agents.config import AgentConfig
 from arena.display.console import note
 from arena.errors import InputError
+from arena.runs.checkpoint import Checkpoint, CheckpointFormat, load_checkpoint
+from arena.runs.options import ResumeOptions
+from arena.runs.saved_results import (
+    CHECKPOINT,
+    RESULT_FILES,
+    RESULTS,
+    RESULTS_VERSION,
+    kind_of_run_in,
+    remove_leftovers,
+    saved_results_in,
+)
 
-RESULTS_VERSION = 1
-RESULTS, MARKDOWN, REPORT = "results.json", "results.md", "report.html"
-RESULT_FILES = {
-    RESULTS: output_kinds.RESULTS_JSON,
-    MARKDOWN: output_kinds.RESULTS_MARKDOWN,
-    REPORT: output_kinds.REPORT,
-}
-CHECKPOINT = "checkpoint.npz"
-CHECKPOINT_SECONDS = 1.0
+UNFINISHED = "unfinished"
 
 
-def check_flags(
-    output_dir: object, force: bool, resume: bool = False, saves_hands: bool | None = None
-) -> None:
-    """`saves_hands` is None in a run that has no `--save-hands`."""
-    force, resume = switch("--force", force), switch("--resume", resume)
-    if resume and output_dir is None:
-        raise InputError("--resume needs an output directory (-o)")
-    if force and output_dir is None and not saves_hands:
-        other = "" if saves_hands is None else ", or --save-hands"
-        raise InputError(f"--force needs an output directory (-o){other}")
-    if resume and force:
-        raise InputError("--resume goes on with a run and --force starts over: choose one")
+@dataclass(frozen=True)
+class RunKind:
+    name: str  # for messages, and the "kind" in results.json
+    checkpoint: CheckpointFormat | None = None
+    may_grow: str | None = None  # the setting that a resume may raise, to extend the run
+    files: Mapping[str, Kind] = field(default_factory=lambda: RESULT_FILES)  # some in a subfolder
 
 
 def open_directory(
-    path: str | PathLike[str] | None,
-    force: bool,
-    inputs: Collection[Path],
-    files: Mapping[str, Kind] = RESULT_FILES,
-) -> OutputDirectory | None:
-    if path is None:
-        return None
-    for name in files:
-        refuse_if_read(as_path("the output directory", path) / name, inputs)
-    return OutputDirectory(path, files, force=force)
-
-
-def with_checkpoint(format: str, resume: bool) -> dict[str, Kind]:
-    """The files of a run that can be resumed."""
-    # A file to resume from is read in full, and any damage is named then.
-    return RESULT_FILES | {CHECKPOINT: Path.is_file if resume else output_kinds.archive_of(format)}
-
-
-def earlier_checkpoint(directory: OutputDirectory, resume: bool) -> Path | None:
-    """The checkpoint that an earlier run has left, unless `--force` starts over."""
-    path = directory[CHECKPOINT].path
-    if path.is_file():
-        return None if directory.force else path
-    if resume:
-        note(f"there is no checkpoint in {directory.name}, so the run starts afresh")
+    kind: RunKind, options: Mapping[str, Any], inputs: Collection[Path], held: ExitStack
+) -> "RunDirectory | None":
+    """The directory that the options name, if any. `inputs` are the files that the run reads."""
+    chosen = options_among(ResumeOptions, options)
+    if chosen["resume"] and chosen["force"]:
+        raise InputError("--resume goes on with a run and --force starts over: choose one")
+    if chosen["output_dir"] is not None:
+        path = as_path("the output directory", chosen["output_dir"])
+        return RunDirectory(kind, path, inputs, held, chosen["force"], chosen["resume"])
+    if chosen["resume"]:
+        raise InputError("--resume needs an output directory (--output-dir)")
+    if chosen["force"] and "save_hands" not in options:
+        raise InputError("--force needs an output directory (--output-dir)")
+    if chosen["force"] and options["save_hands"] is None:
+        raise InputError("--force needs an output directory (--output-dir), or --save-hands")
     return None
 
 
-def refuse_if_unfinished(directory: OutputDirectory, played: int, planned: int) -> None:
-    if 0 < played < planned:
-        raise InputError(
-            f"{directory.name} holds an unfinished run: --resume goes on with it, "
-            "--force starts over"
-        )
+def results_json(kind: str, result: Mapping[str, Any]) -> str:
+    """The text of results.json. Its first two keys are what a later run recognises it by."""
+    saved = {"version": RESULTS_VERSION, "arena": arena.__version__, "kind": kind, **result}
+    return json.dumps(saved, indent=2, ensure_ascii=False) + "\n"
 
 
-def refuse_if_changed(directory: OutputDirectory, changes: list[str]) -> None:
-    if changes:
-        raise InputError(f"cannot resume the run in {directory.name}: {'; '.join(changes)}")
+class RunDirectory:
+    """Holds the right to write a run's files for as long as `held` is open."""
+
+    def __init__(
+        self,
+        kind: RunKind,
+        path: Path,
+        inputs: Collection[Path],
+        held: ExitStack,
+        force: bool,
+        resume: bool,
+    ) -> None:
+        self.kind, self.resume = kind, resume
+        self._inputs, self._held = inputs, held
+        # The command that began a successor was allowed to replace what it found.
+        was_begun = resume and kind_of_run_in(path / UNFINISHED) == kind.name
+        if not (force or was_begun):
+            self._refuse_another_kind(path)
+        self.files = self._open(path, force or was_begun)
+        self.name, self._force = self.files.name, force
+
+        self.saved: Checkpoint | None = None
+        """The run to go on with."""
+        own = self._checkpoint_in(self.files.path)
+        earlier = saved_results_in(self.files.path)
+        self._has_finished = bool((own and own.finished) or (earlier and not earlier.partial))
+        latest = self._checkpoint_in(self.files.path / UNFINISHED) or own
+        if resume:
+            self.saved = latest
+            if latest is None:
+                note(f"there is no checkpoint in {self.name}, so the run starts afresh")
+        elif latest and latest.done and not latest.finished and not force:
+            raise InputError(
+                f"{self.name} holds an unfinished run: --resume goes on with it, "
+                "--force starts over"
+            )
+        self.checkpoint_path = self._so_far.path / CHECKPOINT
+
+    def _refuse_another_kind(self, path: Path) -> None:
+        for folder in (path, path / UNFINISHED):
+            found = kind_of_run_in(folder)
+            if found not in (None, self.kind.name):
+                raise InputError(
+                    f"{path} holds another kind of run, a {found}: name another directory, "
+                    "or replace it with --force"
+                )
+
+    def _open(self, path: Path, force: bool) -> OutputDirectory:
+        kinds = dict(self.kind.files)
+        if format := self.kind.checkpoint:
+            # A file to resume from is read in full, and any damage is named then.
+            is_ours = output_kinds.archive_of(format.name)
+            kinds[CHECKPOINT] = Path.is_file if self.resume else is_ours
+        for name in kinds:
+            refuse_if_read(path / name, self._inputs)
+        for folder in {(path / name).parent for name in kinds} - {path}:
+            self._held.callback(_remove_if_empty, folder)
+            with suppress(OSError):  # the outputs name what is wrong with it
+                folder.mkdir(parents=True, exist_ok=True)
+        return self._held.enter_context(OutputDirectory(path, kinds, force=force))
+
+    def _checkpoint_in(self, folder: Path) -> Checkpoint | None:
+        format, path = self.kind.checkpoint, folder / CHECKPOINT
+        if format is None or not path.is_file():
+            return None
+        try:
+            return load_checkpoint(path, format)
+        except InputError:
+            successor = self.files.path / UNFINISHED
+            is_superseded = folder != successor and (successor / CHECKPOINT).is_file()
+            if self._force or is_superseded:
+                return None
+            raise
+
+    @cached_property
+    def _so_far(self) -> OutputDirectory:
+        """Where the run keeps its files until it is whole."""
+        if not self._has_finished:
+            return self.files
+        path = self.files.path / UNFINISHED
+        self._held.callback(_remove_if_empty, path)
+        return self._open(path, self._force)
+
+    def save(self, checkpoint: Checkpoint) -> None:
+        assert self.kind.checkpoint is not None
+        checkpoint.save(self._so_far[CHECKPOINT].path, self.kind.checkpoint)
+
+    def write_partial(self, pages: Mapping[str, str]) -> None:
+        """Save the files of a run that has stopped early, by name."""
+        self._write(self._so_far, pages)
+        if self._has_finished:
+            here = Path(self.name, UNFINISHED)
+            note(f"The finished result in {self.name} stays. This run so far is in {here}.")
+
+    def write_finished(self, pages: Mapping[str, str]) -> None:
+        """Save the files of a whole run, by name, in place of what the directory held."""
+        if self._has_finished and self.kind.checkpoint:
+            self.files[CHECKPOINT].write(self._so_far[CHECKPOINT].path.read_bytes())
+        self._write(self.files, pages)
+        remove_leftovers(self.files.path / UNFINISHED, keep=())
+        _remove_if_empty(self.files.path / UNFINISHED)
+
+    def _write(self, folder: OutputDirectory, pages: Mapping[str, str]) -> None:
+        for name, text in pages.items():
+            if name != RESULTS:
+                folder[name].write(text.encode())
+        remove_leftovers(folder.path, keep=[*pages, CHECKPOINT] if self.kind.checkpoint else pages)
+        folder[RESULTS].write(pages[RESULTS].encode())  # last, as it says what the folder holds
 
 
-def with_field(settings: dict[str, Any], configs: list[AgentConfig]) -> dict[str, Any]:
-    field = [json.loads(each.model_dump_json(by_alias=True, fallback=repr)) for each in configs]
-    return settings | {"field": field}
-
-
-def write_results(directory: OutputDirectory, result: dict[str, Any]) -> None:
-    """The first two keys are what a later run recognises the file by."""
-    saved = {"version": RESULTS_VERSION, "arena": arena.__version__} | result
-    directory[RESULTS].write(f"{json.dumps(saved, indent=2, ensure_ascii=False)}\n".encode())
+def _remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()

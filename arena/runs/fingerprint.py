@@ -134,13 +134,3 @@ def fingerprint(config: AgentConfig) -> Parts:
     for file in config.files():
         parts[f"file {file.name}"] = parts.get(f"file {file.name}", "") + _digest(file)
     return parts
-
-
-def as_in_version_1(config: AgentConfig, saved: list[dict[str, str]]) -> AgentConfig:
-    """The shipped CFR config has since gained `start_from`. An older run goes on without it."""
-    if (model := getattr(config, "opponent_model", None)) is None:
-        return config
-    older = config.model_copy(
-        update={"opponent_model": model.model_copy(update={"start_from": "styles"})}
-    )
-    return older if fingerprint(older) in saved else config

@@ -5,18 +5,14 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from arena._util.numbers import real_number, whole_number
 from arena._util.outputs import OutputDirectory
 from arena.agents.config import AgentConfig
 from arena.agents.loading.field import FieldReader
 from arena.display.console import note
-from arena.errors import InputError, InputTypeError
-from arena.workers.job import PlayOptions
+from arena.errors import InputError
 
 if TYPE_CHECKING:
     from arena.isolation.connection import Limits
-
-MIN_MEMORY_MB = 200  # Python and the arena need most of that
 
 
 def long_seed() -> int:
@@ -32,17 +28,11 @@ def limits_from(options: Mapping[str, Any], in_league: bool = False) -> "Limits"
     from arena.isolation.connection import DEFAULT_MEMORY_MB, Limits
     from arena.isolation.sandbox import parse_sandbox
 
-    sandbox, memory = options.get("sandbox"), options.get("max_memory")
-    if not isinstance(sandbox, str | None):
-        raise InputTypeError(f"--sandbox must be text, not {sandbox!r:.60}")
-    if memory is not None:
-        memory = whole_number("--max-memory, in MB,", memory, MIN_MEMORY_MB, 10**8)
-    timeout = options.get("act_timeout", PlayOptions.act_timeout)
-    timeout = None if timeout is None else real_number("--act-timeout", timeout)
+    sandbox, memory = options["sandbox"], options["max_memory"]
     return Limits(
         [] if sandbox is None else parse_sandbox(sandbox),
         (memory or DEFAULT_MEMORY_MB) * 10**6,
-        PlayOptions(act_timeout=timeout).act_timeout,
+        options["act_timeout"],
         in_league,
     )
 

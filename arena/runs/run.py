@@ -19,7 +19,10 @@ Result = TypeVar("Result")
 
 
 class Run(Generic[Result]):
-    """Built from checked options. `play` then does the work, and `result` tells how far it got."""
+    """A subclass checks its options and takes its files as it is built. `play` does the work.
+
+    It is built with an ExitStack, `held`, which releases those files.
+    """
 
     schedule: Schedule
     first_number = 0  # what users call the hand whose id is 0
@@ -28,32 +31,17 @@ class Run(Generic[Result]):
         self.setup = setup
         self.replay_hint: Callable[[int], str] = lambda _: f"The run's seed is {setup.seed}."
         self.failures = FirstFailures()
+        self.progress: Progress | None = None
         self._blamed: set[str] = set()
-        self._progress: Progress | None = None
-        self._hands_played = 0
+        self._done_now = 0
         self._warned_of_seed = False
-
-    @property
-    def identity(self) -> object:
-        """What sets this run's hands apart from another's, whatever its length."""
-        return type(self).__name__, self.setup.seed, self.setup.names, self.setup.stakes
-
-    @property
-    def inputs(self) -> list[Path]:
-        """The files that the run reads, and so must not replace."""
-        return files_read_by(self.setup.configs)
 
     def work(self) -> None:
         raise NotImplementedError
 
     def result(self) -> Result:
+        """What there is so far."""
         raise NotImplementedError
-
-    def replay_job(self, hand_id: int) -> Job[Any] | None:
-        """The job that plays this hand again, or None if the run has no such hand."""
-        if not self.schedule.has_hand(hand_id):
-            return None
-        return ReplayJob(self.setup.configs, self.setup.play_options, self.schedule)
 
     def wrap_up(self) -> None:
         """Save what there is, however the run ended."""
@@ -74,28 +62,48 @@ class Run(Generic[Result]):
             raise
         return self.result()
 
+    @property
+    def identity(self) -> object:
+        """What sets this run's hands apart from another's, whatever its length.
+
+        The game numbers of saved hands hash its repr, which therefore must not change.
+        """
+        return type(self).__name__, self.setup.seed, self.setup.names, self.setup.stakes
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The files that the run reads, and so must not replace."""
+        return files_read_by(self.setup.configs)
+
+    def replay_job(self, hand_id: int) -> Job[Any] | None:
+        """The job that plays this hand again, or None if the run has no such hand."""
+        if not self.schedule.has_hand(hand_id):
+            return None
+        return ReplayJob(self.setup.configs, self.setup.play_options, self.schedule)
+
     @contextmanager
-    def _playing(
+    def playing(
         self, job: Job[Any], total: int | None, done: int = 0, unit: str = "hands"
     ) -> Iterator[Backend]:
-        self._hands_played = done
+        """The workers for a job, with its progress shown. Tell `on_chunk` of what they return."""
+        self._done_now = done
         with ExitStack() as stack:
             if self.setup.progress:  # first, so that it lasts while the workers can print
                 plain = self.setup.workers == 0  # a debugger may want the terminal
-                self._progress = stack.enter_context(progress(unit, total, done, plain=plain))
+                self.progress = stack.enter_context(progress(unit, total, done, plain=plain))
             backend = open_backend(job, self.setup.workers, self.setup.cluster)
             yield stack.enter_context(closing(backend))
 
-    def _on_chunk(self, played: ChunkResult[Any], hands: int) -> None:
+    def on_chunk(self, played: ChunkResult[Any], units: int) -> None:
         self.failures.add(played.faults)
         for fault in played.faults:
             self._show(fault)
         if played.unseeded and not self._warned_of_seed:
             self._warned_of_seed = True
             note("a bot draws from `random`, so the seed will not repeat this run; use `self.rng`")
-        self._hands_played += hands
-        if self._progress:
-            self._progress.update(self._hands_played, self._progress.detail)
+        self._done_now += units
+        if self.progress:
+            self.progress.update(self._done_now, self.progress.detail)
 
     def _show(self, fault: Fault) -> None:
         if fault.agent not in self._blamed:

@@ -1,55 +1,21 @@
-"""`--save-hands`, and a scored run that has it."""
+"""`--save-hands`: the file that a run writes its hands to as they are played."""
 
-from os import PathLike
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from collections.abc import Mapping
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, Any
 
 from arena._util.files import STDOUT
 from arena.display.console import counted, note
 from arena.errors import InputError
-from arena.runs.directory import check_flags
-from arena.runs.results import Comparison
 from arena.runs.run import Run
-from arena.runs.scoring.run import ScoredRun
-from arena.workers.job import ChunkResult
 
 if TYPE_CHECKING:
-    from arena.histories.hand_writer import Encoded
-
-Result = TypeVar("Result", bound=Comparison)
-
-
-class HandsToSave(NamedTuple):
-    path: str | PathLike[str] | None = None
-    format: str | None = None
-
-    def check(self, output_dir: object, force: bool, resume: bool = False) -> None:
-        """Check these together with the run's other flags about files."""
-        check_flags(output_dir, force, resume, saves_hands=self.path is not None)
-        if self.format is not None and self.path is None:
-            raise InputError("--format needs a file for the hands (--save-hands)")
-        if self.path in STDOUT:
-            raise InputError("--save-hands needs a file, as the result goes to stdout")
+    from arena.histories.hand_writer import Encoded, HandWriter
 
 
 class SavedHands:
-    """Make it last, so that a run that is refused leaves the file as it was."""
-
-    def __init__(
-        self, run: Run[Any], wanted: HandsToSave, force: bool, resume_after: int | None
-    ) -> None:
-        from arena.histories.hand_writer import HandWriter
-
-        assert wanted.path is not None
-        self.writer = HandWriter(
-            wanted.path,
-            wanted.format,
-            run=run.identity,
-            force=force,
-            resume_after=resume_after,
-            check=run.setup.play_options.check,
-            advice="replace it with --force",
-            inputs=run.inputs,
-        )
+    def __init__(self, writer: "HandWriter") -> None:
+        self.writer = writer
         self._left_out = 0
 
     def write(self, encoded: "Encoded") -> None:
@@ -59,34 +25,34 @@ class SavedHands:
         self._left_out += len(encoded.left_out)
 
     def note_total(self) -> None:
-        rest = f"; {self._left_out:,} were too long" if self._left_out else ""
-        note(f"Saved {counted(self.writer.hands_written, 'hand')} in {self.writer.name}{rest}")
+        said = f"Saved {counted(self.writer.hands_written, 'hand')} in {self.writer.name}"
+        note(f"{said}; {self._left_out:,} were too long" if self._left_out else said)
 
 
-class SavingRun(ScoredRun[Result]):
-    _hands: SavedHands | None = None
+def open_saved_hands(
+    run: Run[Any], options: Mapping[str, Any], last_number: int, held: ExitStack
+) -> SavedHands | None:
+    """The file that the options name, if any. A resume keeps its hands up to `last_number`.
 
-    def _open_hands(self, wanted: HandsToSave, force: bool, resume: bool = False) -> None:
-        if wanted.path is None:
-            return
-        done = self.totals.games * self.schedule.seatings
-        self._hands = SavedHands(self, wanted, force, done - 1 if resume else None)
-        writer = self._hands.writer
-        self.job.hand_encoder = writer.encoder
-        if missing := done - writer.hands_before:
-            note(f"{writer.name} lacks {missing:,} of the hands that were played before")
+    Open it after every other check, so that a run that is refused leaves the file as it was.
+    """
+    path = options["save_hands"]
+    if path is None:
+        if options["format"] is not None:
+            raise InputError("--format needs a file for the hands (--save-hands)")
+        return None
+    if path in STDOUT:
+        raise InputError("--save-hands needs a file, as the result goes to stdout")
+    from arena.histories.hand_writer import HandWriter
 
-    def _on_chunk(self, played: ChunkResult[Any], hands: int) -> None:
-        super()._on_chunk(played, hands)
-        if self._hands:
-            encoded, played.result.hands = played.result.hands, None
-            self._hands.write(encoded)
-
-    def wrap_up(self) -> None:
-        try:
-            super().wrap_up()
-        finally:
-            if self._hands:
-                self._hands.writer.close()
-        if self._hands:
-            self._hands.note_total()
+    writer = HandWriter(
+        path,
+        options["format"],
+        run=run.identity,
+        force=options["force"],
+        resume_after=last_number if options["resume"] else None,
+        check=run.setup.play_options.check,
+        advice="replace it with --force",
+        inputs=run.inputs,
+    )
+    return SavedHands(held.enter_context(writer))

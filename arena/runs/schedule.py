@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
-from arena.errors import InputError, did_you_mean
+from arena.errors import InputError
 from arena.game.stakes import Stakes
 from arena.runs.dealt_hands import LINE_UPS, at_random, in_groups
 from arena.runs.stretches import SINGLE_GAMES, Stretches
@@ -33,10 +33,7 @@ class Deals(StrEnum):
     def chosen(cls, name: str | None, players: int) -> "Deals":
         if name is None:
             return cls.LINEUP if players <= 3 else cls.ROTATION
-        try:
-            return cls(str(name).lower())
-        except ValueError:
-            raise InputError(f"--deals is {name!r}: {did_you_mean(str(name), cls)}") from None
+        return cls(name)
 
     def among_rotations(self) -> "Deals":
         """What it comes to where only the rotations of a line-up are played."""
@@ -210,12 +207,11 @@ class SampledSeatings(Schedule):
         stretches: Stretches | None,
         deals: Deals,
         seatings: int,
-        as_in_version_1: bool = False,
     ) -> None:
         super().__init__(agents, stakes, games, seed, stretches, deals)
         # Two line-ups with the same neighbours have like results for a whole stretch, and so
         # could not count as independent.
-        self.reorders_repeats = self.stateful and not as_in_version_1
+        self.reorders_repeats = self.stateful
         self.groups, self.group_size = math.ceil(seatings / self.players), self.players
         if self.seatings * games > MAX_HANDS:
             raise InputError(f"{self.seatings * games:,} hands are too many to finish")

@@ -1,80 +1,31 @@
-"""The options that every run takes, checked and sorted before a hand is played."""
+"""A run's field, tables and way of playing, checked before a hand is played."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, fields, replace
-from typing import Any, TypedDict
+from typing import Any
 
-from arena._util.numbers import MAX_SEED, real_number, switch, whole_number
-from arena.agents.config import AgentConfig
+from arena._util.options import options_among
+from arena.agents.config import AgentConfig, table_sizes_of
 from arena.agents.folding import FoldingAgent
 from arena.cards.rng import fresh_seed
 from arena.display.console import note
-from arena.errors import InputError, InputTypeError
-from arena.game.stakes import MAX_SEATS, Stakes
+from arena.errors import InputError
+from arena.game.stakes import USUAL_DEPTH, Stakes
+from arena.game.table_options import TableOptions
 from arena.runs.isolating import isolates, long_seed
+from arena.runs.options import FieldRunOptions, StretchOptions
 from arena.runs.stretches import Stretches
-from arena.workers.backends import check_placement
+from arena.simulation.agent import Agent
 from arena.workers.job import PlayOptions
 
-MAX_STRETCH = 1_000_000
 USUAL_PLAYERS = 3  # at a cash table, if the field has as many
 
 
-class SharedOptions(TypedDict, total=False):
-    """Each is the command-line flag of the same name."""
-
-    seed: int | None
-    small_blind: float
-    big_blind: float
-    ante: float
-    big_blind_ante: float | None
-    straddle: float | None
-    rake_percent: float | None
-    rake_cap: float | None
-    min_stack_bb: float
-    max_stack_bb: float
-    max_raises: int | None
-    chip: float
-    stretch: int | None
-    act_timeout: float | None
-    concurrency: int | None
-    workers: int | None
-    cluster: str | None
-    progress: bool
+class TableRefusedError(InputError):
+    """An agent cannot play at a run's tables, though it might at others."""
 
 
-class RunOptions(SharedOptions, total=False):
-    """With those that a league does not take."""
-
-    hide_cards: bool
-    strict: bool
-    check: bool
-
-
-class IsolatedRunOptions(RunOptions, total=False):
-    """For a run that loads its field with `isolating.reader_for`."""
-
-    isolate: bool
-    sandbox: str | None
-    max_memory: int | None
-
-
-def _checked(key: str, value: Any, options: type) -> Any:
-    """The option as a plain value of the type that `options` gives it."""
-    kind, flag = options.__annotations__.get(key), f"--{key.replace('_', '-')}"
-    if kind is None:
-        raise TypeError(f"got an unexpected keyword argument {key!r}")
-    if value is None and isinstance(None, kind):
-        return None
-    if issubclass(float, kind):
-        return real_number(flag, value)
-    if issubclass(int, kind):
-        return whole_number(flag, value)
-    if kind is bool:
-        return switch(flag, value)
-    if not isinstance(value, str):
-        raise InputTypeError(f"{flag} must be text, not {value!r:.60}")
-    return value
+class _SetupOptions(FieldRunOptions, StretchOptions, total=False):
+    """What a setup reads. A run that does not take one of them has its default."""
 
 
 def table_size(players: int | None, agents: int, usual: int, kind: str) -> int:
@@ -83,7 +34,7 @@ def table_size(players: int | None, agents: int, usual: int, kind: str) -> int:
         raise InputError(f"a {kind} needs at least two agents, not {agents}")
     if players is None:
         return min(agents, usual)
-    if (players := whole_number("--players", players, 2, MAX_SEATS)) > agents:
+    if players > agents:
         raise InputError(f"--players is {players}, but the field has only {agents} agents")
     return players
 
@@ -92,74 +43,78 @@ class Setup:
     def __init__(
         self,
         configs: Sequence[AgentConfig],
-        players: tuple[int, int],
+        players: int,
         options: Mapping[str, Any],
-        depths: tuple[float, float] = (100, 100),
         *,
-        may_isolate: bool = False,
+        fewest_players: int | None = None,
+        deepest_stack: float = USUAL_DEPTH,
     ) -> None:
-        allowed = IsolatedRunOptions if may_isolate else RunOptions
-        options = {key: _checked(key, value, allowed) for key, value in options.items()}
-        self.isolates = isolates(options)
-        if self.isolates:
-            seed = options.get("seed")
-            options |= {"hide_cards": True, "seed": long_seed() if seed is None else seed}
-
-        def chosen(kind: Any) -> dict[str, Any]:
-            return {
-                field.name: options[field.name] for field in fields(kind) if field.name in options
-            }
-
-        # One limit given alone moves the other's default out of its way.
-        low = options.get("min_stack_bb", min(depths[0], options.get("max_stack_bb", depths[0])))
-        table = {"min_stack_bb": low, "max_stack_bb": max(depths[1], low)} | chosen(Stakes)
-        if any(config.fixed_table for config in configs):
-            depth = options.get("min_stack_bb", options.get("max_stack_bb", depths[0]))
-            table = {"chip": 1, "min_stack_bb": depth, "max_stack_bb": depth} | chosen(Stakes)
-        self.stakes = Stakes(min_players=players[0], max_players=players[1], **table)
-        self.play_options = PlayOptions(**chosen(PlayOptions))
-        seed = options.get("seed")
-        self.seed = fresh_seed() if seed is None else whole_number("--seed", seed, 0, MAX_SEED)
-        self.workers: int | None = options.get("workers")
-        self.cluster: str | None = options.get("cluster")
-        check_placement(self.workers, self.cluster)
-        self.progress: bool = options.get("progress", False)
+        """`deepest_stack` is the default of --max-stack-bb."""
+        chosen = options_among(_SetupOptions, options)
         self.configs = list(configs)
         self.names = [str(config.name) for config in configs]
-        for config in configs:
-            limit, cap = config.raise_limit(players[1]), self.stakes.max_raises
-            if limit is not None and (cap is None or cap > limit):
-                self.stakes = replace(self.stakes, max_raises=limit)
-                note(f"raises are capped at {limit} per street: {config.name} cannot be told more")
-        for config in configs:
-            try:
-                config.check_stakes(self.stakes)
-            except InputError as error:
-                raise InputError(f"{config.name}: {error}") from None
+        self.isolates = isolates(chosen)
+        self.workers, self.cluster = chosen["workers"], chosen["cluster"]
+        self.progress = chosen["progress"]
+        if self.workers is not None and self.cluster is not None:
+            raise InputError(
+                "--workers cannot be combined with --cluster, whose own workers are used"
+            )
+        if self.isolates and chosen["hide_cards"] is False:
+            raise InputError("an isolated bot sees only its own cards; leave out --open-cards")
+
+        if chosen["seed"] is not None:
+            self.seed = chosen["seed"]
+        else:
+            self.seed = long_seed() if self.isolates else fresh_seed()
+        self.play_options = PlayOptions(
+            hide_cards=chosen["hide_cards"] is not False,
+            strict=chosen["strict"],
+            check=chosen["check"],
+            act_timeout=chosen["act_timeout"],
+            concurrency=chosen["concurrency"],
+        )
+        self.stakes = Stakes(
+            min_players=fewest_players or players,
+            max_players=players,
+            table=_table_for(self.configs, players, options, deepest_stack),
+        )
+
         self.stateful: list[int] = []  # this and the next two hold the numbers of agents
         self.always_folding: list[int] = []
         self.stating_range: list[int] = []
         self.seeing_all_cards: list[str] = []
         for number, config in enumerate(configs):
             agent = config.build()
-            if agent.sees_all_cards:
-                if options.get("hide_cards"):
-                    raise InputError(
-                        f"{config.name} reads every seat's cards; it cannot play with --hide-cards"
-                    )
-                self.seeing_all_cards.append(str(config.name))
-            self.stateful += [number] * bool(agent.stateful)
-            self.always_folding += [number] * (type(agent) is FoldingAgent)
-            # Not `HasRangeStrategy`, which imports NumPy. A class may set the method to None.
-            self.stating_range += [number] * callable(getattr(agent, "range_strategy", None))
-        self._stretch = options.get("stretch")
-        if self._stretch is not None:
-            whole_number("--stretch", self._stretch, 1, MAX_STRETCH)
-            if not self.stateful:
-                note("--stretch has no effect, as no agent is stateful")
+            check_table(config, agent, self.stakes)
+            self._note_traits(number, agent)
+        if self.seeing_all_cards and (chosen["hide_cards"] or self.isolates):
+            raise InputError(
+                f"{self.seeing_all_cards[0]} reads every seat's cards (it declares "
+                "sees_all_cards), so it cannot play where they are hidden from all: in a rating, "
+                "against a best response, with --isolate or with --hide-cards"
+            )
+        self._stretch = chosen["stretch"]
+        if self._stretch is not None and not self.stateful:
+            note("--stretch has no effect, as no agent is stateful")
+
+    def _note_traits(self, number: int, agent: Agent) -> None:
+        if agent.stateful:
+            self.stateful.append(number)
+        if type(agent) is FoldingAgent:
+            self.always_folding.append(number)
+        # Not `HasRangeStrategy`, which imports NumPy. A class may set the method to None.
+        if callable(getattr(agent, "range_strategy", None)):
+            self.stating_range.append(number)
+        if agent.sees_all_cards:
+            self.seeing_all_cards.append(self.names[number])
+
+    @property
+    def open_cards(self) -> bool:
+        return not self.play_options.hide_cards
 
     def notices_of_open_cards(self) -> list[str]:
-        if not self.play_options.hide_cards:
+        if self.open_cards:
             return ["Every agent sees all cards (--open-cards)."]
         return [f"{name} sees all cards." for name in self.seeing_all_cards]
 
@@ -171,8 +126,52 @@ class Setup:
 
     def settings(self) -> dict[str, Any]:
         """The options that decide the result of a run with one table size."""
-        table = asdict(self.stakes)
-        players = {"players": table.pop("min_players"), "seed": self.seed}
-        del table["max_players"]
-        isolation = {"isolate": True} if self.isolates else {}  # it changes bots' random streams
-        return players | table | {"hide_cards": self.play_options.hide_cards} | isolation
+        settings = {
+            "players": self.stakes.max_players,
+            "seed": self.seed,
+            **self.stakes.settings(),
+            "hide_cards": self.play_options.hide_cards,
+        }
+        if self.isolates:  # it changes bots' random streams
+            settings["isolate"] = True
+        return settings
+
+
+def check_table(config: AgentConfig, agent: Agent, stakes: Stakes) -> None:
+    """Refuse tables that the agent's config cannot play, or whose size it does not declare."""
+    try:
+        sizes = table_sizes_of(agent)
+    except InputError as error:
+        raise InputError(f"{config.name}: {error}") from None
+    for seats in range(stakes.min_players, stakes.max_players + 1):
+        if sizes is not None and seats not in sizes:
+            raise TableRefusedError(
+                f"{config.name} plays only at tables of {', '.join(map(str, sizes))} seats "
+                f"(its table_sizes), and this run has tables of {seats}"
+            )
+    try:
+        config.check_stakes(stakes)
+    except InputError as error:
+        raise TableRefusedError(f"{config.name}: {error}") from None
+
+
+def _table_for(
+    configs: list[AgentConfig], players: int, options: Mapping[str, Any], deepest_stack: float
+) -> TableOptions:
+    """The table's options, with the defaults that depend on the field or on each other."""
+    table = options_among(TableOptions, options)
+    shortest, deepest = table["min_stack_bb"], table["max_stack_bb"]
+    if any(config.fixed_table for config in configs):
+        table["min_stack_bb"] = shortest or deepest or USUAL_DEPTH
+        table["max_stack_bb"] = deepest or shortest or USUAL_DEPTH
+        if table["chip"] is None:
+            table["chip"] = 1
+    else:  # one limit given alone moves the other's default out of its way
+        table["min_stack_bb"] = shortest or min(USUAL_DEPTH, deepest or USUAL_DEPTH)
+        table["max_stack_bb"] = deepest or max(deepest_stack, shortest or deepest_stack)
+    for config in configs:
+        limit, cap = config.raise_limit(players), table["max_raises"]
+        if limit is not None and (cap is None or cap > limit):
+            table["max_raises"] = limit
+            note(f"raises are capped at {limit} per street: {config.name} cannot be told more")
+    return table

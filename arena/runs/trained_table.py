@@ -1,14 +1,22 @@
 """The table that an agent was made for, which `chart` and `exploit` use by default."""
 
+from typing import NamedTuple
+
 from arena.agents.config import AgentConfig
+from arena.game.stakes import USUAL_DEPTH
 
 
-def trained_table(config: AgentConfig) -> tuple[int, float] | None:
-    """The players and the stack that a blueprint was trained for."""
+class TrainedTable(NamedTuple):
+    players: int
+    stack: float  # in big blinds
+
+
+def trained_table(config: AgentConfig, players: int) -> TrainedTable:
+    """A blueprint's own table. For any other agent, one of `players` at the usual depth."""
     if config.type != "blueprint":
-        return None
+        return TrainedTable(players, USUAL_DEPTH)
     from arena.agents.blueprint import BlueprintAgent
 
     agent = config.build()
     assert isinstance(agent, BlueprintAgent)
-    return agent.blueprint.settings.players, agent.blueprint.settings.stack
+    return TrainedTable(agent.blueprint.settings.players, agent.blueprint.settings.stack)

@@ -6,12 +6,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from arena._util.keywords import errors_name_keywords
 from arena._util.numbers import real_number
 from arena.errors import InputError, InputTypeError
 from arena.game.payouts import read_payouts
 from arena.game.stakes import MAX_SEATS
 
 
+@errors_name_keywords
 def icm(stacks: Iterable[float], payouts: str | Iterable[float]) -> tuple[float, ...]:
     """Each stack's expected prize, if each place goes to a player in proportion to its chips.
 

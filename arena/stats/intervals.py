@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.stats.ledger import Interval
+from arena.stats.standing import Interval
 
 Array = NDArray[np.float64]
 SUMS = 6

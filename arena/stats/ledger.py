@@ -1,77 +1,23 @@
 """The ledger: every agent's winnings, how sure they are, and its style of play."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
-from pkgutil import resolve_name
+from dataclasses import asdict, dataclass
 from typing import Any
 
-Interval = tuple[float, float]
+from arena.display.console import counted
+from arena.display.summary import SummarisedResult, Summary
+from arena.stats import ledger_tables, remarks
+from arena.stats.standing import Standing
 
 
-@dataclass(frozen=True)
-class PositionResult:
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ledger(SummarisedResult):
+    """Every agent's winnings and style. `ledger["name"]` is one agent's `Standing`."""
+
     hands: int
-    bb_per_hand: float
-
-
-@dataclass(frozen=True)
-class CommonCorrection:
-    correction: str  # a value of `Correction`
-    became: str
-    times: int
-    first_hand: int  # for --replay
-
-
-@dataclass(frozen=True)
-class Standing:
-    """One agent's line. Rates are percentages, and None where it never had the chance."""
-
-    name: str
-    hands: int
-    profit: float
-    bb_per_hand: float
-    ci95: Interval | None  # None if the run is too short to tell
-    adjusted_bb_per_hand: float | None  # None if luck was not, or could not be, measured
-    adjusted_ci95: Interval | None
-    vpip: float | None
-    pfr: float | None
-    three_bet: float | None
-    aggression: float | None  # bets and raises for each call
-    cbet: float | None
-    went_to_showdown: float | None
-    won_at_showdown: float | None
-    corrections: int
-    errors: int
-    by_position: dict[str, PositionResult]
-    sees_all_cards: bool = False
-    not_separated_from: list[str] = field(default_factory=list)
-    ranked: bool = True  # False if it failed every decision, which puts it last
-    widened: bool = False  # whether its interval leaves room for big pots that have not come up
-    stretches: int | None = None  # with stateful agents, the independent ones behind its interval
-    too_lucky: bool = False  # its cards ran better than they can for a bot that does not know them
-    commonest_correction: CommonCorrection | None = None
-    rake: float = 0.0  # the chips taken from its winnings, which `profit` is after
-    file: str | None = None  # only if that is what tells it from another agent of its name
-
-    @property
-    def label(self) -> str:
-        """How it is shown."""
-        return f"{self.name} [{self.file}]" if self.file else self.name
-
-    @property
-    def rate(self) -> float:
-        """What the ranking goes by: luck-adjusted where that is known."""
-        return self.bb_per_hand if self.adjusted_bb_per_hand is None else self.adjusted_bb_per_hand
-
-    @property
-    def interval(self) -> Interval | None:
-        return self.ci95 if self.adjusted_bb_per_hand is None else self.adjusted_ci95
-
-
-@dataclass(frozen=True, kw_only=True)
-class Ledger:
-    hands: int
-    agents: list[Standing]  # best first
+    """The hands that it covers."""
+    agents: list[Standing]
+    """A line for each agent, best first."""
 
     def __getitem__(self, name: str) -> Standing:
         return {standing.name: standing for standing in self.agents}[name]
@@ -80,16 +26,13 @@ class Ledger:
         """The agents' names, best first."""
         return (standing.name for standing in self.agents)
 
-    def __str__(self) -> str:
-        """The tables that the command prints."""
-        # By name, because the module that lays them out imports this one.
-        text: str = resolve_name("arena.report.ledger:ledger_text")(self)
-        return text
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """How IPython and notebooks show it."""
-        printer.text(str(self))
-
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return asdict(self)
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return [asdict(line) for line in self.agents]
+
+    def _summary(self) -> Summary:
+        said = remarks.about_ranks(self.agents) + remarks.about_agents(self.agents)
+        return Summary(counted(self.hands, "hand"), ledger_tables.sections(self.agents), said)

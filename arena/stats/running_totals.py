@@ -1,6 +1,6 @@
 """Running totals of whole games, from which a ledger can be read at any time."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from arena.game.records import CORRECTIONS, POSITIONS, Correction
 from arena.stats import intervals, tally
 from arena.stats.intervals import Array
-from arena.stats.ledger import CommonCorrection, PositionResult, Standing
 from arena.stats.sampling import ADJUSTED, LUCK, REAL, ROWS, Sampling
+from arena.stats.standing import CommonCorrection, PositionResult, Standing, fails_too_often
 
 MAX_CURVE_POINTS = 400
 MAX_RIVALS_LISTED = 100  # on each side; a file of real hands can have thousands of players
@@ -103,30 +103,34 @@ class RunningTotals:
         points = points / tally.PER_BIG_BLIND
         return Curves(games, points[..., 0], points[..., 1])
 
-    def never_answered(self) -> NDArray[np.bool_]:
-        """For each agent, whether it has failed every decision so far."""
-        errors, answers = self._counts[:, tally.ERRORS], self._counts[:, tally.ANSWERS]
-        return np.asarray((errors > 0) & (answers == 0))
+    def errors(self, agent: int) -> int:
+        return int(self._counts[agent, tally.ERRORS])
 
-    def standings(self, names: Sequence[str], peekers: Collection[str] = ()) -> list[Standing]:
-        """The agents that have played, best first."""
-        adjusted, failed = not self._counts[:, tally.UNADJUSTED].any(), self.never_answered()
-        lines = [
-            replace(
-                self._standing(agent, name, adjusted),
-                sees_all_cards=name in peekers,
-                ranked=not failed[agent],
-            )
-            for agent, name in enumerate(names)
-            if self._counts[agent, tally.HANDS]
-        ]
+    def decisions(self, agent: int) -> int:
+        return self.errors(agent) + int(self._counts[agent, tally.ANSWERS])
+
+    def standings(
+        self, names: Sequence[str], *, adjust: bool = True, rank_failing: bool = False
+    ) -> list[Standing]:
+        """The agents that have played, best first.
+
+        One that fails too often is not ranked. With `rank_failing` it is, unless it never acted.
+        """
+        adjusted = adjust and not self._counts[:, tally.UNADJUSTED].any()
+        lines = []
+        for agent, name in enumerate(names):
+            if self._counts[agent, tally.HANDS]:
+                errors, decisions = self.errors(agent), self.decisions(agent)
+                is_excused = rank_failing and errors < decisions
+                ranked = is_excused or not fails_too_often(errors, decisions)
+                lines.append(self._standing(agent, name, adjusted, ranked))
         lines.sort(key=lambda line: (not line.ranked, -line.rate, line.name))
         return [
             replace(line, not_separated_from=_overlapping(lines, rank))
             for rank, line in enumerate(lines)
         ]
 
-    def _standing(self, agent: int, name: str, adjusted: bool) -> Standing:
+    def _standing(self, agent: int, name: str, adjusted: bool, ranked: bool) -> Standing:
         counts, sums, scale = self._counts[agent].tolist(), self._sums[agent], tally.PER_BIG_BLIND
 
         def percent(column: int) -> float | None:
@@ -156,7 +160,9 @@ class RunningTotals:
             went_to_showdown=percent(tally.SHOWDOWN),
             won_at_showdown=percent(tally.SHOWDOWN_WON),
             corrections=int(counts[tally.CORRECTIONS]),
-            errors=int(counts[tally.ERRORS]),
+            decisions=self.decisions(agent),
+            errors=self.errors(agent),
+            ranked=ranked,
             by_position={
                 position: PositionResult(int(hands), profit / (hands * scale))
                 for position, hands, profit in seats
@@ -167,6 +173,11 @@ class RunningTotals:
             too_lucky=self._sampling.is_too_lucky(sums[LUCK], len(self._counts)),
             commonest_correction=self._commonest_correction(agent),
             rake=counts[tally.RAKE] / tally.PER_AMOUNT,
+            not_separated_from=[],  # known once all lines are in order
+            # What only a run knows:
+            first_error=None,
+            sees_all_cards=False,
+            file=None,
         )
 
     def _commonest_correction(self, agent: int) -> CommonCorrection | None:

@@ -15,6 +15,7 @@ ERRORS: int
 RAISES: int
 CALLS: int
 VPIP: int
+VPIP_CHANCES: int
 PFR: int
 THREE_BET: int
 CBET: int

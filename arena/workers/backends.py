@@ -6,16 +6,12 @@ from typing import Any, Protocol
 
 from arena._util.blocking_loop import BlockingLoop
 from arena._util.interrupts import uninterrupted
-from arena._util.numbers import whole_number
 from arena._util.resources import available_cores
 from arena.agents.loading.needed_files import noting_writes
-from arena.errors import InputError
 from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
 from arena.workers.supervisor import WorkerProcess
 from arena.workers.table_runner import TableRunner
-
-MAX_WORKERS = 1024
 
 
 class Backend(Protocol):
@@ -30,15 +26,7 @@ class Backend(Protocol):
         """Abandon what is unfinished, and leave nothing running."""
 
 
-def check_placement(workers: int | None, cluster: str | None) -> None:
-    if workers is not None:
-        whole_number("--workers", workers, 0, MAX_WORKERS)
-    if workers is not None and cluster is not None:
-        raise InputError("--workers cannot be combined with --cluster, whose own workers are used")
-
-
 def open_backend(job: Job[Any], workers: int | None, cluster: str | None) -> Backend:
-    check_placement(workers, cluster)
     if cluster is None:
         return InProcess(job) if workers == 0 else Pool(job, workers or available_cores())
     from arena.workers.dask_backend import Cluster

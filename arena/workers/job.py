@@ -1,21 +1,19 @@
 """A job: all that a worker must know to play any chunk of a run."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from arena._util.numbers import whole_number
 from arena.agents.config import AgentConfig
 from arena.agents.opened_files import OpenedFiles
-from arena.errors import InputError, RunError
+from arena.errors import RunError
 from arena.simulation.agent import Agent
 
 if TYPE_CHECKING:
     from arena.workers.table_runner import Seating, Table, TableRunner
 
 Result = TypeVar("Result")
-DEFAULT_CONCURRENCY, MAX_CONCURRENCY = 32, 1_000_000
+DEFAULT_CONCURRENCY = 32
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,13 +26,6 @@ class PlayOptions:
     act_timeout: float | None = 30
     concurrency: int | None = None
     default_tables: int = DEFAULT_CONCURRENCY
-
-    def __post_init__(self) -> None:
-        timeout = self.act_timeout
-        if not (timeout is None or (isinstance(timeout, int | float) and 0 < timeout < math.inf)):
-            raise InputError(f"--act-timeout must be above 0 seconds, not {timeout!r}")
-        if self.concurrency is not None:
-            whole_number("--concurrency", self.concurrency, 1, MAX_CONCURRENCY)
 
     @property
     def tables(self) -> int:

@@ -189,7 +189,7 @@ def test_a_spinning_bot_and_its_children_die_with_the_arena(tmp_path):
         ({"sandbox": "no-such-jail --quiet"}, "no program 'no-such-jail'"),
         ({"sandbox": "sh -c 'echo no namespaces >&2; exit 3'"}, "(?s)command ended.*no namespaces"),
         ({"sandbox": "env 'open"}, "closing quotation"),
-        ({"max_memory": 500}, "add --isolate"),
+        ({"max_memory": 500}, "add isolate"),
         ({"isolate": True, "max_memory": 2}, "in MB, must be a whole number from 200"),
     ],
 )
@@ -203,7 +203,7 @@ def test_a_config_file_cannot_send_a_variable_past_a_sandbox(tmp_path, monkeypat
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}"
         config = {"type": "http", "url": url, "headers": {"X-Team": "${SOME_KEY}"}}
-        with pytest.raises(InputError, match="past the --sandbox"):
+        with pytest.raises(InputError, match="past the sandbox"):
             compare(write(tmp_path, {"web.json": json.dumps(config)}), "@calling", sandbox="env")
 
 

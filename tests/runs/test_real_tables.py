@@ -49,7 +49,7 @@ def test_generated_hands_with_options_verify(tmp_path):
 
 def test_a_run_does_not_resume_under_other_options(tmp_path):
     compare(*FIVE_SIMPLE[:3], num_games=2, output_dir=tmp_path, **QUICK)
-    with pytest.raises(InputError, match="--straddle was not set, and is now 20"):
+    with pytest.raises(InputError, match="straddle was not set, and is now 20"):
         compare(*FIVE_SIMPLE[:3], num_games=4, output_dir=tmp_path, resume=True, straddle=20)
 
 
@@ -57,7 +57,7 @@ def test_a_run_does_not_resume_under_other_options(tmp_path):
     ("options", "cause"),
     [
         ({"straddle": 20}, "three or more players"),
-        ({"big_blind_ante": 0.015}, "no multiple of --chip"),
+        ({"big_blind_ante": 0.015}, "no multiple of chip"),
         ({"rake_cap": 3}, "needs a rake percentage"),
         ({"rake_percent": "5"}, "must be a number"),
     ],

@@ -60,7 +60,7 @@ def test_a_resume_leaves_another_runs_hands_alone(tmp_path):
     before = (tmp_path / "h.ohh").read_bytes()
     with pytest.raises(InputError, match="another run"):
         compare(*THREE, num_games=2, seed=1, resume=True, **files)
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force"):
         compare(*THREE, num_games=2, seed=1, **files)
     assert (tmp_path / "h.ohh").read_bytes() == before
 

@@ -50,7 +50,9 @@ def test_an_unknown_way_to_deal_is_refused():
 @pytest.mark.parametrize(("as_in_version_1", "share"), [(False, 0.2), (True, 1)])
 def test_sampled_line_ups_of_one_stretch_have_neighbours_of_their_own(as_in_version_1, share):
     stakes = Stakes(min_players=6, max_players=6)
-    schedule = SampledSeatings(7, stakes, 50, 7, GROWING, Deals.ROTATION, 6000, as_in_version_1)
+    schedule = SampledSeatings(7, stakes, 50, 7, GROWING, Deals.ROTATION, 6000)
+    if as_in_version_1:
+        schedule.reorders_repeats = False
     line_ups = [schedule.group(0, index)[0] for index in range(schedule.groups)]
     pairs = list(zip(line_ups[::2], line_ups[1::2], strict=True))
     assert all(len({*one, *other}) == 7 for one, other in pairs)

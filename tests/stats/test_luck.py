@@ -17,6 +17,8 @@ from arena.stats.tally import PER_BIG_BLIND, Tally
 class Peeker(Agent):
     """Reads every hand, so its bets follow the true equities as closely as any bets can."""
 
+    sees_all_cards = True
+
     async def act(self, hand_id, state):
         def worth(seat):
             cards = state.hands[seat] + state.board

@@ -15,7 +15,8 @@ from support import ARENA, FIVE_SIMPLE, SAVED, arena_json, is_running, run_arena
 
 from arena import Historian, InputError, RunError, compare, events, load_agent
 from arena.agents import CallingAgent
-from arena.runs.compare.checkpoint import load_checkpoint
+from arena.runs.checkpoint import load_checkpoint
+from arena.runs.compare.run import CHECKPOINT_FORMAT
 from arena.workers import supervisor as process
 
 CALLING = '{"type": "calling"}'
@@ -36,7 +37,7 @@ def write_bot(folder, body):
 
 def games_saved(folder):
     path = folder / "checkpoint.npz"
-    return load_checkpoint(path).progress.games if path.exists() else 0
+    return load_checkpoint(path, CHECKPOINT_FORMAT).done if path.exists() else 0
 
 
 def start(*arguments):
@@ -235,7 +236,7 @@ def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
     options = {"num_games": 1000, "output_dir": cut, "workers": 0}
     with pytest.raises(InputError, match="unfinished run"):
         compare(field, **options)
-    with pytest.raises(InputError, match="--ante was 0, and is now 1"):
+    with pytest.raises(InputError, match="ante was 0, and is now 1"):
         compare(field, resume=True, ante=1, **options)
     source = bot.read_text()
     bot.write_text(source + "# edited")

@@ -1,13 +1,17 @@
 """`duel`: play two agents on the same cards until it is clear which is better."""
 
+import math
+from collections.abc import Mapping
 from contextlib import ExitStack
-from os import PathLike
-from typing import Literal, Unpack
+from typing import Any, Unpack, cast
 
 import numpy as np
 
+from arena._util.archive import Arrays
 from arena._util.interrupts import uninterrupted
+from arena._util.keywords import takes_options
 from arena._util.numbers import whole_number
+from arena._util.options import checked_options
 from arena.agents.loading.field import (
     Field,
     Source,
@@ -18,23 +22,26 @@ from arena.agents.loading.field import (
     with_distinct_names,
 )
 from arena.errors import InputError
-from arena.report.sentences import longer_duel
-from arena.runs.directory import (
-    CHECKPOINT,
-    open_directory,
-)
+from arena.runs.checkpoint import Checkpoint, CheckpointFormat, found_under, named_under
+from arena.runs.directory import RunKind, open_directory
+from arena.runs.duel.options import DEFAULT_MARGIN, DuelKeywords, DuelOptions
+from arena.runs.duel.result import Duel, GateOutcome, Verdict, how_to_lengthen
 from arena.runs.duel.sequential import FIRST_LOOK, ConfidenceSequence, next_look
 from arena.runs.isolating import reader_for
-from arena.runs.results import Duel
-from arena.runs.saving import HandsToSave, SavingRun
-from arena.runs.schedule import Deals, EverySeating, SameOpponents, Schedule
-from arena.runs.scoring.aivat_choice import FEW_HANDS
-from arena.runs.scoring.job import whole_games
-from arena.runs.setup import USUAL_PLAYERS, IsolatedRunOptions, Setup
+from arena.runs.resumable import as_it_began
+from arena.runs.schedule import MAX_HANDS, Deals, EverySeating, SameOpponents, Schedule
+from arena.runs.scoring.aivat_choice import FEW_HANDS, choose_aivat
+from arena.runs.scoring.run import ScoredRun
+from arena.runs.setup import USUAL_PLAYERS, Setup
 from arena.runs.stretches import Stretches
 from arena.stats.intervals import Array
 from arena.stats.sampling import ENOUGH_STRETCHES, INSTANCE_SWING
+from arena.stats.standing import MOST_FAILURES, fails_too_often
 from arena.stats.tally import PER_BIG_BLIND
+
+DUEL = RunKind("duel", CheckpointFormat("holdem-arena duel checkpoint", 1), may_grow="max_hands")
+A, B = 0, 1  # the numbers of the two agents
+_HANDS, _REAL, _ADJUSTED = range(3)  # what a tally has for each game and agent
 
 # The default stretch, if A or B is stateful and if only opponents are. It is shortened, down to
 # SHORTEST_STRETCH, until --max-hands holds STRETCHES_WANTED.
@@ -42,158 +49,220 @@ OWN_STRETCH, OPPONENTS_STRETCH = 500, 100
 SHORTEST_STRETCH, STRETCHES_WANTED = 50, 60
 
 
-def duel(
-    a: Source,
-    b: Source,
-    *,
-    against: Field = (),
-    players: int | None = None,
-    max_hands: int = 1_000_000,
-    deals: str | None = None,
-    adjust: bool = True,
-    aivat: bool | None = None,
-    output_dir: str | PathLike[str] | None = None,
-    force: bool = False,
-    save_hands: str | PathLike[str] | None = None,
-    format: str | None = None,
-    **options: Unpack[IsolatedRunOptions],
-) -> Duel:
-    """Head to head, or each in the same seats `against` a field. It stops once it has a verdict."""
-    hands = HandsToSave(save_hands, format)
-    return DuelRun(
-        a, b, against, players, max_hands, deals, adjust, aivat, output_dir, force, options, hands
-    ).play()
+@takes_options(DuelOptions)
+def duel(a: Source, b: Source, *, against: Field = (), **options: Unpack[DuelKeywords]) -> Duel:
+    """Play two agents on the same cards until it is clear which is better.
+
+    They play head to head, or each takes the same seats `against` a field.
+    """
+    with ExitStack() as held:
+        return DuelRun(a, b, {"against": against, **options}, held).play()
 
 
-class DuelRun(SavingRun[Duel]):
-    """Its observation is A's adjusted rate less B's, over one block of games."""
+class DuelRun(ScoredRun[Duel]):
+    """Its observation is A's rate less B's, over one block of games."""
 
     title = "Duel"
 
-    def __init__(
-        self,
-        a: Source,
-        b: Source,
-        against: Field,
-        players: int | None,
-        max_hands: int,
-        deals: str | None,
-        adjust: bool,
-        aivat: bool | None,
-        output_dir: str | PathLike[str] | None,
-        force: bool,
-        options: IsolatedRunOptions,
-        hands: HandsToSave,
-        needs_verdict: bool = False,
-    ) -> None:
-        hands.check(output_dir, force)
+    def __init__(self, a: Source, b: Source, given: Mapping[str, Any], held: ExitStack) -> None:
+        options = checked_options(DuelOptions, given)
+        self._gate, self._margin = options["gate"], _margin_of(options)
         reader = reader_for(options)
-        field = load_configs(against, reader)
+        field = load_configs(cast(Field, options["against"]), reader)
         configs = with_distinct_names([load_config(a, reader), load_config(b, reader), *field])
-        most = 1 + max(len(field), 1)
-        players = (
-            min(USUAL_PLAYERS, most) if players is None else whole_number("--players", players, 2)
-        )
-        if players > most:
-            raise InputError(
-                f"--players is {players}, but only {most} seats can be filled; "
-                "name more opponents with --against"
-            )
-        setup = Setup(configs, (players, players), options, may_isolate=True)
-        max_hands = whole_number("--max-hands", max_hands)
-        schedule = _schedule(setup, max_hands, Deals.chosen(deals, players).among_rotations())
-        with ExitStack() as on_failure:
-            if directory := open_directory(output_dir, force, files_read_by(configs)):
-                on_failure.enter_context(directory)
-                if (directory.path / CHECKPOINT).is_file():
-                    raise InputError(f"{output_dir} holds a comparison; name another directory")
-            super().__init__(setup, schedule, directory, adjust, aivat, max_hands <= FEW_HANDS)
-            self._set_up_test(max_hands, bool(field))
-            if needs_verdict and max_hands < self.min_hands:
-                raise InputError(
-                    f"--gate needs --max-hands of at least {self.min_hands:,}: "
-                    f"no verdict is given before that. {longer_duel(schedule.stateful)}"
-                )
-            self._open_hands(hands, force)
-            on_failure.pop_all()
+        players = _table_size(options["players"], opponents=len(field))
+        directory = open_directory(DUEL, options, files_read_by(configs), held)
+        options = as_it_began(options, directory)
+        saved = directory.saved if directory else None
 
-    def _set_up_test(self, max_hands: int, has_field: bool) -> None:
+        setup, max_hands = Setup(configs, players, options), options["max_hands"]
+        if saved and options["aivat"] is None:
+            aivat_agents = saved.state["aivat_agents"]
+        else:
+            few_hands = max_hands <= FEW_HANDS
+            aivat_agents = choose_aivat(setup, options["aivat"], options["adjust"], few_hands)
+        super().__init__(setup, directory, _schedule(setup, options, saved), options, aivat_agents)
+        self._set_up_test()
+        if self._gate and max_hands < self.min_hands:
+            raise InputError(
+                f"--gate needs --max-hands of at least {self.min_hands:,}: "
+                f"no verdict is given before that. {how_to_lengthen(self.schedule.stateful)}"
+            )
+        limits = {"max_hands": max_hands, "gate": self._gate, "margin": self._margin}
+        self.begin(limits | self.scorer.settings())
+        self.open_saved_hands(options, held)
+
+    def _set_up_test(self) -> None:
         schedule = self.schedule
-        self.settings = {"max_hands": max_hands} | self.settings
-        self._block = block = schedule.longest_block
+        self._block = schedule.longest_block
         self._first_look = FIRST_LOOK
         swing = schedule.big_pot
         if schedule.stateful:
-            self._first_look = max(ENOUGH_STRETCHES, -(-FIRST_LOOK // block))
-            swing = max(swing, INSTANCE_SWING * block)
-        self.min_hands = self._first_look * block * schedule.seatings
-        self._hands_per_block = block * schedule.seatings // (1 + has_field)  # of A, and of B
-        # Head to head, what A wins counts twice: B loses it.
-        bound = swing * (1 if has_field else 2) / self._hands_per_block
-        self.sequence = ConfidenceSequence(bound, is_guess=schedule.stateful)
-        self.verdict: Literal["a", "b", "undecided"] = "undecided"
-        self._is_over = False
+            self._first_look = max(ENOUGH_STRETCHES, math.ceil(FIRST_LOOK / self._block))
+            swing = max(swing, INSTANCE_SWING * self._block)
+        hands_per_block = self._block * schedule.seatings
+        self.min_hands = self._first_look * hands_per_block
+        # Against a field, A plays half of the hands. Head to head, what it wins B also loses.
+        bound = 2 * swing / hands_per_block
+        self._adjusted = ConfidenceSequence(bound, is_guess=schedule.stateful)
+        self._real = ConfidenceSequence(bound, is_guess=schedule.stateful)
+        self._has_stopped = False  # at a look, before --max-hands
 
-    def _subjects(self) -> list[str]:
-        return [str(config.name) for config in sorted(self.setup.configs[:2], key=is_shipped)]
+    @property
+    def _sequence(self) -> ConfidenceSequence:
+        return self._real if self.scorer.misstated_ranges() else self._adjusted
+
+    @property
+    def is_finished(self) -> bool:
+        return self._has_stopped or self.done == self.schedule.games
+
+    def state(self) -> dict[str, Any]:
+        return {"aivat_agents": self.scorer.job.aivat_agents, "has_stopped": self._has_stopped}
+
+    def arrays(self) -> Arrays:
+        adjusted = named_under("adjusted.", self._adjusted.to_arrays())
+        return self.scorer.to_arrays() | adjusted | named_under("real.", self._real.to_arrays())
+
+    def restore(self, saved: Checkpoint) -> None:
+        if saved.done != self.schedule.games and not self.schedule.starts_block(saved.done):
+            return  # its only stretch was cut short, and is played again
+        self.scorer.restore(saved.arrays)
+        self._adjusted.restore(found_under("adjusted.", saved.arrays))
+        self._real.restore(found_under("real.", saved.arrays))
+        self._has_stopped = saved.state["has_stopped"]
+
+    def subjects(self) -> list[str]:
+        both = self.setup.configs[A], self.setup.configs[B]
+        return [str(config.name) for config in sorted(both, key=is_shipped)]
 
     def _next_look(self, block: int) -> int:
         return next_look(block, self._first_look)
 
     def work(self) -> None:
-        look = self._next_look(0)
-        with self._scoring(None) as backend:
-            for counted in whole_games(self.job, backend, 0, self._on_chunk, self._next_look):
+        if self.is_finished:
+            return
+        look = self._next_look(self._adjusted.count)
+        with self.scoring(None, self._next_look) as batches:
+            for counted in batches:
                 with uninterrupted():
-                    self._count(counted)
+                    self.scorer.add(counted)
                     self._observe(counted.batch.results)
-                if self.totals.games == self.schedule.games_before(look):
-                    look = self._next_look(look)
-                    if self._decide():
-                        break
-        self._is_over = True
+                    if self._adjusted.count == look:
+                        look = self._next_look(look)
+                        self._has_stopped = self._can_stop()
+                    self.save_if_due()
+                if self._has_stopped:
+                    break
 
     def _observe(self, results: Array) -> None:
-        lead = results[:, 0, 2] - results[:, 1, 2]
-        starts = np.arange(0, len(lead), self._block)
-        hands = np.add.reduceat(results[:, 0, 0], starts)
-        self.sequence.add(np.add.reduceat(lead, starts) / (hands * PER_BIG_BLIND))
+        starts = np.arange(0, len(results), self._block)
+        hands = np.add.reduceat(results[:, A, _HANDS], starts)
+        for sequence, column in ((self._adjusted, _ADJUSTED), (self._real, _REAL)):
+            lead = np.add.reduceat(results[:, A, column] - results[:, B, column], starts)
+            sequence.add(lead / (hands * PER_BIG_BLIND))
 
-    def _decide(self) -> bool:
-        if self.totals.never_answered()[:2].any():
+    def _can_stop(self) -> bool:
+        if self._is_sure_to_fail(A) or self._is_sure_to_fail(B):
             return True
-        low, high = self.sequence.interval
-        if self._progress:
-            self._progress.detail = f"difference between {low:+.3f} and {high:+.3f}"
-        if self.sequence.count >= self._first_look and (low > 0 or high < 0):
-            self.verdict = "a" if low > 0 else "b"
-        return self.verdict != "undecided"
+        if self.progress:
+            low, high = self._sequence.interval
+            self.progress.detail = f"difference between {low:+.3f} and {high:+.3f}"
+        return self._side_of(-(self._margin or 0)) != 0
+
+    def _is_sure_to_fail(self, agent: int) -> bool:
+        """Whether its share of failed decisions is over the limit by three standard errors."""
+        errors, decisions = self.scorer.totals.errors(agent), self.scorer.totals.decisions(agent)
+        return fails_too_often(errors - 3 * math.sqrt(MOST_FAILURES * decisions), decisions)
+
+    def _side_of(self, limit: float) -> int:
+        """1 if the difference is shown to be above the limit, -1 if below it, and otherwise 0."""
+        if self._sequence.count < self._first_look:
+            return 0
+        low, high = self._sequence.interval
+        if low > limit:
+            return 1
+        return -1 if high < limit else 0
 
     def result(self) -> Duel:
-        sequence = self.sequence
-        has_interval = sequence.count >= (self._first_look if self.schedule.stateful else 1)
+        comparison = self.scorer.comparison(self.failures, partial=not self.is_finished)
+        a, b = self.setup.names[A], self.setup.names[B]
+        has_figures = self.done > 0 and comparison[a].ranked and comparison[b].ranked
+        has_interval = not self.schedule.stateful or self._sequence.count >= self._first_look
+        verdict: Verdict = "undecided"
+        gate: GateOutcome | None = None
+        if has_figures and self.is_finished:
+            verdict = _VERDICTS[self._side_of(0)]
+            if self._margin is not None:
+                gate = _GATE_OUTCOMES[self._side_of(-self._margin)]
         return Duel(
-            **self._result_fields(),
-            partial=self.verdict == "undecided" and not self._is_over,
-            a=self.setup.names[0],
-            b=self.setup.names[1],
-            verdict=self.verdict,
-            difference=sequence.mean if sequence.count else None,
-            ci95=sequence.interval if has_interval else None,
+            **vars(comparison),
+            a=a,
+            b=b,
+            verdict=verdict,
+            difference=self._sequence.mean if has_figures else None,
+            ci95=self._sequence.interval if has_figures and has_interval else None,
             min_hands=self.min_hands,
+            gate=gate,
+            margin=self._margin,
+            hands_needed=self._hands_needed() if gate == "too_short" else None,
         )
 
+    def _hands_needed(self) -> int | None:
+        """To two digits, the hands after which the interval would clear the gate's limit."""
+        per_block = self._block * self.schedule.seatings
+        distance = abs(self._sequence.mean + (self._margin or 0))
+        blocks = self._sequence.count_needed(distance, most=MAX_HANDS // per_block)
+        if blocks is None:
+            return None
+        step = 10 ** (len(str(blocks * per_block)) - 2)
+        return int(math.ceil(blocks * per_block / step) * step)
 
-def _schedule(setup: Setup, max_hands: int, deals: Deals) -> Schedule:
+
+_VERDICTS: dict[int, Verdict] = {1: "a", -1: "b", 0: "undecided"}
+_GATE_OUTCOMES: dict[int, GateOutcome] = {1: "passed", -1: "worse", 0: "too_short"}
+
+
+def _margin_of(options: DuelOptions) -> float | None:
+    """By how much A may be worse and pass the gate, or None without a gate."""
+    if options["gate"] == "not-worse":
+        return DEFAULT_MARGIN if options["margin"] is None else options["margin"]
+    if options["margin"] is not None:
+        raise InputError('--margin is only for the --gate "not-worse"')
+    return 0 if options["gate"] else None
+
+
+def _table_size(players: int | None, opponents: int) -> int:
+    most = 1 + opponents if opponents else 2
+    if players is None:
+        return min(USUAL_PLAYERS, most)
+    if players > most:
+        raise InputError(
+            f"--players is {players}, but only {most} seats can be filled; "
+            "name more opponents with --against"
+        )
+    return players
+
+
+def _schedule(setup: Setup, options: DuelOptions, saved: Checkpoint | None) -> Schedule:
     """As many whole blocks as fit, all of one length, so that the observations are alike."""
     agents = len(setup.configs)
     kind = SameOpponents if agents > 2 else EverySeating
-    seatings = kind(agents, setup.stakes, 1, setup.seed, None, deals).seatings
-    games = whole_number("--max-hands", max_hands, seatings) // seatings
-    usual = OWN_STRETCH if {0, 1} & set(setup.stateful) else OPPONENTS_STRETCH
-    length = min(usual, max(games // STRETCHES_WANTED, SHORTEST_STRETCH))
-    schedule = kind(
-        agents, setup.stakes, 1, setup.seed, setup.stretches(Stretches([length])), deals
-    )
-    schedule.games = games - games % schedule.longest_block or games
+    deals = Deals.chosen(options["deals"], setup.stakes.max_players).among_rotations()
+
+    def one_game(stretches: Stretches | None) -> Schedule:
+        return kind(
+            agents, setup.stakes, games=1, seed=setup.seed, stretches=stretches, deals=deals
+        )
+
+    seatings = one_game(None).seatings
+    games = whole_number("--max-hands", options["max_hands"], seatings) // seatings
+    if saved and saved.settings["stretch"]:
+        length = saved.settings["stretch"]
+    else:
+        usual = OWN_STRETCH if A in setup.stateful or B in setup.stateful else OPPONENTS_STRETCH
+        length = min(usual, max(games // STRETCHES_WANTED, SHORTEST_STRETCH))
+    schedule = one_game(setup.stretches(Stretches([length])))
+    if games > schedule.longest_block:
+        games -= games % schedule.longest_block
+    schedule.games = games
     return schedule

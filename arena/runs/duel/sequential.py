@@ -1,9 +1,13 @@
 """A confidence sequence: an interval that holds at every moment, so a duel may stop at any."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.stats.intervals import Array
-from arena.stats.ledger import Interval
+from arena.stats.standing import Interval
 
 ALPHA = 0.05
 FIRST_LOOK = 100  # games
@@ -54,12 +58,33 @@ class ConfidenceSequence:
 
     @property
     def interval(self) -> Interval:
+        margin = self._margin_after(self.count)
+        return self.mean - margin, self.mean + margin
+
+    def count_needed(self, margin: float, most: int) -> int | None:
+        """About how many observations like these narrow it to ±`margin`, if `most` are enough."""
+        count = self.count
+        while self._margin_after(count) >= margin:
+            count += max(count // 20, 1)
+            if count > most:
+                return None
+        return count
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        return {"sums": self._sums.copy(), "rest": np.array([self.count, self._least, self._most])}
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._sums[:] = arrays["sums"]
+        count, self._least, self._most = arrays["rest"].tolist()
+        self.count = int(count)
+
+    def _margin_after(self, count: int) -> float:
         bound, squares, mean = self._bound, self._sums[1], self.mean
         if self._is_guess:
             bound = max(bound, self._most - mean, mean - self._least)
             squares = max(squares - self.count * mean**2, 0)
-        margin = bound * _boundary(squares / bound**2) / self.count
-        return mean - margin, mean + margin
+        squares *= count / self.count
+        return bound * _boundary(squares / bound**2) / count
 
 
 def _boundary(squares: float) -> float:

@@ -1,9 +1,13 @@
 """`generate`: write hands as a history, or their decisions as Parquet."""
 
-import os
-from typing import Unpack
+from collections.abc import Mapping
+from contextlib import ExitStack
+from os import PathLike
+from typing import Any, Unpack
 
-from arena._util.numbers import whole_number
+from arena._util.keywords import takes_options
+from arena._util.options import checked_options
+from arena.agents.config import AgentConfig
 from arena.agents.loading.field import SHIPPED, Field, load_configs, namesake_files
 from arena.display.console import counted, note
 from arena.errors import InputError, RunError
@@ -16,100 +20,116 @@ from arena.runs.generate.job import (
     PARQUET_CHUNK_HANDS,
     HistoryJob,
 )
-from arena.runs.results import Generated
+from arena.runs.generate.options import GenerateKeywords, GenerateOptions
+from arena.runs.generate.result import Generated
 from arena.runs.run import Run
 from arena.runs.schedule import RandomTables
-from arena.runs.setup import RunOptions, Setup
+from arena.runs.setup import Setup
 from arena.runs.stretches import LONG
 from arena.workers.chunks import ROUNDS_OF_TABLES, ChunkSizer, in_order
 
+USUAL_FEWEST_PLAYERS, USUAL_MOST_PLAYERS = 2, 3
+USUAL_DEEPEST_STACK = 300
 
+
+@takes_options(GenerateOptions)
 def generate(
-    *field: Field,
-    output: str | os.PathLike[str],
-    num_games: int = 1000,
-    min_players: int | None = None,
-    max_players: int | None = None,
-    append: bool = False,
-    force: bool = False,
-    format: str | None = None,
-    **options: Unpack[RunOptions],
+    *field: Field, output: str | PathLike[str], **options: Unpack[GenerateKeywords]
 ) -> Generated:
-    """Write `num_games` hands (0: until interrupted) among the field, or the shipped agents.
-
-    `format` is "ohh", "phh", "pokerstars" or "parquet"; by default the file's extension decides.
-    """
-    run = GenerateRun(field, num_games, min_players, max_players, options)
-    run.open(output, append, force, format)
-    return run.play()
+    """Write fully labelled hands among the field, or among the shipped agents."""
+    if output is None:
+        raise InputError("output must name the file to write")
+    with ExitStack() as held:
+        return GenerateRun(field, {"output": output, **options}, held).play()
 
 
 class GenerateRun(Run[Generated]):
+    """Without an output it can only replay a hand."""
+
     first_number = 1
 
-    def __init__(
-        self,
-        field: Field,
-        games: int,
-        min_players: int | None,
-        max_players: int | None,
-        options: RunOptions,
-    ) -> None:
+    def __init__(self, field: Field, given: Mapping[str, Any], held: ExitStack) -> None:
+        options = checked_options(GenerateOptions, given)
         configs = load_configs(field or SHIPPED)
         if not configs:
             raise InputError("the field is empty")
         for name, file in namesake_files(configs).items():
             note(f"{name} is {file}")
-        low = 2 if min_players is None else min_players
-        high = max(3, low) if max_players is None else max_players
-        if any(config.fixed_table for config in configs) and None in (min_players, max_players):
-            low = high = low if max_players is None else max_players
-        super().__init__(setup := Setup(configs, (low, high), options, depths=(100, 300)))
-        limit = whole_number("--num-games", games, 0) or None
-        self.schedule = RandomTables(
-            len(configs), setup.stakes, limit, setup.seed, setup.stretches(LONG)
+        fewest, most = _table_sizes(configs, options)
+        setup = Setup(
+            configs, most, options, fewest_players=fewest, deepest_stack=USUAL_DEEPEST_STACK
         )
-        self.job = HistoryJob(configs, setup.play_options, self.schedule)
+        super().__init__(setup)
+        for notice in setup.notices_of_open_cards():
+            note(notice)
+        # An appended hand's number lies beyond --num-games, and it can be replayed too.
+        games = options["num_games"] if options["output"] is not None else 0
+        self.schedule = schedule = RandomTables(
+            len(configs), setup.stakes, games or None, setup.seed, setup.stretches(LONG)
+        )
+        self.job = HistoryJob(configs, setup.play_options, schedule)
+        if options["output"] is not None:
+            self.file = held.enter_context(self._open_file(options["output"], options))
+            self.job.encoder, schedule.skipped = self.file.encoder, self.file.last_number
 
-    def open(
-        self, output: str | os.PathLike[str], append: bool, force: bool, format: str | None = None
-    ) -> None:
-        """Take the file, last of all, so that a run that is refused leaves it as it was."""
-        self.file = HandWriter(
+    def _open_file(self, output: str | PathLike[str], options: GenerateOptions) -> HandWriter:
+        """Call it after every other check, so that a refused run leaves the file as it was."""
+        file = HandWriter(
             output,
-            format,
+            options["format"],
             run=self.identity,
-            append=append,
-            force=force,
+            append=options["append"],
+            force=options["force"],
             check=self.setup.play_options.check,
             single=self.schedule.games == 1,
             inputs=self.inputs,
         )
-        self.output, self.job.encoder = self.file.name, self.file.encoder
-        self.job.schedule.skipped = self.file.last_number
-        if self.job.encoder.format == "phh" and is_named_phh(self.output) and not self.file.single:
-            note(NOT_SINGLE.format(self.output))
+        if file.encoder.format == "phh" and is_named_phh(file.name) and not file.single:
+            note(NOT_SINGLE.format(file.name))
+        return file
 
     def work(self) -> None:
         schedule, left_out = self.schedule, 0
-        with self.file, self._playing(self.job, schedule.games) as backend:
-            most = PARQUET_CHUNK_HANDS if self.job.encoder.format == PARQUET else CHUNK_HANDS
-            most = CLUSTER_CHUNK_HANDS if self.setup.cluster else most
-            most = max(most, ROUNDS_OF_TABLES * self.setup.play_options.tables)
-            sizer = ChunkSizer(self.job, backend.slots, most // schedule.longest_block)
+        with self.file, self.playing(self.job, schedule.games) as backend:
+            sizer = ChunkSizer(
+                self.job, backend.slots, self._chunk_hands() // schedule.longest_block
+            )
             for played in in_order(backend, sizer.cut(0, schedule.units)):
                 sizer.observe(played)
                 self.file.write(played.result)
                 if played.result.left_out and not left_out:
                     note(played.result.left_out[0])
                 left_out += len(played.result.left_out)
-                self._on_chunk(played, len(schedule.games_of(played.chunk)))
+                self.on_chunk(played, len(schedule.games_of(played.chunk)))
         if left_out:
             raise RunError(
                 f"{counted(left_out, 'hand')} could not be saved; --max-raises keeps hands short"
             )
 
+    def _chunk_hands(self) -> int:
+        if self.setup.cluster:
+            most = CLUSTER_CHUNK_HANDS
+        elif self.job.encoder.format == PARQUET:
+            most = PARQUET_CHUNK_HANDS
+        else:
+            most = CHUNK_HANDS
+        return max(most, ROUNDS_OF_TABLES * self.setup.play_options.tables)
+
     def result(self) -> Generated:
-        hands = self.file.hands_written
-        partial = hands != self.schedule.games
-        return Generated(hands=hands, seed=self.setup.seed, output=self.output, partial=partial)
+        return Generated(
+            hands=self.file.hands_written,
+            seed=self.setup.seed,
+            output=self.file.name,
+            partial=self.file.hands_written != self.schedule.games,
+            open_cards=self.setup.open_cards,
+        )
+
+
+def _table_sizes(configs: list[AgentConfig], options: GenerateOptions) -> tuple[int, int]:
+    """The fewest and the most seats."""
+    fewest, most = options["min_players"], options["max_players"]
+    if any(config.fixed_table for config in configs):
+        only = fewest or most or USUAL_FEWEST_PLAYERS
+        return fewest or only, most or only
+    fewest = fewest or USUAL_FEWEST_PLAYERS
+    return fewest, most or max(USUAL_MOST_PLAYERS, fewest)

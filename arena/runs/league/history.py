@@ -6,7 +6,7 @@ from datetime import datetime
 
 from arena.runs.league.result import PastStanding
 from arena.runs.league.store import LeagueStore
-from arena.stats.ledger import Standing
+from arena.stats.standing import Standing
 
 
 def record_standings(

@@ -10,7 +10,7 @@ from arena.runs.league.line_ups import LineUps
 from arena.runs.league.result import RunoffPlace
 from arena.runs.league.totals import LineUp, MatchRecord, MatchSampling, standings
 from arena.runs.stretches import Stretches
-from arena.stats.ledger import Standing
+from arena.stats.standing import Standing
 
 
 @dataclass

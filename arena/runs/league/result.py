@@ -1,10 +1,12 @@
 """What `league` returns."""
 
 from dataclasses import asdict, dataclass, field
-from pkgutil import resolve_name
 from typing import Any
 
-from arena.stats.ledger import Interval, Ledger
+from arena.display.summary import SummarisedResult, Summary
+from arena.runs.league.summary import listed, organisers_summary
+from arena.stats.ledger import Ledger
+from arena.stats.standing import Interval
 
 
 @dataclass(frozen=True)
@@ -46,37 +48,72 @@ class PastStanding:
     is_current: bool
 
 
-@dataclass(frozen=True)
-class EntryCheck:
-    """What `dry_run` returns."""
+@dataclass(frozen=True, repr=False)
+class EntryCheck(SummarisedResult):
+    """What `league` returns for a dry run."""
 
     passed: list[str]
+    """The entries that are ready to play."""
     disqualified: list[Problem]
-    warnings: list[Problem]  # of entries that could play, but failed decisions in the trial
+    """The entries that cannot play, each with its `name` and `cause`."""
+    warnings: list[Problem]
+    """The entries that could play, but failed decisions in their trial."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return asdict(self)
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        rows: list[dict[str, Any]] = [
+            {"name": name, "outcome": "passed", "cause": None} for name in self.passed
+        ]
+        for outcome, problems in (("warning", self.warnings), ("disqualified", self.disqualified)):
+            rows += [
+                {"name": each.name, "outcome": outcome, "cause": each.cause} for each in problems
+            ]
+        return rows
+
+    def _summary(self) -> Summary:
+        said = listed("Would play, with errors", self.warnings)
+        said += listed("Would be disqualified", self.disqualified)
+        return Summary(f"Ready to play: {', '.join(self.passed) or 'none'}", remarks=said)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class League(Ledger):
-    """`agents` ranks by winnings. Two runs are equal if all but their timings and pasts are."""
+    """What `league` returns. Two are equal if all but their timings and pasts are."""
 
     games: int
+    """The games of each match."""
     seatings: int
+    """The seatings of all matches together."""
     seed: int
+    """The league's seed. Keep it from the entrants."""
     players: int
+    """The seats at each table."""
     line_ups: int
+    """The matches that the ranking by winnings counts."""
     sampled: bool
-    runoff: list[str]  # best first
+    """Whether those are a sample of all line-ups."""
+    runoff: list[str]
+    """The entries in the order of the run-off, best first."""
     runoff_places: list[RunoffPlace]
+    """Each one's result in its last round of the run-off."""
     cross_table: dict[str, dict[str, float]]
+    """For each entry and each rival, its big blinds per hand at the tables that they shared."""
     disqualified: list[Problem]
-    hands_played: int = field(compare=False)  # by this run
+    """The entries that could not play, each with its `name` and `cause`."""
+    hands_played: int = field(compare=False)
+    """The hands that this run played. The rest came from its store."""
     time_used: dict[str, TimeUsed] = field(compare=False)
-    versions: list[PastStanding] = field(compare=False)  # of entries with an earlier version
-    partial: bool = False  # as in a Comparison; a league that stops early has no result
+    """How much of its time bank each entry used."""
+    versions: list[PastStanding] = field(compare=False)
+    """Where each version stood, for the entries that have had several."""
+    partial: bool = field(default=False, init=False)
+    """Always False: a league that stops early has no result."""
 
-    def __str__(self) -> str:
-        text: str = resolve_name("arena.runs.league.report:league_text")(self)
-        return text
+    def _summary(self) -> Summary:
+        return organisers_summary(self)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -2,15 +2,15 @@
 
 import math
 from collections import Counter, deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from os import PathLike
 from typing import Any, Literal, Unpack, overload
 
 from arena._util.files import as_path
 from arena._util.interrupts import uninterrupted
-from arena._util.numbers import switch
+from arena._util.keywords import takes_options
+from arena._util.options import checked_options
 from arena.agents.loading.field import Field, files_read_by, load_config
 from arena.display.console import Progress, note, progress
 from arena.errors import InputError
@@ -19,7 +19,6 @@ from arena.report.failures import Failure, FirstFailures
 from arena.runs.isolating import bot_logs, long_seed
 from arena.runs.league.entries import digest_of, load_entries
 from arena.runs.league.files import (
-    STORE,
     open_league_directory,
     protect_entries,
     write_league_files,
@@ -27,11 +26,13 @@ from arena.runs.league.files import (
 from arena.runs.league.history import record_standings
 from arena.runs.league.job import LeagueJob, Match, MatchOutcome, match_schedule
 from arena.runs.league.line_ups import LineUps, secret_number
-from arena.runs.league.options import LeagueOptions, LeagueSettings
+from arena.runs.league.options import LeagueKeywords, LeagueOptions
 from arena.runs.league.rankings import LeagueTable
 from arena.runs.league.result import EntryCheck, League, Problem, RunoffPlace, TimeUsed
+from arena.runs.league.settings import LeagueSettings
 from arena.runs.league.store import LeagueStore
 from arena.runs.league.totals import LineUp, cross_table
+from arena.runs.saved_results import LEAGUE_STORE
 from arena.runs.setup import USUAL_PLAYERS
 from arena.stats import tally
 from arena.workers.backends import Backend, open_backend
@@ -45,48 +46,33 @@ _TILE = 8  # matches among the same few entries go together, so that their proce
 
 @overload
 def league(
-    *field: Field,
-    output_dir: str | PathLike[str] | None = None,
-    dry_run: Literal[False] = False,
-    **options: Unpack[LeagueOptions],
+    *field: Field, dry_run: Literal[False] = False, **options: Unpack[LeagueKeywords]
 ) -> League: ...
 @overload
 def league(
-    *field: Field,
-    output_dir: str | PathLike[str] | None = None,
-    dry_run: Literal[True],
-    **options: Unpack[LeagueOptions],
+    *field: Field, dry_run: Literal[True], **options: Unpack[LeagueKeywords]
 ) -> EntryCheck: ...
+@takes_options(LeagueOptions)
 def league(
-    *field: Field,
-    output_dir: str | PathLike[str] | None = None,
-    dry_run: bool = False,
-    **options: Unpack[LeagueOptions],
+    *field: Field, dry_run: bool = False, **options: Unpack[LeagueKeywords]
 ) -> League | EntryCheck:
-    """Play what `output_dir` does not hold yet, and rank the entries. A dry run checks them."""
+    """Rank strangers' bots, each confined. It plays only what `output_dir` does not hold yet."""
     with ExitStack() as held:
-        run = LeagueRun(field, output_dir, switch("--dry-run", dry_run), dict(options), held)
+        run = LeagueRun(field, {"dry_run": dry_run, **options}, held)
         return run.check() if dry_run else run.play()
 
 
 class LeagueRun:
     """A match depends only on the seed, the settings and its own entries, which make its key."""
 
-    def __init__(
-        self,
-        field: Field,
-        output_dir: str | PathLike[str] | None,
-        dry_run: bool,
-        options: dict[str, Any],
-        held: ExitStack,
-    ) -> None:
-        for key in options.keys() - LeagueOptions.__annotations__:
-            raise TypeError(f"got an unexpected keyword argument {key!r}")
-        self._held, force = held, switch("--force", options.pop("force", False))
-        self._chosen = LeagueSettings(options)
+    def __init__(self, field: Field, given: Mapping[str, Any], held: ExitStack) -> None:
+        options = checked_options(LeagueOptions, given)
+        self._held, self._chosen = held, LeagueSettings(options)
+        output_dir = options["output_dir"]
         folder = None if output_dir is None else as_path("the output directory", output_dir)
-        self._directory = None if dry_run else open_league_directory(folder, force, held)
-        self._store = LeagueStore(self._directory[STORE].path if self._directory else None)
+        self._directory = None if options["dry_run"] else open_league_directory(options, held)
+        self._files = self._directory.files if self._directory else None
+        self._store = LeagueStore(self._files[LEAGUE_STORE].path if self._files else None)
         held.enter_context(closing(self._store))
         saved_seed, given_seed = self._store.get("seed"), options.get("seed")
         self._seed = self._chosen.setup.seed if given_seed is not None else saved_seed
@@ -130,7 +116,7 @@ class LeagueRun:
         new = [name for name in self._qualified() if self._trial_of(name) is None]
         configs = self._entries.configs
         unchanged = configs.keys() - new
-        self._held.enter_context(bot_logs(list(configs.values()), self._directory, unchanged))
+        self._held.enter_context(bot_logs(list(configs.values()), self._files, unchanged))
         bank = self._bank_seconds(self._players())
 
         def trial(line_up: LineUp) -> Match:

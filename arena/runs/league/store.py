@@ -1,7 +1,6 @@
 """A league's memory between runs: a SQLite file of JSON and numbers, which a kill cannot tear."""
 
 import json
-import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path

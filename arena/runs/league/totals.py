@@ -9,9 +9,9 @@ import numpy as np
 
 from arena.stats import intervals, tally
 from arena.stats.intervals import Array
-from arena.stats.ledger import Standing
 from arena.stats.running_totals import Batch, RunningTotals
 from arena.stats.sampling import ADJUSTED, REAL, ROWS, Sampling
+from arena.stats.standing import Standing
 
 LineUp: TypeAlias = tuple[str, ...]
 """The names at one table, sorted."""
@@ -69,7 +69,7 @@ def standings(
         grid = cells[own] if chosen.stratified else cells[own].sum(1, keepdims=True)
         arrays["cells"][: grid.shape[1], : len(grid), agent] = grid.swapaxes(0, 1)
     totals.restore(arrays | {"at": np.array([games, 1])})
-    return totals.standings(names)
+    return totals.standings(names, rank_failing=True)
 
 
 def cross_table(

@@ -1,15 +1,20 @@
 """The job of `rate`: a comparison with @pro that also times the bot and notes its habits."""
 
+import resource
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from arena.agents.pro import pro_blueprint
 from arena.game.actions import Action, Call, Fold
 from arena.game.records import Kind, Round
 from arena.game.replay import decisions
 from arena.game.state import GameState
-from arena.runs.rating.preflop_habits import PreflopHabits
+from arena.runs.rating.preflop_habits import CHOICES, PreflopHabits
 from arena.runs.scoring.aivat_job import AivatJob
 from arena.runs.scoring.job import Counted, TallyJob
 from arena.simulation.agent import Agent
@@ -25,13 +30,24 @@ class Observations:
     decisions: int = 0
     seconds: float = 0
     slowest: float = 0
+    waits: int = 0  # how often its worker slept, as it does for a socket, a file or a child process
     habits: PreflopHabits = field(default_factory=PreflopHabits)
 
     def merge(self, other: "Observations") -> None:
         self.decisions += other.decisions
         self.seconds += other.seconds
         self.slowest = max(self.slowest, other.slowest)
+        self.waits += other.waits
         self.habits.merge(other.habits)
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        times = np.array([self.decisions, self.seconds, self.slowest, self.waits])
+        return self.habits.to_arrays() | {"times": times}
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        decisions, self.seconds, self.slowest, waits = arrays["times"].tolist()
+        self.decisions, self.waits = int(decisions), int(waits)
+        self.habits.restore(arrays)
 
 
 @dataclass
@@ -79,12 +95,19 @@ class RatingJob(TallyJob):
 
     async def play(self, chunk: range, runner: TableRunner) -> Observed:
         self._seen = Observations()
+        waits_before = _times_slept()
         counted = await super().play(chunk, runner)
-        return Observed(counted.batch, counted.report_cells, self._seen)
+        self._seen.waits = _times_slept() - waits_before
+        return Observed(counted.batch, counted.report_cells, self._seen, ranges=counted.ranges)
 
 
 class AivatRatingJob(RatingJob, AivatJob):
     pass
+
+
+def _times_slept() -> int:
+    """Unlike a time, this does not grow when the machine is busy."""
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw
 
 
 def _compare_preflop(final: GameState, seat: int, habits: PreflopHabits) -> None:
@@ -92,7 +115,20 @@ def _compare_preflop(final: GameState, seat: int, habits: PreflopHabits) -> None
         if move.round is not Round.PREFLOP:
             break
         if move.seat == seat:
-            state, chances = before.with_hands({seat: final.hands[seat]}), [0.0] * 3
+            state = before.with_hands({seat: final.hands[seat]})
+            chances = [0.0] * len(CHOICES)
             for action, chance in zip(*pro_blueprint(state).strategy(state), strict=True):
-                chances[0 if action == Fold() else 1 if action == Call() else 2] += chance
-            habits.add(state, (move.kind is not Kind.FOLD) + move.kind.is_raise, chances)
+                chances[_choice_of(action)] += chance
+            habits.add(state, _choice_made(move.kind), chances)
+
+
+def _choice_made(kind: Kind) -> int:
+    if kind is Kind.FOLD:
+        return CHOICES.index("folds")
+    return CHOICES.index("raises" if kind.is_raise else "calls")
+
+
+def _choice_of(action: Action) -> int:
+    if action == Fold():
+        return CHOICES.index("folds")
+    return CHOICES.index("calls" if action == Call() else "raises")

@@ -1,9 +1,11 @@
 """Where a bot's play before the flop differs most from a reference's, in the same spots."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, combo_index
 from arena.game.state import GameState
@@ -48,6 +50,14 @@ class PreflopHabits:
     def merge(self, other: "PreflopHabits") -> None:
         self._counts += other._counts
         self._names |= other._names
+
+    def to_arrays(self) -> dict[str, NDArray[Any]]:
+        names = [self._names.get(position, "") for position in range(len(self._counts))]
+        return {"counts": self._counts.copy(), "names": np.array(names)}
+
+    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        self._counts[:] = arrays["counts"]
+        self._names = {at: name for at, name in enumerate(arrays["names"].tolist()) if name}
 
     @property
     def agreement(self) -> float | None:

@@ -1,79 +1,162 @@
-"""What `rate` returns, and the shipped agents' ratings that give it a scale."""
+"""What `rate` returns, and its table and sentences."""
 
-import json
 from dataclasses import asdict, dataclass
-from pathlib import Path
-from pkgutil import resolve_name
-from typing import Any
+from typing import Any, NamedTuple
 
-from arena.runs.rating.preflop_habits import PreflopDifference
-from arena.runs.results import ExploitResult
-from arena.stats.ledger import Interval
+from arena.display.console import counted
+from arena.display.summary import Section, SummarisedResult, Summary
+from arena.runs.exploit.result import ExploitResult, findings
+from arena.runs.rating.figures import Reference, TableRating, WinRate
 
-SCALE_FILE = Path(__file__).parent / "data" / "scale.json"
-
-
-@dataclass(frozen=True)
-class WinRate:
-    """In big blinds, with the luck taken out."""
-
-    bb_per_hand: float
-    ci95: Interval | None  # None if the run is too short to tell
-    hands: int
+HEADS_UP, SIX_MAX = "heads-up", "six-max"  # also the folders that hold their reports
 
 
-@dataclass(frozen=True)
-class TableRating(WinRate):
-    real_bb_per_hand: float
-    aivat: bool
-    errors: int
-    corrections: int
-    ranked: bool  # False if the bot failed every decision
-    preflop_agreement: float | None  # the percentage of choices that @pro would have made too
-    preflop_differences: list[PreflopDifference]
-    remarks: list[str]
-
-
-@dataclass(frozen=True)
-class Reference:
+class Row(NamedTuple):
     name: str
-    heads_up: WinRate
-    six_max: WinRate
+    own: bool
+    cells: list[str]  # each table's rate and margin, in big blinds per 100 hands
 
 
-@dataclass(frozen=True, kw_only=True)
-class Rating:
-    """A part is None if it was left out, or the run stopped before it."""
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Rating(SummarisedResult):
+    """What `rate` returns. A part is None if it was left out, or the run stopped before it."""
 
     name: str
+    """The bot's name."""
     seed: int
+    """The seed that repeats the run."""
     heads_up: TableRating | None
+    """How it did against one @pro."""
     six_max: TableRating | None
+    """How it did among five."""
     exploit: ExploitResult | None
+    """What a best response won from it."""
     seconds_per_decision: float | None
+    """Its mean time for a decision, with any waiting."""
     slowest_decision: float | None
+    """Its longest, in seconds."""
     errors: int
-    scale: list[Reference]  # measured beforehand in the same way
+    """The decisions that it failed to make at the two tables."""
+    scale: list[Reference]
+    """The shipped agents' ratings, measured beforehand in the same way."""
     partial: bool
-
-    def __str__(self) -> str:
-        """What the command prints."""
-        text: str = resolve_name("arena.runs.rating.report:rating_text")(self)
-        return text
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(str(self))
+    """Whether the run stopped early."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return asdict(self)
 
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return [{"table": name, **asdict(table)} for name, table in tables(self).items()]
 
-def shipped_scale() -> list[Reference]:
-    def win_rate(saved: dict[str, Any]) -> WinRate:
-        return WinRate(saved["bb_per_hand"], tuple(saved["ci95"]), saved["hands"])
+    def _summary(self) -> Summary:
+        heading = f"{self.name} against @pro, 100 bb, seed {self.seed}"
+        if self.partial:
+            heading = f"PARTIAL: {heading}"
+        if not tables(self):
+            return Summary(heading, remarks=["No game was finished."])
+        listed = rows(self)
+        scale = Section(
+            "Big blinds per 100 hands; the shipped agents were measured beforehand",
+            ["Heads-up", "95%", "Six-max", "95%"],
+            [row.cells for row in listed],
+            [(">" if row.own else "", row.name) for row in listed],
+        )
+        said = []
+        for name, table in tables(self).items():
+            said += table_remarks(name, table)
+        said += other_remarks(self)
+        for name, table in tables(self).items():
+            if table.preflop_agreement is not None:
+                headline, *differences = preflop_remarks(name, table)
+                said += [f"\n{headline}", *(f"  {each}" for each in differences)]
+        return Summary(heading, [scale], said)
 
-    return [
-        Reference(name, win_rate(tables["heads_up"]), win_rate(tables["six_max"]))
-        for name, tables in json.loads(SCALE_FILE.read_bytes()).items()
+
+def tables(rating: Rating) -> dict[str, TableRating]:
+    played = {HEADS_UP: rating.heads_up, SIX_MAX: rating.six_max}
+    return {name: table for name, table in played.items() if table}
+
+
+def rows(rating: Rating) -> list[Row]:
+    """The bot among the shipped agents: best first, by the first table at which it is rated."""
+    by_heads_up = _rate_of(rating.heads_up) is not None
+    found = [(0.0, Row("@pro", own=False, cells=["0", "", "0", ""]))]
+    rated: list[Reference | Rating] = [*rating.scale, rating]
+    for each in rated:
+        rate = _rate_of(each.heads_up if by_heads_up else each.six_max)
+        row = Row(each.name, each is rating, _cells(each.heads_up) + _cells(each.six_max))
+        found.append((-float("inf") if rate is None else rate, row))
+    return [row for _, row in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _rate_of(table: WinRate | None) -> float | None:
+    return table.bb_per_hand if table else None
+
+
+def _cells(table: WinRate | None) -> list[str]:
+    if table is None or table.bb_per_hand is None:
+        return ["-", "-"]
+    margin = "-"
+    if table.ci95:
+        low, high = table.ci95
+        margin = f"±{100 * (high - low) / 2:,.1f}"
+    return [f"{100 * table.bb_per_hand:+,.1f}", margin]
+
+
+def table_remarks(name: str, table: TableRating) -> list[str]:
+    """The outcome at one table, then what qualifies it."""
+    if not table.ranked:
+        return [f"{name.capitalize()}: no rating.", *table.remarks]
+    if table.ci95 is None:
+        outcome = "too short to tell"
+    elif table.ci95[0] > 0:
+        outcome = "it wins"
+    elif table.ci95[1] < 0:
+        outcome = "it loses"
+    else:
+        outcome = "not separated from @pro"
+    method = "AIVAT took the luck out" if table.aivat else "the luck of the cards is taken out"
+    size = counted(table.hands, "hand")
+    return [f"{name.capitalize()}: {outcome}, after {size}; {method}.", *table.remarks]
+
+
+def other_remarks(rating: Rating) -> list[str]:
+    said = []
+    if rating.exploit:
+        said.append(" ".join(findings(rating.exploit)))
+    elif not rating.partial and rating.heads_up and rating.heads_up.ranked:
+        said.append("The best response was left out; --exploit-hands N plays it.")
+    if rating.seconds_per_decision is not None and rating.slowest_decision is not None:
+        usual, slowest = map(_duration, (rating.seconds_per_decision, rating.slowest_decision))
+        errors = counted(rating.errors, "error")
+        said.append(f"A decision took {usual} on average, and {slowest} at most. It had {errors}.")
+    return said
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 1:
+        amount, unit = seconds, "s"
+    elif seconds >= 1e-3:
+        amount, unit = seconds * 1e3, "ms"
+    else:
+        amount, unit = seconds * 1e6, "µs"
+    return f"{amount:.3g} {unit}" if amount < 999 else f"{amount:.0f} {unit}"
+
+
+def preflop_remarks(name: str, table: TableRating) -> list[str]:
+    """A headline, then each difference."""
+    if table.preflop_agreement is None:
+        return []
+    headline = (
+        f"{name.capitalize()}, @pro would make {table.preflop_agreement:.0f}% of its preflop "
+        "choices too."
+    )
+    if table.preflop_differences:
+        headline += " The largest differences:"
+    differences = [
+        f"{each.position} {each.situation}: {each.choice} {each.percent:.0f}% "
+        f"(@pro {each.reference_percent:.0f}%), with {' '.join(each.hands)}"
+        for each in table.preflop_differences
     ]
+    return [headline, *differences]

@@ -1,201 +1,236 @@
 """`rate`: how good one bot is, against @pro and against a best response."""
 
+from collections.abc import Mapping
 from contextlib import ExitStack
-from os import PathLike
-from typing import Any
+from typing import Any, Unpack
 
+from arena._util.archive import Arrays
 from arena._util.interrupts import uninterrupted
-from arena._util.numbers import whole_number
-from arena._util.outputs import OutputDirectory
-from arena.agents.loading.field import Source, load_config, with_distinct_names
+from arena._util.keywords import takes_options
+from arena._util.options import checked_options, options_among
+from arena.agents.config import AgentConfig
+from arena.agents.loading.field import Source, files_read_by, load_config, with_distinct_names
 from arena.display.console import note
 from arena.errors import InputError
-from arena.report import sentences
-from arena.report.failures import Failure
-from arena.runs.directory import (
-    REPORT,
-    RESULT_FILES,
-    RESULTS,
-    check_flags,
-    open_directory,
-    write_results,
+from arena.report.failures import FirstFailures
+from arena.runs.checkpoint import Checkpoint, CheckpointFormat, found_under, named_under
+from arena.runs.directory import RunKind, open_directory, results_json
+from arena.runs.exploit.best_response import BestResponseMatch
+from arena.runs.exploit.options import ExploitOptions
+from arena.runs.rating.figures import shipped_scale
+from arena.runs.rating.job import BOT, Observations
+from arena.runs.rating.options import DEFAULT_HANDS, RateKeywords, RateOptions
+from arena.runs.rating.result import HEADS_UP, SIX_MAX, Rating
+from arena.runs.rating.table import RatedTable
+from arena.runs.resumable import ResumableRun, as_it_began
+from arena.runs.saved_results import REPORT, RESULT_FILES, RESULTS
+from arena.runs.scoring.aivat_choice import FEW_HANDS, REMOTE, choose_aivat
+from arena.runs.scoring.job import whole_games
+from arena.runs.setup import Setup, TableRefusedError
+from arena.workers.job import ChunkResult
+
+SEATS = {HEADS_UP: 2, SIX_MAX: 6}
+RATING = RunKind(
+    "rating",
+    CheckpointFormat("holdem-arena rating checkpoint", 1),
+    files={
+        RESULTS: RESULT_FILES[RESULTS],
+        REPORT: RESULT_FILES[REPORT],
+        **{f"{table}/{name}": kind for table in SEATS for name, kind in RESULT_FILES.items()},
+    },
 )
-from arena.runs.exploit.run import ExploitRun
-from arena.runs.rating.job import BOT, PRO, AivatRatingJob, Observations, Observed, RatingJob
-from arena.runs.rating.report import TABLES, render_rating
-from arena.runs.rating.result import Rating, TableRating, shipped_scale
-from arena.runs.results import Comparison
-from arena.runs.run import Run
-from arena.runs.schedule import AmongCopies, Deals
-from arena.runs.scoring.aivat_choice import FEW_HANDS, REMOTE
-from arena.runs.scoring.job import TallyJob, whole_games
-from arena.runs.scoring.run import ScoredRun
-from arena.runs.setup import Setup
-from arena.runs.stretches import Stretches
-from arena.stats.sampling import ENOUGH_STRETCHES
 
-DEFAULT_HANDS = 60_000
-HANDS_PER_EXPLOIT_HAND, PROBES = 40, 120
-LONGEST_STRETCH = 500  # by default; it is shortened until each table has ENOUGH_STRETCHES
-DIFFERENCES_LISTED = 4
+HANDS_PER_EXPLOIT_HAND, FEWEST_EXPLOIT_HANDS, PROBES = 40, 4, 120
+# Probing calls `act` more often than both tables do, so a bot beyond these is probed only if asked.
+SLOW_DECISION_SECONDS = 0.002
+MOST_WAITS_PER_DECISION = 0.1
+_EXPLOIT = "exploit."  # how the names of those arrays begin in a checkpoint
 
 
-def rate(
-    agent: Source,
-    hands: int = DEFAULT_HANDS,
-    *,
-    exploit_hands: int | None = None,
-    aivat: bool | None = None,
-    output_dir: str | PathLike[str] | None = None,
-    force: bool = False,
-    stretch: int | None = None,
-    act_timeout: float | None = 30,
-    seed: int | None = None,
-    workers: int | None = None,
-    concurrency: int | None = None,
-    progress: bool = False,
-) -> Rating:
-    """Play `hands` against one @pro, and as many among five. Options are those of `arena rate`."""
-    options = {"stretch": stretch, "act_timeout": act_timeout, "seed": seed, "workers": workers}
-    options |= {"concurrency": concurrency, "progress": progress}
-    return RateRun(agent, hands, exploit_hands, aivat, output_dir, force, options).play()
+@takes_options(RateOptions)
+def rate(agent: Source, hands: int = DEFAULT_HANDS, **options: Unpack[RateKeywords]) -> Rating:
+    """Say how good one bot is: against one @pro, among five, and against a best response."""
+    with ExitStack() as held:
+        return RateRun(agent, {"hands": hands, **options}, held).play()
 
 
-class RateRun(Run[Rating]):
-    def __init__(
-        self,
-        agent: Source,
-        hands: int,
-        exploit_hands: int | None,
-        aivat: bool | None,
-        output_dir: str | PathLike[str] | None,
-        force: bool,
-        options: dict[str, Any],
-    ) -> None:
-        check_flags(output_dir, force)
-        hands = whole_number("--hands", hands, 12, 10**9)
+class RateRun(ResumableRun[Rating]):
+    def __init__(self, agent: Source, given: Mapping[str, Any], held: ExitStack) -> None:
+        options = checked_options(RateOptions, given)
         configs = with_distinct_names([load_config(agent), load_config("@pro")])
-        hidden = {"hide_cards": True}
-        super().__init__(Setup(configs, (2, 2), options | hidden))
-        options = options | {"seed": self.setup.seed}
-        if not self.setup.stateful:
-            options["stretch"] = None  # that it has no effect has been said
-        setups = [self.setup]
-        try:
-            setups.append(Setup(configs, (6, 6), options | hidden))
-        except InputError as error:  # a bot made for two seats still gets the rest of its rating
-            note(f"leaving out six-max: {error}")
-        if exploit_hands is None:  # probing would cost a paid bot several times its other calls
-            remote = configs[BOT].type in REMOTE
-            exploit_hands = 0 if remote else max(hands // HANDS_PER_EXPLOIT_HAND, 4)
-        self._exploit = None
-        if whole_number("--exploit-hands", exploit_hands, 0):
-            shape = max(exploit_hands, 4), True, None, "preflop", 100, PROBES
-            self._exploit = ExploitRun(configs[BOT], *shape, options)
-        with ExitStack() as held:
-            inputs, files = self.inputs, {name: RESULT_FILES[name] for name in (RESULTS, REPORT)}
-            self._directory = open_directory(output_dir, force, inputs, files)
-            if self._directory:
-                held.enter_context(self._directory)
-            self._tables = []
-            for setup, table in zip(setups, TABLES, strict=False):
-                path = self._directory.path / table if self._directory else None
-                if folder := open_directory(path, force, inputs):
-                    held.enter_context(folder)
-                heads_up = setup is self.setup
-                self._tables.append(_TableRun(setup, hands, folder, aivat if heads_up else False))
-            self._outputs = held.pop_all()
+        directory = open_directory(RATING, options, files_read_by(configs), held)
+        self._options = options = as_it_began(options, directory)
+        setups = _setups(configs, options)
+        super().__init__(next(iter(setups.values())), directory)
+
+        hands, aivat_agents = options["hands"], []
+        if HEADS_UP in setups:
+            few_hands = hands <= FEW_HANDS
+            chosen = choose_aivat(setups[HEADS_UP], options["aivat"], True, few_hands)
+            aivat_agents = [agent for agent in chosen if agent != BOT]
+        elif options["aivat"] or options["exploit_hands"]:
+            raise InputError("--aivat and --exploit-hands are for a bot that plays heads-up")
+        self._tables = {
+            name: RatedTable(
+                setup, hands, aivat_agents if name == HEADS_UP else [], directory is not None
+            )
+            for name, setup in setups.items()
+        }
+        self._best_response = self._new_best_response() if HEADS_UP in setups else None
+        self._has_waited = configs[BOT].type in REMOTE
         self._is_over = False
+        self.begin(
+            {
+                "hands": hands,
+                "exploit_hands": options["exploit_hands"],
+                "aivat": bool(aivat_agents),
+                "seed": self.setup.seed,
+                "stretch": options["stretch"],
+            }
+        )
+
+    def _new_best_response(self) -> BestResponseMatch | None:
+        hands = self._options["exploit_hands"]
+        if hands == 0:
+            return None
+        if hands is None:
+            hands = self._options["hands"] // HANDS_PER_EXPLOIT_HAND
+        own = {"hands": max(hands, FEWEST_EXPLOIT_HANDS), "bets": True, "probes": PROBES}
+        options = options_among(ExploitOptions, {**self._options, **own, "stack": 100})
+        return BestResponseMatch(self.setup.configs[BOT], options)
+
+    @property
+    def done(self) -> int:
+        games = sum(table.scorer.games for table in self._tables.values())
+        return games + self._best_response.totals.games if self._best_response else games
+
+    @property
+    def is_finished(self) -> bool:
+        return self._is_over
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "has_waited": self._has_waited,
+            "table_failures": {
+                name: each.failures.to_json() for name, each in self._tables.items()
+            },
+        }
+
+    def arrays(self) -> Arrays:
+        arrays: dict[str, Any] = {}
+        for name, table in self._tables.items():
+            arrays |= named_under(f"{name}.", table.to_arrays())
+        if self._best_response:
+            arrays |= named_under(_EXPLOIT, self._best_response.totals.to_arrays())
+        return arrays
+
+    def restore(self, saved: Checkpoint) -> None:
+        self._has_waited = saved.state["has_waited"]
+        for name, table in self._tables.items():
+            table.restore(found_under(f"{name}.", saved.arrays))
+            table.failures = FirstFailures.from_json(saved.state["table_failures"][name])
+        if self._best_response:
+            self._best_response.totals.restore(found_under(_EXPLOIT, saved.arrays))
 
     def work(self) -> None:
-        for part in (*self._tables, self._exploit):
-            if part:
-                part._blamed = self._blamed
-                part.play()
+        for table in self._tables.values():
+            if not table.is_finished:
+                self._play_table(table)
+        match = self._best_response
+        if match and not match.is_finished and self._should_play(match):
+            self._play_best_response(match)
         self._is_over = True
 
-    def result(self) -> Rating:
-        heads_up, six_max = (*(table.rating() for table in self._tables), None)[:2]
-        exploit, seen = self._exploit.result() if self._exploit else None, Observations()
-        for table in self._tables:
+    def _play_table(self, table: RatedTable) -> None:
+        def on_chunk(played: ChunkResult[Any], hands: int) -> None:
+            table.failures.add(played.faults)
+            self._has_waited |= played.overlapped
+            self.on_chunk(played, hands)
+
+        scorer = table.scorer
+        total = table.games * scorer.schedule.seatings
+        with self.playing(scorer.job, total, scorer.hands) as backend:
+            for counted in whole_games(scorer.job, backend, scorer.games, on_chunk):
+                with uninterrupted():
+                    table.add(counted)
+                    self.save_if_due()
+
+    def _should_play(self, match: BestResponseMatch) -> bool:
+        heads_up = self._tables[HEADS_UP].rating()
+        if heads_up is None or not heads_up.ranked:
+            return False
+        if self._options["exploit_hands"] is not None or not match.probed:
+            return True
+        seen = self._observations()
+        waits = self._has_waited or seen.waits > MOST_WAITS_PER_DECISION * seen.decisions
+        if waits or seen.seconds > SLOW_DECISION_SECONDS * seen.decisions:
+            reason = "waits as it decides" if waits else "is slow"
+            note(f"leaving out the best response, which calls `act` very often: the bot {reason}")
+            return False
+        return True
+
+    def _play_best_response(self, match: BestResponseMatch) -> None:
+        def on_chunk(played: ChunkResult[Any], hands: int) -> None:
+            match.raise_own_fault(played)
+            self.on_chunk(played, hands)
+
+        games = match.totals.games
+        with self.playing(match.job, 2 * match.games, 2 * games) as backend:
+            for counted in whole_games(match.job, backend, games, on_chunk):
+                with uninterrupted():
+                    match.totals.add_batch(counted.batch)
+                    self.save_if_due()
+
+    def _observations(self) -> Observations:
+        seen = Observations()
+        for table in self._tables.values():
             seen.merge(table.observations)
+        return seen
+
+    def result(self) -> Rating:
+        ratings = {name: table.rating() for name, table in self._tables.items()}
+        match, seen = self._best_response, self._observations()
         return Rating(
             name=self.setup.names[BOT],
             seed=self.setup.seed,
-            heads_up=heads_up,
-            six_max=six_max,
-            exploit=exploit if exploit and exploit.hands else None,
+            heads_up=ratings.get(HEADS_UP),
+            six_max=ratings.get(SIX_MAX),
+            exploit=match.result(self.failures) if match and match.totals.games else None,
             seconds_per_decision=seen.seconds / seen.decisions if seen.decisions else None,
             slowest_decision=seen.slowest if seen.decisions else None,
-            errors=sum(table.errors for table in (heads_up, six_max) if table),
+            errors=sum(rating.errors for rating in ratings.values() if rating),
             scale=shipped_scale(),
             partial=not self._is_over,
         )
 
-    def wrap_up(self) -> None:
-        with self._outputs, uninterrupted():
-            if self._directory and (rating := self.result()).heads_up:
-                write_results(self._directory, rating.to_dict())
-                self._directory[REPORT].write(render_rating(rating, self._failure()).encode())
+    def pages(self) -> dict[str, str]:
+        from arena.runs.rating.report import render_rating
 
-    def _failure(self) -> Failure | None:
-        """The bot's first failure, in the first part of the run that had one."""
-        name = self.setup.names[BOT]
-        for part in (*self._tables, self._exploit):
-            if part and name in part.failures:
-                return part.failures[name]
-        return None
+        rating, recorded = self.result(), self.recorded_settings()
+        pages = {
+            RESULTS: results_json(RATING.name, rating.to_dict()),
+            REPORT: render_rating(rating, self.failures.get(rating.name)),
+        }
+        for folder, table in self._tables.items():
+            if table.scorer.games:
+                pages |= {f"{folder}/{name}": text for name, text in table.pages(recorded).items()}
+        return pages
 
 
-class _TableRun(ScoredRun[Comparison]):
-    """The bot in every seat in turn, with @pro in all the others."""
-
-    def __init__(
-        self, setup: Setup, hands: int, directory: OutputDirectory | None, aivat: bool | None
-    ) -> None:
-        players = setup.stakes.max_players
-        self.title = "Heads-up against @pro" if players == 2 else "Among five @pro"
-        self.games = games = -(-hands // players)
-        length = min(max(games // ENOUGH_STRETCHES, 1), LONGEST_STRETCH)
-        stretches = setup.stretches(Stretches([length]))
-        schedule = AmongCopies(2, setup.stakes, games, setup.seed, stretches, Deals.ROTATION)
-        super().__init__(setup, schedule, directory, True, aivat, hands <= FEW_HANDS)
-        self.observations = Observations()
-
-    def _new_job(self, *arguments: Any, **options: Any) -> TallyJob:
-        if self.aivat:
-            return AivatRatingJob(*arguments, known=[PRO], **options)
-        return RatingJob(*arguments, **options)
-
-    def _subjects(self) -> list[str]:
-        return [self.setup.names[BOT]]
-
-    def work(self) -> None:
-        with self._scoring(self.games * self.schedule.seatings) as backend:
-            for counted in whole_games(self.job, backend, 0, self._on_chunk):
-                assert isinstance(counted, Observed)
-                with uninterrupted():
-                    self._count(counted)
-                    self.observations.merge(counted.observations)
-
-    def result(self) -> Comparison:
-        return Comparison(**self._result_fields(), partial=self.totals.games != self.games)
-
-    def rating(self) -> TableRating | None:
-        if not self.totals.games:
-            return None
-        result, habits = self.result(), self.observations.habits
-        line = result[self.setup.names[BOT]]
-        return TableRating(
-            bb_per_hand=line.rate,
-            ci95=line.interval,
-            hands=line.hands,
-            real_bb_per_hand=line.bb_per_hand,
-            aivat=self.aivat,
-            errors=line.errors,
-            corrections=line.corrections,
-            ranked=line.ranked,
-            preflop_agreement=habits.agreement,
-            preflop_differences=habits.differences(DIFFERENCES_LISTED),
-            remarks=sentences.about_one(line, result),
-        )
+def _setups(configs: list[AgentConfig], options: RateOptions) -> dict[str, Setup]:
+    """A setup for each table that the bot can play. It fixes the seed in `options`."""
+    setups, refusals = {}, {}
+    for name, seats in SEATS.items():
+        try:
+            setups[name] = setup = Setup(configs, seats, {**options, "hide_cards": True})
+        except TableRefusedError as refusal:
+            refusals[name] = refusal
+            continue
+        options["seed"] = setup.seed
+        if not setup.stateful:
+            options["stretch"] = None  # that it has no effect has been said
+    if not setups:
+        raise refusals[HEADS_UP]
+    for name, reason in refusals.items():
+        note(f"leaving out {name}: {reason}")
+    return setups

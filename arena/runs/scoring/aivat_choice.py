@@ -1,8 +1,5 @@
 """Whether a run uses AIVAT. The choice never depends on a clock, so a seed repeats the result."""
 
-from dataclasses import replace
-
-from arena._util.numbers import switch
 from arena.errors import InputError
 from arena.runs.setup import Setup
 
@@ -12,27 +9,30 @@ REMOTE = ("http", "acpc")
 
 def obstacle_to_aivat(setup: Setup, adjust: bool) -> str | None:
     if setup.stakes.max_players != 2:
-        return "is for two seats; add -p 2"
+        return "is for two seats; add --players 2"
     if not setup.stating_range:
         return "needs an agent with `range_strategy`, such as @pro"
-    return None if adjust else "does not go with --no-adjust"
+    if setup.open_cards:
+        return "assumes that nobody sees another's cards, so it does not go with --open-cards"
+    if setup.seeing_all_cards:
+        return f"assumes that nobody sees another's cards, but {setup.seeing_all_cards[0]} does"
+    if not adjust:
+        return "does not go with --no-adjust"
+    return None
 
 
-def choose_aivat(setup: Setup, asked: bool | None, adjust: bool, few_hands: bool) -> bool:
-    """If it is used, cards are hidden: the estimate assumes that nobody saw another's."""
+def choose_aivat(setup: Setup, asked: bool | None, adjust: bool, few_hands: bool) -> list[int]:
+    """The agents whose stated ranges it uses. Without any, it is off."""
     obstacle = obstacle_to_aivat(setup, adjust)
-    if asked is None:
-        others = [config.type for config in setup.configs if config.type != "pro"]
-        remote = bool(others) and all(kind in REMOTE for kind in others)
-        slow = remote or (few_hands and setup.play_options.hide_cards)
-        # A user's own `range_strategy` may be only approximate, so it is trusted only if asked.
-        pros = [number for number, config in enumerate(setup.configs) if config.type == "pro"]
-        if obstacle or not (slow and pros):
-            return False
-        setup.stating_range = pros
-    elif not switch("--aivat", asked):
-        return False
-    elif obstacle:
-        raise InputError(f"--aivat {obstacle}")
-    setup.play_options = replace(setup.play_options, hide_cards=True)
-    return True
+    if asked:
+        if obstacle:
+            raise InputError(f"--aivat {obstacle}")
+        return setup.stating_range
+    if asked is False or obstacle:
+        return []
+    others = [config.type for config in setup.configs if config.type != "pro"]
+    all_are_remote = bool(others) and all(kind in REMOTE for kind in others)
+    if not (few_hands or all_are_remote):
+        return []
+    # A user's own `range_strategy` may be only approximate, so it is trusted only if asked.
+    return [number for number, config in enumerate(setup.configs) if config.type == "pro"]

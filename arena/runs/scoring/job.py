@@ -19,6 +19,7 @@ from arena.workers.table_runner import Hand, Record, Seating, TableRunner
 
 if TYPE_CHECKING:
     from arena.histories.hand_writer import Encoded, HandEncoder
+    from arena.runs.scoring.range_check import RangeCheck
     from arena.stats.report_cells import ReportCells
 
 MAX_RESULT_CELLS = 20_000  # games times agents in one chunk, which bounds its memory
@@ -33,12 +34,15 @@ class Counted:
     batch: Batch
     report_cells: "ReportCells | None"
     hands: "Encoded | None" = field(default=None, kw_only=True)  # of one chunk, if they are saved
+    ranges: "RangeCheck | None" = field(default=None, kw_only=True)  # with AIVAT
 
     def merge(self, other: "Counted") -> None:
         """Add other seatings of the same games."""
         self.batch = self.batch.merged(other.batch)
         if self.report_cells is not None and other.report_cells is not None:
             self.report_cells.merge(other.report_cells)
+        if self.ranges is not None and other.ranges is not None:
+            self.ranges.merge(other.ranges)
 
 
 class TallyJob(Job[Counted]):
@@ -53,10 +57,12 @@ class TallyJob(Job[Counted]):
         *,
         adjust: bool = True,
         for_report: bool = False,
+        aivat_agents: Sequence[int] = (),
     ) -> None:
+        """`aivat_agents` are those whose stated ranges an `AivatJob` uses."""
         super().__init__(configs, play_options)
         self.schedule, self.sampling = schedule, sampling
-        self.adjust, self.for_report = adjust, for_report
+        self.adjust, self.for_report, self.aivat_agents = adjust, for_report, aivat_agents
         if for_report:  # each chunk sends back a table of cells, with its example hands
             self.chunk_cpu_seconds = REPORT_CHUNK_CPU_SECONDS
 

@@ -9,6 +9,7 @@ from arena.errors import InputError, InputTypeError, did_you_mean
 MAX_CHIPS = 10**12
 MAX_LEVELS, MAX_HANDS_PER_LEVEL = 1000, 10_000
 HANDS_PER_LEVEL = 10
+STARTING_STACK = 1500
 
 
 class Level(NamedTuple):

@@ -11,9 +11,9 @@ from arena.cards.stream import derive_seed
 from arena.game.state import GameState
 from arena.histories.hand_info import Finish, HandInfo, Tournament
 from arena.histories.hand_writer import Encoded, HandBatch, HandEncoder
-from arena.runs.tournament.result import Outcome
 from arena.runs.tournament.rules import TournamentRules
 from arena.runs.tournament.table import TournamentTable
+from arena.runs.tournament.totals import Outcome
 from arena.workers.job import Job, PlayOptions
 from arena.workers.table_runner import Hand, Seating, TableRunner
 

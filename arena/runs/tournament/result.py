@@ -1,147 +1,92 @@
-"""Who won what in many tournaments, each of which is one observation."""
+"""What `tournament` returns, and its tables."""
 
-import math
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field, replace
-from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from arena.display.console import counted
+from arena.display.summary import Section, SummarisedResult, Summary
+from arena.runs.tournament.standing import PrizeStanding
+from arena.stats import ledger_tables, remarks
 
-from arena.stats.intervals import student_t
-from arena.stats.ledger import Interval
-
-_SHARE, _SQUARE, _AS_SAID, _CORRECTED, _FAILED, _PLACES = range(6)  # the columns of the totals
-_PADDING = 2  # results of each extreme that an interval adds to the real ones
+_SUFFIXES = {1: "st", 2: "nd", 3: "rd"}  # of ordinals; a table has at most 16 places
 
 
-class Outcome(NamedTuple):
-    """One tournament, by seat."""
+@dataclass(frozen=True, kw_only=True, repr=False)
+class TournamentStandings(SummarisedResult):
+    """What `tournament` returns. `standings["name"]` is one agent's line."""
 
-    seating: tuple[int, ...]
-    places: tuple[int, ...]
-    prizes: tuple[float, ...]
-    decisions: tuple[tuple[int, int, int], ...]
-    hands: int
-
-
-@dataclass(frozen=True)
-class PrizeStanding:
-    name: str
     tournaments: int
-    prize_share: float | None  # its mean share of a prize pool, from 0 to 1
-    ci95: Interval | None
-    places: list[int]  # how often it took each, first place first
-    corrections: int
-    errors: int
-    ranked: bool = True  # False if it has not played, or failed every decision
-    sees_all_cards: bool = False
-    not_separated_from: list[str] = field(default_factory=list)
-    file: str | None = None  # where it came from, if another agent has the same name
-
-    @property
-    def interval(self) -> Interval | None:
-        return self.ci95
-
-    @property
-    def label(self) -> str:
-        """How it is shown."""
-        return f"{self.name} [{self.file}]" if self.file else self.name
-
-
-@dataclass(frozen=True, kw_only=True)
-class TournamentStandings:
-    tournaments: int
+    """The tournaments that were played."""
     hands: int
+    """The hands in all of them."""
     players: int
+    """The seats in each."""
     payouts: list[float]
+    """The prizes, first place first."""
     seed: int
-    partial: bool  # stopped early
-    agents: list[PrizeStanding]  # best first
+    """The seed that repeats the run."""
+    partial: bool
+    """Whether the run stopped early."""
+    open_cards: bool
+    """Whether every agent saw every seat's cards."""
+    agents: list[PrizeStanding]
+    """A line for each agent, best first."""
 
     def __getitem__(self, name: str) -> PrizeStanding:
         return {line.name: line for line in self.agents}[name]
-
-    def __str__(self) -> str:
-        """The tables that the command prints."""
-        # By name, because the module that lays them out imports this one.
-        text: str = resolve_name("arena.runs.tournament.report:standings_text")(self)
-        return text
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        """How IPython and notebooks show it."""
-        printer.text(str(self))
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
         return asdict(self)
 
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        return [asdict(line) for line in self.agents]
 
-class PrizeTotals:
-    """Tournaments must come in order. The totals then do not depend on how they were batched."""
-
-    def __init__(self, agents: int, players: int, payouts: Sequence[float]) -> None:
-        self.tournaments = self.hands = 0
-        self._pool = math.fsum(payouts)
-        last = payouts[-1] if len(payouts) == players else 0
-        self._extremes = last / self._pool, payouts[0] / self._pool
-        self._rows = [[0.0] * (_PLACES + players) for _ in range(agents)]
-
-    def add(self, outcome: Outcome) -> None:
-        self.tournaments += 1
-        self.hands += outcome.hands
-        for agent, place, prize, (as_said, corrected, failed) in zip(*outcome[:4], strict=True):
-            row, share = self._rows[agent], prize / self._pool
-            row[_SHARE] += share
-            row[_SQUARE] += share * share
-            row[_AS_SAID] += as_said
-            row[_CORRECTED] += corrected
-            row[_FAILED] += failed
-            row[_PLACES + place - 1] += 1
-
-    def standings(
-        self, names: Sequence[str], peekers: Sequence[str], files: Mapping[str, str]
-    ) -> list[PrizeStanding]:
-        lines = [
-            replace(self._standing(name, row), sees_all_cards=name in peekers, file=files.get(name))
-            for name, row in zip(names, self._rows, strict=True)
-        ]
-        lines.sort(key=lambda line: (not line.ranked, -(line.prize_share or 0), line.name))
-        return [replace(line, not_separated_from=_overlapping(line, lines)) for line in lines]
-
-    def _standing(self, name: str, row: list[float]) -> PrizeStanding:
-        places = [*map(int, row[_PLACES:])]
-        played, only_failed = sum(places), row[_FAILED] and not row[_AS_SAID] + row[_CORRECTED]
-        return PrizeStanding(
-            name=name,
-            tournaments=played,
-            prize_share=row[_SHARE] / played if played else None,
-            ci95=self._interval(played, row[_SHARE], row[_SQUARE]) if played else None,
-            places=places,
-            corrections=int(row[_CORRECTED]),
-            errors=int(row[_FAILED]),
-            ranked=bool(played and not only_failed),
+    def _summary(self) -> Summary:
+        payouts = "/".join(f"{amount:.15g}" for amount in self.payouts)
+        heading = (
+            f"{counted(self.tournaments, 'tournament')} of {self.players} players paying "
+            f"{payouts}: {counted(self.hands, 'hand')}, seed {self.seed}"
         )
+        if self.partial:
+            heading = f"PARTIAL, stopped after {heading}"
+        if not self.tournaments:
+            return Summary(
+                heading, [], ["No tournament was finished, so there is nothing to rank."]
+            )
+        return Summary(heading, [self._shares(), self._places()], self._remarks())
 
-    def _interval(self, played: int, total: float, squares: float) -> Interval:
-        """Agresti and Coull's, for shares: it allows for prizes that have not come up yet."""
-        (least, most), count = self._extremes, played + 2 * _PADDING
-        centre = (total + _PADDING * (least + most)) / count
-        variance = (squares + _PADDING * (least**2 + most**2)) / count - centre**2
-        margin, mean = student_t(count - 1) * math.sqrt(max(variance, 0) / count), total / played
-        return min(max(centre - margin, least), mean), max(min(centre + margin, most), mean)
+    def _shares(self) -> Section:
+        rows = [
+            [
+                "-" if line.prize_share is None else f"{100 * line.prize_share:.1f}",
+                " to ".join(f"{100 * end:.1f}" for end in line.ci95 or ()) or "-",
+                f"{line.tournaments:,}",
+                overlaps,
+                f"{line.corrections:,}",
+                f"{line.errors:,}",
+            ]
+            for line, overlaps in zip(self.agents, ledger_tables.overlaps(self.agents), strict=True)
+        ]
+        title = f"Share of the prize pool, in percent (an even share is {100 / self.players:.1f})"
+        headers = ["Share", "95%", "Played", "Overlaps", "Corr.", "Errors"]
+        return Section(title, headers, rows, ledger_tables.labels(self.agents))
 
-    def to_arrays(self) -> dict[str, NDArray[Any]]:
-        return {"rows": np.array(self._rows), "at": np.array([self.tournaments, self.hands])}
+    def _places(self) -> Section:
+        rows = [[f"{count:,}" for count in line.places] for line in self.agents]
+        return Section("Places", ordinals(self.players), rows, ledger_tables.labels(self.agents))
 
-    def restore(self, arrays: Mapping[str, NDArray[Any]]) -> None:
-        self._rows = arrays["rows"].astype(float).reshape(np.shape(self._rows)).tolist()
-        self.tournaments, self.hands = map(int, arrays["at"])
+    def _remarks(self) -> list[str]:
+        said = remarks.about_ranks(self.agents)
+        if self.open_cards:
+            said.append(remarks.OPEN_CARDS)
+        for line in self.agents:
+            if not line.tournaments:
+                said.append(f"{line.label} has not played yet: raise -n.")
+            elif line.errors:
+                said.append(remarks.about_errors(line.label, line, line.ranked))
+        return said + remarks.about_seen_cards(self.agents)
 
 
-def _overlapping(line: PrizeStanding, lines: list[PrizeStanding]) -> list[str]:
-    if not (line.ranked and (own := line.ci95)):
-        return []
-    rivals = [(other.name, other.ci95) for other in lines if other.ranked and other is not line]
-    return [name for name, ends in rivals if ends and own[0] <= ends[1] and ends[0] <= own[1]]
+def ordinals(places: int) -> list[str]:
+    return [f"{place}{_SUFFIXES.get(place, 'th')}" for place in range(1, places + 1)]

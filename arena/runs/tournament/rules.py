@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from arena._util.numbers import whole_number
+from arena.cards.sizes import MAX_SEATS
 from arena.game.payouts import read_payouts, usual_payouts
-from arena.game.stakes import MAX_SEATS
 from arena.runs.tournament.blind_levels import (
     HANDS_PER_LEVEL,
     MAX_CHIPS,
+    STARTING_STACK,
     USUAL_LEVELS,
     Level,
     doubled_until_all_in,
     read_levels,
 )
 
-STARTING_STACK = 1500
 # Once the blinds are all-in, each hand has a fair chance to bust a player. These are plenty.
 _HANDS_ALL_IN = 500
 

@@ -1,130 +1,84 @@
 """`tournament`: rank a field by its prizes in many sit-and-gos."""
 
-import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias, Unpack
+from typing import Any, Unpack
 
+import numpy as np
+
+from arena._util.archive import Arrays
 from arena._util.interrupts import uninterrupted
+from arena._util.keywords import takes_options
 from arena._util.numbers import whole_number
-from arena._util.outputs import OutputDirectory
+from arena._util.options import checked_options
+from arena.agents.config import AgentConfig
 from arena.agents.loading.config_text import read_json
-from arena.agents.loading.field import Field, load_configs, namesake_files
+from arena.agents.loading.field import Field, files_read_by, load_configs, namesake_files
+from arena.display.markdown import markdown_page
 from arena.errors import InputError
-from arena.runs.compare.checkpoint import changes_between
-from arena.runs.directory import (
-    CHECKPOINT,
-    CHECKPOINT_SECONDS,
-    MARKDOWN,
-    REPORT,
-    earlier_checkpoint,
-    open_directory,
-    refuse_if_changed,
-    refuse_if_unfinished,
-    with_checkpoint,
-    with_field,
-    write_results,
-)
-from arena.runs.fingerprint import Fingerprints
-from arena.runs.isolating import bot_logs, reader_for
-from arena.runs.run import Run
-from arena.runs.saving import HandsToSave, SavedHands
-from arena.runs.setup import IsolatedRunOptions, Setup, table_size
-from arena.runs.tournament import report as tournaments
-from arena.runs.tournament.blind_levels import HANDS_PER_LEVEL, Level, read_levels
-from arena.runs.tournament.checkpoint import FORMAT, TournamentCheckpoint
+from arena.runs.checkpoint import Checkpoint, CheckpointFormat
+from arena.runs.directory import RunKind, open_directory, results_json
+from arena.runs.isolating import reader_for
+from arena.runs.resumable import ResumableRun, as_it_began
+from arena.runs.saved_results import MARKDOWN, REPORT, RESULTS
+from arena.runs.saving import open_saved_hands
+from arena.runs.setup import Setup, table_size
+from arena.runs.tournament import migration
+from arena.runs.tournament.blind_levels import Level, read_levels
 from arena.runs.tournament.job import SAMPLE, TournamentJob, TournamentReplayJob
-from arena.runs.tournament.result import PrizeTotals, TournamentStandings
-from arena.runs.tournament.rules import STARTING_STACK, TournamentRules
+from arena.runs.tournament.options import TournamentOptions
+from arena.runs.tournament.result import TournamentStandings
+from arena.runs.tournament.rules import TournamentRules
+from arena.runs.tournament.totals import PrizeTotals
 from arena.workers.chunks import ChunkSizer, in_order
 
-Blinds: TypeAlias = str | PathLike[str] | Iterable[Level | Mapping[str, Any]]
+CHECKPOINT_FORMAT = CheckpointFormat("holdem-arena tournament checkpoint", 1, migration.upgrade)
+TOURNAMENT = RunKind("tournament", CHECKPOINT_FORMAT, may_grow="num_games")
 
 FULL_TABLE = 9
 MAX_HAND_ID = 10**10  # what a saved hand's number has room for
 CHUNK_TOURNAMENTS, CHUNK_TOURNAMENTS_SAVED = 5000, 50
-CASH_OPTIONS = (
-    *("small_blind", "big_blind", "ante", "big_blind_ante", "straddle", "rake_percent", "rake_cap"),
-    *("min_stack_bb", "max_stack_bb", "chip", "stretch"),
-)
 
 
-def tournament(
-    *field: Field,
-    num_games: int = 1000,
-    players: int | None = None,
-    payouts: str | Iterable[float] | None = None,
-    stack: int = STARTING_STACK,
-    blinds: Blinds | None = None,
-    hands_per_level: int = HANDS_PER_LEVEL,
-    output_dir: str | PathLike[str] | None = None,
-    save_hands: str | PathLike[str] | None = None,
-    format: str | None = None,
-    resume: bool = False,
-    force: bool = False,
-    **options: Unpack[IsolatedRunOptions],
-) -> TournamentStandings:
-    """Play `num_games` sit-and-gos among the field, and return each agent's share of the prizes."""
-    structure = {"payouts": payouts, "stack": stack, "hands_per_level": hands_per_level}
-    run = TournamentRun(field, num_games, players, blinds, structure, options)
-    run.open(output_dir, HandsToSave(save_hands, format), resume, force)
-    return run.play()
+@takes_options(TournamentOptions)
+def tournament(*field: Field, **options: Unpack[TournamentOptions]) -> TournamentStandings:
+    """Play many sit-and-gos among the field, and rank its agents by their share of the prizes."""
+    with ExitStack() as held:
+        return TournamentRun(field, options, held).play()
 
 
-class TournamentRun(Run[TournamentStandings]):
-    def __init__(
-        self,
-        field: Field,
-        games: int,
-        players: int | None,
-        blinds: Blinds | None,
-        structure: Mapping[str, Any],
-        options: IsolatedRunOptions,
-    ) -> None:
-        for key in options.keys() & CASH_OPTIONS:
-            raise InputError(f"a tournament takes no {key}: see its blinds and its stack")
+class TournamentRun(ResumableRun[TournamentStandings]):
+    def __init__(self, field: Field, given: Mapping[str, Any], held: ExitStack) -> None:
+        options = checked_options(TournamentOptions, given)
         configs = load_configs(field, reader_for(options))
-        players = table_size(players, len(configs), FULL_TABLE, "tournament")
-        for config in configs:
-            if config.fixed_table:
-                raise InputError(
-                    f"{config.name} cannot play a tournament: its protocol has one stack and one "
-                    "size of blinds for all hands"
-                )
-        super().__init__(Setup(configs, (players, players), options, may_isolate=True))
-        self._seed_given = options.get("seed") is not None
-        self._blinds_file: Path | None = None
+        players = table_size(options["players"], len(configs), FULL_TABLE, "tournament")
+        _refuse_fixed_tables(configs)
+        blinds, self._blinds_files = options["blinds"], []
         if isinstance(blinds, str | PathLike):
-            self._blinds_file = Path(blinds).absolute()
-            blinds = _read_blinds(Path(blinds), structure["hands_per_level"])
-        self.rules = TournamentRules.checked(
-            players, blinds=blinds, max_raises=self.setup.stakes.max_raises, **structure
+            self._blinds_files.append(Path(blinds).absolute())
+            blinds = _read_blinds(Path(blinds), options["hands_per_level"])
+        rules = TournamentRules.checked(
+            players, options["stack"], options["payouts"], blinds, options["hands_per_level"]
         )
-        most = MAX_HAND_ID // self.rules.hand_id_step - 1
-        self.games = whole_number("--num-games", games, 1, most)
-        self.totals = PrizeTotals(len(configs), players, self.rules.payouts)
-        self.directory: OutputDirectory | None = None
-        self._hands: SavedHands | None = None
-        self._sample: list[tuple[float, ...]] = []
-        self._files = ExitStack()
+        most = MAX_HAND_ID // rules.hand_id_step - 1
+        self.games = whole_number("--num-games", options["num_games"], 1, most)
 
-    @property
-    def identity(self) -> object:
-        return (
-            type(self).__name__,
-            self.setup.seed,
-            self.setup.names,
-            tuple(vars(self.rules).values()),
-        )
+        inputs = files_read_by(configs) + self._blinds_files
+        directory = open_directory(TOURNAMENT, options, inputs, held)
+        options = as_it_began(options, directory)
+        setup = Setup(configs, players, options, fewest_players=2)  # once the others have bust
+        super().__init__(setup, directory)
+        self.rules = replace(rules, max_raises=setup.stakes.rules.max_raises)
+        self.totals = PrizeTotals(len(configs), players, rules.payouts)
+        self._sample: list[tuple[float, ...]] = []  # one tournament's stacks after each hand
+        self._saves_hands = options["save_hands"] is not None
+        self.begin(self._settings())
+        self._open_saved_hands(options, held)
 
-    @property
-    def inputs(self) -> list[Path]:
-        return super().inputs + ([self._blinds_file] if self._blinds_file else [])
-
-    def settings(self) -> dict[str, Any]:
-        """The options that decide the result."""
+    def _settings(self) -> dict[str, Any]:
         rules = self.rules
         return {
             "num_games": self.games,
@@ -138,52 +92,46 @@ class TournamentRun(Run[TournamentStandings]):
             "isolate": self.setup.isolates,
         }
 
-    def open(
-        self, output_dir: str | PathLike[str] | None, hands: HandsToSave, resume: bool, force: bool
-    ) -> None:
-        """Take the files, last of all, so that a run that is refused leaves them as they were."""
-        hands.check(output_dir, force, resume)
-        with ExitStack() as files:
-            kinds = with_checkpoint(FORMAT, resume)
-            self.directory = open_directory(output_dir, force, self.inputs, kinds)
-            if self.directory:
-                files.enter_context(self.directory)
-                self._fingerprints = Fingerprints(self.setup.configs)
-                self._take_earlier_run(self.directory, resume, hands.path is not None)
-            if hands.path is not None:
-                done, step = self.totals.tournaments, self.rules.hand_id_step
-                self._hands = SavedHands(self, hands, force, (done + 1) * step if resume else None)
-                writer = files.enter_context(self._hands.writer)
-                if done and writer.last_number // step < done:
-                    raise InputError(f"{writer.name} lacks hands that the run has already played")
-            self._files = files.pop_all()
+    def _open_saved_hands(self, options: TournamentOptions, held: ExitStack) -> None:
+        step = self.rules.hand_id_step
+        self.saved_hands = open_saved_hands(self, options, (self.done + 1) * step, held)
+        if self.saved_hands and self.saved_hands.writer.last_number // step < self.done:
+            name = self.saved_hands.writer.name
+            raise InputError(f"{name} lacks hands that the run has already played")
 
-    def _take_earlier_run(
-        self, directory: OutputDirectory, resume: bool, saves_hands: bool
-    ) -> None:
-        if (path := earlier_checkpoint(directory, resume)) is None:
-            return
-        saved = TournamentCheckpoint.load(path)
-        if not resume:
-            refuse_if_unfinished(directory, saved.tournaments, saved.settings["num_games"])
-            return
-        if not self._seed_given:
-            self.setup.seed = saved.settings["seed"]
-        was, now = saved.settings.copy(), self.settings()
-        changes = ["the blinds have changed"] * (was.pop("blinds") != now.pop("blinds"))
-        if saves_hands != saved.saves_hands:
-            changes.append(f"it was started {'without' if saves_hands else 'with'} --save-hands")
-        changes = changes_between(was, now) + self._fingerprints.resume(saved.agents) + changes
-        refuse_if_changed(directory, changes)
-        try:
-            self.totals.restore(saved.totals)
-        except (KeyError, ValueError):
-            raise InputError(f"{directory[CHECKPOINT].name}: damaged") from None
-        self._sample = saved.sample
-        self.failures = saved.failures
+    @property
+    def identity(self) -> object:
+        rules = tuple(vars(self.rules).values())
+        return type(self).__name__, self.setup.seed, self.setup.names, rules
+
+    @property
+    def inputs(self) -> list[Path]:
+        return super().inputs + self._blinds_files
+
+    @property
+    def done(self) -> int:
+        return self.totals.tournaments
+
+    @property
+    def is_finished(self) -> bool:
+        return self.done == self.games
+
+    def state(self) -> dict[str, Any]:
+        return {"saves_hands": self._saves_hands}
+
+    def arrays(self) -> Arrays:
+        return self.totals.to_arrays() | {"sample": np.array(self._sample)}
+
+    def restore(self, saved: Checkpoint) -> None:
+        if saved.state["saves_hands"] != self._saves_hands:
+            began = "without" if self._saves_hands else "with"
+            raise InputError(f"cannot resume the run: it was started {began} --save-hands")
+        self.totals.restore(saved.arrays)
+        self._sample = [tuple(stacks) for stacks in saved.arrays["sample"].tolist()]
 
     def _job(self) -> TournamentJob:
-        setup, encoder = self.setup, self._hands.writer.encoder if self._hands else None
+        setup = self.setup
+        encoder = self.saved_hands.writer.encoder if self.saved_hands else None
         return TournamentJob(setup.configs, setup.play_options, self.rules, setup.seed, encoder)
 
     def replay_job(self, hand_id: int) -> TournamentReplayJob | None:
@@ -191,70 +139,65 @@ class TournamentRun(Run[TournamentStandings]):
         return TournamentReplayJob(self._job()) if has_tournament else None
 
     def work(self) -> None:
-        job, done, save_at = self._job(), self.totals.tournaments, 0.0
-        logs = bot_logs(self.setup.configs, self.directory, keep=self.setup.names if done else ())
-        with logs, self._playing(job, self.games, done, unit="tournaments") as backend:
-            most = CHUNK_TOURNAMENTS_SAVED if self._hands else CHUNK_TOURNAMENTS
+        job = self._job()
+        with self.playing(job, self.games, self.done, unit="tournaments") as backend:
+            most = CHUNK_TOURNAMENTS_SAVED if self.saved_hands else CHUNK_TOURNAMENTS
             sizer = ChunkSizer(job, backend.slots, max(most, job.play_options.tables))
-            for played in in_order(backend, sizer.cut(done + 1, self.games + 1)):
+            for played in in_order(backend, sizer.cut(self.done + 1, self.games + 1)):
                 sizer.observe(played)
                 outcomes, sample, hands = played.result
                 with uninterrupted():
-                    if self._hands and hands:
-                        self._hands.write(hands)
+                    if self.saved_hands and hands:
+                        self.saved_hands.write(hands)
                     for outcome in outcomes:
                         self.totals.add(outcome)
                     self._sample = sample or self._sample
-                    self._on_chunk(played, len(outcomes))
-                    if time.monotonic() >= save_at:
-                        self._save()
-                        save_at = time.monotonic() + CHECKPOINT_SECONDS
-
-    def _save(self) -> None:
-        if self.directory:
-            TournamentCheckpoint(
-                self.settings(),
-                self._fingerprints.to_save(),
-                self._hands is not None,
-                self.totals.to_arrays(),
-                self._sample,
-                self.failures,
-            ).save(self.directory[CHECKPOINT].path)
+                    self.on_chunk(played, len(outcomes))
+                    self.save_if_due()
 
     def result(self) -> TournamentStandings:
-        peekers = self.setup.seeing_all_cards
+        setup, files = self.setup, namesake_files(self.setup.configs)
+        lines = [
+            replace(
+                line,
+                first_error=self.failures.in_words(line.name) if line.errors else None,
+                sees_all_cards=line.name in setup.seeing_all_cards,
+                file=files.get(line.name),
+            )
+            for line in self.totals.standings(setup.names)
+        ]
         return TournamentStandings(
-            tournaments=self.totals.tournaments,
+            tournaments=self.done,
             hands=self.totals.hands,
             players=self.rules.players,
             payouts=list(self.rules.payouts),
-            seed=self.setup.seed,
-            partial=self.totals.tournaments != self.games,
-            agents=self.totals.standings(
-                self.setup.names, peekers, namesake_files(self.setup.configs)
-            ),
+            seed=setup.seed,
+            partial=not self.is_finished,
+            open_cards=setup.open_cards,
+            agents=lines,
         )
 
-    def wrap_up(self) -> None:
-        with self._files, uninterrupted():
-            if self.directory and self.totals.tournaments:  # or an earlier run's files stay
-                self._save()
-                self._write_files(self.directory)
-        if self._hands:
-            self._hands.note_total()
+    def pages(self) -> dict[str, str]:
+        from arena.runs.tournament.report import TITLE, render_html
 
-    def _write_files(self, directory: OutputDirectory) -> None:
-        result, setup = self.result(), self.setup
-        settings = self.settings() | {"act_timeout": setup.play_options.act_timeout}
-        recorded = with_field(settings, setup.configs)
-        write_results(directory, result.to_dict() | {"settings": recorded})
-        del settings["blinds"]
-        directory[MARKDOWN].write(tournaments.render_markdown(result, settings).encode())
-        seated = [self.setup.names[agent] for agent in self._job().tournaments.table(SAMPLE)[0]]
-        page = tournaments.render_html(
-            result, settings, self.rules, seated, self._sample, self.failures
-        )
-        directory[REPORT].write(page.encode())
+        result, recorded = self.result(), self.recorded_settings()
+        shown = {key: value for key, value in recorded.items() if key not in ("blinds", "field")}
+        seating, _ = self._job().tournaments.table(SAMPLE)
+        seated = [self.setup.names[agent] for agent in seating]
+        return {
+            RESULTS: results_json(TOURNAMENT.name, result.to_dict() | {"settings": recorded}),
+            MARKDOWN: markdown_page(TITLE, result._summary(), shown),
+            REPORT: render_html(result, shown, self.rules, seated, self._sample, self.failures),
+        }
+
+
+def _refuse_fixed_tables(configs: list[AgentConfig]) -> None:
+    for config in configs:
+        if config.fixed_table:
+            raise InputError(
+                f"{config.name} cannot play a tournament: its protocol has one stack and one "
+                "size of blinds for all hands"
+            )
 
 
 def _read_blinds(path: Path, hands_per_level: int) -> list[Level]:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from arena._util.keywords import errors_name_keywords
 from arena._util.numbers import whole_number
 from arena.cards.rng import fresh_seed
 from arena.errors import InputTypeError
 from arena.game.mistakes import not_an_instance
 from arena.game.state import GameState
-from arena.runs.tournament.blind_levels import HANDS_PER_LEVEL, Level
-from arena.runs.tournament.rules import STARTING_STACK, TournamentRules
+from arena.runs.tournament.blind_levels import HANDS_PER_LEVEL, STARTING_STACK, Level
+from arena.runs.tournament.rules import TournamentRules
 from arena.runs.tournament.table import TournamentTable
 from arena.simulation.agent import Agent
 from arena.simulation.historian import Historian
@@ -33,6 +34,7 @@ class TournamentResult:
 class Tournament:
     """One sit-and-go among these agents, in seat order: `result = await tournament.run()`."""
 
+    @errors_name_keywords
     def __init__(
         self,
         agents: Iterable[Agent],

@@ -8,6 +8,7 @@ from typing import Any, Unpack
 
 from arena._util.archive import open_archive, write_archive
 from arena._util.interrupts import uninterrupted
+from arena._util.keywords import errors_name_keywords
 from arena._util.numbers import switch, whole_number
 from arena._util.outputs import Output
 from arena._util.resources import available_cores, format_size, peak_memory
@@ -79,6 +80,7 @@ class TrainingResult(Result):
         return html_table(["Training", ""], self._figures().items(), text_columns=2)
 
 
+@errors_name_keywords
 def train_blueprint(
     path: str | os.PathLike[str],
     iterations: int = 1_000_000,

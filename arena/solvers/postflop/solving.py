@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena._util.interrupts import uninterrupted
+from arena._util.keywords import errors_name_keywords
 from arena._util.numbers import real_number, whole_number
 from arena._util.resources import available_cores
 from arena.cards.card import Cards
@@ -43,6 +44,7 @@ OnIteration: TypeAlias = Callable[[int, float | None], None]
 """Is told the iterations so far, and the exploitability in percent when it was last measured."""
 
 
+@errors_name_keywords
 def solve_spot(
     state: GameState | None = None,
     *,

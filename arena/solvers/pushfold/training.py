@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from arena._util.keywords import errors_name_keywords
 from arena.cards.rng import fresh_seed
 from arena.errors import InputError, import_extra
 from arena.solvers.pushfold.game import PushFold
@@ -23,6 +24,7 @@ class TrainingReport:
     """Exact, in big blinds per hand, for each whole stack from 2 to 20."""
 
 
+@errors_name_keywords
 def train_pushfold(
     deals: int = DEFAULT_DEALS,
     *,

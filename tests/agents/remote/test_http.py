@@ -33,7 +33,6 @@ from arena import (
 )
 from arena.agents import CallingAgent, ReplayAgent
 from arena.agents.remote import http_endpoint as endpoint
-from arena.report.sentences import remarks
 
 EXAMPLES = ROOT / "examples" / "remote"
 CALLING, RANDOM = CONFIGS / "calling.json", CONFIGS / "random.json"
@@ -189,7 +188,7 @@ def test_bad_replies_are_counted_in_the_ledger_and_told_without_a_traceback(serv
     server = serve(in_turn(CALL, b"?", b"?", (404, b"", {})))
     result = compare(server.config, CALLING, num_games=5, concurrency=1, seed=1, workers=0)
     assert row(result)["errors"] == 3
-    assert "Bot failed to act 3 times, and checked or folded." in remarks(result)
+    assert "Bot failed to act 3 times, and checked or folded." in result._summary().remarks
     told = capfd.readouterr().err
     assert "the reply is not JSON" in told and "Traceback" not in told
 

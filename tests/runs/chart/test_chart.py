@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import ExitStack
 
 import pytest
 from support import SAVED, arena_json, run_arena, table
@@ -19,7 +20,11 @@ class Positional(Agent):
 
 def charts(agent, samples=1, act_timeout=30, **spot):
     options = {"seed": 1, "workers": 0, "act_timeout": act_timeout}
-    return ChartRun(agent, options, players=3, samples=samples, **spot).play()
+    return (
+        ChartRun(agent, options | {"players": 3, "probes": samples, **spot}, ExitStack())
+        .play()
+        .spots
+    )
 
 
 def test_any_agent_is_charted_by_position():
@@ -38,7 +43,7 @@ def test_any_agent_is_charted_by_position():
 
 
 def test_mixed_play_shows_as_frequencies():
-    (chart,) = charts({"type": "random", "percent_fold": [0.25]}, 2000, after="", hands="AA")
+    (chart,) = charts({"type": "random", "percent_fold": [0.25]}, 2000, after="", hand="AA")
     assert chart.overall["fold"] == pytest.approx(0.25, abs=0.04)
     assert chart.by_class["fold"][0] == pytest.approx(chart.overall["fold"])
 
@@ -49,7 +54,7 @@ def test_an_agent_that_fails_is_not_charted_as_folding():
             raise KeyError("plan")
 
     with pytest.raises(RunError, match="Broken failed to act: KeyError"):
-        charts(Broken, after="", hands="AA")
+        charts(Broken, after="", hand="AA")
 
 
 def test_an_agent_that_never_answers_is_timed_out():
@@ -58,11 +63,11 @@ def test_an_agent_that_never_answers_is_timed_out():
             await asyncio.Future()
 
     with pytest.raises(RunError, match="Silent failed to act: TimeoutError"):
-        charts(Silent, act_timeout=0.02, after="", hands="AsAh")
+        charts(Silent, act_timeout=0.02, after="", hand="AsAh")
 
 
 def test_weights_in_the_range_count():
-    (chart,) = charts(Positional, after="", hands="AA:0.5,72o")
+    (chart,) = charts(Positional, after="", hand="AA:0.5,72o")
     assert chart.overall == pytest.approx({"fold": 12 / 15, "raise to 3 bb": 3 / 15})
 
 

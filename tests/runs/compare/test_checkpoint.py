@@ -45,9 +45,9 @@ def test_an_extended_run_equals_one_that_long(tmp_path, learner, stateful, first
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"num_games": 5}, "--num-games was 10, and is now 5"),
-        ({"deals": "fresh"}, "--deals was lineup, and is now fresh"),
-        ({"stretch": 3}, "--stretch was 5, and is now 3"),
+        ({"num_games": 5}, "num_games was 10, and is now 5"),
+        ({"deals": "fresh"}, "deals was lineup, and is now fresh"),
+        ({"stretch": 3}, "stretch was 5, and is now 3"),
     ],
 )
 def test_a_shorter_run_or_other_dealing_is_refused(tmp_path, learner, change, cause):
@@ -72,7 +72,7 @@ def test_a_changed_time_out_is_recorded_with_the_game_it_began_at(tmp_path):
 def test_a_flag_that_the_old_file_does_not_know_is_compared_with_what_it_meant(tmp_path):
     shutil.copy(SAVED / "checkpoint-v1.npz", tmp_path / "checkpoint.npz")
     field = {"type": "random"}, {"type": "calling"}
-    with pytest.raises(InputError, match="--deals was lineup, and is now fresh"):
+    with pytest.raises(InputError, match="deals was lineup, and is now fresh"):
         compare(field, num_games=40, output_dir=tmp_path, resume=True, deals="fresh")
 
 
@@ -102,4 +102,4 @@ def test_a_run_saved_in_version_2_is_extended_to_the_result_of_a_whole_one(tmp_p
     shutil.copy(SAVED / "checkpoint-v2.npz", tmp_path / "checkpoint.npz")
     field, options = (learner, "@random"), {"num_games": 120, "workers": 0}
     extended = compare(field, output_dir=tmp_path, resume=True, **options)
-    assert extended == compare(field, seed=5, **options)
+    assert extended == compare(field, seed=5, hide_cards=False, **options)

@@ -37,7 +37,7 @@ def test_orderings_share_a_deal_and_line_ups_do_not():
             seen.add((hand_id, state.hands, state.starting_stacks, state.dealer))
             return Call()
 
-    compare([Spy] * 4, num_games=3, max_stack_bb=200, seed=1, workers=0)
+    compare([Spy] * 4, num_games=3, max_stack_bb=200, hide_cards=False, seed=1, workers=0)
     assert len(seen) == 3 * 24
     assert set(Counter(hands for _, hands, _, _ in seen).values()) == {6}
     assert set(Counter(stacks for _, _, stacks, _ in seen).values()) == {24}
@@ -74,7 +74,7 @@ def test_a_stateful_agent_plays_long_stretches_in_order_and_no_deal_twice():
             self.hands[hand_id] = state.to_act, state.hands
             return Call()
 
-    compare(Learner, CALLING, num_games=600, seed=1, workers=0)
+    compare(Learner, CALLING, num_games=600, seed=1, hide_cards=False, workers=0)
     played = [learner.hands for learner in learners if learner.hands]
     assert sorted(map(len, played)) == [50] * 8 + [100] * 8
     for hands in played:
@@ -84,7 +84,7 @@ def test_a_stateful_agent_plays_long_stretches_in_order_and_no_deal_twice():
 
 
 def test_a_huge_schedule_is_refused_with_its_size_and_can_be_sampled():
-    with pytest.raises(InputError, match=r"20,922,789,888,000 seatings.*--seatings"):
+    with pytest.raises(InputError, match=r"20,922,789,888,000 seatings.*seatings"):
         compare([CALLING] * 16, players=16)
     result = compare([CALLING] * 20, players=16, seatings=32, num_games=5, seed=1, workers=0)
     assert (result.seatings, result.hands, len(result.agents)) == (32, 160, 20)
@@ -143,17 +143,17 @@ def test_an_agent_that_sees_all_cards_is_marked_or_refused():
     ("options", "cause"),
     [
         ({"players": 3}, "only 2 agents"),
-        ({"players": 1}, "--players"),
-        ({"num_games": 0}, "--num-games"),
+        ({"players": 1}, "players"),
+        ({"num_games": 0}, "num_games"),
         ({"small_blind": 20}, "above the big blind"),
-        ({"min_stack_bb": 50, "max_stack_bb": 20}, "--min-stack-bb .* above"),
-        ({"min_stack_bb": float("nan")}, "--min-stack-bb"),
-        ({"big_blind": 10.4, "chip": 1}, "no multiple of --chip"),
-        ({"act_timeout": 0}, "--act-timeout"),
-        ({"concurrency": 0}, "--concurrency"),
-        ({"concurrency": 10**30}, "--concurrency"),
-        ({"stretch": 0}, "--stretch"),
-        ({"workers": -1}, "--workers"),
+        ({"min_stack_bb": 50, "max_stack_bb": 20}, "min_stack_bb .* above"),
+        ({"min_stack_bb": float("nan")}, "min_stack_bb"),
+        ({"big_blind": 10.4, "chip": 1}, "no multiple of chip"),
+        ({"act_timeout": 0}, "act_timeout"),
+        ({"concurrency": 0}, "concurrency"),
+        ({"concurrency": 10**30}, "concurrency"),
+        ({"stretch": 0}, "stretch"),
+        ({"workers": -1}, "workers"),
         ({"resume": True}, "needs an output directory"),
         ({"output_dir": __file__}, "cannot be the output directory"),
     ],
@@ -207,5 +207,5 @@ def test_numpy_integers_and_decimals_are_numbers_and_other_types_are_refused():
     numbers = {"num_games": np.int64(3), "seed": np.uint8(1), "ante": Decimal("0.5")}
     assert compare(FOLDING, ALL_IN, workers=np.int32(0), **numbers) == plain
     for wrong in ({"num_games": "3"}, {"seed": 1.5}, {"ante": "1"}, {"hide_cards": "no"}):
-        with pytest.raises(InputError, match=next(iter(wrong)).replace("_", "-")):
+        with pytest.raises(InputError, match=next(iter(wrong))):
             compare(FOLDING, ALL_IN, **wrong)

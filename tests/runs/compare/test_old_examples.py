@@ -4,7 +4,9 @@ import pytest
 from support import SAVED
 
 from arena.game.records import CORRECTIONS, Correction
-from arena.runs.compare.checkpoint import load_checkpoint
+from arena.runs.checkpoint import found_under, load_checkpoint
+from arena.runs.compare.run import CHECKPOINT_FORMAT
+from arena.runs.scoring.scorer import REPORT_CELLS
 from arena.stats.cell_collector import CELL_UNITS_PER_BB, EXTREME, FAULT, KEY, MAX_MOVES, RANKS
 from arena.stats.example_hands import unpack_example
 from arena.stats.report_cells import ReportCells
@@ -13,7 +15,8 @@ from arena.stats.report_cells import ReportCells
 def test_each_is_still_the_hand_that_its_cell_chose():
     """Three bots that do anything, with antes and uneven stacks."""
     cells = ReportCells(3)
-    cells.restore(load_checkpoint(SAVED / "checkpoint-v1-corrections.npz").progress.report)
+    saved = load_checkpoint(SAVED / "checkpoint-v1-corrections.npz", CHECKPOINT_FORMAT)
+    cells.restore(found_under(REPORT_CELLS, saved.arrays))
     hands = {key: unpack_example(packed) for key, packed in cells.hands.items()}
     assert len(hands) == 203 and all(hand.state.is_complete for hand in hands.values())
     found = set()

@@ -58,7 +58,7 @@ def test_the_command_says_it_in_a_sentence_and_can_gate(tmp_path):
     assert "AllIn is better" in (tmp_path / "report.html").read_text()
     even = "duel", folding, folding, "--max-hands", 400, *gate
     assert "Undecided after 400 hands" in run_arena(*even, "better", status=1).stdout
-    run_arena(*even, "not-worse")
+    assert "too short" in " ".join(run_arena(*even, "not-worse", status=1).stdout.split())
 
 
 def test_a_duel_too_short_for_a_verdict_says_so_and_cannot_pass_a_gate():
@@ -71,7 +71,7 @@ def test_a_duel_too_short_for_a_verdict_says_so_and_cannot_pass_a_gate():
     ("a", "options", "cause"),
     [
         (ALL_IN, {"players": 3}, "only 2 seats can be filled"),
-        (ALL_IN, {"max_hands": 1}, "--max-hands"),
+        (ALL_IN, {"max_hands": 1}, "max_hands"),
         (CONFIGS, {}, "expected one agent, found 8"),
     ],
 )

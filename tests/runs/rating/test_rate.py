@@ -5,8 +5,8 @@ from support import arena_json, run_arena
 from support.bot_sources import bot
 
 from arena import Agent, Call, Fold, GameState, InputError, rate
+from arena.runs.rating.figures import SCALE_FILE
 from arena.runs.rating.preflop_habits import CHOICES, PreflopHabits
-from arena.runs.rating.result import SCALE_FILE
 
 QUICK = {"exploit_hands": 0, "aivat": False, "seed": 1, "workers": 0}
 
@@ -63,7 +63,7 @@ def test_a_bot_that_never_acts_gets_no_rating(tmp_path):
     (tmp_path / "bot.py").write_text(bot("return None"))
     flags = "-n", 12, "--exploit-hands", 0, "--workers", 0
     said = run_arena("rate", tmp_path / "bot.py", *flags, status=1).stdout
-    assert "Heads-up: no rating" in said and "MyBot is not ranked" in said
+    assert "Heads-up: no rating" in said and "act returned None" in " ".join(said.split())
 
 
 def test_a_stretch_without_effect_is_noted_once(capsys):

@@ -146,7 +146,7 @@ def test_a_seed_repeats_it_and_historians_and_errors_follow_it():
         ({"payouts": []}, "at least one"),
         ({"payouts": [float("nan")]}, "amounts from 0"),
         ({"payouts": 100}, "a list of prizes"),
-        ({"stack": 0}, "--stack must be a whole number from 1"),
+        ({"stack": 0}, "stack must be a whole number from 1"),
         ({"blinds": []}, "at least one level"),
         ({"blinds": {"small_blind": 1}}, "a list of levels"),
         ({"blinds": [Level(1, 2), Level(0, 2)]}, "level 2: small_blind must be"),

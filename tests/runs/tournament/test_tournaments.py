@@ -13,7 +13,7 @@ from arena.agents import AllInAgent, CallingAgent, FoldingAgent
 from arena.histories import hand_writer
 from arena.histories.parsed_hand import UnsupportedHand
 from arena.runs.tournament.job import seating_of
-from arena.runs.tournament.result import Outcome, PrizeTotals
+from arena.runs.tournament.totals import Outcome, PrizeTotals
 
 
 def played(*field, **options):
@@ -60,7 +60,7 @@ def test_an_interval_allows_for_prizes_that_have_not_come_up():
     totals = PrizeTotals(2, 2, [100])
     for _ in range(10):
         totals.add(Outcome((0, 1), (1, 2), (100, 0), ((1, 0, 0),) * 2, 1))
-    winner, loser = totals.standings("AB", (), {})
+    winner, loser = totals.standings("AB")
     assert winner.ci95 == (pytest.approx(0.655, abs=0.001), 1)  # the exact binomial has 0.69
     assert loser.ci95 == (0, pytest.approx(0.345, abs=0.001))
 
@@ -135,9 +135,9 @@ def test_a_stopped_run_resumes_to_the_result_and_the_hands_of_a_whole_one(tmp_pa
     (tmp_path / "stop").unlink()
     for options, cause in [
         ({}, "holds an unfinished run"),
-        ({"resume": True, "payouts": "60,40"}, "--payouts was 65,35, and is now 60,40"),
+        ({"resume": True, "payouts": "60,40"}, "payouts was 65,35, and is now 60,40"),
         ({"resume": True, "hands_per_level": 5}, "the blinds have changed"),
-        ({"resume": True, "save_hands": None}, "started with --save-hands"),
+        ({"resume": True, "save_hands": None}, "started with save_hands"),
         ({"resume": True, "save_hands": tmp_path / "other.ohh"}, "lacks hands"),
     ]:
         with pytest.raises(InputError, match=cause):
@@ -150,7 +150,7 @@ def test_a_stopped_run_resumes_to_the_result_and_the_hands_of_a_whole_one(tmp_pa
 
 def test_a_saved_checkpoint_is_extended(tmp_path):
     shutil.copy(SAVED / "tournament-checkpoint-v1.npz", tmp_path / "checkpoint.npz")
-    assert played(output_dir=tmp_path, resume=True, seed=None) == played()
+    assert played(output_dir=tmp_path, resume=True, seed=None) == played(hide_cards=False)
 
 
 @pytest.mark.parametrize("name", ["hands.ohh", "hands.phhs", "hands.txt"])
@@ -178,7 +178,7 @@ def test_saved_hands_are_valid_tournament_histories(tmp_path, name):
 
 def test_an_existing_file_of_hands_needs_force(tmp_path):
     (path := tmp_path / "hands.ohh").write_text("mine")
-    with pytest.raises(InputError, match="already exists: replace it with --force"):
+    with pytest.raises(InputError, match="already exists: replace it with force"):
         played(save_hands=path)
 
 
@@ -222,12 +222,11 @@ def test_a_failing_bot_is_not_ranked_and_its_hand_can_be_replayed(tmp_path):
     [
         ({"players": 6}, "only 5 agents"),
         ({"players": 1}, "from 2 to 16"),
-        ({"num_games": 0}, "--num-games"),
-        ({"big_blind": 4}, "takes no big_blind"),
+        ({"num_games": 0}, "num_games"),
         ({"blinds": "missing.json"}, "missing.json: cannot read it"),
         ({"resume": True}, "needs an output directory"),
-        ({"format": "phh"}, "--format needs a file"),
-        ({"save_hands": "-"}, "--save-hands needs a file"),
+        ({"format": "phh"}, "format needs a file"),
+        ({"save_hands": "-"}, "save_hands needs a file"),
     ],
 )
 def test_bad_settings_are_refused(options, cause):

@@ -1,0 +1,64 @@
+"""The figures of a rating at one table, and those of the shipped agents, which give it a scale."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.runs.rating.preflop_habits import PreflopDifference
+from arena.stats.standing import Interval
+
+SCALE_FILE = Path(__file__).parent / "data" / "scale.json"
+
+
+@dataclass(frozen=True)
+class WinRate:
+    """What an agent won from @pro at one table."""
+
+    bb_per_hand: float | None
+    """In big blinds, with the luck taken out. None if it failed over a tenth of its decisions."""
+    ci95: Interval | None
+    """The 95% interval of `bb_per_hand`, or None if the run is too short to tell."""
+    hands: int
+    """The hands that it played."""
+
+
+@dataclass(frozen=True)
+class TableRating(WinRate):
+    """How a bot did against @pro at one table."""
+
+    real_bb_per_hand: float | None
+    """What it really won, with the luck left in."""
+    aivat: bool
+    """Whether AIVAT took the luck out."""
+    errors: int
+    """The decisions that it failed to make."""
+    corrections: int
+    """Its illegal actions, which the rules corrected."""
+    ranked: bool
+    """False if it failed over a tenth of its decisions, and so has no rating here."""
+    preflop_agreement: float | None
+    """The percentage of its choices before the flop that @pro would have made too."""
+    preflop_differences: list[PreflopDifference]
+    """Where those choices differ most."""
+    remarks: list[str]
+    """What qualifies the figures, in sentences."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A shipped agent's rating, measured beforehand."""
+
+    name: str
+    heads_up: WinRate
+    six_max: WinRate
+
+
+def shipped_scale() -> list[Reference]:
+    def win_rate(saved: dict[str, Any]) -> WinRate:
+        return WinRate(saved["bb_per_hand"], tuple(saved["ci95"]), saved["hands"])
+
+    return [
+        Reference(name, win_rate(tables["heads_up"]), win_rate(tables["six_max"]))
+        for name, tables in json.loads(SCALE_FILE.read_bytes()).items()
+    ]

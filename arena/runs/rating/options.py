@@ -1,0 +1,30 @@
+"""The options of `rate`."""
+
+from typing import Annotated
+
+from arena._util.options import Count
+from arena.runs.options import Aivat, ResumeOptions, RunOptions, StretchOptions
+
+DEFAULT_HANDS = 60_000
+
+
+class RateKeywords(RunOptions, StretchOptions, ResumeOptions, total=False):
+    """Those that the function `rate` does not name itself."""
+
+    exploit_hands: Annotated[
+        int | None,
+        Count(
+            None,
+            "Hands for the best response. Default: a fortieth of --hands, and none for a bot that "
+            "waits or is slow.",
+            least=0,
+        ),
+    ]
+    aivat: Aivat
+
+
+class RateOptions(RateKeywords, total=False):
+    hands: Annotated[
+        int,
+        Count(DEFAULT_HANDS, "Hands at each of the two tables.", short="-n", least=12, most=10**9),
+    ]
