@@ -66,11 +66,12 @@ class Charts:
 
     def by_combo(self, state: GameState) -> tuple[Advice, ...]:
         """The advice for each of `COMBOS`."""
-        spot = state.position_index(), state.raises
+        spot = position, raises = state.position_index(), state.raises
         if spot not in self._tables:
             positions = self._config.positions
-            charts = positions[min(spot[0], len(positions) - 1)]
-            chart = (charts.rfi, charts.vs_open, charts.vs_3bet, charts.vs_4bet)[min(spot[1], 3)]
+            charts = positions[min(position, len(positions) - 1)]
+            by_raises = charts.rfi, charts.vs_open, charts.vs_3bet, charts.vs_4bet
+            chart = by_raises[min(raises, len(by_raises) - 1)]
             self._tables[spot] = _spread(
                 tuple((hands, Advice(how.raise_, how.call)) for hands, how in chart.items())
             )

@@ -1,6 +1,5 @@
 """A historian that saves each hand's events as a JSON file."""
 
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -47,6 +46,8 @@ class DirectoryHistorian(Historian):
 
     def _save(self, hand_id: int) -> None:
         hand = {"version": FORMAT_VERSION, "hand_id": hand_id, "events": self._hands.pop(hand_id)}
-        names = (f"{hand_id}-{n}.json" if n > 1 else f"{hand_id}.json" for n in count(1))
-        path = next(self.directory / name for name in names if not (self.directory / name).exists())
+        path, copy = self.directory / f"{hand_id}.json", 1
+        while path.exists():
+            copy += 1
+            path = self.directory / f"{hand_id}-{copy}.json"
         write_atomically(path, orjson.dumps(hand, option=orjson.OPT_INDENT_2))

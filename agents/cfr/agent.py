@@ -79,7 +79,8 @@ class StreetMenu(ConfigModel):
     def build(self) -> ActionMenu:
         sizes = [Size(Basis.RAISE_MULT, multiple) for multiple in self.raise_mult]
         sizes += [Size(Basis.POT_MULT, multiple) for multiple in self.pot_mult]
-        sizes += [Size(Basis.SETUP_SHOVE, 0)] * self.setup_shove
+        if self.setup_shove:
+            sizes.append(Size(Basis.SETUP_SHOVE, 0))
         return ActionMenu(BetMenu(sizes), self.call_enabled, self.all_in)
 
 

@@ -26,7 +26,8 @@ def chart_decision(charts: Charts, state: GameState) -> Decision | None:
         move = state.apply(Bet(charts.raise_total(state))).actions[-1]
         raising = AllIn() if move.all_in else Bet(move.total)
     chances: dict[Action, Floats] = {Call(): calls}
-    for action, share in (raising, raises), (Fold() if state.to_call else Call(), folds):
+    passing = Fold() if state.to_call else Call()
+    for action, share in (raising, raises), (passing, folds):
         chances[action] = chances.get(action, 0) + share
     return Decision(list(chances), np.array(list(chances.values())), EACH_COMBO)
 

@@ -27,7 +27,7 @@ def _attributes(agent: Agent, config: AgentConfig) -> dict[str, _Attribute]:
     return {
         key: _Attribute(value, exact_digest(value, agent))
         for key, value in vars(agent).items()
-        if key not in _NOT_CARRIED and (isinstance(config, PythonConfig) or key[0] != "_")
+        if key not in _NOT_CARRIED and (isinstance(config, PythonConfig) or not key.startswith("_"))
     }
 
 
@@ -41,7 +41,7 @@ def first_config(agent: Agent) -> AgentConfig | None:
 
 
 def _has_changed(key: str, before: _Attribute | None, now: _Attribute) -> bool:
-    if now.digest is None and key[0] == "_":
+    if now.digest is None and key.startswith("_"):
         return False  # something that it has opened, which each instance can open again
     return before is None or before.value is not now.value or before.digest != now.digest
 

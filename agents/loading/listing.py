@@ -43,5 +43,5 @@ def note_skipped(reasons: Mapping[Path, str]) -> None:
     for file, reason in sorted(reasons.items()):
         files[reason].append(repr(str(file)))
     for reason, names in files.items():
-        verb = "are" if names[1:] else "is"
+        verb = "is" if len(names) == 1 else "are"
         logging.getLogger("arena").warning("%s %s not seated: %s", ", ".join(names), verb, reason)

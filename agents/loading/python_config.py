@@ -98,8 +98,9 @@ class PythonConfig(AgentConfig):
         return self._script
 
     def _module(self) -> ModuleType:
-        if (script := self.script()) and (version := self._version):
-            return bot_files.import_file(script, version)
+        script = self.script()
+        if script and self._version:
+            return bot_files.import_file(script, self._version)
         return bot_files.import_module(self.target.rpartition(":")[0], self._base)
 
     def agents_in_module(self) -> dict[str, builtins.type[Agent]]:
@@ -134,8 +135,9 @@ class PythonConfig(AgentConfig):
     def files(self) -> list[Path]:
         """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
         script = self.script()
-        file = script or (None if self.isolation else getattr(self._module(), "__file__", None))
-        own = [Path(file)] if file else []
+        own = [script] if script else []
+        if not (script or self.isolation) and (file := getattr(self._module(), "__file__", None)):
+            own.append(Path(file))
         folder = self.folder()
         places = dict.fromkeys([Path.cwd(), self._base, folder])  # a bot may read from any of them
         named = [at / text for text in texts_in(self.params) for at in places]

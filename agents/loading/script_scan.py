@@ -45,7 +45,8 @@ class _Script:
                 module = getattr(node, "module", None) or ""
                 for alias in node.names:
                     self._imports[alias.asname or alias.name] = f"{module}.{alias.name}"
-                    self._starred += [module] * (alias.name == "*")
+                    if alias.name == "*":
+                        self._starred.append(module)
 
     def may_be_agent(
         self, name: str, modules: Mapping[str, "_Script"], asked: set[tuple[int, str]]
@@ -68,12 +69,10 @@ class _Script:
             homes = [] if found else [f"{module}.{name}" for module in [*self._starred, ""]]
         for home in homes:
             *_, module, last = home.split(".")
-            is_near = module in modules and not home.startswith("arena.")
-            if (
-                modules[module].may_be_agent(last, modules, asked)
-                if is_near
-                else (last.endswith("Agent"))
-            ):
+            if module in modules and not home.startswith("arena."):
+                if modules[module].may_be_agent(last, modules, asked):
+                    return True
+            elif last.endswith("Agent"):
                 return True
         return False
 

@@ -16,6 +16,8 @@ CHUNKS_PER_SECOND = 100  # on many cores, chunks grow so that a Dask scheduler k
 CHUNK_SECONDS = 5.0  # for agents that wait rather than compute
 ROUNDS_OF_TABLES = 4  # in a chunk whose agents wait, so that its slowest hand idles few tables
 BATCH_HANDS = 2048  # in a chunk of PolicyAgents, which may cost more per call than per hand
+MOST_GROWTH = 4  # the next chunk is at most so many times all that has been played
+GROUPS_IN_CHUNK = 4  # whole groups are kept together if a chunk has time for so many
 BACKLOG = 8  # finished chunks per slot that may wait for an earlier one
 
 
@@ -32,8 +34,10 @@ def in_order(backend: Backend, chunks: Iterable[Any]) -> Generator[ChunkResult[A
     while True:
         while not finished.empty():
             running.remove(finished.get())
-        spare = backend.slots + backend.slots // 2 + 1 - len(running)
-        for _ in range(min(spare, BACKLOG * backend.slots + 1 - len(queue))):
+        # Half as many again as can run, so that no worker waits for its next chunk.
+        most_running = backend.slots + backend.slots // 2 + 1
+        most_queued = BACKLOG * backend.slots + 1
+        for _ in range(min(most_running - len(running), most_queued - len(queue))):
             if (chunk := next(waiting, None)) is not None:
                 queue.append(future := backend.submit(chunk))
                 running.add(future)
@@ -77,8 +81,9 @@ class ChunkSizer:
         target = max(self._cpu_target, self._slots / CHUNKS_PER_SECOND)
         by_cpu = target / max(self._cpu_seconds, 1e-6)
         by_clock = CHUNK_SECONDS / max(self._seconds, 1e-6)
-        self._size = int(self._units * min(by_cpu, by_clock, 4))
-        self._step = self._group if self._group <= self._units * by_clock / 4 else 1
+        self._size = int(self._units * min(by_cpu, by_clock, MOST_GROWTH))
+        has_time_for_groups = GROUPS_IN_CHUNK * self._group <= self._units * by_clock
+        self._step = self._group if has_time_for_groups else 1
         if played.overlapped:
             self._size = max(self._size, ROUNDS_OF_TABLES * self._tables)
         if played.batched:
@@ -92,7 +97,7 @@ class ChunkSizer:
         share = math.inf if stop is None else math.ceil((stop - start) / self._slots)
         while stop is None or start < stop:
             size = max(1, self._size)
-            size += -(start + size) % self._step
+            size += -(start + size) % self._step  # up to the end of a group
             end = start + int(max(1, min(size, self._most, share)))
             chunk = range(start, end_of(start, end if stop is None else min(end, stop)))
             yield chunk

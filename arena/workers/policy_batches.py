@@ -82,9 +82,12 @@ class PolicyBatches:
             number: PolicyCaller(agent, encoder_of(agent), timer, number)
             for number, agent in agents.items()
         }
-        self._names, self._queues = names, {n: _Queue(caller) for n, caller in callers.items()}
-        hands = min(max(FEWEST_HANDS, *(2 * int(a.max_batch) for a in agents.values())), MOST_HANDS)
-        self.hands = HandBatch([*map(callers.get, range(len(names)))], [*names], hands)
+        self._names = names
+        self._queues = {number: _Queue(caller) for number, caller in callers.items()}
+        largest_batch = max(int(agent.max_batch) for agent in agents.values())
+        hands = min(max(2 * largest_batch, FEWEST_HANDS), MOST_HANDS)
+        by_agent = [callers.get(number) for number in range(len(names))]
+        self.hands = HandBatch(by_agent, list(names), hands)
         self.has_every_agent = len(callers) == len(names)
 
     def new_seat(self, number: int) -> Agent | None:
