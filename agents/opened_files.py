@@ -46,12 +46,17 @@ class OpenedFiles:
     read: dict[str, Stamp | None] = field(default_factory=dict)  # each as the bot found it
     written: set[str] = field(default_factory=set)
 
-    def __bool__(self) -> bool:
-        return bool(self.read or self.written)
+    def __len__(self) -> int:
+        return len(self.read) + len(self.written)
 
     def update(self, other: "OpenedFiles") -> None:
         self.read.update(other.read)
         self.written.update(other.written)
+
+    def with_text_names(self) -> "OpenedFiles":
+        """Without any name that JSON or a path cannot hold."""
+        read = {file: stamp for file, stamp in self.read.items() if file.isprintable()}
+        return OpenedFiles(read, {file for file in self.written if file.isprintable()})
 
     def paths(self) -> set[Path]:
         return set(map(Path, [*self.read.copy(), *self.written.copy()]))  # another thread may add
@@ -76,8 +81,10 @@ class FileWatcher:
             self._seen.add((file, access))
             self._new.append((file, access, stamp_of(file)))
 
-    def take(self) -> OpenedFiles:
-        """The files that are new since the last call."""
+    def take(self) -> OpenedFiles | None:
+        """The files that are new since the last call, if there are any."""
+        if not (self._new or self._updatable):
+            return None
         opened = OpenedFiles()
         new, self._new = self._new, []
         for file, access, stamp in new:
@@ -118,7 +125,7 @@ def recording(opened: OpenedFiles) -> Iterator[None]:
     watcher = FileWatcher()
     with watching(watcher.note):
         yield
-    opened.update(watcher.take())
+    opened.update(watcher.take() or OpenedFiles())
 
 
 @cache

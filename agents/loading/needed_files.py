@@ -24,8 +24,13 @@ def files_of(config: AgentConfig) -> set[Path]:
     # A class that is handed over counts by its code, and not by the script that it is in.
     shown = _wrapped_by(config) if isinstance(config, ObjectConfig) else [config]
     named = needed_files(shown, own_import_path(), set())
-    # A bot's file may also start a run, and so name that run's output.
-    return known | {file for file in named - known if not is_arena_output(file)}
+    return known | set(filter(_may_be_data, named - known))
+
+
+def _may_be_data(named: Path) -> bool:
+    """A bot's file may also name an empty lock or marker, or the output of a run that it starts."""
+    stamp = stamp_of(named)
+    return bool(stamp and stamp.size) and not is_arena_output(named)
 
 
 @contextmanager

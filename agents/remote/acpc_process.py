@@ -12,6 +12,7 @@ from pathlib import Path
 import anyio
 import psutil
 
+from arena._util.children import kill_each
 from arena.agents.remote.acpc_protocol import ACTION, Game, read_reply
 from arena.confinement.policy import Policy
 from arena.confinement.programs import start_program
@@ -41,9 +42,7 @@ class _ProcessTree:
 
     def kill(self) -> None:
         self.find_children()
-        for member in self._members:
-            with suppress(psutil.Error):
-                member.kill()
+        kill_each(self._members)
         self.process.wait()
 
 

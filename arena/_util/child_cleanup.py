@@ -1,23 +1,12 @@
 """Keeps the threads and processes that bots start from outliving a command or a worker."""
 
 import atexit
-import fcntl
 import os
-import signal
-import sys
 import threading
 from contextlib import suppress
 from typing import Any
 
 THREAD_WAIT_SECONDS = 1.0
-
-
-def kill_group_on_close(read_end: int, group: int) -> None:
-    """On Linux, have the kernel kill a process group once the pipe's other end closes."""
-    if sys.platform == "linux":
-        fcntl.fcntl(read_end, fcntl.F_SETOWN, -group)
-        fcntl.fcntl(read_end, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(read_end, fcntl.F_SETFL, os.O_ASYNC)
 
 
 def _descendants() -> set[Any]:

@@ -1,7 +1,8 @@
 """The policy for every file that a command or a library call writes for its user.
 
 - A file with content is replaced only if it is of a kind that the writer renews, or by force.
-- A read-only file, and a file that the run reads, are never replaced.
+- A read-only file, and a file that the run reads, are never replaced. A bot may open a file only
+  in mid-run, and `keep_inputs` then stops the run.
 - A second writer is refused for as long as the first holds its `Output`.
 - A link is followed, a pipe or a device is written to, and a file appears whole or not at all.
 - The path is fixed at the start, whatever becomes of the working directory.
@@ -12,7 +13,7 @@ import os
 import stat
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO, Self, TypeAlias
 
@@ -25,6 +26,7 @@ Kind: TypeAlias = Callable[[Path], bool]
 
 _NO_LOCKS = (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP)  # as on some network file systems
 _locked_here: set[Path] = set()
+_replacing: "list[weakref.ref[Output]]" = []  # the open outputs whose files exist and are forced
 
 
 def refuse_if_read(path: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
@@ -32,6 +34,14 @@ def refuse_if_read(path: str | os.PathLike[str], inputs: Iterable[str | os.PathL
         with suppress(OSError):
             if Path(path).samefile(other):
                 raise InputError(f"{os.fspath(path)}: this file is being read; name another")
+
+
+def keep_inputs(files: Iterable[str]) -> None:
+    """The run has turned out to read these files. Raise if --force is about to replace one."""
+    files = list(files)
+    for reference in _replacing.copy():
+        if output := reference():
+            output.keep_if_among(files)
 
 
 class Output:
@@ -56,6 +66,7 @@ class Output:
         given, force = as_path("the output", path), switch("--force", force)
         self.name = os.fspath(path)
         """The path as the user gave it, for messages."""
+        self._refusal: InputError | None = None
         held = ExitStack()
         self._release = weakref.finalize(self, held.close)
         try:
@@ -76,6 +87,9 @@ class Output:
                 raise InputError(f"{self.name}: no permission to write in {given.parent}")
             if self.path.exists():
                 self._check_existing(force, renews, advice, inputs)
+                if force:
+                    _replacing.append(reference := weakref.ref(self))
+                    held.callback(_replacing.remove, reference)
         except BaseException as error:
             self.close()
             if isinstance(error, OSError):
@@ -131,9 +145,20 @@ class Output:
                     file.unlink()  # first, so that nobody else can hold the file that goes
                 lock.release()
 
-    def open(self) -> AbstractContextManager[BinaryIO]:
+    def keep_if_among(self, inputs: Iterable[str]) -> None:
+        try:
+            refuse_if_read(self.path, inputs)
+        except InputError:
+            self._refusal = InputError(f"{self.name}: this file is being read; name another")
+            raise self._refusal from None
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
         """A file whose content reaches the output once the block has ended without an error."""
-        return atomic_writer(self.path, self.name)
+        with atomic_writer(self.path, self.name) as file:
+            yield file
+            if self._refusal:
+                raise self._refusal
 
     def write(self, data: bytes) -> None:
         with self.open() as file:

@@ -71,6 +71,11 @@ class Progress:
         self._live, self._first, self._started = live, done, time.monotonic()
         self._due = self._started + (0 if live else PLAIN_LINE_SECONDS)
 
+    def restart(self, unit: str, total: int | None) -> None:
+        """Go on to another stage of the work, whose rate is its own."""
+        self.unit, self.total, self.done, self.detail = unit, total, 0, ""
+        self._first, self._started = 0, time.monotonic()
+
     def update(self, done: int, detail: str = "") -> None:
         self.done, self.detail = done, detail
         if (now := time.monotonic()) < self._due:

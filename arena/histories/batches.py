@@ -6,7 +6,6 @@ The results come in the order of the entries, and are the same for any number of
 import multiprocessing
 import os
 import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +14,7 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import suppress
 from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
+from arena._util.children import exit_when
 from arena._util.interrupts import uninterrupted
 from arena._util.resources import available_cores
 from arena.errors import RunError
@@ -147,9 +147,5 @@ def _result(future: Future[T]) -> T:
 
 
 def _end_with_parent() -> None:
-    def wait() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=wait, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        exit_when(parent.join, lambda: os._exit(1))

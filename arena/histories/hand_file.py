@@ -11,6 +11,7 @@ from typing import Self
 
 from arena._util.files import DASH
 from arena._util.numbers import switch
+from arena._util.output_kinds import is_hand_history
 from arena._util.outputs import Output
 from arena.errors import InputError, RunError
 from arena.histories.append import Ending, format_of_file, mend
@@ -56,8 +57,11 @@ class HandFile:
                 self.name, self.ending = output.name, Ending(output.name.lower().endswith(".gz"))
                 if append and not output.is_stream and output.path.exists():
                     self._mend(output, any_format, keep)
-                flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | (os.O_TRUNC if force else 0)
-                descriptor = os.open(output.path, flags, 0o666)
+                if force and _may_be_a_bots_data(output):
+                    descriptor = os.dup(held.enter_context(output.open()).fileno())
+                else:
+                    flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND | (os.O_TRUNC if force else 0)
+                    descriptor = os.open(output.path, flags, 0o666)
         except BaseException as error:
             held.close()
             if isinstance(error, OSError):
@@ -150,6 +154,14 @@ class HandFile:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+def _may_be_a_bots_data(output: Output) -> bool:
+    """A bot may open it late in the run, so such a file is replaced only at the end."""
+    path = output.path
+    if output.is_stream or not (path.is_file() and path.stat().st_size):
+        return False
+    return os.access(path.parent, os.W_OK) and not is_hand_history(path)
 
 
 def _pieces(data: bytes, size: int, hand_end: bytes) -> Iterator[bytes]:

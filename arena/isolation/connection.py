@@ -1,6 +1,7 @@
 """Carries the questions of all tables in a worker to one bot's process, and starts and stops it."""
 
 import asyncio
+import os
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from arena._util.resources import cache_directory
 from arena.agents.config import AgentConfig
 from arena.agents.loading.import_isolation import path_without_bots
+from arena.agents.opened_files import OpenedFiles
 from arena.errors import RunError
 from arena.isolation.launch import BotFiles, Launch, SandboxError
 from arena.isolation.logs import Log
@@ -24,6 +26,7 @@ DEFAULT_MEMORY_MB = 2000
 START_SECONDS = 120.0  # for Python and the sandbox, before any of the bot's code runs
 CLOSE_SECONDS = 5.0
 GRACE_SECONDS = 2.0  # for the process to report a time-out itself
+MAX_OPENED_FILES = 100_000
 OVERDRAFT_SECONDS = 5.0  # how far one decision may outlast a time bank
 
 
@@ -73,10 +76,27 @@ async def start_bot(
         process.send(tuple(start))
         late = f"did not load within {limits.load_seconds:g} s (a longer --act-timeout allows more)"
         _, reply = await _reply(process, limits.load_seconds, late)
+        _note_opened(config, limits, files, reply)
     except BaseException:
         process.stop()
         raise
     return process, host, reply
+
+
+def _note_opened(config: AgentConfig, limits: Limits, files: BotFiles, reply: Reply | None) -> None:
+    """The process may say anything, so a restricted bot is believed only about its own files."""
+    if not (reply and reply.opened) or len(config.opened) > MAX_OPENED_FILES:
+        return
+    opened = reply.opened.with_text_names()
+    if limits.confined or limits.sandbox:
+        own = {os.path.realpath(path) for path in files.readable}
+
+        def is_own(file: str) -> bool:
+            path = Path(os.path.realpath(file))
+            return not own.isdisjoint(map(str, (path, *path.parents)))
+
+        opened = OpenedFiles({file: stamp for file, stamp in opened.read.items() if is_own(file)})
+    config.opened.update(opened)
 
 
 async def _reply(process: BotProcess, seconds: float, late: str) -> tuple[bytes, Reply | None]:
@@ -109,6 +129,10 @@ class Connection:
         """Start a match: earlier instances go, and the bot has this much time."""
         self.bank, self.refusal, self._abandon = bank, None, True
         bank.watch(self._host)
+
+    def own_memory(self) -> int:
+        """The bytes that `close` would free."""
+        return self._process.own_memory() if self._process else 0
 
     async def take_turn(self) -> None:
         try:
@@ -150,6 +174,8 @@ class Connection:
         left = 1.05 * allowed + GRACE_SECONDS - self._unanswered_seconds
         late = "did not answer, and could not be stopped, at the time-out or the end of its time"
         answers, reply = await _reply(process, left, late)
+        if reply:
+            _note_opened(self._config, self._limits, self._files, reply)
         errors = {each.instance: self._error(each) for each in reply.failures} if reply else {}
         seconds = process.waited - began
         self._unanswered_seconds = (

@@ -7,14 +7,16 @@ import pickle
 import resource
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any
 
+from arena._util.children import ONE_THREAD
 from arena._util.resources import peak_memory
 from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig, table_sizes_of
 from arena.agents.loading.bot_files import describe_failure
 from arena.agents.loading.python_config import PythonConfig
+from arena.agents.opened_files import FileWatcher, watching
 from arena.confinement.policy import Policy
 from arena.errors import InputError, RunError
 from arena.isolation.messages import LAYOUT
@@ -30,7 +32,6 @@ from arena.isolation.protocol import (
 )
 from arena.simulation.agent import Agent
 from arena.workers.job import Job
-from arena.workers.supervisor import ONE_THREAD
 from arena.workers.worker import LoopRunner
 
 _BUILD_SECONDS, _MEMORY_SHARE = 0.25, 0.25  # what the instances for all tables may take
@@ -45,6 +46,8 @@ class _Pipes:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
         sys.stdout = sys.stderr
+        self.files = FileWatcher()
+        """Each reply names the files that the bot has opened since the last."""
 
     async def readable(self) -> None:
         loop, ready = asyncio.get_running_loop(), asyncio.Event()
@@ -58,6 +61,9 @@ class _Pipes:
         return header and pickle.loads(self._requests.read(*REQUEST_HEADER.unpack(header)))
 
     def send(self, reply: Reply | None, answers: bytes | bytearray = b"") -> None:
+        if opened := self.files.take():
+            reply = reply or Reply()
+            reply.opened = opened.with_text_names()
         text = reply.model_dump_json(exclude_defaults=True).encode() if reply else b""
         self._replies.write(REPLY_HEADER.pack(len(answers), len(text)) + answers + text)
         self._replies.flush()
@@ -152,10 +158,11 @@ def main() -> None:
         job = pickle.loads(start.packed_job)
         if start.folder:
             os.chdir(start.folder)
-        if start.describe:
-            pipes.send(Reply(agents=_describe(job.configs[0], limit)))
-        else:
-            LoopRunner().run(_play(job, pipes))
+        with watching(pipes.files.note) if job.configs[0].is_users_python else nullcontext():
+            if start.describe:
+                pipes.send(Reply(agents=_describe(job.configs[0], limit)))
+            else:
+                LoopRunner().run(_play(job, pipes))
     except BaseException as error:
         print(text := _explain(error))
         pipes.send(Reply(error=text))

@@ -7,6 +7,7 @@ from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.field import Field, FieldReader
 from arena.agents.loading.needed_files import files_needed_by
 from arena.agents.loading.python_config import PythonConfig
+from arena.agents.opened_files import OpenedFiles
 from arena.agents.registry import config_from
 from arena.errors import InputError
 from arena.isolation.connection import Limits, start_bot
@@ -39,6 +40,7 @@ class IsolatingReader(FieldReader):
         self.is_stopped = False
         """Set it to end the reading in other threads."""
         self._described: dict[tuple[Path, str], Profile] = {}
+        self._opened_by: dict[Path, OpenedFiles] = {}  # as each of those files was described
 
     def read(self, field: Field) -> list[AgentConfig]:
         configs = super().read(field)
@@ -58,6 +60,7 @@ class IsolatingReader(FieldReader):
     def classes_in(self, file: Path) -> list[str]:
         whole = config_from({"type": "python", "class": f"{file.name}:"}, file.parent)
         profiles = self._describe(self._isolated(whole, Profile()))
+        self._opened_by[file] = whole.opened
         self._described |= {(file, name): profile for name, profile in profiles.items()}
         return self.seated_among(profiles)
 
@@ -65,13 +68,15 @@ class IsolatingReader(FieldReader):
         return list(profiles)
 
     def checked(self, config: AgentConfig, stem: str | None) -> AgentConfig:
-        config = config.with_isolation(None)
+        config = config.with_isolation(None).with_nothing_opened()
         if not self._is_exposed(config):
             return super().checked(config, stem)
         profile = None
         if isinstance(config, PythonConfig) and not (config.params or config.changes):
             script = config.script()
             profile = script and self._described.get((script, config.target.rpartition(":")[2]))
+            if script in self._opened_by:
+                config.opened.update(self._opened_by[script])
         profile = profile or self._describe(self._isolated(config, Profile())).get("")
         if profile is None or profile.error:
             cause = profile.error if profile else 'class: expected "file.py:Class"'

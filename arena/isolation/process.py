@@ -5,23 +5,21 @@ import os
 import pickle
 import select
 import signal
-import subprocess
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from subprocess import PIPE
 from typing import Any
 
 import psutil
 from pydantic import ValidationError
 
-from arena._util.child_cleanup import kill_group_on_close
+from arena._util.children import ONE_THREAD, Child, Process, family_of, kill_each, start_in_session
 from arena._util.resources import format_size
 from arena.errors import RunError
+from arena.isolation.fork_server import ForkedHost
 from arena.isolation.launch import Launch
 from arena.isolation.protocol import MAX_REPLY_BYTES, REPLY_HEADER, REQUEST_HEADER, Reply
-from arena.workers.supervisor import ONE_THREAD
 
 POLL_SECONDS = 0.05
 _MEMORY_CHECK_SECONDS = 2.0
@@ -35,27 +33,38 @@ class ProcessError(Exception):
     """The process cannot go on. The message completes a sentence that starts with its name."""
 
 
+def _start(launch: Launch, streams: list[int], parent_pipe: int) -> Process:
+    environment = {"PYTHONHASHSEED": "0"} | ONE_THREAD | launch.environment
+    if launch.policy:
+        return ForkedHost(environment, [*streams, parent_pipe])
+    options: dict[str, Any] = dict(zip(("stdin", "stdout", "stderr"), streams, strict=True))
+    options |= {"env": environment, "pass_fds": [parent_pipe]}
+    return _starter.submit(start_in_session, launch.command, **options).result()
+
+
+def _close(descriptors: list[int]) -> None:
+    for descriptor in descriptors:
+        os.close(descriptor)
+
+
 class BotProcess:
     """`send` a message, then `poll` until the reply comes. Nothing here blocks for long."""
 
     def __init__(self, launch: Launch, max_memory: int, log: Callable[[bytes], None]) -> None:
         self._launch, self._max_memory, self._log = launch, max_memory, log
-        child_end, self._parent_end = os.pipe()
-        environment = {"PYTHONHASHSEED": "0"} | ONE_THREAD | launch.environment
-        options: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
-        options |= {"env": environment, "pass_fds": [child_end], "start_new_session": True}
+        self._is_running = True
+        its_requests, self._requests = os.pipe()
+        self._replies, its_replies = os.pipe()
+        self._output, its_output = os.pipe()
+        self._pipes = [self._replies, self._output]
+        streams = [its_requests, its_replies, its_output]
         try:
-            self._child = _starter.submit(
-                lambda: subprocess.Popen(launch.command, **options)
-            ).result()
-            kill_group_on_close(child_end, self._child.pid)
+            self._child = Child(lambda parent_pipe: _start(launch, streams, parent_pipe))
         except OSError as error:
-            os.close(self._parent_end)
+            _close([self._requests, *self._pipes])
             raise RunError(f"cannot start a bot's process: {error.strerror}") from None
         finally:
-            os.close(child_end)
-        self._pipes: list[Any] = [self._child.stdin, self._child.stdout, self._child.stderr]
-        self._requests, self._replies, self._output = (pipe.fileno() for pipe in self._pipes)
+            _close(streams)
         os.set_blocking(self._requests, False)
         with suppress(OSError, AttributeError):  # so that a whole message goes in one write
             fcntl.fcntl(self._requests, fcntl.F_SETPIPE_SZ, _PIPE_BYTES // 4)
@@ -97,7 +106,7 @@ class BotProcess:
                 self._received += data
             else:
                 raise self._ended()
-        if not ready and self._child.poll() is not None:
+        if not ready and self._child.process.poll() is not None:
             raise self._ended()  # something that it forked still holds the pipe
 
     def _read_output(self) -> bool:
@@ -135,10 +144,13 @@ class BotProcess:
 
     def family(self) -> list[Any]:
         """The process and its descendants, as psutil's objects."""
+        return family_of(self._child.process.pid)
+
+    def own_memory(self) -> int:
+        """The bytes that ending the process would free."""
         with suppress(psutil.Error):
-            first = psutil.Process(self._child.pid)
-            return [first, *first.children(recursive=True)]
-        return []
+            return int(psutil.Process(self._child.process.pid).memory_full_info().uss)
+        return 0
 
     def _check_memory(self) -> None:
         """Its own limit does not cover shared memory or the processes that it starts."""
@@ -151,24 +163,20 @@ class BotProcess:
 
     def stop(self, wait_seconds: float = 0) -> int:
         """Give it so long to close and exit, then kill it and all that it has started."""
-        if not self._pipes[0].closed:
+        if self._is_running:
+            self._is_running = False
             family, deadline = self.family(), time.monotonic() + wait_seconds
-            self._pipes[0].close()
+            os.close(self._requests)
             self._poller.unregister(self._replies)
-            while self._child.poll() is None and time.monotonic() < deadline:
+            while self._child.process.poll() is None and time.monotonic() < deadline:
                 if self._poller.poll(5):
                     self._read_output()
-            for process in family:
-                with suppress(psutil.Error):
-                    process.kill()
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._child.pid, signal.SIGKILL)
+            kill_each(family)
+            self._child.kill()
             for _ in range(_PIPE_BYTES >> 16):
                 if not (self._poller.poll(0) and self._read_output()):
                     break
-            os.close(self._parent_end)
-            for pipe in self._pipes:
-                pipe.close()
-        status = self._child.wait()
+            _close(self._pipes)
+        status = self._child.process.wait()
         self._launch.clean_up()
         return status

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
+from arena.agents.opened_files import OpenedFiles
+
 REQUEST_HEADER = struct.Struct("=Q")  # the size of the pickle
 REPLY_HEADER = struct.Struct("=II")  # the sizes of the packed answers and of the JSON
 MAX_REPLY_BYTES = 16_000_000
@@ -52,3 +54,4 @@ class Reply(BaseModel):
     error: str | None = None  # why the bot cannot be loaded
     agents: dict[str, Profile] = Field(default_factory=dict)  # by class
     failures: list[Failure] = Field(default_factory=list)
+    opened: OpenedFiles | None = None  # the files that are new since the last reply

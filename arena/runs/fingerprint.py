@@ -27,7 +27,7 @@ class Fingerprints:
     """Tells whether the agents of a saved run are still the same. Make it before they play."""
 
     def __init__(self, configs: Iterable[AgentConfig]) -> None:
-        self._agents = {str(config.name): Fingerprint(config) for config in configs}
+        self._agents = {str(each.name): Fingerprint(each, files_of(each)) for each in configs}
 
     def resume(self, saved: Mapping[str, Parts]) -> list[str]:
         """In words, what has changed since `to_save`. If nothing has, go on from `saved`."""
@@ -50,12 +50,13 @@ class Fingerprint:
     A file that the bot writes, such as a log or a cache, does not count.
     """
 
-    def __init__(self, config: AgentConfig) -> None:
+    def __init__(self, config: AgentConfig, files: Iterable[Path]) -> None:
+        """`files` are those known so far. Any that the agent opens later are added."""
         self._config, self._parts = config, fingerprint(config)
         self._folder, self._directory = config.folder().resolve(), Path.cwd()
         self._declared = {file.resolve() for file in config.files()}
         self._noted = set(config.opened.read)
-        files = {_absolute(file) for file in files_of(config) if not self._is_declared(file)}
+        files = {_absolute(file) for file in files if not self._is_declared(file)}
         self._digests = {file: _digest(file) for file in files}
 
     def _is_declared(self, file: Path) -> bool:

@@ -18,6 +18,11 @@ class AgentFiles:
             if config.is_users_python and not config.isolation
         }
         self._thread = threading.get_ident()
+        # An isolated bot's process watches itself, and its connection notes what it reports.
+        self._isolated = {
+            number: config.opened for number, config in enumerate(configs) if config.isolation
+        }
+        self._sizes = {number: len(opened) for number, opened in self._isolated.items()}
 
     @contextmanager
     def watched(self) -> Iterator[None]:
@@ -36,5 +41,9 @@ class AgentFiles:
                 watcher.note(file, access)
 
     def take(self) -> dict[int, OpenedFiles]:
-        """By agent, the files that are new since the last call."""
-        return {number: new for number, each in self._watchers.items() if (new := each.take())}
+        """By agent, at least the files that are new since the last call."""
+        taken = {number: new for number, each in self._watchers.items() if (new := each.take())}
+        for number, opened in self._isolated.items():
+            if len(opened) != self._sizes[number]:
+                taken[number], self._sizes[number] = opened, len(opened)
+        return taken

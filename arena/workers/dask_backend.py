@@ -14,6 +14,7 @@ from arena._util.interrupts import uninterrupted
 from arena.errors import InputError, RunError, import_extra
 from arena.workers.file_bundle import bundle_job
 from arena.workers.job import ChunkResult, Job
+from arena.workers.opened_on_cluster import checked_on_client
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 60.0
@@ -27,7 +28,7 @@ class Cluster:
         distributed = import_extra("distributed", "cluster")
         bundle = pickle.dumps(bundle_job(job))
         self._address, self._run = address, f"arena-{uuid.uuid4().hex}"
-        self._submitted = 0
+        self._job, self._submitted = job, 0
         self._pending: set[Future[ChunkResult[Any]]] = set()
         self._worker_watch: Future[None] | None = None
         self._client = _connect(distributed, address)
@@ -106,6 +107,9 @@ class Cluster:
             raise self._lost(error) from None
         if isinstance(outcome, Exception):
             raise outcome
+        for number, opened in outcome.opened.items():
+            outcome.opened[number] = checked_on_client(opened, self._job.names[number])
+        outcome.note_opened(self._job.configs)
         return outcome
 
     def submit(self, chunk: Any) -> Future[ChunkResult[Any]]:

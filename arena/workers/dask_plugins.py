@@ -17,6 +17,7 @@ import arena
 import arena.agents
 import arena.historians
 from arena.errors import InputError, RunError
+from arena.workers.opened_on_cluster import as_on_client
 from arena.workers.supervisor import WorkerProcess
 
 Identity = tuple[str, str]
@@ -79,7 +80,11 @@ class RunPlugin(WorkerPlugin):
         try:
             process = self._take_process()
             try:
-                return pickle.dumps(process.play(pickle.loads(chunk)))
+                played = process.play(pickle.loads(chunk))
+                assert self._root
+                for number, opened in played.opened.items():
+                    played.opened[number] = as_on_client(opened, self._root)
+                return pickle.dumps(played)
             finally:
                 self._idle.append(process)
         except (InputError, RunError) as error:

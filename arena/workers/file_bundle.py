@@ -18,6 +18,7 @@ from arena.agents.loading.needed_files import needed_files
 from arena.errors import InputError
 from arena.workers.job import Job, PlayOptions
 from arena.workers.job_pickler import JobPickler
+from arena.workers.opened_on_cluster import opened_to_send
 
 MAX_BYTES = 2**30
 
@@ -97,7 +98,8 @@ def _files_to_send(job: Job[Any], import_path: list[Path], pickled: set[Path]) -
             listed.update(config.isolation.own_files)
         else:
             searched.append(config)
-    return listed | needed_files(searched, import_path, pickled)
+    opened = opened_to_send(searched, MAX_BYTES // 2)
+    return listed | needed_files(searched, import_path, pickled | opened)
 
 
 def _read(paths: Iterable[Path]) -> dict[Path, tuple[int, bytes]]:

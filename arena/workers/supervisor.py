@@ -2,7 +2,6 @@
 
 import mmap
 import os
-import signal
 import subprocess
 import sys
 import tempfile
@@ -11,11 +10,12 @@ from contextlib import suppress
 from multiprocessing import Pipe
 from typing import Any
 
+from arena._util.children import ONE_THREAD, Child, start_in_session
 from arena.agents.loading.import_isolation import path_without_bots
 from arena.errors import RunError
+from arena.workers.heartbeat import HEARTBEAT_BYTES, NOBODY, running_agent
 from arena.workers.job import ChunkResult, Job
 from arena.workers.job_pickler import pack
-from arena.workers.table_runner import HEARTBEAT_BYTES, running_agent
 
 ATTEMPTS = 3
 POLL_SECONDS = 0.1
@@ -23,37 +23,35 @@ SPIN_GRACE_SECONDS = 1.0
 LOAD_TIMEOUTS, MIN_LOAD_SECONDS = 20, 30.0  # for an agent's import, constructor and `open`
 CLOSE_SECONDS = 10.0
 ABORT_SECONDS = 2.0
-# One worker has one core; numerical libraries would each start a thread for every core.
-ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 class _Child:
     def __init__(self) -> None:
         self.channel, theirs = Pipe()
-        parent_pipe, self._parent_pipe = os.pipe()
         with tempfile.TemporaryFile() as file, theirs:
             file.truncate(HEARTBEAT_BYTES)
             self.heartbeat = memoryview(mmap.mmap(file.fileno(), HEARTBEAT_BYTES)).cast("q")
-            self.heartbeat[0] = -1
-            descriptors = (theirs.fileno(), parent_pipe, file.fileno())
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, descriptors)],
-                stdin=subprocess.DEVNULL,
-                stdout=2,
-                pass_fds=descriptors,
-                env=ONE_THREAD | dict(os.environ),
-                start_new_session=True,  # Ctrl-C does not reach it, and it can be killed as a group
-            )
-        os.close(parent_pipe)
+            self.heartbeat[0] = NOBODY
+
+            def start(parent_pipe: int) -> subprocess.Popen[bytes]:
+                descriptors = (theirs.fileno(), parent_pipe, file.fileno())
+                self.process = start_in_session(
+                    [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, descriptors)],
+                    stdin=subprocess.DEVNULL,
+                    stdout=2,
+                    pass_fds=descriptors,
+                    env=ONE_THREAD | dict(os.environ),
+                )
+                return self.process
+
+            self._group = Child(start)
 
     def end(self, wait_seconds: float) -> int:
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(wait_seconds)
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self.process.pid, signal.SIGKILL)
+        status = self._group.kill()
         self.channel.close()
-        os.close(self._parent_pipe)
-        return self.process.wait()
+        return status
 
 
 def _start_child() -> _Child:
@@ -69,7 +67,7 @@ def _overrun(mark: int, seconds: float, timeout: float) -> str | None:
         return (
             f"ran past the time-out of {timeout:g} s without awaiting, so it could not be stopped"
         )
-    if mark < -1 and seconds > (limit := max(LOAD_TIMEOUTS * timeout, MIN_LOAD_SECONDS)):
+    if mark < NOBODY and seconds > (limit := max(LOAD_TIMEOUTS * timeout, MIN_LOAD_SECONDS)):
         return f"did not load and open within {limit:g} s; a longer --act-timeout allows more"
     return None
 
@@ -118,9 +116,12 @@ class WorkerProcess:
                 self._end(ABORT_SECONDS)
                 raise RunError("the run has stopped")
             # Counted in polls, not by the clock, so that a suspended machine blames nobody.
-            inside = child.heartbeat[0] != -1 and child.heartbeat[1] == entries
-            entries, stuck = child.heartbeat[1], stuck + POLL_SECONDS if inside else 0
-            if timeout is not None and (problem := _overrun(child.heartbeat[0], stuck, timeout)):
+            mark, entries_now = child.heartbeat
+            if mark != NOBODY and entries_now == entries:
+                stuck += POLL_SECONDS
+            else:
+                entries, stuck = entries_now, 0.0
+            if timeout is not None and (problem := _overrun(mark, stuck, timeout)):
                 self._end(0)
                 raise RunError(f"{self._running_agent(child)} {problem}")
         reply: ChunkResult[Any] | Exception = child.channel.recv()

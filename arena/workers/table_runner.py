@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Coroutine, Iterable, Iterator, 
 from contextlib import AsyncExitStack, chdir, contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 import arena.agents
 from arena.errors import InputError, RunError
@@ -22,6 +22,7 @@ from arena.simulation.historian import Historian
 from arena.simulation.simulation import HoldemSimulation, timed_hand
 from arena.workers.agent_files import AgentFiles
 from arena.workers.decision_timeout import finish_decision
+from arena.workers.heartbeat import HEARTBEAT_BYTES, loading, running_agent
 from arena.workers.job import (
     BotLostError,
     ChunkResult,
@@ -49,19 +50,7 @@ Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
 Seated: TypeAlias = tuple[tuple[Agent, ...], tuple[str, ...], int]
 """Each seat's agent, each seat's name, and a bit for each seat that is shown all hole cards."""
 
-HEARTBEAT_BYTES = 16  # the two words that a DecisionTimer writes
 MAX_SEATINGS_KEPT = 2000
-
-
-def loading(agent: int) -> int:
-    """The heartbeat's mark for an agent that is loading, which may take long. Its own inverse."""
-    return -2 - agent
-
-
-def running_agent(heartbeat: memoryview) -> int | None:
-    """The agent whose code is running, as it loads or as it plays."""
-    mark = heartbeat[0]
-    return None if mark == -1 else max(mark, loading(mark))
 
 
 def describe_error(error: BaseException) -> str:
@@ -92,6 +81,11 @@ class _Checker(Historian):
             self.failure = self.failure or f"hand {hand_id} broke an invariant at {event}: {error}"
 
 
+class _Opened(NamedTuple):
+    agent: Agent
+    shared: Any  # what its `open` returned
+
+
 class TableRunner:
     def __init__(self, job: Job[Any], heartbeat: memoryview | None = None) -> None:
         """`heartbeat` is the memory that a supervisor watches, if there is one."""
@@ -100,7 +94,7 @@ class TableRunner:
         self.job, self.play_options = job, job.play_options
         self._heartbeat = heartbeat
         self._timer = DecisionTimer(heartbeat, None, self._wait)
-        self._opened: dict[int, tuple[Agent, Any]] = {}
+        self._opened: dict[int, _Opened] = {}
         self._shown_all_cards: set[int] = set()
         self._files = AgentFiles(job.configs, lambda: running_agent(self._heartbeat))
         self._idle: list[Table] = []
@@ -131,10 +125,11 @@ class TableRunner:
                 # Read once, as the run did for its ranking, so that no agent can turn it on later.
                 if agent.sees_all_cards or not self.play_options.hide_cards:
                     self._shown_all_cards.add(number)
-                self._opened[number] = agent, await agent.open()
-                if self._opened[number][1] is not None:
-                    object.__setattr__(agent, "shared", self._opened[number][1])
-        vars(self).pop("_batches", None)
+                shared = await agent.open()
+                self._opened[number] = _Opened(agent, shared)
+                if shared is not None:
+                    object.__setattr__(agent, "shared", shared)
+        vars(self).pop("_batches", None)  # they are made again, from the new agents
 
     @cached_property
     def _batches(self) -> "PolicyBatches | None":
@@ -164,7 +159,7 @@ class TableRunner:
         """A fresh instance of an agent, with what that agent opened."""
         with self._loading(number):
             agent = self.job.configs[number].build()
-        if (shared := self._opened[number][1]) is not None:
+        if (shared := self._opened[number].shared) is not None:
             object.__setattr__(agent, "shared", shared)
         return agent
 
@@ -200,7 +195,7 @@ class TableRunner:
         try:
             return await job.play(chunk, self)
         except BotLostError as lost:
-            times = f", {job.attempts} times on the same hands" * (job.attempts > 1)
+            times = f", {job.attempts} times on the same hands" if job.attempts > 1 else ""
             raise BotLostError(lost.agent, lost.cause + times) from None
 
     async def play(

@@ -8,26 +8,15 @@ import os
 import pickle
 import signal
 import sys
-import threading
 import traceback
 from collections.abc import Coroutine
 from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any
 
-from arena._util.child_cleanup import ChildCleanup, kill_group_on_close
+from arena._util.child_cleanup import ChildCleanup
+from arena._util.children import exit_when
 from arena.errors import InputError, RunError
-
-
-def _die_with_parent(parent_pipe: int) -> None:
-    """End this process, and all that it started, once the parent's end of the pipe closes."""
-    kill_group_on_close(parent_pipe, os.getpgrp())  # this also reaches code that holds the GIL
-
-    def watch() -> None:
-        os.read(parent_pipe, 1)
-        os.killpg(0, signal.SIGKILL)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 class LoopRunner:
@@ -76,7 +65,8 @@ def _serve(parent: Connection, heartbeat: memoryview, runner: LoopRunner) -> Non
 def main(channel: int, parent_pipe: int, heartbeat_file: int) -> None:
     for descriptor in (channel, parent_pipe, heartbeat_file):
         os.set_inheritable(descriptor, False)
-    _die_with_parent(parent_pipe)
+    # Only on Linux does the kernel end this group when the parent's end of the pipe closes.
+    exit_when(lambda: os.read(parent_pipe, 1), lambda: os.killpg(0, signal.SIGKILL))
     cleanup = ChildCleanup()
     # The parent ends a chunk early with SIGTERM; asyncio cancels its tasks on SIGINT.
     signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -102,6 +102,37 @@ def test_tournaments_end_as_they_do_locally(machines):
     assert on_cluster == tournament(RANDOM, CALLING, num_games=20, seed=1, workers=0)
 
 
+def test_files_that_a_bot_opens_are_sent_or_missed_and_count_for_a_resume(machines, tmp_path):
+    source = """
+from pathlib import Path
+from arena import Agent, Call
+
+def data(number):
+    return (Path(__file__).parent / f"w{number}.txt").read_text()
+
+class Bot(Agent):
+    def __init__(self):
+        data(1)
+
+    async def act(self, hand_id, state):
+        data(2)
+        return Call()
+"""
+    for name, text in {"bot.py": source, "w1.txt": "1", "w2.txt": "2"}.items():
+        (tmp_path / name).write_text(text)
+    options = {"num_games": 2, "cluster": machines.address}
+    with pytest.raises(RunError, match=r"w2\.txt, which was not sent to the cluster"):
+        compare(tmp_path / "bot.py", CALLING, **options)
+    (tmp_path / "bot.py").write_text(source.replace("data(2)", "pass"))
+    options |= {"output_dir": tmp_path / "out", "resume": True}
+    for games in (2, 4):
+        result = compare(tmp_path / "bot.py", CALLING, **options | {"num_games": games})
+        assert result.hands == 2 * games
+    (tmp_path / "w1.txt").write_text("3")
+    with pytest.raises(InputError, match=r"the file w1\.txt of Bot has changed"):
+        compare(tmp_path / "bot.py", CALLING, **options | {"num_games": 6})
+
+
 def test_files_are_sent_and_the_result_is_the_local_one(machines, tmp_path):
     home, far = tmp_path / "home", tmp_path / "far.json"
     params = {"tables": ["near.json"], "nested": {"far": str(far)}}

@@ -11,6 +11,7 @@ import pytest
 
 from arena.workers import backends
 from arena.workers.chunks import in_order
+from arena.workers.job import ChunkResult, Job
 
 
 class Echo:
@@ -21,7 +22,7 @@ class Echo:
 
     def play(self, chunk):
         time.sleep(0.001)
-        return chunk
+        return ChunkResult(chunk, None, faults=[], cpu_seconds=0, seconds=0, overlapped=False)
 
     def close(self):
         pass
@@ -38,11 +39,11 @@ def run_interrupted_at(point):
 
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    pool = backends.Pool(None, 2)
+    pool = backends.Pool(Job([]), 2)
     try:
         with closing(pool):
             sys.setprofile(trace)
-            assert list(in_order(pool, [1, 2])) == [1, 2]
+            assert [played.chunk for played in in_order(pool, [1, 2])] == [1, 2]
     except KeyboardInterrupt:
         pool.close()
     finally:

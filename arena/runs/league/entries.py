@@ -11,9 +11,11 @@ from arena._util.resources import available_cores
 from arena._util.text import without_surrogates
 from arena.agents.config import AgentConfig
 from arena.agents.loading.field import Field
+from arena.display.console import Progress, note
 from arena.errors import InputError
 from arena.game.stakes import Stakes
 from arena.isolation.connection import Limits
+from arena.isolation.fork_server import release_server
 from arena.isolation.launch import SandboxError
 from arena.runs.fingerprint import fingerprint
 from arena.runs.league.entry_reader import EntryReader
@@ -21,6 +23,8 @@ from arena.runs.league.entry_search import find_entries, with_unique_names
 from arena.runs.league.exposure import check_exposure
 from arena.runs.league.protection import record_protection
 from arena.runs.league.store import LeagueStore
+
+WRITTEN = "written file"  # the store's kind for those that an entry has written
 
 
 class Entries(NamedTuple):
@@ -43,7 +47,12 @@ def digest_of(value: object) -> str:
 
 
 def load_entries(
-    field: Field, limits: Limits, stakes: Stakes, output_dir: Path | None, store: LeagueStore
+    field: Field,
+    limits: Limits,
+    stakes: Stakes,
+    output_dir: Path | None,
+    store: LeagueStore,
+    progress: Progress | None = None,
 ) -> Entries:
     found = find_entries(field, output_dir)
     if limits.confined:
@@ -51,12 +60,15 @@ def load_entries(
     confinement = record_protection(store, limits)
     readers = [EntryReader(limits, entry, found, output_dir) for entry in found]
 
+    written = set(map(Path, store.all(WRITTEN)))
+
     def load(reader: EntryReader) -> _Loaded | str:
         try:
             config = reader.load()
             config.check_stakes(stakes)
             if config.build().sees_all_cards:
                 return "it reads every seat's cards"
+            reader.written = written | {Path(file).resolve() for file in config.opened.written}
             digest = digest_of([fingerprint(config), reader.data_digest(config)])
             return _Loaded(config, digest, reader.siblings_digest())
         except SandboxError:
@@ -64,12 +76,20 @@ def load_entries(
         except (InputError, OSError) as error:
             return str(error)
 
+    if progress:
+        note(f"Loading {len(found):,} {'entry' if len(found) == 1 else 'entries'}")
+        progress.restart("entries loaded", len(found))
+    loaded = []
     with ThreadPoolExecutor(available_cores()) as threads:
         try:
-            loaded = list(threads.map(load, readers))
+            for got in threads.map(load, readers):
+                loaded.append(got)
+                if progress:
+                    progress.update(len(loaded))
         finally:
             for reader in readers:
                 reader.is_stopped = True
+    release_server()
     named = [
         replace(entry, name=entry.name or _name_of(got))
         for entry, got in zip(found, loaded, strict=True)

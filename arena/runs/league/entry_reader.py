@@ -28,6 +28,8 @@ class EntryReader(IsolatingReader):
         super().__init__(limits)
         self._entry, self._output_dir = entry, output_dir and output_dir.resolve()
         self._rivals = [each for each in everyone if each.path != entry.path]
+        self.written: set[Path] = set()
+        """Its logs and caches, which the digests leave out."""
         self._is_restricted = limits.confined or bool(limits.sandbox)
 
     def load(self) -> AgentConfig:
@@ -140,7 +142,8 @@ class EntryReader(IsolatingReader):
         return digest.hexdigest()
 
     def _readable(self, files: Iterable[Path]) -> list[Path]:
-        return sorted({at.resolve() for at in files if at.is_file() and self._may_read(at)})
+        readable = {at.resolve() for at in files if at.is_file() and self._may_read(at)}
+        return sorted(readable - self.written)
 
 
 def _is_open_to_neighbours(file: Path, folder: Path) -> bool:

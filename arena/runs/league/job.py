@@ -8,9 +8,9 @@ import numpy as np
 
 from arena.agents.config import AgentConfig
 from arena.game.stakes import Stakes
-from arena.isolation.connection import Connection
 from arena.isolation.proxy import isolation_of
 from arena.isolation.time_bank import TimeBank
+from arena.runs.league.running_bots import RunningBots
 from arena.runs.league.totals import MatchRecord
 from arena.runs.schedule import Deals, EverySeating, SampledSeatings, Schedule
 from arena.runs.scoring.job import TallyJob
@@ -18,8 +18,6 @@ from arena.runs.stretches import Stretches
 from arena.stats.sampling import Sampling
 from arena.workers.job import BotLostError, Fault, Job, PlayOptions
 from arena.workers.table_runner import TableRunner
-
-MAX_PROCESSES = 24  # of bots, in one worker
 
 
 class Match(NamedTuple):
@@ -53,11 +51,12 @@ class LeagueJob(Job[MatchOutcome]):
         stakes: Stakes,
         stretches: Stretches,
         adjust: bool,
+        workers: int | None = None,
     ) -> None:
         super().__init__(configs, play_options)
         self._match_options = play_options  # each match opens the tables that suit its own bots
         self._stakes, self._stretches, self._adjust = stakes, stretches, adjust
-        self._running: list[Connection] = []  # the one used last comes last
+        self._running = RunningBots(workers)
 
     async def play(self, chunk: Match, runner: TableRunner) -> MatchOutcome:
         configs = [self.configs[number] for number in chunk.entries]
@@ -68,9 +67,7 @@ class LeagueJob(Job[MatchOutcome]):
             if bot:
                 connections.append(bot.connection(config))
                 connections[-1].use_bank(bank)
-        self._running = [each for each in self._running if each not in connections] + connections
-        while len(self._running) > MAX_PROCESSES:
-            await self._running.pop(0).close()
+        await self._running.make_room_for(connections)
         stretches = self._stretches if any(bot and bot.profile.stateful for bot in bots) else None
         schedule = match_schedule(len(configs), self._stakes, chunk.games, chunk.seed, stretches)
         job = TallyJob(configs, self._match_options, schedule, Sampling(), adjust=self._adjust)
