@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from json import detect_encoding
 
 from arena.errors import InputError
@@ -25,12 +26,15 @@ def without_surrogates(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def narrow_blocks(head: bytes, blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """A stream that starts with `head`, recoded as UTF-8 if it is UTF-16 or UTF-32.
+def narrow_blocks(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """A stream in which ASCII has its usual bytes: UTF-16 and UTF-32 are recoded as UTF-8.
 
-    ASCII then has its usual bytes. Split it into records, and pass each to `decode_text`.
+    Split it into records, and pass each to `decode_text`.
     """
-    encoding = detect_encoding(head)
+    rest, head = iter(blocks), b""
+    while len(head) < len(codecs.BOM_UTF32) and (block := next(rest, None)) is not None:
+        head += block
+    encoding, whole = detect_encoding(head), chain([head], rest)
     if encoding.startswith("utf-8"):
-        return iter(blocks)
-    return (text.encode() for text in codecs.iterdecode(blocks, encoding, "replace"))
+        return whole
+    return (text.encode() for text in codecs.iterdecode(whole, encoding, "replace"))

@@ -11,13 +11,15 @@ from arena._util.files import atomic_writer
 from arena.errors import InputError
 from arena.histories.acpc.parser import Stakes
 from arena.histories.formats import READERS, WRITERS, sniff
-from arena.histories.hand_info import number_in_run
+from arena.histories.hand_info import HANDS_PER_RUN, number_in_run
 from arena.histories.phh.splitter import table_name
 from arena.histories.reader import Entry, with_head
 from arena.histories.source import CUT_SHORT, TORN_GZIP, Blocks, Piece
 from arena.histories.summary import LeftOut, replay_entry
 
 _OPENING = b'{"ohh"'
+_HEAD_BYTES = 8  # enough for a BOM and what follows it
+_TAIL_BYTES = 16  # enough for the blank lines after a hand
 _DIGITS = re.compile(rb"[0-9]{1,18}")  # a longer number cannot clash with ours
 
 
@@ -48,14 +50,16 @@ def mend(path: Path, format: str, keep: range | None = None) -> Ending:
         for piece in READERS[format].split(map(extent.note, blocks)):
             if last is None:
                 _check_opening(piece, format, extent.head, found)
-            last, number = piece, _whole_number(READERS[format].game_number(piece.text))
+            last = piece
+            number = _whole_number(READERS[format].game_number(piece.text))
             if piece.problem or cut_at is not None:
                 continue
             if keep is not None and number not in keep:
                 cut_at = piece.offset
-            if keep is not None and not 0 <= number - keep.start < 10**10:
+            if keep is not None and not 0 <= number - keep.start < HANDS_PER_RUN:
                 raise InputError(f"line {piece.line} has a hand of another run")
-            ending = ending if cut_at is not None else _with_hand(ending, piece, number, format)
+            if cut_at is None:
+                ending = _with_hand(ending, piece, number, format)
     if blocks.damage not in (None, TORN_GZIP):
         raise InputError(blocks.damage)
     if last is None and extent.head.removeprefix(codecs.BOM_UTF8).strip():
@@ -73,7 +77,8 @@ class _Extent:
     head, tail, size = b"", b"", 0
 
     def note(self, block: bytes) -> bytes:
-        self.head, self.tail = (self.head + block[:8])[:8], (self.tail + block[-16:])[-16:]
+        self.head = (self.head + block[:_HEAD_BYTES])[:_HEAD_BYTES]
+        self.tail = (self.tail + block[-_TAIL_BYTES:])[-_TAIL_BYTES:]
         self.size += len(block)
         return block
 
@@ -127,7 +132,7 @@ def _separator(path: Path, format: str) -> bytes:
     with path.open("rb") as file:
         blocks = Blocks(file)
         if not blocks.packed:
-            file.seek(max(path.stat().st_size - 16, file.tell()))
+            file.seek(max(path.stat().st_size - _TAIL_BYTES, file.tell()))
         for block in blocks:
             extent.note(block)
     line_ends = extent.tail[len(extent.tail.rstrip()) :].count(b"\n")

@@ -23,7 +23,8 @@ from arena.histories.reader import Entry
 from arena.histories.repeats import SeenKeys
 from arena.histories.summary import LeftOut, ReadSummary, replay_entry
 
-BATCH_HANDS, BATCH_BYTES = 512, 2 << 20
+BATCH_HANDS = 512
+BATCH_BYTES = 2 << 20
 _POLL_SECONDS = 0.1
 _SECONDS_ALONE = 0.5  # input that takes less is not worth the start of any workers
 
@@ -65,10 +66,11 @@ def read_batches(
     count = available_cores() if workers is None else workers
     alone = workers is None or not count
     until = time.monotonic() + _SECONDS_ALONE
-    for group in groups if alone else ():
-        yield counted(group)
-        if count > 1 and time.monotonic() > until:
-            break
+    if alone:
+        for group in groups:
+            yield counted(group)
+            if count > 1 and time.monotonic() > until:
+                break
     for group, batch in _on_workers(groups, task, count):
         yield counted(group, batch)
 

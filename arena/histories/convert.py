@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.histories.acpc.parser import Stakes
 from arena.histories.finished_hand import FinishedHand
 from arena.histories.formats import READERS, encode
-from arena.histories.hand_info import derived_number, read_table_name, run_number
+from arena.histories.hand_info import HANDS_PER_RUN, derived_number, read_table_name, run_number
 from arena.histories.parsed_hand import InvalidHand, UnsupportedHand
 from arena.histories.replay import replay, showing
 
@@ -33,7 +33,9 @@ class Conversion:
             hand.number = hand.number or derived_number("", hand.key or hand.state.to_bytes())
             if self.hero is not None:
                 hand.info = hand.info._replace(hero=self.hero)
-                with_hero += self.hero in seen_by_hero(hand).names
+                seen_by_hero(hand)
+                if self.hero in hand.names:
+                    with_hero += 1
             try:
                 texts.append(self._checked(hand))
             except UnsupportedHand as reason:
@@ -71,12 +73,16 @@ class Anonymizer:
         info = hand.info
         hand.names = [self._player(name) for name in hand.names]
         info = info._replace(hero=None if info.hero is None else self._player(info.hero))
-        if not read_table_name(table := info.table or ""):  # the arena's own hands are not secret
-            hand.number = derived_number(str(hand.key % 10**10), hand.key or hand.state.to_bytes())
+        table = info.table or ""
+        if not read_table_name(table):  # the arena's own hands are not secret
+            hand.number = derived_number(
+                str(hand.key % HANDS_PER_RUN), hand.key or hand.state.to_bytes()
+            )
             stand_in = self._tables.setdefault(table, f"Table {len(self._tables) + 1}")
-            info = info._replace(table=stand_in, date=info.date and f"{info.date[:10]}T12:00:00Z")
+            day = info.date.partition("T")[0]
+            info = info._replace(table=stand_in, date=f"{day}T12:00:00Z" if day else "")
             if event := info.tournament:
-                number = run_number(event.number) // 10**10
+                number = run_number(event.number) // HANDS_PER_RUN
                 info = info._replace(tournament=event._replace(number=number))
         hand.info = info
         return hand

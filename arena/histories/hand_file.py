@@ -20,6 +20,7 @@ from arena.histories.hand_ends import count_hands
 
 _FILE_PIECE_BYTES = 1 << 20
 _STALLED_READER_SECONDS = 2
+_STANDARD_OUTPUT = 1
 
 
 class HandFile:
@@ -49,12 +50,15 @@ class HandFile:
         self._release = weakref.finalize(self, held.close)
         try:
             if path == DASH:
-                self.name, self.ending, descriptor = "standard output", Ending(False), os.dup(1)
+                self.name = "standard output"
+                self.ending = Ending(packed=False)
+                descriptor = os.dup(_STANDARD_OUTPUT)
             else:
                 output = held.enter_context(
                     Output(path, force=force or append, advice=advice, inputs=inputs, in_place=True)
                 )
-                self.name, self.ending = output.name, Ending(output.name.lower().endswith(".gz"))
+                self.name = output.name
+                self.ending = Ending(packed=output.name.lower().endswith(".gz"))
                 if append and not output.is_stream and output.path.exists():
                     self._mend(output, any_format, keep)
                 if force and _may_be_a_bots_data(output):
@@ -68,7 +72,8 @@ class HandFile:
                 raise InputError(f"cannot write {path}: {error.strerror}") from None
             raise
         held.callback(os.close, descriptor)
-        self._descriptor, self._regular = descriptor, stat.S_ISREG(os.fstat(descriptor).st_mode)
+        self._descriptor = descriptor
+        self._regular = stat.S_ISREG(os.fstat(descriptor).st_mode)
         self._packed, self._separator = self.ending.packed, self.ending.separator
         self._hand_end = WRITERS[self.format].hand_end
 
@@ -106,10 +111,8 @@ class HandFile:
 
     def _put(self, hands: bytes) -> None:
         """Write all of `hands` or none. Each piece of a gzip file is a complete member."""
-        data, count = (
-            self._separator + hands,
-            self.hands_written + count_hands(hands, self._hand_end),
-        )
+        data = self._separator + hands
+        count = self.hands_written + count_hands(hands, self._hand_end)
         if self._packed:
             data = gzip.compress(data, compresslevel=1, mtime=0)
         before = os.fstat(self._descriptor).st_size if self._regular else 0

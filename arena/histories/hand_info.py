@@ -14,7 +14,9 @@ SPEEDS = ("Normal", "Semi-Turbo", "Turbo", "Super-Turbo", "Hyper-Turbo", "Ultra-
 CURRENCY_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
 
 # A game number has 18 digits, which fit a tracker's 64-bit key: 8 for the run, then 10 that count.
-_HANDS_PER_RUN, _FIRST_RUN, _RUNS = 10**10, 10**7, 9 * 10**7
+HANDS_PER_RUN = 10**10
+_FIRST_RUN = 10**7
+_RUNS = 9 * 10**7
 _RUN_NUMBER = re.compile(r"[1-9][0-9]{17}")
 
 # No format has fields for all of the rules, so the table's name holds them.
@@ -86,12 +88,12 @@ def currency_of_symbol(symbol: str) -> str:
 def run_number(identity: object) -> int:
     """What to add to a run's hand numbers. `identity` is whatever sets it apart, such as a seed."""
     digest = hashlib.blake2b(ascii(identity).encode(), digest_size=8).digest()
-    return (_FIRST_RUN + int.from_bytes(digest) % _RUNS) * _HANDS_PER_RUN
+    return (_FIRST_RUN + int.from_bytes(digest) % _RUNS) * HANDS_PER_RUN
 
 
 def number_in_run(number: str) -> str:
     """17 for the game number of a run's 17th hand. Any other number stays as it is."""
-    return str(int(number) % _HANDS_PER_RUN) if _RUN_NUMBER.fullmatch(number) else number
+    return str(int(number) % HANDS_PER_RUN) if _RUN_NUMBER.fullmatch(number) else number
 
 
 def derived_number(number: str, identity: object) -> str:

@@ -73,10 +73,11 @@ class HandBatch:
             info = info._replace(table=f"{whole} 1", tournament=tournament._replace(number=whole))
         try:
             hand = FinishedHand(state, names, str(self._run + number), info)
-            self._hands.append((number, encoded := self._encode(hand, self._format)))
+            encoded = self._encode(hand, self._format)
         except UnsupportedHand as reason:
             self._left_out.append(f"hand {number} is not saved, as it has {reason}")
             return
+        self._hands.append((number, encoded))
         if self._check:
             from arena.histories.invariants import assert_valid_hand_history
 
@@ -128,8 +129,10 @@ class HandWriter:
         advice: str | None = None,
         inputs: Iterable[str | os.PathLike[str]] = (),
     ) -> None:
-        self.name, first = os.fspath(as_path("the output", path)), run_number(run)
-        chosen, keep = format_to_write(self.name, format, parquet), None
+        self.name = os.fspath(as_path("the output", path))
+        first = run_number(run)
+        chosen = format_to_write(self.name, format, parquet)
+        keep = None
         append = switch("--append", append)
         if resume_after is not None:
             append, keep = True, range(first, first + resume_after + 1)
@@ -150,14 +153,18 @@ class HandWriter:
                 options: dict[str, Any] = {"advice": advice} if advice else {}
                 options |= {"any_format": format is None, "keep": keep, "inputs": inputs}
                 self._text = HandFile(path, chosen, append=append, force=force, **options)
-                chosen, ending = stack.enter_context(self._text).format, self._text.ending
+                stack.enter_context(self._text)
+                chosen = self._text.format
+                ending = self._text.ending
                 self.hands_before, self.last_number = ending.hands, ending.highest_in_run
             self._open = stack.pop_all()
         self.encoder = HandEncoder(chosen, first, check)
 
     @property
     def hands_written(self) -> int:
-        return self._text.hands_written if self._text else self._table.hands if self._table else 0
+        if self._text:
+            return self._text.hands_written
+        return self._table.hands if self._table else 0
 
     def write(self, encoded: Encoded) -> None:
         data = encoded.data

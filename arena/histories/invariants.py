@@ -59,7 +59,10 @@ def _facts(state: GameState) -> dict[str, object]:
     return facts | {
         "dealer": seats.index(state.dealer),
         "options": state.rules.options,
-        "moves": [(move.round, seats.index(move.seat), *move[2:6]) for move in state.moves],
+        "moves": [
+            (move.round, seats.index(move.seat), move.kind, move.amount, move.total, move.all_in)
+            for move in state.moves
+        ],
     }
 
 

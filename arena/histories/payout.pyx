@@ -152,7 +152,7 @@ cdef class Payout:
                 if are_stacks:
                     self.wins[seat] -= rules.starting_stack(hand, seat) - hand.seat[seat].paid
                 self.taken -= self.wins[seat]
-        if 0 < self.taken == bets and self.steps.hand.may_be_unfinished:
+        if 0 < self.taken == bets and self.steps.hand.may_be_unfinished and not self.own:
             raise UnsupportedHand(UNFINISHED)  # the stacks are those before the pot is paid
         if self.taken < 0 and not are_stacks:  # the winnings include the uncalled bet
             for seat in range(hand.seats):

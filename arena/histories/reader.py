@@ -93,7 +93,7 @@ def _is_history(path: Path) -> bool:
         return name.endswith(_HISTORIES)
     try:
         with path.open("rb") as file:
-            head, _ = with_head(narrow_blocks(*with_head(Blocks(file))))
+            head, _ = with_head(narrow_blocks(Blocks(file)))
     except OSError:
         return True  # so that the error is reported
     return sniff(head) is not None
@@ -132,7 +132,7 @@ def entries_of(
 ) -> Generator[Entry, None, str]:
     """The hands of one open file. It returns their format."""
     blocks, last = Blocks(file), Piece(b"", 0, 1)
-    head, text = with_head(narrow_blocks(*with_head(blocks)))
+    head, text = with_head(narrow_blocks(blocks))
     if (format := sniff(head)) is None:
         if blocks.damage:
             raise InputError(f"{name}: {blocks.damage}")

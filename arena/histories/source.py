@@ -16,6 +16,7 @@ TOO_LONG = f"the hand is longer than the limit of {MAX_HAND_BYTES >> 20} MB"
 CUT_SHORT = "the hand is cut short"
 NOT_A_HAND = "this text is not a hand"
 TORN_GZIP = "the gzip data is cut short"
+_GZIP_WBITS = 16 + zlib.MAX_WBITS  # tells zlib to expect a gzip header
 _BLOCK_BYTES = 1 << 18
 _SAMPLE_BYTES = 200
 
@@ -43,7 +44,7 @@ class Blocks:
 
     def _unpacked(self) -> Iterator[bytes]:
         # The gzip module would lose the last hands of a torn file.
-        member = zlib.decompressobj(wbits=31)
+        member = zlib.decompressobj(_GZIP_WBITS)
         for stored in self._stored:
             while stored:
                 try:
@@ -51,9 +52,11 @@ class Blocks:
                 except zlib.error as error:
                     self.damage = f"the gzip data is damaged, and the rest unreadable ({error})"
                     return
-                self.damage, stored = None if member.eof else TORN_GZIP, member.unconsumed_tail
                 if member.eof:
-                    stored, member = member.unused_data, zlib.decompressobj(wbits=31)
+                    self.damage, stored = None, member.unused_data
+                    member = zlib.decompressobj(_GZIP_WBITS)
+                else:
+                    self.damage, stored = TORN_GZIP, member.unconsumed_tail
         yield member.flush()
 
 
@@ -77,7 +80,8 @@ class PieceBuilder:
 
     def __init__(self) -> None:
         self._lines: list[bytes] = []
-        self._offset, self._line, self._size, self._count = 0, 1, 0, 0
+        self._offset, self._line = 0, 1  # where the piece starts
+        self._size, self._count = 0, 0  # its bytes and its whole lines
 
     def add(self, line: bytes) -> None:
         if self._size <= MAX_HAND_BYTES:

@@ -25,11 +25,11 @@ def test_every_name_survives_whole_or_as_a_stream(encoding):
             expected = data.decode(encoding)
             assert decode_text(data) == expected
             blocks = [data[:3], data[3:37], data[37:]]
-            assert decode_text(b"".join(narrow_blocks(data, blocks))) == expected
+            assert decode_text(b"".join(narrow_blocks(blocks))) == expected
 
 
 def test_nothing_is_empty_text_and_other_bytes_are_refused():
     assert decode_text(b"") == ""
-    assert b"".join(narrow_blocks(b"", [])) == b""
+    assert b"".join(narrow_blocks([])) == b""
     with pytest.raises(InputError, match="save it as UTF-8"):
         decode_text(b"\x81\x8d\x8f")

@@ -108,7 +108,9 @@ def _streets(rounds: list[str], boards: list[str], big_blind: float) -> Iterator
     earlier, highest = 0.0, big_blind
     for index in range(min(max(len(rounds), len(boards) + 1), 4)):
         actions: list[Action] = []
-        for letter, digits in _ACTION.findall("".join(rounds[index : index + 1])):
+        betting = rounds[index] if index < len(rounds) else ""
+        dealt = boards[index - 1] if 0 < index <= len(boards) else ""
+        for letter, digits in _ACTION.findall(betting):
             action = Action({"f": "Fold", "c": "Call", "k": "Call"}.get(letter, "Raise"))
             if digits:
                 highest = float(digits)
@@ -116,4 +118,4 @@ def _streets(rounds: list[str], boards: list[str], big_blind: float) -> Iterator
             action.action_number = len(actions)
             actions.append(action)
         earlier = highest
-        yield Street(STREET_NAMES[index], actions, split_cards("".join(boards[index - 1 : index])))
+        yield Street(STREET_NAMES[index], actions, split_cards(dealt))

@@ -57,7 +57,8 @@ cdef class Line:
         self.add(text, strlen(text))
 
     cdef inline int close(self, const char* text) except -1:
-        self.size -= self.text[self.size - 1] == c","
+        if self.text[self.size - 1] == c",":
+            self.size -= 1
         self.put(text)
 
     cdef int digits(self, uint64_t number) except -1:
@@ -73,7 +74,7 @@ cdef class Line:
             return self.put(repr(amount).encode())
         self.digits(cents // 100)
         if cents % 100:
-            self.add(b".0", 1 + (cents % 100 < 10))
+            self.add(b".0", 2 if cents % 100 < 10 else 1)
             self.digits(cents % 100)
 
     # These two are small enough to be inlined, so that a literal is copied without a call.
@@ -252,7 +253,8 @@ def encode(finished):
         hand.rules.small_blind or to_chips(line.unit, info.small_blind),
     )
     if (hero := info.hero) is not None:
-        dealt &= ~hand.live if rules.several(hand.live) else dealt
+        if rules.several(hand.live):  # those cards are shown at the showdown
+            dealt &= ~hand.live
         if hero in finished.names:
             seat = finished.names.index(hero)
             line.number(b',"hero_player_id":', seat)

@@ -218,7 +218,7 @@ def _forced_bets(hand: _Hand, big_blind: float) -> tuple[list[Action], float]:
     blinds = [player for player, amount in bets.items() if 0 < amount <= big_blind]
     straddlers = sorted((n for n in bets if bets[n] > big_blind), key=bets.__getitem__)
     small_blind = 0.0
-    if blinds and (blinds[1:] or bets[blinds[0]] < min(big_blind, left[blinds[0]])):
+    if blinds and (len(blinds) > 1 or bets[blinds[0]] < min(big_blind, left[blinds[0]])):
         player = blinds.pop(0)
         small_blind = bets[player]
         post("Post SB", player, small_blind)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import lru_cache
 
 from arena.cards.card import format_cards
@@ -13,7 +14,7 @@ from arena.histories.parsed_hand import exact_text
 HAND_END = b"\n\n"
 NOT_SINGLE = "{} holds several hands, which other programs expect of a .phhs file"
 _UNSAFE = re.compile(r"[^ !#-\[\]-~]")  # all but printable ASCII, quotes and backslashes
-_BOARD = ((0, 3), (3, 4), (4, 5))
+_BOARD = (slice(0, 3), slice(3, 4), slice(4, 5))  # the flop, the turn and the river
 
 
 def encode(hand: FinishedHand) -> bytes:
@@ -44,9 +45,9 @@ def encode(hand: FinishedHand) -> bytes:
         "currency": info.currency and _quoted(info.currency),
     }
     if info.date:
-        year, month, day = map(int, info.date[:10].split("-"))
-        fields |= {"year": str(year), "month": str(month), "day": str(day)}
-        fields |= {"time": info.date[11:19], "time_zone": '"UTC"'}
+        moment = datetime.fromisoformat(info.date)
+        fields |= {"year": str(moment.year), "month": str(moment.month), "day": str(moment.day)}
+        fields |= {"time": moment.time().isoformat(), "time_zone": '"UTC"'}
     if info.tournament:
         fields["event"] = _quoted(f"Tournament #{info.tournament.number}")
         fields["level"] = str(info.tournament.level)
@@ -155,5 +156,5 @@ def _actions(hand: FinishedHand, moves: Iterable[Move], seats: tuple[int, ...]) 
 
 
 def _board(state: GameState, after: int, street: int) -> Iterator[str]:
-    for start, end in _BOARD[after:street]:
-        yield f"d db {format_cards(state.board[start:end])}"
+    for cards in _BOARD[after:street]:
+        yield f"d db {format_cards(state.board[cards])}"

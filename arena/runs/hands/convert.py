@@ -30,14 +30,18 @@ def convert_hands(
     force: bool,
 ) -> None:
     """A file appears only once it is complete."""
-    format, hero = format_to_write(path, format), hero and unicodedata.normalize("NFC", hero)
+    format = format_to_write(path, format)
+    if hero is not None:
+        hero = unicodedata.normalize("NFC", hero)
     with ExitStack() as stack:
         file: BinaryIO | gzip.GzipFile = sys.stdout.buffer
         if path != DASH:
             output = stack.enter_context(Output(path, force=force, inputs=histories.files))
             file = stack.enter_context(output.open())
         if path.lower().endswith(".gz"):
-            file = stack.enter_context(gzip.GzipFile("", "wb", 1, file, mtime=0))
+            file = stack.enter_context(
+                gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0)
+            )
         parts = _converted(histories, format, hero, anonymize)
         first = list(islice((part for part in parts if part.hands), 2))
         is_single = is_named_phh(path) and sum(part.hands for part in first) == 1

@@ -20,7 +20,8 @@ class RecordedReport:
         self._facts = HistoryFacts()
         # Taking luck out of only the hands that were shown down would be biased, and one hidden
         # card may come at any time. So both versions are kept until one does.
-        self._cells = [ReportCells(MAX_FOLLOWED), ReportCells(MAX_FOLLOWED)]  # plain, adjusted
+        self._plain = ReportCells(MAX_FOLLOWED)
+        self._adjusted: ReportCells | None = ReportCells(MAX_FOLLOWED)
 
     def add(
         self,
@@ -44,14 +45,16 @@ class RecordedReport:
         if hero is not None and hero in names:
             heroes[hero] += 1
             if not seen_before and len(heroes) <= MAX_PROFILES:
-                for cells in self._cells:
-                    cells.also_followed.add(numbers[hero])
-        if len(self._cells) > 1 and sum(map(bool, state.hands)) < len(state.dealt_in):
-            del self._cells[1]
+                self._plain.also_followed.add(numbers[hero])
+                if self._adjusted is not None:
+                    self._adjusted.also_followed.add(numbers[hero])
+        if self._adjusted is not None and sum(map(bool, state.hands)) < len(state.dealt_in):
+            self._adjusted = None
         source = Source(label, currency[:8], rake)
         agents = tuple([numbers[name] for name in names])
-        for cells, measured in zip(self._cells, (None, luck), strict=False):
-            cells.add(state, agents, self.statistics.hands, measured, withheld, source)
+        self._plain.add(state, agents, self.statistics.hands, None, withheld, source)
+        if self._adjusted is not None:
+            self._adjusted.add(state, agents, self.statistics.hands, luck, withheld, source)
         self._facts.add_profits(state, names, withheld, source.currency)
 
     def add_invalid(self, names: Iterable[str], label: str, cause: str) -> None:
@@ -66,7 +69,7 @@ class RecordedReport:
             ledger=self.statistics.ledger(),
             names=list(self.statistics.numbers),
             curves=self.statistics.curves(),
-            cells=self._cells[-1],
+            cells=self._plain if self._adjusted is None else self._adjusted,
             settings=settings or {},
             subjects=[name for name, _ in self._facts.hands_as_hero.most_common(MAX_PROFILES)],
             history=self._facts,
