@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from arena._util.outputs import keep_inputs
 from arena.agents.config import AgentConfig
 from arena.agents.opened_files import OpenedFiles
 from arena.errors import RunError
@@ -113,3 +114,4 @@ class ChunkResult(Generic[Result]):
     def note_opened(self, configs: Sequence[AgentConfig]) -> None:
         for number, opened in self.opened.items():
             configs[number].opened.update(opened)
+            keep_inputs(opened.read)

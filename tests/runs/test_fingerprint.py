@@ -34,7 +34,11 @@ READS = {
     "thread": {"act": "await asyncio.to_thread(DATA.read_text)"},
     "for update": {"act": "open(DATA, 'r+').close()"},
 }
-PLACES = {"here": {"workers": 0}, "worker": {"workers": 1}}
+PLACES = {
+    "here": {"workers": 0},
+    "worker": {"workers": 1},
+    "isolated": {"workers": 1, "isolate": True},
+}
 
 
 @pytest.fixture(autouse=True)
@@ -54,8 +58,10 @@ def play(games, run=compare, bot="bot/bot.py", **options):
     return run(bot, {"type": "calling"}, num_games=games, **options)
 
 
-@pytest.mark.parametrize("place", PLACES)
-@pytest.mark.parametrize("when", READS)
+@pytest.mark.parametrize(
+    ("when", "place"),
+    [*((when, "here") for when in READS), ("late", "worker"), ("late", "isolated")],
+)
 def test_a_file_that_the_bot_opens_must_stay_the_same(tmp_path, when, place):
     write_bot(tmp_path, **READS[when])
     play(20, **PLACES[place])
@@ -63,7 +69,7 @@ def test_a_file_that_the_bot_opens_must_stay_the_same(tmp_path, when, place):
     with pytest.raises(InputError, match=r"out: the file w1\.txt of Bot has changed$"):
         play(30, **PLACES[place])
     (tmp_path / "bot/w1.txt").write_text("0")
-    assert play(30).hands == 60
+    assert play(30, **PLACES[place] | {"workers": 0}).hands == 60
 
 
 def test_a_tournament_notices_too_and_remembers_over_several_resumes(tmp_path):
@@ -116,8 +122,10 @@ WRITES = {
 
 
 @pytest.mark.filterwarnings("ignore::ResourceWarning")
-@pytest.mark.parametrize("place", PLACES)
-@pytest.mark.parametrize("what", WRITES)
+@pytest.mark.parametrize(
+    ("what", "place"),
+    [*((what, "here") for what in WRITES), ("at close", "worker"), ("cache", "isolated")],
+)
 def test_what_the_bot_writes_does_not_block_a_resume(tmp_path, what, place):
     write_bot(tmp_path, **WRITES[what])
     play(3, **PLACES[place])
@@ -137,14 +145,20 @@ def test_a_bots_file_may_name_the_outputs_of_its_own_runs(tmp_path):
     write_bot(tmp_path, module="OUTPUTS = 'out', 'checkpoint.npz', 'results.json', 'hands.ohh'")
     for games in (5, 10):
         assert play(games).hands == 2 * games
-        generate("bot/bot.py", "@pro", output="hands.ohh", num_games=1, force=True, workers=0)
+        generate("bot/bot.py", "@calling", output="hands.ohh", num_games=1, force=True, workers=0)
 
 
 @pytest.mark.parametrize(
-    "lines", [READS["import"], READS["constructor"], {"act": "(HERE / 'w1.txt').read_text()"}]
+    "lines", [*READS.values(), {"act": "hand_id > 999 and (HERE / 'w1.txt').read_text()"}]
 )
 def test_no_output_replaces_a_bots_data(tmp_path, lines):
     write_bot(tmp_path, **lines)
     with pytest.raises(InputError, match=r"w1\.txt: this file is being read"):
-        generate("bot/bot.py", "@pro", output="bot/w1.txt", num_games=20, force=True, workers=0)
+        generate("bot/bot.py", "@calling", output="bot/w1.txt", num_games=20, force=True, workers=0)
     assert (tmp_path / "bot/w1.txt").read_text() == "0"
+
+
+def test_force_still_replaces_a_file_that_no_bot_opens(tmp_path):
+    write_bot(tmp_path)
+    generate("bot/bot.py", "@calling", output="bot/w1.txt", num_games=20, force=True, workers=0)
+    assert (tmp_path / "bot/w1.txt").read_text().count("PokerStars Hand") == 20

@@ -14,6 +14,7 @@ from arena._util.options import checked_options
 from arena.agents.loading.field import Field, files_read_by, load_config
 from arena.display.console import Progress, note, progress
 from arena.errors import InputError
+from arena.isolation.fork_server import release_server
 from arena.isolation.proxy import isolation_of
 from arena.report.failures import Failure, FirstFailures
 from arena.runs.isolating import bot_logs, long_seed
@@ -32,6 +33,7 @@ from arena.runs.league.result import EntryCheck, League, Problem, RunoffPlace, T
 from arena.runs.league.settings import LeagueSettings
 from arena.runs.league.store import LeagueStore
 from arena.runs.league.totals import LineUp, cross_table
+from arena.runs.league.versions import EntryVersions
 from arena.runs.saved_results import LEAGUE_STORE
 from arena.runs.setup import USUAL_PLAYERS
 from arena.stats import tally
@@ -80,19 +82,24 @@ class LeagueRun:
         # Without the settings that are off, so that a later release can add some.
         self._rules = digest_of([self._seed, {k: v for k, v in self._chosen.by_flag.items() if v}])
         limits, stakes = self._chosen.limits, self._chosen.setup.stakes
-        self._entries = load_entries(field, limits, stakes, folder, self._store)
+        self._progress: Progress | None = None
+        if self._chosen.setup.progress:
+            self._progress = held.enter_context(progress("entries loaded", None))
+        self._entries = load_entries(field, limits, stakes, folder, self._store, self._progress)
+        self._versions = EntryVersions(self._store, self._entries)
+        held.callback(self._versions.save, self._entries.configs)  # what they wrote as they closed
+        held.callback(release_server)
         if self._directory:
             protect_entries(self._directory, files_read_by(self._entries.configs.values()))
         self._disqualified = dict(self._entries.problems)
         for saved in self._store.all("disqualified"):
-            is_current = saved["versions"].items() <= self._entries.versions.items()
+            is_current = saved["versions"].items() <= self._versions.by_name.items()
             if is_current and saved["rules"] == self._rules:
                 self._disqualified[saved["name"]] = saved["cause"]
         self._numbers = {name: number for number, name in enumerate(self._entries.configs)}
         self._losses: Counter[str] = Counter()
         self._shown_faults: set[str] = set()
         self._backend: Backend | None = None
-        self._progress: Progress | None = None
         self._hands_played = 0
 
     def _qualified(self) -> list[str]:
@@ -102,7 +109,7 @@ class LeagueRun:
         return [Problem(name, cause) for name, cause in sorted(self._disqualified.items())]
 
     def _key(self, line_up: Iterable[str]) -> str:
-        return digest_of([self._rules, [(name, self._entries.versions[name]) for name in line_up]])
+        return digest_of([self._rules, [(name, self._versions.by_name[name]) for name in line_up]])
 
     def _players(self) -> int:
         return self._chosen.players or max(min(USUAL_PLAYERS, len(self._qualified())), 2)
@@ -213,8 +220,6 @@ class LeagueRun:
                 if fault.agent not in self._shown_faults:
                     self._shown_faults.add(fault.agent)
                     note(f"{fault.agent} first failed with:\n{fault.traceback.rstrip()}")
-            if self._progress:
-                self._progress.update(self._hands_played)
 
         rounds = table.runoff()
         try:
@@ -244,8 +249,7 @@ class LeagueRun:
         if not line_ups:
             return
         backend, waiting = self._open_backend(), deque(line_ups)
-        if self._progress and hands_each:
-            self._progress.total = self._hands_played + hands_each * len(line_ups)
+        self._show_stage(len(line_ups), hands_each)
         running: dict[Future[ChunkResult[MatchOutcome]], LineUp] = {}
         while waiting or running:
             while waiting and len(running) <= backend.slots:
@@ -253,12 +257,26 @@ class LeagueRun:
                     running[backend.submit(match(line_up))] = line_up
             for future in wait(running, return_when=FIRST_COMPLETED).done:
                 line_up, outcome = running.pop(future), future.result().result
+                self._versions.save(line_up)
                 if outcome.lost is None:
                     keep(line_up, outcome)
+                    if self._progress:
+                        self._progress.update(self._progress.done + (hands_each or 1))
                 elif self._disqualified.keys().isdisjoint(line_up):
                     lost = outcome.lost
                     self._count_loss(lost.agent, lost.cause, line_up, in_match=hands_each > 0)
                     waiting.appendleft(line_up)
+
+    def _show_stage(self, matches: int, hands_each: int) -> None:
+        """Trials, which count no hands, have a rate of their own."""
+        if self._progress is None:
+            return
+        if not hands_each:
+            self._progress.restart("entries tried", matches)
+        elif not self._hands_played:
+            self._progress.restart("hands", hands_each * matches)
+        else:
+            self._progress.total = self._hands_played + hands_each * matches
 
     def _count_loss(self, name: str, cause: str, line_up: LineUp, in_match: bool) -> None:
         self._losses[name] += 1
@@ -268,15 +286,13 @@ class LeagueRun:
         self._disqualified[name] = cause = f"it failed {MAX_LOSSES} times; last, it {cause}"
         if in_match:  # those of the trial are reported together
             note(f"{name} is disqualified: {cause}")
-        versions = {each: self._entries.versions[each] for each in line_up}
+        versions = {each: self._versions.by_name[each] for each in line_up}
         saved = {"name": name, "cause": cause, "rules": self._rules, "versions": versions}
         self._store.put("disqualified", {self._key(line_up): saved})
 
     def _open_backend(self) -> Backend:
         if self._backend is None:
             setup, opponent = self._chosen.setup, load_config({"type": "random"})
-            if setup.progress:
-                self._progress = self._held.enter_context(progress("hands", None))
             configs = [*self._entries.configs.values(), opponent]
             job = LeagueJob(
                 configs,
@@ -284,6 +300,7 @@ class LeagueRun:
                 setup.stakes,
                 self._chosen.stretches,
                 self._chosen.adjust,
+                setup.workers,
             )
             backend = open_backend(job, setup.workers, setup.cluster)
             self._backend = self._held.enter_context(closing(backend))
@@ -308,7 +325,7 @@ class LeagueRun:
             disqualified=self._problems(),
             hands_played=self._hands_played,
             time_used=_time_used(table, self._bank_seconds(table.players)),
-            versions=record_standings(self._store, agents, self._entries.versions),
+            versions=record_standings(self._store, agents, self._versions.by_name),
         )
         if self._directory:
             settings = {
