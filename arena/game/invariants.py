@@ -95,8 +95,13 @@ def _cards_problem(state: GameState, moves: tuple[Move, ...]) -> str | None:
 def _turn_problem(state: GameState, folded: set[int]) -> str | None:
     if not state.in_hand or set(state.in_hand) != set(state.dealt_in) - folded:
         return "the seats in the hand are not those that have yet to fold"
-    if state.to_act is not None and (state.to_act in folded or not state.stacks[state.to_act]):
-        return f"seat {state.to_act} is to act but has folded or has no chips"
+    seat = state.to_act
+    if seat is None:
+        return None
+    # A record gives an all-in seat the turn in which it folds by a dead blind of nothing.
+    may_fold_all_in = state._posts is not None and (seat, Kind.DEAD_BLIND, 0) in state._posts[0]
+    if seat in folded or not (state.stacks[seat] or may_fold_all_in):
+        return f"seat {seat} is to act but has folded or has no chips"
     return None
 
 

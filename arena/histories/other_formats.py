@@ -17,6 +17,7 @@ _OPENINGS = re.compile(
     | (?:\*\*[ ])?(?:[\w.]+[ ]){0,3}(?:Hand|Game|Stage)[ ]?(?:\#|ID)[ ]?[0-9]{4}
       (?!.*\b(?:end|finish))
     | \#[0-9]{5,}:[ ]
+    | \S{1,30}[ ]?'.+'[ ]?[0-9]{1,2}\S*[ ].*[0-9]          # PokerStars' second line, translated
     | Game[ ]started[ ]at:                               # Winning Poker Network
     | --[ ]starting[ ]hand[ ]\#                          # Poker Now
     | .{0,200}<(?:game[ ](?:gamecode|id|hhversion)|history[ ]id|hand[ ]\w+)=

@@ -6,7 +6,7 @@ import pytest
 from support import arena_json, run_arena
 from support.hand_samples import SAMPLES, only_hand, outcomes, profits_by_name
 
-from arena import GameState, spot
+from arena import GameState, assert_valid_game_state, spot
 from arena.game.spots import spot_lines
 from arena.histories.convert import Conversion
 from arena.histories.formats import WRITERS, encode
@@ -126,6 +126,15 @@ def test_a_second_larger_big_blind_is_a_straddle():
     assert hand.state.moves[2].kind == "straddle"
 
 
+def test_a_raise_can_be_mucked_too():
+    hand = last_hand(
+        "gg-bet-and-muck.txt",
+        "ee05: Bet & Muck $0.2\nHero: calls $0.2",
+        "ee05: checks\nHero: bets $0.1\nee05: Bet & Muck $0.1 to $0.2\nHero: calls $0.1",
+    )
+    assert profits_by_name(hand) == PROFITS["gg-bet-and-muck.txt"]
+
+
 def test_a_total_after_rake():
     changes = ("collected $1.00", "collected $0.95", "pot $1.00 | Rake 0", "pot $0.95 | Rake $0.05")
     assert profits_by_name(last_hand("tracker-export.txt", *changes))["Harper"] == 0.45
@@ -153,7 +162,9 @@ def test_a_seat_that_is_all_in_from_its_ante_can_be_folded():
 
 def test_the_fold_of_an_all_in_seat_can_be_rebuilt():
     state = last_hand("allin-then-folds.txt").state
-    assert eval(spot_lines(state)[-1], {"spot": spot}).to_act == 2
+    before = eval(spot_lines(state)[-1], {"spot": spot})
+    assert_valid_game_state(before)
+    assert before.to_act == 2
     assert not state.went_to_showdown
 
 

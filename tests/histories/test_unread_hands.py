@@ -19,6 +19,7 @@ OPENINGS = [
     "Winamax Poker - CashGame - HandId: #4489532-96-13 - Holdem no limit (1/2) - 2024/04/16",
     "#Game No : 4552168752\n***** Hand History for Game 4552168752 *****",
     "Full Tilt Poker Game #29704107511: Table A - $1/$2 - No Limit Hold'em - 2011/04/07",
+    "PokerStars ハンド#700000000703 (5/10) 2024年5月1日\nテーブル 'A' 6人 シート#1",
     '<game gamecode="1234567">',
 ]
 BODY = "\n1: Ann (900) blind\n2: Bob (800)\nAnn x\nBob y\nAnn z\n\n"
