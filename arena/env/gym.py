@@ -12,7 +12,7 @@ from arena.errors import InputError, import_extra
 
 try:
     import gymnasium
-    from gymnasium.utils import EzPickle
+    from gymnasium.utils import EzPickle, seeding
     from gymnasium.vector import AutoresetMode, VectorEnv
     from gymnasium.vector.utils import batch_space
 except ImportError:
@@ -25,7 +25,13 @@ from arena.env.learner_tables import Flags, LearnerTables
 from arena.env.opponents import Opponents
 from arena.env.policy_tables import PolicyTables, can_batch
 from arena.env.simulated_tables import SimulatedTables
-from arena.env.spaces import RENDER_MODES, checked_render_mode, observation_space, render
+from arena.env.spaces import (
+    RENDER_MODES,
+    checked_render_mode,
+    observation_space,
+    render,
+    warn_of_no_render_mode,
+)
 from arena.env.tables import Tables
 from arena.game.state import GameState
 
@@ -56,7 +62,33 @@ def _learner_tables(
     return SimulatedTables(tables, Opponents(configs), seat, strict, start)
 
 
-class HoldemEnv(gymnasium.Env[Observations, Any], EzPickle):
+class _DealsFromNpRandom:
+    """The tables have a generator of their own. Setting `np_random` seeds it at the next reset."""
+
+    _np_random: np.random.Generator | None
+    _np_random_seed: int | None
+    _is_newly_set = False
+
+    @property
+    def np_random(self) -> np.random.Generator:
+        if self._np_random is None:
+            self._np_random, self._np_random_seed = seeding.np_random()
+        return self._np_random
+
+    @np_random.setter
+    def np_random(self, value: np.random.Generator) -> None:
+        self._np_random = value
+        self._np_random_seed = -1  # Gymnasium's mark for an unknown seed
+        self._is_newly_set = True
+
+    def _seed_for_tables(self, seed: int | None) -> int | None:
+        if seed is None and self._is_newly_set:
+            seed = int(self.np_random.integers(2**63))
+        self._is_newly_set = False
+        return seed
+
+
+class HoldemEnv(_DealsFromNpRandom, gymnasium.Env[Observations, Any], EzPickle):
     """`opponents` is a field. The options are `seat`, `strict` and the keywords of `Tables`."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012 (Gymnasium declares it)
@@ -88,7 +120,7 @@ class HoldemEnv(gymnasium.Env[Observations, Any], EzPickle):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, Info]:
         super().reset(seed=seed)
-        self._table.reset(seed)
+        self._table.reset(self._seed_for_tables(seed))
         self._has_ended = False
         return self._show()
 
@@ -108,13 +140,16 @@ class HoldemEnv(gymnasium.Env[Observations, Any], EzPickle):
         return self._table.observations[0], {"action_mask": self._table.masks[0].astype(np.int8)}
 
     def render(self) -> Any:
+        if self.render_mode is None:
+            warn_of_no_render_mode()
+            return None
         return render(self.game_state, self.render_mode)
 
     def close(self) -> None:
         self._table.opponents.close()
 
 
-class HoldemVectorEnv(VectorEnv[Observations, Any, Any]):
+class HoldemVectorEnv(_DealsFromNpRandom, VectorEnv[Observations, Any, Any]):
     """`num_envs` tables like `HoldemEnv`'s. Opponents that wait do so at all of them at once."""
 
     def __init__(
@@ -157,7 +192,7 @@ class HoldemVectorEnv(VectorEnv[Observations, Any, Any]):
         if options and "reset_mask" in options:
             raise InputError("reset_mask is not supported: finished hands are reset automatically")
         super().reset(seed=seed)
-        self._tables.reset(seed)
+        self._tables.reset(self._seed_for_tables(seed))
         self._to_deal = np.zeros(self.num_envs, bool)
         return self._show()
 
@@ -187,6 +222,9 @@ class HoldemVectorEnv(VectorEnv[Observations, Any, Any]):
         return self._tables.observations, self._mask_info(np.ones(self.num_envs, bool))
 
     def render(self) -> Any:
+        if self.render_mode is None:
+            warn_of_no_render_mode()
+            return None
         return tuple(render(self.game_state(at), self.render_mode) for at in range(self.num_envs))
 
     def close_extras(self, **kwargs: Any) -> None:

@@ -15,7 +15,13 @@ except ImportError:
     import_extra("pettingzoo", "rl")  # says how to install it
     raise
 
-from arena.env.spaces import RENDER_MODES, checked_render_mode, observation_space, render
+from arena.env.spaces import (
+    RENDER_MODES,
+    checked_render_mode,
+    observation_space,
+    render,
+    warn_of_no_render_mode,
+)
 from arena.env.tables import Tables
 from arena.game.state import GameState
 
@@ -105,6 +111,9 @@ class HoldemAECEnv(AECEnv, EzPickle):  # type: ignore[misc]
             self.render()
 
     def render(self) -> str | None:
+        if self.render_mode is None:
+            warn_of_no_render_mode()
+            return None
         return render(self.game_state, self.render_mode)
 
     def close(self) -> None:

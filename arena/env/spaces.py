@@ -1,5 +1,6 @@
 """What the PettingZoo and Gymnasium environments share: their spaces, and rendering."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -23,16 +24,22 @@ def checked_render_mode(mode: str | None) -> str | None:
     return mode
 
 
-def render(state: GameState, mode: str | None) -> str | None:
+def warn_of_no_render_mode() -> None:
+    message = 'to render, make the environment with render_mode="ansi" or "human"'
+    warnings.warn(message, stacklevel=3)
+
+
+def render(state: GameState, mode: str) -> str | None:
     """The table as text, with every seat's cards: returned for "ansi", printed for "human"."""
-    if mode is None:
-        raise InputError('to render, make the environment with render_mode="ansi" or "human"')
     board = " ".join(map(str, state.board)) or "none"
     lines = [f"{state.round.name.lower()}: board {board}, pot {state.pot:g}"]
     for seat in state.dealt_in:
-        status = "to act" if seat == state.to_act else "" if seat in state.in_hand else "folded"
         if state.is_complete:
             status = f"{state.profits[seat]:+g}"
+        elif seat == state.to_act:
+            status = "to act"
+        else:
+            status = "" if seat in state.in_hand else "folded"
         cards = " ".join(map(str, state.hands[seat]))
         chips = f"stack {state.stacks[seat]:g}, bet {state.bets[seat]:g}"
         lines.append(f"  seat {seat} {state.position(seat):<5} {cards}  {chips}  {status}".rstrip())

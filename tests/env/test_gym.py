@@ -11,6 +11,7 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 from support import ROOT
 
 from arena import Agent, Batcher, Call, GameState, Historian, InputError, PolicyAgent, RunError
+from arena.env import holdem_v0
 from arena.env.gym import HoldemEnv, HoldemVectorEnv
 
 ACPC = ROOT / "examples" / "remote" / "acpc.json"
@@ -219,3 +220,26 @@ def test_it_works_inside_a_running_loop_and_pickles():
     reward, text = asyncio.run(notebook())
     assert reward == play_hand(HoldemEnv("@random"), seed=3)
     assert text.startswith("complete")
+
+
+@pytest.mark.parametrize("opponents", ["@random", EvenPolicy])
+@pytest.mark.parametrize("make", [HoldemEnv, lambda opponents: HoldemVectorEnv(2, opponents)])
+def test_setting_np_random_sets_the_deals(make, opponents):
+    env = make(opponents)
+
+    def deals(seed):
+        env.np_random = np.random.default_rng(seed)
+        return [env.reset()[0].tolist() for _ in range(4)]
+
+    first = deals(1)
+    assert first == deals(1) != deals(2)
+    assert first[1:] != first[:-1]
+    env.close()
+
+
+@pytest.mark.parametrize("make", [HoldemEnv, HoldemVectorEnv, holdem_v0.raw_env])
+def test_rendering_without_a_mode_warns(make):
+    env = make()
+    with pytest.warns(UserWarning, match="render_mode"):
+        assert env.render() is None
+    env.close()
