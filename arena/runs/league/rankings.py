@@ -57,7 +57,8 @@ class LeagueTable:
             is_final = len(names) == self.players
             for rank in reversed(range(0 if is_final else len(lines) - 1, len(lines))):
                 line = lines[rank]
-                apart = bool(rank) and lines[rank - 1].name not in line.not_separated_from
+                has_one_above = rank > 0 and line.ranked
+                apart = has_one_above and lines[rank - 1].name not in line.not_separated_from
                 places.append(RunoffPlace(line.name, len(names), line.rate, line.interval, apart))
             if is_final:
                 return places[::-1]

@@ -57,6 +57,16 @@ def test_fleecing_the_weakest_leads_the_winnings_but_not_the_run_off():
     assert row == pytest.approx({"solid": -1, "weak": 9}, abs=0.01)
 
 
+def test_an_entry_that_never_acted_is_not_separated_in_the_run_off():
+    table = new_table(["broken", "one", "two"], 2, 200)
+    for line_up in table.planned:
+        table.records[line_up] = record(line_up, lambda a, b: 0, 1, np.random.default_rng(1))
+        if line_up[0] == "broken":
+            table.records[line_up].counts[0, [tally.ANSWERS, tally.ERRORS]] = 0, GAMES
+    last = run_off(table, None)[-1]
+    assert (last.name, last.separated) == ("broken", False)
+
+
 def test_a_sampled_run_off_plays_the_tables_that_its_late_rounds_lack():
     table = new_table(map(str, range(14)), 3, 6)
     places = run_off(table, lambda a, b: np.sign(int(a) - int(b)) * 3.0 ** -min(int(a), int(b)))
