@@ -32,6 +32,10 @@ _HINTS = {
 }
 
 
+class FileChangedError(RunError):
+    """A bot cannot start again as it was loaded, because one of its helpers has been edited."""
+
+
 class Version(NamedTuple):
     """A bot file as it was when it was loaded, so that editing it cannot change a run."""
 
@@ -95,7 +99,7 @@ def import_file(path: Path, version: Version) -> ModuleType:
     folder = path.parent
     for file, digest in version.neighbours.items():
         if _digest(folder / file) != digest:
-            raise RunError(f"{folder / file} has changed since {path.name} was loaded")
+            raise FileChangedError(f"{folder / file} has changed since {path.name} was loaded")
     if path in _loaded and _loaded[path][0].neighbours != version.neighbours:
         bot_folder(folder).forget()
     loader = SourceFileLoader(f"_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}", str(path))

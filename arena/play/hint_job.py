@@ -11,10 +11,16 @@ from arena.workers.job import Job, PlayOptions
 from arena.workers.table_runner import Table, TableRunner
 
 RARE = 0.005  # a smaller chance would read as 0%
+SEEDS_PER_HAND = 1000  # one for each decision, so that asking again gives the same hint
+
+
+class Choice(NamedTuple):
+    outcome: Outcome
+    chance: float
 
 
 class Hint(NamedTuple):
-    choices: list[tuple[Outcome, float]]  # with their chances, likeliest first
+    choices: list[Choice]  # likeliest first
     stated: bool  # whether the agent states its mix; if not, the one choice is what it did
 
 
@@ -30,9 +36,9 @@ class HintJob(Job[Hint]):
         combo = combo_index(*state.hole_cards)
         public = state.seen_by((state.to_act + 1) % state.seats)  # that seat's cards are hidden too
         query = AgentQuery(runner.new_agent(0), partial(Table(runner).call_timed, 0), strict=True)
-        query.agent.rng.seed(hand * 1000 + len(state.actions))
+        query.agent.rng.seed(hand * SEEDS_PER_HAND + len(state.actions))
         query.start_over(hand)
         play = await query.play(public, [combo], repeats=1)
-        choices = [(outcome, float(chances[combo])) for outcome, chances in play.items()]
-        likely = [choice for choice in choices if choice[1] >= RARE]
-        return Hint(sorted(likely, key=lambda choice: -choice[1]), query.states_range)
+        choices = [Choice(outcome, float(chances[combo])) for outcome, chances in play.items()]
+        likely = [choice for choice in choices if choice.chance >= RARE]
+        return Hint(sorted(likely, key=lambda choice: -choice.chance), query.states_range)

@@ -33,9 +33,10 @@ class Lineup:
         self.bots = load_configs(sources or DEFAULT_OPPONENT)
         seats = players or min(len(self.bots) + 1, MAX_PLAYERS)
         if len(self.bots) >= seats:
+            limit = f"{seats} (--players)" if players else f"at most {MAX_PLAYERS}"
+            bots = len(self.bots)
             raise InputError(
-                f"{len(self.bots)} bots and you need {len(self.bots) + 1} seats, and the table "
-                + (f"has {seats} (--players)" if players else f"has at most {MAX_PLAYERS}")
+                f"{bots} bots and you need {bots + 1} seats, and the table has {limit}"
             )
         user = ObjectConfig(source=UserSeat, name=USER_NAME)
         seated = with_distinct_names([user, *islice(cycle(self.bots), seats - 1)])
@@ -45,11 +46,14 @@ class Lineup:
         self.job = TableJob(seated, one_table, setup.stakes, setup.seed)
         self.restart()
         try:
-            self.worker.play(())
+            self.open()
         except BaseException:
             self.worker.close()
             raise
 
     def restart(self) -> None:
-        """After a failure, take a new worker. It starts with the next hand."""
+        """After a failure, take a new worker. It starts with `open`, or with the next hand."""
         self.worker = WorkerProcess(self.job)
+
+    def open(self) -> None:
+        self.worker.play(())

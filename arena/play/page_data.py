@@ -14,6 +14,7 @@ from arena.play.table_job import USER
 from arena.report.amounts import Amounts
 from arena.report.hand_data import hand_data
 from arena.report.table_view import card_names
+from arena.solvers.query_agent import Outcome
 
 POT_PERCENTS = (33, 50, 75, 100)
 MAX_ERROR_TEXT = 4000
@@ -26,7 +27,7 @@ def table_data(session: Session, listed: int) -> dict[str, Any]:
     """The page already has the first `listed` hands, so a long session is no slower."""
     hand, state, turn = session.hand, session.hand.state, session.turn
     deciding = turn is not None and not hand.is_over
-    chips, setup = Amounts.in_chips(state.chip), session.lineup.setup
+    chips = Amounts.in_chips(state.chip)
     return {
         "version": session.version,
         "turn": turn,
@@ -38,53 +39,67 @@ def table_data(session: Session, listed: int) -> dict[str, Any]:
         "hands": [_summary(each) for each in session.hands[listed:] if each.is_over],
         "showCards": session.show_cards,
         "advisers": session.advisers.names,
-        "notices": [
-            *setup.notices_of_open_cards(),
-            *["The reloaded bots play from the next hand."] * bool(session.reloaded),
-            *filter(None, [session.save_error]),
-        ],
+        "notices": _notices(session),
+        "abandoned": _abandoned_notice(session),
+        "actTimeout": session.lineup.setup.play_options.act_timeout,
     }
 
 
 def replay_data(hand: PlayedHand, show_cards: bool) -> dict[str, Any]:
     shows_all = show_cards and hand.is_over
     seen = hand.state if shows_all else hand.seen_by_user
-
-    def safe(text: str) -> str:
-        """A bot's error may quote its cards. All are blanked, as blanking some would tell too."""
-        return (text if shows_all else _CARD_TEXT.sub("??", text))[-MAX_ERROR_TEXT:]
-
-    errors = {index: safe(text) for index, text in hand.errors.items()}
+    errors = {index: _error_text(text, shows_all) for index, text in hand.errors.items()}
     data = hand_data(
         seen, hand.labels, Amounts.in_chips(seen.chip), str(hand.number), errors=errors
     )
     problems = [(f"{fault.agent} failed to act", fault.traceback) for fault in hand.faults]
     if hand.abandoned:
-        waited_for = "" if seen.to_act is None else f" at the turn of {hand.labels[seen.to_act]}"
-        problems.append((f"The hand was abandoned{waited_for}, and is not counted", hand.abandoned))
+        problems.append((_abandoned_title(hand), hand.abandoned))
     return data | {
         "number": hand.number,
         "toAct": None if hand.is_over else seen.to_act,
         "over": hand.is_over,
-        "problems": [(title, safe(_CARETS.sub("", text))) for title, text in problems],
+        "problems": [
+            (title, _error_text(_CARETS.sub("", text), shows_all)) for title, text in problems
+        ],
     }
+
+
+def _error_text(text: str, shows_cards: bool) -> str:
+    """A bot's error may quote its cards. All are blanked, as blanking some would tell too."""
+    if not shows_cards:
+        text = _CARD_TEXT.sub("??", text)
+    return text[-MAX_ERROR_TEXT:]
+
+
+def _abandoned_title(hand: PlayedHand) -> str:
+    seat = hand.state.to_act
+    waited_for = "" if seat is None else f" at the turn of {hand.labels[seat]}"
+    return f"The hand was abandoned{waited_for}, and is not counted"
+
+
+def _abandoned_notice(session: Session) -> str:
+    """Shown above the buttons, which are always on the screen."""
+    if not session.hand.abandoned:
+        return ""
+    return f"{_abandoned_title(session.hand)}. {session.restart_notice}".strip()[:MAX_ERROR_TEXT]
+
+
+def _notices(session: Session) -> list[str]:
+    notices = list(session.lineup.setup.notices_of_open_cards())
+    if session.reloaded:
+        notices.append("The reloaded bots play from the next hand.")
+    if session.save_error:
+        notices.append(session.save_error)
+    return notices
 
 
 def hint_data(hint: Hint, state: GameState) -> dict[str, Any]:
-    chips = Amounts.in_chips(state.chip)
-    words = {
-        Kind.FOLD: "Fold",
-        Kind.CHECK: "Check",
-        Kind.CALL: f"Call {chips[state.to_call]}",
-        Kind.BET: "Bet {}",
-        Kind.RAISE: "Raise to {}",
-    }
     return {
         "stated": hint.stated,
         "choices": [
             {
-                "text": words[outcome.kind].format(chips[outcome.total])
-                + " (all-in)" * outcome.all_in,
+                "text": _outcome_text(outcome, state),
                 "chance": chance,
                 "total": outcome.total if outcome.raises else None,
             }
@@ -93,10 +108,25 @@ def hint_data(hint: Hint, state: GameState) -> dict[str, Any]:
     }
 
 
+def _outcome_text(outcome: Outcome, state: GameState) -> str:
+    if outcome.kind is Kind.FOLD:
+        return "Fold"
+    if not outcome.raises:
+        return _call_text(state)
+    verb = "Bet" if outcome.kind is Kind.BET else "Raise to"
+    text = f"{verb} {Amounts.in_chips(state.chip)[outcome.total]}"
+    return f"{text} (all-in)" if outcome.all_in else text
+
+
+def _call_text(state: GameState) -> str:
+    if not state.to_call:
+        return "Check"
+    text = f"Call {Amounts.in_chips(state.chip)[state.to_call]}"
+    return f"{text} (all-in)" if state.to_call >= state.stacks[USER] else text
+
+
 def _choices(state: GameState) -> dict[str, Any]:
-    chips = Amounts.in_chips(state.chip)
-    call = f"Call {chips[state.to_call]}" if state.to_call else "Check"
-    choices: dict[str, Any] = {"owes": bool(state.to_call), "call": call, "bet": None}
+    choices: dict[str, Any] = {"owes": bool(state.to_call), "call": _call_text(state), "bet": None}
     if state.can_raise:
         low, high = state.min_bet, state.max_bet
         totals = [total_of(Size(Basis.POT, percent), state) for percent in POT_PERCENTS]
@@ -113,11 +143,10 @@ def _choices(state: GameState) -> dict[str, Any]:
 
 def _result(session: Session) -> dict[str, Any]:
     big_blinds = Amounts.in_big_blinds(1)
-    real, adjusted = session.totals
     return {
         "hands": session.counted,
-        "real": big_blinds.signed(round(real, 2)),
-        "adjusted": big_blinds.signed(round(adjusted, 2)),
+        "real": big_blinds.signed(round(session.totals.real, 2)),
+        "adjusted": big_blinds.signed(round(session.totals.adjusted, 2)),
     }
 
 

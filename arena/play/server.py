@@ -22,6 +22,7 @@ from arena.report.templates import template
 HOST = "127.0.0.1"
 POLL_SECONDS = 20
 MAX_BODY_BYTES = 4096
+MAX_DIGITS = 9  # of a number in a query
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "frame-ancestors 'none'",  # the page itself states the rest
@@ -46,7 +47,9 @@ def listen(port: int) -> socket.socket:
 
 class TableServer(uvicorn.Server):
     def __init__(self, session: Session, listener: socket.socket) -> None:
-        self._session, self._listener, self._token = session, listener, secrets.token_urlsafe(16)
+        self._session = session
+        self._listener = listener
+        self._token = secrets.token_urlsafe(16)
         self.address = f"http://{HOST}:{listener.getsockname()[1]}/?token={self._token}"
         self._page = template("play.html.j2", "arena.play").render(pot_percents=POT_PERCENTS)
         reads = {"/": self._index, "/table": self._table, "/hands/{number:int}": self._hand}
@@ -57,11 +60,9 @@ class TableServer(uvicorn.Server):
             "/reload": self._reload,
             "/show-cards": self._show_cards,
         }
-        routes = [
-            Route(path, self._guarded(handler), methods=[method])
-            for method, handlers in (("GET", reads), ("POST", writes))
-            for path, handler in handlers.items()
-        ]
+        routes = [Route(path, self._guarded(read)) for path, read in reads.items()]
+        for path, write in writes.items():
+            routes.append(Route(path, self._guarded(write), methods=["POST"]))
         app = Starlette(routes=routes)
         super().__init__(uvicorn.Config(app, log_level="error", lifespan="off", ws="none"))
 
@@ -106,7 +107,9 @@ class TableServer(uvicorn.Server):
 
     def _table_for(self, request: Request) -> Response:
         listed = request.query_params.get("listed", "")
-        return _json(table_data(self._session, int(listed[:9]) if listed.isdecimal() else 0))
+        return _json(
+            table_data(self._session, int(listed[:MAX_DIGITS]) if listed.isdecimal() else 0)
+        )
 
     async def _index(self, request: Request) -> Response:
         return HTMLResponse(self._page, headers=_HEADERS)
@@ -151,10 +154,12 @@ class TableServer(uvicorn.Server):
 async def _body(request: Request) -> dict[str, Any]:
     data = b""
     async for piece in request.stream():
-        if len(data := data + piece) > MAX_BODY_BYTES:
+        data += piece
+        if len(data) > MAX_BODY_BYTES:
             raise InputError("The request is too long.")
     with suppress(ValueError, RecursionError):
-        if isinstance(body := json.loads(data), dict):
+        body = json.loads(data)
+        if isinstance(body, dict):
             return body
     raise InputError("The request must be a JSON object.")
 

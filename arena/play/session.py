@@ -7,6 +7,7 @@ is checked and accepted without awaiting anything, so a repeated one finds that 
 import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from arena.display.console import note
 from arena.errors import InputError, RunError
@@ -28,6 +29,13 @@ class StaleRequest(InputError):
     """A request for a turn that is over, as from a second click or a second tab."""
 
 
+class Totals(NamedTuple):
+    """What the user has won, in big blinds."""
+
+    real: float = 0.0
+    adjusted: float = 0.0
+
+
 @dataclass
 class PlayedHand:
     number: int
@@ -36,7 +44,7 @@ class PlayedHand:
     errors: dict[int, str] = field(default_factory=dict)  # by the index in `state.actions`
     faults: list[Fault] = field(default_factory=list)  # each bot's first traceback
     abandoned: str = ""  # why it could not be finished
-    totals: tuple[float, float] | None = None  # the session's, once this hand is counted
+    totals: Totals | None = None  # the session's, once this hand is counted
 
     @property
     def seen_by_user(self) -> GameState:
@@ -56,8 +64,9 @@ class Session:
         self.show_cards = False
         self.reloaded: Lineup | None = None  # takes the seats at the next deal
         self.save_error = ""
+        self.restart_notice = ""  # what became of the bots after this hand was abandoned
         self.counted = 0  # the hands that were played to the end
-        self.totals = 0.0, 0.0  # what the user won in them, in bb: real, adjusted
+        self.totals = Totals()
         self.version = 0  # of all that the page shows
         self._ledger = LedgerBuilder()
         self._changed = asyncio.Event()
@@ -73,7 +82,8 @@ class Session:
         """Names the user's decision, or the deal that they can ask for. None while bots play."""
         if self._playing:
             return None
-        return f"{self.hand.number}.{'end' if self.hand.is_over else len(self.hand.state.actions)}"
+        step = "end" if self.hand.is_over else len(self.hand.state.actions)
+        return f"{self.hand.number}.{step}"
 
     def next_change(self) -> Awaitable[object]:
         return self._changed.wait()
@@ -92,7 +102,7 @@ class Session:
 
     def act(self, turn: object, kind: object, total: object) -> None:
         self._check_turn(turn, hand_is_over=False)
-        self._play(Request(self.hand.number, False, _legal(self.hand.state, kind, total)))
+        self._play(Request(self.hand.number, action=_legal(self.hand.state, kind, total)))
 
     def set_show_cards(self, show: bool) -> None:
         self.show_cards = show
@@ -107,8 +117,9 @@ class Session:
         """Load every bot afresh. If one fails to load, all stay as they are."""
         async with self._reloading:
             lineup, advisers = await asyncio.to_thread(self._load)
-            unused, self.reloaded = self.reloaded, lineup
-            earlier, self.advisers = self.advisers, advisers
+            unused, earlier = self.reloaded, self.advisers
+            self.reloaded, self.advisers = lineup, advisers
+            self.restart_notice = ""
             self.publish()
             await asyncio.to_thread(earlier.close)
             if unused:
@@ -126,12 +137,17 @@ class Session:
             raise StaleRequest("The table has moved on.")
 
     def _deal(self) -> None:
-        replaced = self.lineup if self.reloaded else None
-        self.lineup, self.reloaded = self.reloaded or self.lineup, None
+        replaced = None
+        if self.reloaded:
+            replaced = self.lineup
+            self.lineup = self.reloaded
+            self.reloaded = None
+        self.restart_notice = ""
         number, job = len(self.hands) + 1, self.lineup.job
-        first = job.hand(number)[0].advance().with_players(job.names)
+        dealt, *_ = job.hand(number)
+        first = dealt.advance().with_players(job.names)
         self.hands.append(PlayedHand(number, self.lineup.labels, first))
-        self._play(Request(number, True), replaced)
+        self._play(Request(number, starts=True), replaced)
 
     def _play(self, request: Request, replaced: Lineup | None = None) -> None:
         self._playing = asyncio.create_task(self._play_until_the_user(request, replaced))
@@ -145,17 +161,35 @@ class Session:
             await self._step(request)
             while hand.state.to_act not in (None, USER):
                 self.publish()
-                await self._step(Request(hand.number, False))
+                await self._step(Request(hand.number))
         except (InputError, RunError) as error:
             hand.abandoned = str(error)
             note(f"Hand {hand.number} was abandoned: {error}")
-            await asyncio.to_thread(self.lineup.worker.close)
-            self.lineup.restart()
+            self.publish()
+            await self._restart_bots()
         else:
             if hand.state.is_complete:
                 self._finish(hand)
         self._playing = None
         self.publish()
+
+    async def _restart_bots(self) -> None:
+        """Start them as they were or, if their files have changed since, as they are now."""
+        await asyncio.to_thread(self.lineup.worker.close)
+        self.lineup.restart()
+        if self.reloaded:
+            return
+        try:
+            await asyncio.to_thread(self.lineup.open)
+        except (InputError, RunError):
+            try:
+                await self.reload()
+                self.restart_notice = "The bots were reloaded, as they could not start as before."
+            except (InputError, RunError) as error:
+                self.restart_notice = (
+                    f"The bots cannot start: {error}\nFix that, and press Reload bots."
+                )
+            note(self.restart_notice)
 
     async def _step(self, request: Request) -> None:
         played = await asyncio.to_thread(self.lineup.worker.play, request)
@@ -172,7 +206,7 @@ class Session:
         self._ledger.add(hand.state, hand.state.names)
         line = self._ledger.ledger()[USER_NAME]
         self.counted = line.hands
-        self.totals = hand.totals = line.bb_per_hand * line.hands, line.rate * line.hands
+        self.totals = hand.totals = Totals(line.bb_per_hand * line.hands, line.rate * line.hands)
         if self.file:
             try:
                 self.file.add(hand.state, hand.state.names, hero=USER_NAME, clock=True)

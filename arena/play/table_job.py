@@ -28,7 +28,7 @@ class Request(NamedTuple):
     """Start a hand, or let the seat to act make its decision."""
 
     hand: int
-    starts: bool
+    starts: bool = False
     action: Action | None = None  # the user's, if it is their turn
 
 
@@ -64,9 +64,11 @@ class _Pauser(Historian):
             self._error = event.error
         elif isinstance(event, GameStart) and self._final is not None:
             await self._pause(self._final)
-        elif (ahead := state.advance()).to_act is not None and len(ahead.actions) > self._decisions:
-            self._decisions = len(ahead.actions)
-            await self._pause(ahead)
+        else:
+            ahead = state.advance()
+            if ahead.to_act is not None and len(ahead.actions) > self._decisions:
+                self._decisions = len(ahead.actions)
+                await self._pause(ahead)
 
     async def _pause(self, state: GameState) -> None:
         self.paused.put_nowait(Reply(state, self._error))

@@ -21,7 +21,8 @@ class Amounts:
     @classmethod
     def in_chips(cls, chip: float) -> "Amounts":
         """Exact, for amounts that are multiples of `chip`."""
-        return cls("chips", decimals=max(2, len(f"{chip:.9f}".rstrip("0").partition(".")[2])))
+        _, _, fraction = f"{chip:.9f}".rstrip("0").partition(".")
+        return cls("chips", decimals=max(2, len(fraction)))
 
     @classmethod
     def in_currency(cls, code: str) -> "Amounts":
@@ -33,13 +34,18 @@ class Amounts:
         # More decimals where the usual ones would leave under two digits of a small amount.
         decimals = max(self._decimals, 1 - math.floor(math.log10(size or 1)))
         whole, _, fraction = f"{size:,.{decimals}f}".partition(".")
-        if (fraction := fraction.rstrip("0")) and self.unit not in ("bb", "chips"):
+        fraction = fraction.rstrip("0")
+        if not fraction:
+            return f"{self._symbol}{whole}"
+        if self.unit not in ("bb", "chips"):
             fraction = fraction.ljust(2, "0")
-        return f"{self._symbol}{whole}{'.' if fraction else ''}{fraction}"
+        return f"{self._symbol}{whole}.{fraction}"
 
     def with_unit(self, value: float) -> str:
         return self[value] if self._symbol else f"{self[value]} {self.unit}"
 
     def signed(self, value: float) -> str:
-        sign = "" if self[value] == self[0] else "+" if value > 0 else _MINUS
+        if self[value] == self[0]:
+            return self.with_unit(value)
+        sign = "+" if value > 0 else _MINUS
         return sign + self.with_unit(value)

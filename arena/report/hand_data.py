@@ -15,11 +15,15 @@ from os.path import commonprefix
 from typing import Any
 
 from arena.game.actions import Bet
-from arena.game.records import Move
+from arena.game.records import Correction, Move
+from arena.game.replay import decisions
 from arena.game.spots import spot_lines
 from arena.game.state import GameState
 from arena.report.amounts import Amounts
 from arena.report.table_view import TableView, changes
+
+_TOO_SMALL = (Correction.BELOW_CALL, Correction.BELOW_MIN_RAISE)
+_LARGEST_SHOWN = 1e15  # a bot may ask for any amount, even infinity
 
 
 def hand_data(
@@ -46,14 +50,18 @@ def hand_data(
         data: dict[str, Any] = {"text": step.text, "changes": changes(view, step.view)}
         steps.append(data)
         view = step.view
-        if step.move is not None:
-            data["move"], shown_from = step.move, len(steps)
-        if step.move is not None and (move := moves[step.move]).kind.is_decision:
+        if step.move is None:
+            continue
+        data["move"] = step.move
+        shown_from = len(steps)
+        move = moves[step.move]
+        if move.kind.is_decision:
             index, line = next(decided)
             data |= {"seat": move.seat, "spot": _edit(earlier, line)}
             earlier = line
             if move.correction and corrections:
-                data["note"] = _note(move, amounts, (errors or {}).get(index))
+                before, _ = list(decisions(state))[index]
+                data["note"] = _note(move, before, amounts, (errors or {}).get(index))
     return {
         "label": number,
         "unit": "big blinds" if amounts.unit == "bb" else amounts.unit,
@@ -63,10 +71,16 @@ def hand_data(
     }
 
 
-def _note(move: Move, amounts: Amounts, error: str | None) -> str:
-    said = move.tried.total if isinstance(move.tried, Bet) else 0
-    asked = f" (it asked for {amounts.with_unit(said)})" if 0 < said < 1e15 else ""
-    return str(move.correction).capitalize() + asked + (f": {error}" if error else "")
+def _note(move: Move, before: GameState, amounts: Amounts, error: str | None) -> str:
+    details = []
+    if isinstance(move.tried, Bet) and 0 < move.tried.total < _LARGEST_SHOWN:
+        details.append(f"it asked for {amounts.with_unit(move.tried.total)}")
+    if move.correction in _TOO_SMALL and before.can_raise:
+        details.append(f"the minimum was {amounts.with_unit(before.min_bet)}")
+    note = str(move.correction).capitalize()
+    if details:
+        note += f" ({'; '.join(details)})"
+    return f"{note}: {error}" if error else note
 
 
 def _edit(old: str, new: str) -> tuple[int, str, int]:

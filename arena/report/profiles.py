@@ -42,8 +42,14 @@ def profile(cells: ReportCells, agent: int, replays: Replays, corrections: bool)
     }
 
 
-def _grid_cell(cell: Cell | None) -> list[float] | None:
+def _grid_cell(cell: Cell | None) -> dict[str, float] | None:
     if cell is None:
         return None
-    earned, margin = cell.total / cell.hands, cell.margin / cell.hands
-    return [cell.hands, cell.chances, cell.called, cell.raised, round(earned, 3), round(margin, 3)]
+    return {
+        "hands": cell.hands,
+        "chances": cell.chances,
+        "called": cell.called,
+        "raised": cell.raised,
+        "earned": round(cell.total / cell.hands, 3),
+        "margin": round(cell.margin / cell.hands, 3),
+    }

@@ -16,7 +16,6 @@ A sentence is a list of text, seat numbers (shown as names) and lists of cards.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 from arena.cards.card import Card
@@ -28,6 +27,7 @@ from arena.game.state import GameState
 from arena.report.amounts import Amounts
 
 EQUITY_TRIALS = 10_000  # before the flop; afterwards every runout is counted
+_BOARD_SIZES = (0, 3, 4, 5)  # by street
 _VERBS = {
     Kind.ANTE: " posts an ante of {amount}",
     Kind.BIG_BLIND_ANTE: " posts an ante of {amount}",
@@ -43,9 +43,17 @@ _VERBS = {
     Kind.RAISE: " raises to {total}",
     Kind.RETURN: " takes back {amount}",
 }
-_CATEGORIES = (  # the evaluator's, which a strength holds above its lowest 12 bits
-    *("a high card", "a pair", "two pair", "three of a kind", "a straight", "a flush"),
-    *("a full house", "four of a kind", "a straight flush"),
+_CATEGORY_SHIFT = 12  # a strength has its category above this many bits
+_CATEGORIES = (
+    "a high card",
+    "a pair",
+    "two pair",
+    "three of a kind",
+    "a straight",
+    "a flush",
+    "a full house",
+    "four of a kind",
+    "a straight flush",
 )
 
 View = dict[str, Any]
@@ -61,8 +69,8 @@ class Step(NamedTuple):
 def changes(before: View, after: View) -> View:
     """What `PokerTable.changed` needs to turn one view into the other."""
     changed = {key: value for key, value in after.items() if before.get(key, ()) != value}
-    for key in ("stacks", "bets", "folded") if before else ():
-        if key in changed:
+    for key in ("stacks", "bets", "folded"):
+        if before and key in changed:
             pairs = enumerate(zip(before[key], after[key], strict=True))
             changed[key] = {str(seat): new for seat, (old, new) in pairs if old != new}
     return changed
@@ -134,6 +142,8 @@ class TableView:
         text = _VERBS[kind].format(amount=amounts[move.amount], total=bet)
         if kind is Kind.CALL and move.total != move.amount:
             text += f" ({bet} in all)"
+        if move.all_in:
+            text += " and is all-in"
         return Step([seat, text], self.view, index)
 
     def _side_pots_after(self, round_: Round) -> Sequence[Pot]:
@@ -147,25 +157,26 @@ class TableView:
     def _deal_until(self, street: int) -> Iterator[Step]:
         while self.street < street:
             self.street += 1
-            board = card_names(self.state.board[: self.street + 2])
+            board = card_names(self.state.board[: _BOARD_SIZES[self.street]])
             yield self._deal("", self.street, [board])
 
     def _deal_the_rest(self) -> Iterator[Step]:
         boards = [card_names(board) for board in self.state.boards]
         if len(boards) < 2:
-            yield from self._deal_until(len(self.state.board) - 2)
+            yield from self._deal_until(_BOARD_SIZES.index(len(self.state.board)))
             return
         self.showing_equity = False  # it is reckoned for one board
         shown = self.view["boards"] * len(boards)
         for number, board in enumerate(boards):
-            for street in range(self.street + 1, 4):
-                shown = [*shown[:number], board[: street + 2], *shown[number + 1 :]]
+            for street in range(self.street + 1, len(_BOARD_SIZES)):
+                shown = shown.copy()  # each step keeps its own
+                shown[number] = board[: _BOARD_SIZES[street]]
                 yield self._deal(f" of board {number + 1}", street, shown, number)
 
     def _deal(self, which: str, street: int, boards: list[list[str]], number: int = 0) -> Step:
         self.view = self.view | {"boards": boards, "bets": [""] * self.state.seats, "acting": None}
         self._show_chances()
-        fresh = boards[number][0 if street == 1 else -1 :]
+        fresh = boards[number][_BOARD_SIZES[street - 1] :]
         return Step([f"{STREET_NAMES[street].capitalize()}{which} ", fresh], self.view)
 
     def _show_chances(self) -> None:
@@ -185,7 +196,11 @@ class TableView:
     def _equities(self, pots: list[tuple[float, list[int]]]) -> list[str]:
         """Each seat's expected share of all the pots."""
         texts = [""] * self.state.seats
-        if self.showing_equity and self.live[1:] and all(self.hands[seat] for seat in self.live):
+        if (
+            self.showing_equity
+            and len(self.live) > 1
+            and all(self.hands[seat] for seat in self.live)
+        ):
             board = self.state.board[: len(self.view["boards"][0])]
             expected = dict.fromkeys(self.live, 0.0)
             for amount, seats in pots:
@@ -218,24 +233,28 @@ class TableView:
         }
         text: Sentence = ["Showdown:" if state.went_to_showdown else "End:"]
         for seat in range(state.seats):
-            text += [" ", seat, f" wins {amounts[won[seat]]}."] if paid[seat] else []
+            if paid[seat]:
+                text += [" ", seat, f" wins {amounts[won[seat]]}."]
         return Step(text, self.view)
 
     def _results(self) -> Iterator[Sentence]:
         by_board = self.state.pots_by_board
         for number, (board, pots) in enumerate(zip(self.state.boards, by_board, strict=True), 1):
-            which = f" on board {number}" if by_board[1:] else ""
+            which = f" on board {number}" if len(by_board) > 1 else ""
             for title, pot in zip(_pot_titles(len(pots)), pots, strict=True):
-                winners = [seat for seat, _ in pot.awards]
-                losers = [seat for seat in pot.eligible if seat not in winners]
-                shown = self.hands[winners[0]] if losers or winners[1:] else ()
-                yield [
-                    f"{title}{which}: {self.amounts[pot.amount]}",
-                    ", split by " if winners[1:] else ", won by ",
-                    *_listed(winners, "and"),
-                    *([f" with {_CATEGORIES[evaluate(shown + board) >> 12]}"] if shown else []),
-                    *([", against ", *_listed(losers, "and")] if losers else []),
-                ]
+                yield [f"{title}{which}: {self.amounts[pot.amount]}", *self._result(pot, board)]
+
+    def _result(self, pot: Pot, board: tuple[Card, ...]) -> Sentence:
+        winners = [seat for seat, _ in pot.awards]
+        losers = [seat for seat in pot.eligible if seat not in winners]
+        is_split = len(winners) > 1
+        text: Sentence = [", split by " if is_split else ", won by ", *_listed(winners, "and")]
+        cards = self.hands[winners[0]]
+        if cards and (losers or is_split):
+            text.append(f" with {_CATEGORIES[evaluate(cards + board) >> _CATEGORY_SHIFT]}")
+        if losers:
+            text += [", against ", *_listed(losers, "and")]
+        return text
 
     def _house_lines(self, rake: float, outside: Sequence[float]) -> Iterator[Sentence]:
         for title, amount in (
@@ -268,13 +287,15 @@ def _percent(share: float, exact: bool) -> str:
 
 
 def _pot_titles(count: int) -> list[str]:
-    if count < 3:
-        return ["Main pot", "Side pot"] if count == 2 else ["Pot"]
+    if count < 2:
+        return ["Pot"]
+    if count == 2:
+        return ["Main pot", "Side pot"]
     return ["Main pot", *(f"Side pot {number}" for number in range(1, count))]
 
 
 def _listed(seats: Sequence[int], last: str) -> Sentence:
     parts: Sentence = [*seats[:1]]
-    for _, seat in pairwise(seats):
+    for seat in seats[1:]:
         parts += [f" {last} " if seat == seats[-1] else ", ", seat]
     return parts

@@ -4,10 +4,9 @@ import json
 
 import pytest
 from support import arena_json
-from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, texts
+from support.bot_sources import bot, write
+from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, pasted, texts
 from support.play_table import open_table
-
-from arena import spot
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 
@@ -78,7 +77,7 @@ def test_a_whole_hand_by_mouse_and_keys(client, sit):
     assert offered(page, "Flop") == ["Check", "Bet 30"]
     page.keyboard.press("t")
     page.keyboard.type("5")
-    assert page.is_disabled("#bet") and offered(page)[1] == "10 to 970"
+    assert page.is_disabled("#bet") and offered(page)[1] == "Minimum 10"
     page.keyboard.press("Enter")
     page.keyboard.type("2.5")
     page.keyboard.press("Enter")
@@ -102,7 +101,7 @@ def test_a_whole_hand_by_mouse_and_keys(client, sit):
 
     page.click("#hands .hand-link >> nth=0")
     page.click("#replayer .log li:has-text('bets 52.5')")
-    state = eval(page.inner_text("#replay-spot code"), {"spot": spot})
+    state = pasted(page.inner_text("#replay-spot code"))
     assert (state.pot, state.to_act, len(state.board), state.names[1]) == (60, 0, 3, HOSTILE)
     page.keyboard.press("Escape")
     page.keyboard.press("n")
@@ -116,7 +115,7 @@ def test_a_hint_and_the_line_for_a_test(client, sit):
     assert texts(page, "#advice > *") == [f"{HOSTILE} chose this, and states no mix", "Call 5"]
     page.click("#spot button")
     page.wait_for_selector("#spot button:text('Copied')")
-    state = eval(page.evaluate("navigator.clipboard.readText()"), {"spot": spot})
+    state = pasted(page.evaluate("navigator.clipboard.readText()"))
     assert {*map(str, state.hole_cards)} == {*client.at_turn()["hand"]["start"]["hands"][0]}
     assert (state.to_call, state.hands[1]) == (5, ())
 
@@ -148,6 +147,86 @@ def test_no_double_click_second_tab_reload_or_lost_answer_plays_twice(client, si
     page.unroute("**/table?*")
     offered(page, "Turn")
     assert own_moves(page)[2:] == ["checks"] and not page.is_visible("#connection")
+
+
+def test_a_lost_answer_is_forgotten_once_the_action_shows(client, sit):
+    page = sit(client)
+    page.route("**/act?*", lambda route: (route.fetch(), route.abort()), times=1)
+    page.click("#call")
+    assert offered(page, "Flop")[0] == "Check"
+    assert page.locator(".notice:visible").count() == 0
+
+
+def test_keys_in_the_amount_box_wait_for_enter(client, sit):
+    page = sit(client)
+    assert page.inner_text("#amount-box") == "chips"
+    for typed, button in {
+        "fcnhb": "Minimum 20",
+        "1,000": "All-in 1,000",
+        "22,5": "Raise to 22.5",
+        "101 BB": "Maximum 1,000",
+        "25bb": "Raise to 250",
+    }.items():
+        page.keyboard.press("t")
+        page.keyboard.type(typed)
+        page.keyboard.press("Escape")
+        assert offered(page) == ["Fold", "Call 5", button]
+    page.click("#amount")
+    page.keyboard.press("Enter")
+    offered(page, "Flop")
+    assert own_moves(page)[1:] == ["raises to 250"]
+
+
+def is_in_sight(page, element):
+    """Whether its top and its bottom are on the screen, with nothing drawn over them."""
+    return element.evaluate(
+        """(element) => {
+            const box = element.getBoundingClientRect();
+            const at = (y) => document.elementFromPoint(box.x + box.width / 2, y);
+            return element.contains(at(box.top + 2)) && element.contains(at(box.bottom - 2));
+        }"""
+    )
+
+
+def resize(page, width, height):
+    page.set_viewport_size({"width": width, "height": height})
+    page.evaluate("scrollTo(0, 0); dispatchEvent(new Event('resize'))")
+
+
+@pytest.mark.parametrize("seats", [6, 9])
+def test_every_pot_is_in_sight_or_counted_and_so_is_the_next_hand(sit, tmp_path, seats):
+    flags = "-p", seats, "--min-stack-bb", 20, "--max-stack-bb", 200, "-s", 2
+    with open_table("@all_in", *flags, cwd=tmp_path) as client:
+        call = client.at_turn()["choices"]["call"]
+        table = client.call_down()
+        stack = table["hand"]["start"]["stacks"][0]
+        assert call == f"Call {stack} (all-in)"
+        page = sit(client)
+        assert own_moves(page) == [f"calls {stack} and is all-in"]
+        pots = page.locator("#pots li").all()
+        assert len(pots) == seats - 1
+        for screen in [(390, 720), (1366, 660), *SCREENS]:
+            resize(page, *screen)
+            assert is_in_sight(page, page.locator("#next")), screen
+            hidden = sum(not is_in_sight(page, pot) for pot in pots)
+            if seats == 6 and screen in [(390, 720), (1366, 660)]:
+                assert not hidden
+            if hidden:
+                assert page.inner_text("#more-pots").startswith(f"↓ {hidden} more pot"), screen
+                page.click("#more-pots")
+                assert is_in_sight(page, pots[-1]), screen
+
+
+def test_a_hanging_bot_is_named_after_a_fold_and_its_end_is_in_sight(sit, tmp_path):
+    write(tmp_path, {"hangs.py": bot("time.sleep(600)", "import time")})
+    with open_table("hangs.py", "-p", 3, "--act-timeout", 5, cwd=tmp_path) as client:
+        page = sit(client, viewport={"width": 390, "height": 720})
+        page.click("#fold")
+        page.wait_for_selector("#waiting:has-text('s so far, with a time-out of 5 s')")
+        assert page.inner_text("#waiting").startswith("MyBot to act: ")
+        assert offered(page) == ["Next hand"]
+        assert page.inner_text("#abandoned").startswith("The hand was abandoned at the turn of")
+        assert is_in_sight(page, page.locator("#abandoned"))
 
 
 def test_nine_seats_with_side_pots_on_a_phone_in_the_dark(sit, tmp_path):

@@ -194,7 +194,10 @@ def test_an_error_or_a_correction_is_shown_and_a_bot_remembers_earlier_hands(cli
     order("undersize")
     table = client.act("bet", 50)
     last_note = [step["note"] for step in table["hand"]["steps"] if "note" in step][-1]
-    assert last_note == "Raised less than the minimum (it asked for 51 chips)"
+    assert (
+        last_note
+        == "Raised less than the minimum (it asked for 51 chips; the minimum was 100 chips)"
+    )
     assert table["hands"][-1]["flagged"] and "bot.py" in table["hand"]["problems"][0][1]
 
 

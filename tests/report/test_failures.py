@@ -50,13 +50,13 @@ def test_a_league_shows_stored_causes_without_the_organisers_paths_or_secrets(
 ):
     monkeypatch.setenv("ORGANISERS_KEY", "sk-0123/456789")
     reads = 'return Path(__file__).with_name("odds.csv").read_text()'
-    quotes = 'raise ValueError(os.environ["ORGANISERS_KEY"] + " " + "long " * 5000)'
+    quotes = 'raise ValueError("987654/3210-ks"[::-1] + " " + "long " * 5000)'  # spells the key
     entries = {
-        "quotes.py": bot(f"if 'reads' in state.names:\n    {quotes}\nreturn Call()", "import os"),
+        "quotes.py": bot(f"if 'reads' in state.names:\n    {quotes}\nreturn Call()"),
         "reads.py": bot(reads, "from pathlib import Path"),
-        "unloadable.py": bot(top="from pathlib import Path\nPath('a', 'b').resolve().read_text()"),
+        "unloadable.py": bot(top=f"from pathlib import Path\n{reads.removeprefix('return ')}"),
     }
-    folder, out = write(tmp_path / "the entries", entries), tmp_path / "out"
+    folder, out = write(tmp_path / "spring term", entries), tmp_path / "out"
     options = {"num_games": 3, "players": 2, "output_dir": out, **QUICK}
     league(folder, "@calling", **options)
     first = shown(out)
@@ -71,8 +71,10 @@ def test_a_league_shows_stored_causes_without_the_organisers_paths_or_secrets(
     }
     for name in ("report.html", "results.md"):
         text = (out / name).read_text()
-        assert "the entries" not in text and "sk-0123" not in text and str(tmp_path) not in text
-    assert "directory: &#39;b&#39; (unloadable.py, line 3)" in (out / "report.html").read_text()
+        assert "spring term" not in text and "sk-0123" not in text and str(tmp_path) not in text
+    assert (
+        "directory: &#39;odds.csv&#39; (unloadable.py, line 3)" in (out / "report.html").read_text()
+    )
 
     # An earlier release stored only the failures of an entry's trial.
     with closing(sqlite3.connect(out / "league.sqlite")) as database, database:

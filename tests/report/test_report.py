@@ -2,10 +2,11 @@
 
 import pytest
 from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data, table
-from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, texts
+from support.bot_sources import bot, write
+from support.browser import SCREENS, WIDE_FONT, assert_readable, chromium, pasted, texts
 from support.report_samples import leaky_field, recorded, save, scripted, wild_hands
 
-from arena import Agent, AllIn, Bet, Call, Fold, compare, equity, spot
+from arena import Agent, AllIn, Bet, Call, Fold, compare, equity, league, tournament
 from arena.runs.hands.report import RecordedReport
 
 HOSTILE = [
@@ -112,6 +113,17 @@ def reports(tmp_path_factory):
     history.add(limped._apply_recorded(Fold()), ["Ann", "Bob"], "7", currency="EUR", hero="Bob")
     history.add_invalid(["Bob"], "8", "the pot is wrong")
     save(history, folder / "history.html", "A free fold")
+    # A thousand visitors who lose alike, and a hero with more hands, who ranks below them all.
+    visitors = RecordedReport()
+    for number in range(3000):
+        visitors.add(limped._apply_recorded(Fold()), ["Regular", f"visitor{number // 3}"], "1")
+    for _ in range(4):
+        visitors.add(known[0], ["Regular", "Bob", "Hero"], "2", hero="Hero")
+    save(visitors, folder / "visitors.html", "Visitors")
+    tournament(Broken, "@tight_aggressive", num_games=9, output_dir=folder / "prizes", **options)
+    entries = write(folder / "entries", {"unloadable.py": "1 / 0", "raises.py": bot("1 / 0")})
+    field = [*entries.iterdir(), "@tight_aggressive", "@calling"]
+    league(field, num_games=20, players=2, output_dir=folder / "league", **options)
     return folder, ledger
 
 
@@ -162,9 +174,11 @@ def test_a_correction_says_what_was_asked_for(reports, visit):
     page = visit(reports[0] / "wrong" / "report.html")
     assert texts(page, "[aria-selected=true]") == ["Undersized"]
     page.click(".agent:visible .fault:has-text('Raised less than the minimum') .hand-link")
-    caption = "Undersized folds Raised less than the minimum (it asked for 1.2 bb)"
+    caption = (
+        "Undersized folds Raised less than the minimum (it asked for 1.2 bb; the minimum was 2 bb)"
+    )
     assert page.inner_text(".caption") == caption
-    state = eval(page.inner_text("#replay-spot code"), {"spot": spot})
+    state = pasted(page.inner_text("#replay-spot code"))
     assert state.names[state.to_act] == "Undersized"
     assert state.apply(Bet(12)).actions[-1].correction == "raised less than the minimum"
 
@@ -211,7 +225,11 @@ def test_the_keyboard_steps_through_a_hand(reports, visit):
         ["200", "199", "200"],
     )
     assert after(*["ArrowRight"] * 2) == ("Ann raises to 6", "Pot 9", ["194", "199", "198"])
-    assert after(*["ArrowRight"] * 4) == ("Cy bets 194", "Pot 207", ["194", "199", "all-in"])
+    assert after(*["ArrowRight"] * 4) == (
+        "Cy bets 194 and is all-in",
+        "Pot 207",
+        ["194", "199", "all-in"],
+    )
     assert texts(page, ".board .card:not(.gap)") == ["2♣", "7♦", "9♥"]
     shares = equity(["AsJd", "Ts9s"], "2c7d9h")
     assert texts(page, ".equity") == [f"{share:.0%}" for share in shares]
@@ -287,6 +305,51 @@ def test_a_phone_keeps_the_number_of_hands_and_what_is_not_separated(reports, vi
     for cell in (".level", ".hands"):
         box = first.locator(cell).bounding_box()
         assert box["width"] > 0 and box["x"] + box["width"] <= 320
+
+
+def test_overlaps_are_counted_in_the_whole_field(reports, visit):
+    page = visit(reports[0] / "visitors.html")
+    counts = texts(page, ".ranking tr:has-text('visitor') .level")
+    assert counts and all(int(text.split()[3].replace(",", "")) >= 999 for text in counts)
+
+
+def test_the_hero_is_marked_and_in_sight_in_every_long_table(reports, visit):
+    page = visit(reports[0] / "visitors.html", width=390)
+    for section in ("#ranking", "#positions", "#styles"):
+        assert texts(page, f"{section} .subject .name") == ["Hero"]
+        box = page.locator(f"{section} .scroll").bounding_box()
+        row = page.locator(f"{section} .subject").bounding_box()
+        assert box["y"] < row["y"] < row["y"] + row["height"] <= box["y"] + box["height"] + 1
+
+
+@pytest.mark.parametrize("report", ["visitors.html", "prizes/report.html", "league/report.html"])
+def test_no_rank_and_no_word_of_a_name_breaks_on_a_phone(reports, visit, report):
+    page = visit(reports[0] / report, width=320)
+    page.add_style_tag(content=WIDE_FONT)
+    broken = page.locator("td.rank, .name > :last-child").evaluate_all(
+        """(cells) => cells.flatMap((cell) => [...cell.childNodes]).filter((word) => {
+            const range = document.createRange();
+            range.selectNodeContents(word);
+            return range.getClientRects().length > 1;
+        }).map((word) => word.textContent)"""
+    )
+    assert broken == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_tournament_names_its_leader(reports, visit):
+    page = visit(reports[0] / "prizes" / "report.html")
+    leader = "TightAggressive leads with 100.0% of the prizes, clear of the rest."
+    assert page.inner_text(".verdict") == leader
+
+
+def test_a_league_names_its_problems_at_the_top(reports, visit):
+    page = visit(reports[0] / "league" / "report.html")
+    assert texts(page, "header .notice") == [
+        "Disqualified: unloadable. See why",
+        "1 of the entries failed to act. See why",
+    ]
+    assert "ZeroDivisionError" in page.inner_text("#failures")
 
 
 def test_back_and_a_click_outside_close_the_replayer(reports, visit):

@@ -26,6 +26,14 @@ def texts(page, selector):
     return [" ".join(text.split()) for text in page.locator(selector).all_text_contents()]
 
 
+def pasted(source):
+    """The value of Python's last line, with no name known that the lines before do not import."""
+    *statements, expression = source.splitlines()
+    names = {}
+    exec("\n".join(statements), names)
+    return eval(expression, names)
+
+
 def assert_readable(page, table):
     """Nothing at the table covers anything else or leaves the screen, and no text is small."""
     boxes, smallest, spilt = page.locator(table).evaluate(

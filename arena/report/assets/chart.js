@@ -21,20 +21,21 @@
   const legend = (format) => (plot, value, series) => format(value ?? plot.data[series].at(-1));
 
   function draw() {
-    const hidden = chart?.series.slice(1).map((series) => !series.show) ?? [];
+    const earlierLines = chart?.series.slice(1) ?? []; // the first series is the x axis
+    const format = "unsigned" in holder.dataset ? formatAmount : formatSigned;
     const lines = curves.names.map((label, index) => ({
       label,
-      show: !hidden[index],
+      show: earlierLines[index]?.show ?? true,
       stroke: colour(`--series-${index}`),
       width: 2,
       points: { show: false },
-      value: legend((value) => ("unsigned" in holder.dataset ? amount : signed)(value, 0)),
+      value: legend((value) => format(value, 0)),
     }));
     const options = {
       ...size(),
       scales: { x: { time: false } },
       axes: [axis({ size: 28 }), axis({ size: 52 })],
-      series: [{ label: holder.dataset.unit, value: legend(amount) }, ...lines],
+      series: [{ label: holder.dataset.unit, value: legend(formatAmount) }, ...lines],
     };
     chart?.destroy();
     chart = new uPlot(options, [curves.games, ...curves[shown]], holder);
@@ -43,7 +44,9 @@
   for (const button of switches) {
     button.addEventListener("click", () => {
       shown = button.dataset.curve;
-      switches.forEach((other) => other.setAttribute("aria-pressed", other === button));
+      for (const other of switches) {
+        other.setAttribute("aria-pressed", other === button);
+      }
       draw();
     });
   }

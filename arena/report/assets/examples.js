@@ -4,14 +4,19 @@
   const allLinks = [...document.querySelectorAll(".hand-link")];
   const choose = Replayer.attach((key) => {
     const link = allLinks[key];
-    if (!link) return null;
+    if (!link) {
+      return null;
+    }
+    const ofThisAgent = [...link.closest(".agent").querySelectorAll(".hand-link")];
     return {
       hand: DATA.hands[link.dataset.hand],
       seat: Number(link.dataset.seat),
       decision: Number(link.dataset.step),
       subtitle: link.closest(".leak, .fault").querySelector("p").textContent,
-      others: [...link.closest(".agent").querySelectorAll(".hand-link")].map((each) => allLinks.indexOf(each)),
+      others: ofThisAgent.map((each) => allLinks.indexOf(each)),
     };
   });
-  allLinks.forEach((link, key) => link.addEventListener("click", () => choose(key)));
+  for (const [key, link] of allLinks.entries()) {
+    link.addEventListener("click", () => choose(key));
+  }
 }

@@ -2,13 +2,14 @@
 "use strict";
 
 const DATA = JSON.parse(document.getElementById("data").textContent);
-const { element } = PokerTable;
 
-function amount(value, digits = 2, signDisplay = "auto") {
-  const rounded = Number(value.toFixed(digits)) || 0;
-  return rounded.toLocaleString("en", { maximumFractionDigits: digits, signDisplay }).replace("-", "−");
+function formatAmount(value, digits = 2, signDisplay = "auto") {
+  const rounded = Number(value.toFixed(digits)) || 0; // never minus zero
+  return rounded
+    .toLocaleString("en", { maximumFractionDigits: digits, signDisplay })
+    .replace("-", "−");
 }
 
-function signed(value, digits = 2) {
-  return amount(value, digits, "exceptZero");
+function formatSigned(value, digits = 2) {
+  return formatAmount(value, digits, "exceptZero");
 }
