@@ -1,11 +1,15 @@
 """A ledger's lines as tables of text: the same in a terminal, in Markdown and in a notebook."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
+from arena.display.console import counted
 from arena.display.summary import Section
 from arena.game.records import POSITIONS
 from arena.stats.standing import Interval, Standing
+
+MAX_LINES_WITH_RANKS = 100  # beyond this, `not_separated_from` may lack some
 
 
 class Ranked(Protocol):
@@ -67,9 +71,25 @@ def labels(lines: Sequence[Ranked]) -> list[tuple[str, str]]:
 
 
 def overlaps(lines: Sequence[Ranked]) -> list[str]:
-    """For each line, the ranks that it is not separated from."""
+    """For each line, the ranks that it is not separated from; in a large field, how many."""
+    if len(lines) > MAX_LINES_WITH_RANKS:
+        return [counted(count, "other") if count else "-" for count in overlap_counts(lines)]
     rank_of = {line.name: rank for rank, line in enumerate(lines, 1)}
     return [rank_ranges(rank_of[name] for name in line.not_separated_from) or "-" for line in lines]
+
+
+def overlap_counts(lines: Sequence[Ranked]) -> list[int]:
+    """For each line, how many other intervals overlap its own. Quick for thousands of lines."""
+    intervals = [line.interval if line.ranked else None for line in lines]
+    lows = sorted(low for low, _ in filter(None, intervals))
+    highs = sorted(high for _, high in filter(None, intervals))
+
+    def count(low: float, high: float) -> int:
+        not_above = bisect_right(lows, high)
+        below = bisect_left(highs, low)
+        return not_above - below - 1  # less its own
+
+    return [count(*interval) if interval else 0 for interval in intervals]
 
 
 def sections(lines: Sequence[Standing]) -> list[Section]:

@@ -350,6 +350,8 @@ def test_a_league_names_its_problems_at_the_top(reports, visit):
         "1 of the entries failed to act. See why",
     ]
     assert "ZeroDivisionError" in page.inner_text("#failures")
+    rank, name, *_, separated = texts(page, "#runoff tbody tr:last-child > *")
+    assert (rank, name, separated) == ("-", "raises", "-")
 
 
 def test_back_and_a_click_outside_close_the_replayer(reports, visit):

@@ -22,11 +22,23 @@ def heading(league: "League") -> str:
 
 
 def _verdict(league: "League") -> str:
-    best, (first, second, *_) = league.agents[0], league.runoff_places
-    level = len(best.not_separated_from)
-    by_winnings = f", not separated from {counted(level, 'other')}" * bool(level)
-    by_runoff = f", not separated from {second.name} at the last table" * (not second.separated)
-    return f"{best.name} wins the most{by_winnings}. {first.name} wins the run-off{by_runoff}."
+    best = league.agents[0]
+    if not best.ranked:
+        return "No entry is ranked."
+    by_winnings = f"{best.name} wins the most"
+    if best.interval is None:
+        by_winnings += ", but these hands are too few to tell"
+    else:
+        unknown = sum(line.ranked and line.interval is None for line in league.agents)
+        level = ledger_tables.overlap_counts(league.agents)[0] + unknown
+        if level:
+            by_winnings += f", not separated from {counted(level, 'other')}"
+
+    first, second, *_ = league.runoff_places
+    by_runoff = f"{first.name} wins the run-off"
+    if league[second.name].ranked and not second.separated:
+        by_runoff += f", not separated from {second.name} at the last table"
+    return f"{by_winnings}. {by_runoff}."
 
 
 def _remarks(league: "League") -> Iterator[str]:
@@ -55,19 +67,17 @@ def _remarks(league: "League") -> Iterator[str]:
 
 
 def runoff(league: "League") -> Section:
-    places = league.runoff_places
-    rows = [
-        [
-            str(place.entries),
-            signed(place.bb_per_hand),
-            margin(place.ci95),
-            "-" if place is places[0] else "yes" if place.separated else "no",
-        ]
-        for place in places
-    ]
+    rows, labels = [], []
+    ranked = {line.name for line in league.agents if line.ranked}
+    for rank, place in enumerate(league.runoff_places, 1):
+        if rank == 1 or place.name not in ranked:
+            separated = "-"
+        else:
+            separated = "yes" if place.separated else "no"
+        rows.append([str(place.entries), signed(place.bb_per_hand), margin(place.ci95), separated])
+        labels.append((str(rank) if place.name in ranked else "-", place.name))
     title = "Run-off: each entry's last round, in big blinds per hand"
-    ranked = [(str(rank), place.name) for rank, place in enumerate(places, 1)]
-    return Section(title, ["Entries left", "Rate", "95%", "Separated"], rows, ranked)
+    return Section(title, ["Entries left", "Rate", "95%", "Separated"], rows, labels)
 
 
 def _cross_table(league: "League") -> Section:
