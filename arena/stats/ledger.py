@@ -12,12 +12,15 @@ from arena.stats.standing import Standing
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Ledger(SummarisedResult):
-    """Every agent's winnings and style. `ledger["name"]` is one agent's `Standing`."""
+    """Every agent's winnings and style. `ledger["name"]` is one agent's `Standing`.
+
+    Attributes:
+        hands: The hands that it covers.
+        agents: A line for each agent, best first.
+    """
 
     hands: int
-    """The hands that it covers."""
     agents: list[Standing]
-    """A line for each agent, best first."""
 
     def __getitem__(self, name: str) -> Standing:
         return {standing.name: standing for standing in self.agents}[name]

@@ -21,77 +21,83 @@ class PositionResult:
 
 @dataclass(frozen=True)
 class CommonCorrection:
-    """The illegal action that an agent tried most often."""
+    """The illegal action that an agent tried most often.
+
+    Attributes:
+        correction: A value of `Correction`.
+        became: The action that the rules made of it.
+        first_hand: The first hand in which it happened, for `--replay`.
+    """
 
     correction: str
-    """A value of `Correction`."""
     became: str
-    """The action that the rules made of it."""
     times: int
     first_hand: int
-    """The first hand in which it happened, for `--replay`."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Standing:
-    """One agent's line in a ledger. Habits are percentages, and None without a chance for one."""
+    """One agent's line in a ledger. Habits are percentages, and None without a chance for one.
+
+    Attributes:
+        name: The agent's name, which no other in the run has.
+        hands: The hands that it was dealt into.
+        profit: What it won in all, in chips.
+        bb_per_hand: What it really won, in big blinds per hand.
+        ci95: The 95% interval of `bb_per_hand`, or None if the run is too short to tell.
+        adjusted_bb_per_hand: Its rate with the luck taken out, or None if luck was not measured.
+        adjusted_ci95: The 95% interval of `adjusted_bb_per_hand`.
+        vpip: How often it put chips in by choice before the flop.
+        pfr: How often it raised before the flop.
+        three_bet: How often it raised the first raise.
+        aggression: Its bets and raises for each call.
+        cbet: How often it bet the flop as the last raiser.
+        went_to_showdown: How often it went to showdown after seeing a flop.
+        won_at_showdown: How often it won at showdown.
+        decisions: How often it was asked to act.
+        corrections: Its illegal actions, which the rules corrected.
+        errors: The decisions that it failed to make.
+        first_error: The exception behind the first of those, with the agent's own line.
+        by_position: What it really won from each position.
+        sees_all_cards: Whether it declares that it reads every seat's cards.
+        not_separated_from: The agents whose intervals overlap its own.
+        ranked: False if it failed too many decisions to be judged, which puts it last.
+        widened: Whether its interval leaves room for big pots that have not come up.
+        stretches: With stateful agents, the independent stretches behind its interval.
+        too_lucky: Whether its cards ran better than they can for a bot that does not know them.
+        commonest_correction: The illegal action that it tried most often.
+        rake: The chips taken from its winnings, which `profit` is after.
+        file: Its file, only if that is what tells it from another agent of its name.
+    """
 
     name: str
-    """The agent's name, which no other in the run has."""
     hands: int
-    """The hands that it was dealt into."""
     profit: float
-    """What it won in all, in chips."""
     bb_per_hand: float
-    """What it really won, in big blinds per hand."""
     ci95: Interval | None
-    """The 95% interval of `bb_per_hand`, or None if the run is too short to tell."""
     adjusted_bb_per_hand: float | None
-    """Its rate with the luck taken out, or None if luck was not measured."""
     adjusted_ci95: Interval | None
-    """The 95% interval of `adjusted_bb_per_hand`."""
     vpip: float | None
-    """How often it put chips in by choice before the flop."""
     pfr: float | None
-    """How often it raised before the flop."""
     three_bet: float | None
-    """How often it raised the first raise."""
     aggression: float | None
-    """Its bets and raises for each call."""
     cbet: float | None
-    """How often it bet the flop as the last raiser."""
     went_to_showdown: float | None
-    """How often it went to showdown after seeing a flop."""
     won_at_showdown: float | None
-    """How often it won at showdown."""
     decisions: int
-    """How often it was asked to act."""
     corrections: int
-    """Its illegal actions, which the rules corrected."""
     errors: int
-    """The decisions that it failed to make."""
     first_error: str | None
-    """The exception behind the first of those, with the agent's own line."""
     by_position: dict[str, PositionResult]
-    """What it really won from each position."""
     sees_all_cards: bool
-    """Whether it declares that it reads every seat's cards."""
     not_separated_from: list[str]
-    """The agents whose intervals overlap its own."""
     ranked: bool
-    """False if it failed too many decisions to be judged, which puts it last."""
     widened: bool
-    """Whether its interval leaves room for big pots that have not come up."""
     stretches: int | None
-    """With stateful agents, the independent stretches behind its interval."""
     too_lucky: bool
-    """Whether its cards ran better than they can for a bot that does not know them."""
     commonest_correction: CommonCorrection | None
-    """The illegal action that it tried most often."""
     rake: float
-    """The chips taken from its winnings, which `profit` is after."""
     file: str | None
-    """Its file, only if that is what tells it from another agent of its name."""
 
     @property
     def label(self) -> str:

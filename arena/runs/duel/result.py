@@ -14,26 +14,32 @@ GateOutcome: TypeAlias = Literal["passed", "worse", "too_short"]
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Duel(Comparison):
-    """What `duel` returns: a `Comparison`, and which of its two agents is better."""
+    """What `duel` returns: a `Comparison`, and which of its two agents is better.
+
+    Attributes:
+        a: The name of the first agent.
+        b: The name of the second agent.
+        verdict: Which of them is better with 95% confidence: "a", "b" or "undecided".
+        difference: A's big blinds per hand less B's. None before the first game, or if one failed
+            too often.
+        ci95: The 95% interval of `difference`. It holds although the duel chose when to stop.
+        min_hands: The hands before which there is no verdict.
+        gate: With a gate, "passed", "worse" or "too_short". None without one, or if one failed to
+            play.
+        margin: With a gate, the big blinds per hand by which A may be worse and still pass.
+        hands_needed: For a gate that was too short, about how many hands it needs if `difference`
+            holds.
+    """
 
     a: str
-    """The name of the first agent."""
     b: str
-    """The name of the second agent."""
     verdict: Verdict
-    """Which of them is better with 95% confidence: "a", "b" or "undecided"."""
     difference: float | None
-    """A's big blinds per hand less B's. None before the first game, or if one failed too often."""
     ci95: Interval | None
-    """The 95% interval of `difference`. It holds although the duel chose when to stop."""
     min_hands: int
-    """The hands before which there is no verdict."""
     gate: GateOutcome | None
-    """With a gate, "passed", "worse" or "too_short". None without one, or if one failed to play."""
     margin: float | None
-    """With a gate, the big blinds per hand by which A may be worse and still pass."""
     hands_needed: int | None
-    """For a gate that was too short, about how many hands it needs if `difference` holds."""
 
     def _summary(self) -> Summary:
         """The verdict speaks for the ranks, so nothing is said of those."""

@@ -9,18 +9,21 @@ from arena.display.summary import SummarisedResult, Summary
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Generated(SummarisedResult):
-    """What `generate` returns: how many hands it wrote, and where."""
+    """What `generate` returns: how many hands it wrote, and where.
+
+    Attributes:
+        hands: The hands that this run wrote.
+        seed: The seed that repeats the run.
+        output: The file that has them.
+        partial: Whether the run stopped early.
+        open_cards: Whether every agent saw every seat's cards.
+    """
 
     hands: int
-    """The hands that this run wrote."""
     seed: int
-    """The seed that repeats the run."""
     output: str
-    """The file that has them."""
     partial: bool
-    """Whether the run stopped early."""
     open_cards: bool
-    """Whether every agent saw every seat's cards."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

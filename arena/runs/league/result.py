@@ -50,14 +50,17 @@ class PastStanding:
 
 @dataclass(frozen=True, repr=False)
 class EntryCheck(SummarisedResult):
-    """What `league` returns for a dry run."""
+    """What `league` returns for a dry run.
+
+    Attributes:
+        passed: The entries that are ready to play.
+        disqualified: The entries that cannot play, each with its `name` and `cause`.
+        warnings: The entries that could play, but failed decisions in their trial.
+    """
 
     passed: list[str]
-    """The entries that are ready to play."""
     disqualified: list[Problem]
-    """The entries that cannot play, each with its `name` and `cause`."""
     warnings: list[Problem]
-    """The entries that could play, but failed decisions in their trial."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -81,36 +84,40 @@ class EntryCheck(SummarisedResult):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class League(Ledger):
-    """What `league` returns. Two are equal if all but their timings and pasts are."""
+    """What `league` returns. Two are equal if all but their timings and pasts are.
+
+    Attributes:
+        games: The games of each match.
+        seatings: The seatings of all matches together.
+        seed: The league's seed. Keep it from the entrants.
+        players: The seats at each table.
+        line_ups: The matches that the ranking by winnings counts.
+        sampled: Whether those are a sample of all line-ups.
+        runoff: The entries in the order of the run-off, best first.
+        runoff_places: Each one's result in its last round of the run-off.
+        cross_table: For each entry and each rival, its big blinds per hand at the tables that they
+            shared.
+        disqualified: The entries that could not play, each with its `name` and `cause`.
+        hands_played: The hands that this run played. The rest came from its store.
+        time_used: How much of its time bank each entry used.
+        versions: Where each version stood, for the entries that have had several.
+        partial: Always False: a league that stops early has no result.
+    """
 
     games: int
-    """The games of each match."""
     seatings: int
-    """The seatings of all matches together."""
     seed: int
-    """The league's seed. Keep it from the entrants."""
     players: int
-    """The seats at each table."""
     line_ups: int
-    """The matches that the ranking by winnings counts."""
     sampled: bool
-    """Whether those are a sample of all line-ups."""
     runoff: list[str]
-    """The entries in the order of the run-off, best first."""
     runoff_places: list[RunoffPlace]
-    """Each one's result in its last round of the run-off."""
     cross_table: dict[str, dict[str, float]]
-    """For each entry and each rival, its big blinds per hand at the tables that they shared."""
     disqualified: list[Problem]
-    """The entries that could not play, each with its `name` and `cause`."""
     hands_played: int = field(compare=False)
-    """The hands that this run played. The rest came from its store."""
     time_used: dict[str, TimeUsed] = field(compare=False)
-    """How much of its time bank each entry used."""
     versions: list[PastStanding] = field(compare=False)
-    """Where each version stood, for the entries that have had several."""
     partial: bool = field(default=False, init=False)
-    """Always False: a league that stops early has no result."""
 
     def _summary(self) -> Summary:
         return organisers_summary(self)

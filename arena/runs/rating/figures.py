@@ -13,36 +13,44 @@ SCALE_FILE = Path(__file__).parent / "data" / "scale.json"
 
 @dataclass(frozen=True)
 class WinRate:
-    """What an agent won from @pro at one table."""
+    """What an agent won from @pro at one table.
+
+    Attributes:
+        bb_per_hand: In big blinds, with the luck taken out. None if it failed over a tenth of its
+            decisions.
+        ci95: The 95% interval of `bb_per_hand`, or None if the run is too short to tell.
+        hands: The hands that it played.
+    """
 
     bb_per_hand: float | None
-    """In big blinds, with the luck taken out. None if it failed over a tenth of its decisions."""
     ci95: Interval | None
-    """The 95% interval of `bb_per_hand`, or None if the run is too short to tell."""
     hands: int
-    """The hands that it played."""
 
 
 @dataclass(frozen=True)
 class TableRating(WinRate):
-    """How a bot did against @pro at one table."""
+    """How a bot did against @pro at one table.
+
+    Attributes:
+        real_bb_per_hand: What it really won, with the luck left in.
+        aivat: Whether AIVAT took the luck out.
+        errors: The decisions that it failed to make.
+        corrections: Its illegal actions, which the rules corrected.
+        ranked: False if it failed over a tenth of its decisions, and so has no rating here.
+        preflop_agreement: The percentage of its choices before the flop that @pro would have made
+            too.
+        preflop_differences: Where those choices differ most.
+        remarks: What qualifies the figures, in sentences.
+    """
 
     real_bb_per_hand: float | None
-    """What it really won, with the luck left in."""
     aivat: bool
-    """Whether AIVAT took the luck out."""
     errors: int
-    """The decisions that it failed to make."""
     corrections: int
-    """Its illegal actions, which the rules corrected."""
     ranked: bool
-    """False if it failed over a tenth of its decisions, and so has no rating here."""
     preflop_agreement: float | None
-    """The percentage of its choices before the flop that @pro would have made too."""
     preflop_differences: list[PreflopDifference]
-    """Where those choices differ most."""
     remarks: list[str]
-    """What qualifies the figures, in sentences."""
 
 
 @dataclass(frozen=True)

@@ -19,28 +19,31 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rating(SummarisedResult):
-    """What `rate` returns. A part is None if it was left out, or the run stopped before it."""
+    """What `rate` returns. A part is None if it was left out, or the run stopped before it.
+
+    Attributes:
+        name: The bot's name.
+        seed: The seed that repeats the run.
+        heads_up: How it did against one @pro.
+        six_max: How it did among five.
+        exploit: What a best response won from it.
+        seconds_per_decision: Its mean time for a decision, with any waiting.
+        slowest_decision: Its longest, in seconds.
+        errors: The decisions that it failed to make at the two tables.
+        scale: The shipped agents' ratings, measured beforehand in the same way.
+        partial: Whether the run stopped early.
+    """
 
     name: str
-    """The bot's name."""
     seed: int
-    """The seed that repeats the run."""
     heads_up: TableRating | None
-    """How it did against one @pro."""
     six_max: TableRating | None
-    """How it did among five."""
     exploit: ExploitResult | None
-    """What a best response won from it."""
     seconds_per_decision: float | None
-    """Its mean time for a decision, with any waiting."""
     slowest_decision: float | None
-    """Its longest, in seconds."""
     errors: int
-    """The decisions that it failed to make at the two tables."""
     scale: list[Reference]
-    """The shipped agents' ratings, measured beforehand in the same way."""
     partial: bool
-    """Whether the run stopped early."""
 
     def to_dict(self) -> dict[str, Any]:
         """What `--json` prints."""

@@ -12,26 +12,31 @@ from arena.stats.standing import Standing
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Comparison(Ledger):
-    """What `compare` returns: a `Ledger`, and how its hands were played."""
+    """What `compare` returns: a `Ledger`, and how its hands were played.
+
+    Attributes:
+        games: The games that were played in every seating.
+        seatings: The hands in each game.
+        seed: The seed that repeats the run.
+        partial: Whether the run stopped early. It then covers the games that every seating had
+            finished.
+        deals: Which hands shared a deal: "lineup", "rotation" or "fresh".
+        stretch: With a stateful agent, the games of the first stretch and of the longest.
+        open_cards: Whether every agent saw every seat's cards.
+        aivat: Whether the adjusted figures come from AIVAT.
+        misstated_ranges: The agents that did not play as their `range_strategy` said, which ruled
+            AIVAT out.
+    """
 
     games: int
-    """The games that were played in every seating."""
     seatings: int
-    """The hands in each game."""
     seed: int
-    """The seed that repeats the run."""
     partial: bool
-    """Whether the run stopped early. It then covers the games that every seating had finished."""
     deals: str
-    """Which hands shared a deal: "lineup", "rotation" or "fresh"."""
     stretch: tuple[int, int] | None
-    """With a stateful agent, the games of the first stretch and of the longest."""
     open_cards: bool
-    """Whether every agent saw every seat's cards."""
     aivat: bool
-    """Whether the adjusted figures come from AIVAT."""
     misstated_ranges: list[str]
-    """The agents that did not play as their `range_strategy` said, which ruled AIVAT out."""
 
     def _summary(self) -> Summary:
         said = remarks.about_ranks(self.agents)

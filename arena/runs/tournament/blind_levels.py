@@ -13,13 +13,21 @@ STARTING_STACK = 1500
 
 
 class Level(NamedTuple):
-    """Amounts are whole chips."""
+    """One level of a tournament. Amounts are whole chips.
+
+    Attributes:
+        small_blind: The small blind.
+        big_blind: The big blind.
+        ante: What every seat pays before the blinds.
+        big_blind_ante: What the big blind pays as the table's ante.
+        hands: How long it lasts, or None for the tournament's `hands_per_level`.
+    """
 
     small_blind: int
     big_blind: int
     ante: int = 0
     big_blind_ante: int = 0
-    hands: int | None = None  # None for the tournament's `hands_per_level`
+    hands: int | None = None
 
 
 USUAL_LEVELS = (

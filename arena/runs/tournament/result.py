@@ -13,24 +13,27 @@ _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}  # of ordinals; a table has at most 16 p
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TournamentStandings(SummarisedResult):
-    """What `tournament` returns. `standings["name"]` is one agent's line."""
+    """What `tournament` returns. `standings["name"]` is one agent's line.
+
+    Attributes:
+        tournaments: The tournaments that were played.
+        hands: The hands in all of them.
+        players: The seats in each.
+        payouts: The prizes, first place first.
+        seed: The seed that repeats the run.
+        partial: Whether the run stopped early.
+        open_cards: Whether every agent saw every seat's cards.
+        agents: A line for each agent, best first.
+    """
 
     tournaments: int
-    """The tournaments that were played."""
     hands: int
-    """The hands in all of them."""
     players: int
-    """The seats in each."""
     payouts: list[float]
-    """The prizes, first place first."""
     seed: int
-    """The seed that repeats the run."""
     partial: bool
-    """Whether the run stopped early."""
     open_cards: bool
-    """Whether every agent saw every seat's cards."""
     agents: list[PrizeStanding]
-    """A line for each agent, best first."""
 
     def __getitem__(self, name: str) -> PrizeStanding:
         return {line.name: line for line in self.agents}[name]

@@ -7,6 +7,8 @@ from typing import Any
 from arena._util.keywords import errors_name_keywords
 from arena._util.numbers import whole_number
 from arena.cards.rng import fresh_seed
+from arena.display.console import counted
+from arena.display.summary import Section, SummarisedResult, Summary
 from arena.errors import InputTypeError
 from arena.game.mistakes import not_an_instance
 from arena.game.state import GameState
@@ -18,17 +20,37 @@ from arena.simulation.historian import Historian
 from arena.simulation.simulation import HoldemSimulation
 
 
-@dataclass(frozen=True)
-class TournamentResult:
-    """`places` (from 1) and `prizes` are by seat. `hands` has each hand's final state."""
+@dataclass(frozen=True, repr=False)
+class TournamentResult(SummarisedResult):
+    """How one sit-and-go ended.
+
+    Attributes:
+        places: Each seat's place, from 1.
+        prizes: Each seat's prize.
+        hands: Each hand's final state.
+    """
 
     places: tuple[int, ...]
     prizes: tuple[float, ...]
     hands: tuple[GameState, ...]
 
-    def __repr__(self) -> str:
-        figures = f"places={self.places}, prizes={self.prizes}"
-        return f"TournamentResult({figures}, after {len(self.hands)} hands)"
+    def to_dict(self) -> dict[str, Any]:
+        """The places and prizes by seat, and the number of hands."""
+        return {"places": list(self.places), "prizes": list(self.prizes), "hands": len(self.hands)}
+
+    def _frame_rows(self) -> list[dict[str, Any]]:
+        by_seat = enumerate(zip(self.hands[0].names, self.places, self.prizes, strict=True))
+        return [
+            {"seat": seat, "name": name, "place": place, "prize": prize}
+            for seat, (name, place, prize) in by_seat
+        ]
+
+    def _summary(self) -> Summary:
+        seats = sorted(self._frame_rows(), key=lambda seat: seat["place"])
+        rows = [[str(seat["seat"]), f"{seat['prize']:,.6g}"] for seat in seats]
+        labels = [(str(seat["place"]), seat["name"]) for seat in seats]
+        heading = f"A sit-and-go of {len(seats)} players, after {counted(len(self.hands), 'hand')}"
+        return Summary(heading, [Section("Places", ["Seat", "Prize"], rows, labels)])
 
 
 class Tournament:
