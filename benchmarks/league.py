@@ -6,15 +6,20 @@ The time is that of the whole command, with loading, trials and the run-off. Sho
 (-n 10 here) are the hard case, since they leave the most to the starting of processes.
 """
 
+import ctypes
 import json
+import os
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from timing import cpu_seconds
 
+PR_SET_CHILD_SUBREAPER = 36
 ARENA = Path(sys.executable).with_name("arena")
 BOT = """from arena import Agent, Call, Fold
 
@@ -32,7 +37,7 @@ def memory_of(command):
             memory = process.memory_full_info()
         except psutil.Error:
             continue
-        total += getattr(memory, "pss", memory.uss)
+        total += memory.pss
     return total
 
 
@@ -43,11 +48,14 @@ def seconds_per_match(entries, flags):
             source = BOT.format(share=number / entries)
             Path(folder, f"entries/bot{number:03}.py").write_text(source)
         words = [ARENA, "league", "entries", "-o", "out", "-n", "10", "-s", "1", "--json", *flags]
-        started, memory = time.monotonic(), 0
+        started, cpu_before, memory = time.monotonic(), cpu_seconds(), 0
         with psutil.Popen(words, cwd=folder, stdout=output) as command:
             while not psutil.wait_procs([command], timeout=5)[0]:
                 memory = max(memory, memory_of(command))
-        seconds = time.monotonic() - started
+        with suppress(ChildProcessError):
+            while os.wait():  # for the processes that it left to end by themselves
+                pass
+        seconds, cpu = time.monotonic() - started, cpu_seconds() - cpu_before
         if command.returncode:
             raise subprocess.CalledProcessError(command.returncode, words)
         output.seek(0)
@@ -55,12 +63,15 @@ def seconds_per_match(entries, flags):
     matches = result["hands_played"] * result["line_ups"] // result["hands"]
     print(
         f"{entries:>3} entries: {matches:,} matches in {seconds:.0f} s, "
-        f"{1000 * seconds / matches:.1f} ms each, {memory / 1e6:,.0f} MB",
+        f"{1000 * seconds / matches:.1f} ms each ({1000 * cpu / matches:.1f} ms of CPU), "
+        f"{memory / 1e6:,.0f} MB",
         flush=True,
     )
-    return seconds / matches
+    return seconds / matches, cpu / matches
 
 
 if __name__ == "__main__":
-    few, many = (seconds_per_match(entries, sys.argv[1:]) for entries in (20, 100))
-    print(f"100 entries over 20: {many / few:.2f}  (at most 2)")
+    # So that every descendant's processor time is counted here. Only Linux has this.
+    ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    (few, few_cpu), (many, many_cpu) = (seconds_per_match(n, sys.argv[1:]) for n in (20, 100))
+    print(f"100 entries over 20: {many / few:.2f}, and {many_cpu / few_cpu:.2f} in CPU (at most 2)")

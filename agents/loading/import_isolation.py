@@ -13,8 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from arena.agents.import_path import BotEntry
-from arena.agents.import_path import path_without_bots as path_without_bots
+from arena.agents.import_path import BotEntry, path_without_bots
 from arena.agents.opened_files import OpenedFiles, Stamp, stamp_of
 
 LONGEST_WAIT_SECONDS = 10.0  # for a thread in another folder, which might be waiting for this one

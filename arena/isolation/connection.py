@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arena._util.resources import cache_directory
 from arena.agents.config import AgentConfig
-from arena.agents.loading.import_isolation import path_without_bots
+from arena.agents.import_path import path_without_bots
 from arena.agents.opened_files import OpenedFiles
 from arena.errors import RunError
 from arena.isolation.launch import BotFiles, Launch, SandboxError

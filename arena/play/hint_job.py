@@ -7,8 +7,7 @@ from arena.agents.config import AgentConfig
 from arena.cards.ranges import combo_index
 from arena.game.state import GameState
 from arena.solvers.query_agent import AgentQuery, Outcome
-from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import Table, TableRunner
+from arena.workers.job import Job, PlayOptions, Runner
 
 RARE = 0.005  # a smaller chance would read as 0%
 SEEDS_PER_HAND = 1000  # one for each decision, so that asking again gives the same hint
@@ -30,12 +29,13 @@ class HintJob(Job[Hint]):
     def __init__(self, config: AgentConfig, act_timeout: float | None) -> None:
         super().__init__([config], PlayOptions(hide_cards=True, act_timeout=act_timeout))
 
-    async def play(self, chunk: tuple[int, GameState], runner: TableRunner) -> Hint:
+    async def play(self, chunk: tuple[int, GameState], runner: Runner) -> Hint:
         hand, state = chunk
         assert state.to_act is not None
         combo = combo_index(*state.hole_cards)
         public = state.seen_by((state.to_act + 1) % state.seats)  # that seat's cards are hidden too
-        query = AgentQuery(runner.new_agent(0), partial(Table(runner).call_timed, 0), strict=True)
+        call_timed = partial(runner.new_table().call_timed, 0)
+        query = AgentQuery(runner.new_agent(0), call_timed, strict=True)
         query.agent.rng.seed(hand * SEEDS_PER_HAND + len(state.actions))
         query.start_over(hand)
         play = await query.play(public, [combo], repeats=1)

@@ -18,8 +18,7 @@ from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.events import Event, FailedAction, GameStart
 from arena.simulation.historian import Historian
-from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import Hand, Seating, Table, TableRunner
+from arena.workers.job import Hand, Job, JobTable, PlayOptions, Runner, Seating
 
 USER = 0  # the user's seat
 
@@ -97,10 +96,10 @@ class TableJob(Job[Reply | None]):
         first = GameState.from_rules(drawn.rules, drawn.stacks, (number - 1) % drawn.seats)
         return first, tuple(range(first.seats)), number, rng.getrandbits(63)
 
-    def on_seated(self, table: Table, seating: Seating, agents: Sequence[Agent]) -> None:
+    def on_seated(self, table: JobTable, seating: Seating, agents: Sequence[Agent]) -> None:
         self._user = agents[USER]
 
-    async def play(self, chunk: Request | tuple[()], runner: TableRunner) -> Reply | None:
+    async def play(self, chunk: Request | tuple[()], runner: Runner) -> Reply | None:
         if not isinstance(chunk, Request):
             return None
         if self._playing is None:

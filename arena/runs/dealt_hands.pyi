@@ -1,7 +1,7 @@
 from collections.abc import Iterable, Iterator
 
 from arena.runs.schedule import Schedule
-from arena.workers.table_runner import Hand
+from arena.workers.job import Hand
 
 TABLES: int
 DEALS: int

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from arena.agents.config import AgentConfig
 from arena.game.state import GameState
 from arena.runs.schedule import Schedule
-from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import Seating, TableRunner
+from arena.workers.job import Job, PlayOptions, Runner, Seating
 
 
 class ReplayJob(Job[tuple[GameState, list[str]]]):
@@ -18,7 +17,7 @@ class ReplayJob(Job[tuple[GameState, list[str]]]):
         super().__init__(configs, play_options)
         self.schedule = schedule
 
-    async def play(self, chunk: int, runner: TableRunner) -> tuple[GameState, list[str]]:
+    async def play(self, chunk: int, runner: Runner) -> tuple[GameState, list[str]]:
         played = []
 
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:

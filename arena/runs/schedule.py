@@ -13,7 +13,7 @@ from arena.errors import InputError
 from arena.game.stakes import Stakes
 from arena.runs.dealt_hands import LINE_UPS, at_random, in_groups
 from arena.runs.stretches import SINGLE_GAMES, Stretches
-from arena.workers.table_runner import Hand, Seating
+from arena.workers.job import Hand, Seating
 
 if TYPE_CHECKING:
     from arena.stats.sampling import Sampling

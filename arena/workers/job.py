@@ -1,17 +1,26 @@
 """A job: all that a worker must know to play any chunk of a run."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
 from arena._util.outputs import keep_inputs
 from arena.agents.config import AgentConfig
 from arena.agents.opened_files import OpenedFiles
 from arena.errors import RunError
+from arena.game.state import GameState
 from arena.simulation.agent import Agent
+from arena.simulation.historian import Historian
 
-if TYPE_CHECKING:
-    from arena.workers.table_runner import Seating, Table, TableRunner
+Seating: TypeAlias = tuple[int, ...]
+"""Each seat's agent, as an index into the job's configs."""
+
+Hand: TypeAlias = tuple[GameState, Seating, int, int]
+"""A hand's first state, seating, id and seed."""
+
+Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
+"""Takes a Hand's four parts, with the final state in place of the first."""
+
 
 Result = TypeVar("Result")
 DEFAULT_CONCURRENCY = 32
@@ -33,6 +42,42 @@ class PlayOptions:
         return self.concurrency or self.default_tables
 
 
+class Runner(Protocol):
+    """What a worker offers to the job that it plays."""
+
+    async def play(
+        self,
+        sessions: Iterable[Iterable[Hand]],
+        record: Record,
+        historians: Sequence[Historian] = (),
+        *,
+        defer: bool = False,
+    ) -> None:
+        """Play each session's hands in order, with stateful agents fresh for each session.
+
+        With `defer`, hands among PolicyAgents alone are set aside, and played and recorded later.
+        """
+
+    def new_agent(self, number: int) -> Agent:
+        """A fresh instance of an agent, with what that agent opened."""
+
+    def new_table(self) -> "JobTable":
+        """A table at which to ask agents about spots."""
+
+    def forget_faults(self) -> None:
+        """Leave the faults so far out of the chunk's result."""
+
+
+class JobTable(Protocol):
+    """One of a runner's tables, as a job sees it."""
+
+    @property
+    def runner(self) -> Runner: ...
+
+    def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
+        """Await an agent's code outside its turn, as one decision of that agent."""
+
+
 class Job(Generic[Result]):
     """Travels to each worker once. `play` must be a pure function of the job and the chunk."""
 
@@ -49,10 +94,10 @@ class Job(Generic[Result]):
         if wanted := [config.isolation.tables for config in configs if config.isolation]:
             self.play_options = replace(self.play_options, default_tables=min(wanted))
 
-    async def play(self, chunk: Any, runner: "TableRunner") -> Result:
+    async def play(self, chunk: Any, runner: Runner) -> Result:
         raise NotImplementedError
 
-    def on_seated(self, table: "Table", seating: "Seating", agents: Sequence[Agent]) -> None:
+    def on_seated(self, table: JobTable, seating: Seating, agents: Sequence[Agent]) -> None:
         """Called before these instances play their first hand in this seating."""
 
 

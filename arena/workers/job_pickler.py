@@ -13,8 +13,9 @@ from typing import Any
 
 import cloudpickle
 
+from arena.agents.import_path import path_without_bots
 from arena.agents.loading import bot_files
-from arena.agents.loading.import_isolation import BotFolder, bot_folder, helpers, path_without_bots
+from arena.agents.loading.import_isolation import BotFolder, bot_folder, helpers
 from arena.agents.loading.python_config import ObjectConfig
 from arena.errors import InputError
 from arena.simulation.agent import Agent

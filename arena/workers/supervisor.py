@@ -11,7 +11,7 @@ from multiprocessing import Pipe
 from typing import Any
 
 from arena._util.children import ONE_THREAD, Child, start_in_session
-from arena.agents.loading.import_isolation import path_without_bots
+from arena.agents.import_path import path_without_bots
 from arena.errors import RunError
 from arena.workers.heartbeat import HEARTBEAT_BYTES, NOBODY, running_agent
 from arena.workers.job import ChunkResult, Job

@@ -27,9 +27,12 @@ from arena.workers.job import (
     BotLostError,
     ChunkResult,
     Fault,
+    Hand,
     Job,
+    Record,
     ReportedError,
     Result,
+    Seating,
     StrictError,
 )
 from arena.workers.timed_calls import call_timed
@@ -37,15 +40,6 @@ from arena.workers.timed_calls import call_timed
 if TYPE_CHECKING:
     from arena.env.policy_agent import PolicyAgent
     from arena.workers.policy_batches import PolicyBatches
-
-Seating: TypeAlias = tuple[int, ...]
-"""Each seat's agent, as an index into the job's configs."""
-
-Hand: TypeAlias = tuple[GameState, Seating, int, int]
-"""A hand's first state, seating, id and seed."""
-
-Record: TypeAlias = Callable[[GameState, Seating, int, int], object]
-"""Takes a Hand's four parts, with the final state in place of the first."""
 
 Seated: TypeAlias = tuple[tuple[Agent, ...], tuple[str, ...], int]
 """Each seat's agent, each seat's name, and a bit for each seat that is shown all hole cards."""
@@ -156,12 +150,14 @@ class TableRunner:
                 await self.close()
 
     def new_agent(self, number: int) -> Agent:
-        """A fresh instance of an agent, with what that agent opened."""
         with self._loading(number):
             agent = self.job.configs[number].build()
         if (shared := self._opened[number].shared) is not None:
             object.__setattr__(agent, "shared", shared)
         return agent
+
+    def new_table(self) -> "Table":
+        return Table(self)
 
     async def play_chunk(self, job: Job[Result], chunk: Any) -> ChunkResult[Result]:
         self._faults, self._overlapped = {}, False
@@ -206,11 +202,7 @@ class TableRunner:
         *,
         defer: bool = False,
     ) -> None:
-        """Play each session's hands in order, with stateful agents fresh for each session.
-
-        A further table opens only when an agent suspends, so those that never do pay nothing.
-        With `defer`, hands among PolicyAgents alone are set aside, and played and recorded later.
-        """
+        """A further table opens only when an agent suspends, so the others pay nothing."""
         batch = None
         if defer and self._batches and not (historians or self.play_options.check):
             batch, self._batched = self._batches.hands, self._batches.has_every_agent
@@ -314,7 +306,6 @@ class Table:
         return self.seated[seating]
 
     def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
-        """Await an agent's code outside its turn, as one decision of that agent."""
         return call_timed(self.timer, self.runner.play_options.act_timeout, agent, call)
 
     async def play(

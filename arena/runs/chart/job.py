@@ -16,8 +16,7 @@ from arena.errors import InputError
 from arena.game.records import Kind, Round
 from arena.game.state import GameState
 from arena.solvers.query_agent import AgentQuery, Outcome, unblocked
-from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import Table, TableRunner
+from arena.workers.job import Job, PlayOptions, Runner
 
 
 @dataclass(frozen=True)
@@ -44,11 +43,11 @@ class ChartJob(Job[Chart]):
         super().__init__([config], play_options)
         self.weights, self.samples, self.seed = np.array(weights), samples, seed
 
-    async def play(self, chunk: tuple[int, GameState], runner: TableRunner) -> Chart:
+    async def play(self, chunk: tuple[int, GameState], runner: Runner) -> Chart:
         number, spot = chunk
         agent = runner.new_agent(0)
         agent.rng.seed(derive_seed(self.seed, number))
-        query = AgentQuery(agent, partial(Table(runner).call_timed, 0), strict=True)
+        query = AgentQuery(agent, partial(runner.new_table().call_timed, 0), strict=True)
         return await _chart(query, spot, self.weights, self.samples)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from arena.agents.config import AgentConfig
 from arena.histories.hand_writer import Encoded, HandEncoder
 from arena.runs.schedule import RandomTables
-from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import TableRunner
+from arena.workers.job import Job, PlayOptions, Runner
 
 # A hand is some 2 kB. Small chunks reuse warm memory, but a cluster pays for each one.
 CHUNK_HANDS, CLUSTER_CHUNK_HANDS = 300, 5000
@@ -22,7 +21,7 @@ class HistoryJob(Job[Encoded]):
         super().__init__(configs, play_options)
         self.schedule = schedule
 
-    async def play(self, chunk: range, runner: TableRunner) -> Encoded:
+    async def play(self, chunk: range, runner: Runner) -> Encoded:
         hands = self.encoder.batch()
         record = hands.recorder(self.names)
         sessions = self.schedule.sessions(chunk, self.play_options.tables)

@@ -16,7 +16,7 @@ from arena.runs.schedule import Deals, EverySeating, SampledSeatings, Schedule
 from arena.runs.scoring.job import TallyJob
 from arena.runs.stretches import Stretches
 from arena.stats.sampling import Sampling
-from arena.workers.job import BotLostError, Fault, Job, PlayOptions
+from arena.workers.job import BotLostError, Fault, Job, PlayOptions, Runner
 from arena.workers.table_runner import TableRunner
 
 
@@ -51,14 +51,14 @@ class LeagueJob(Job[MatchOutcome]):
         stakes: Stakes,
         stretches: Stretches,
         adjust: bool,
-        workers: int | None = None,
+        workers: int | None,
     ) -> None:
         super().__init__(configs, play_options)
         self._match_options = play_options  # each match opens the tables that suit its own bots
         self._stakes, self._stretches, self._adjust = stakes, stretches, adjust
         self._running = RunningBots(workers)
 
-    async def play(self, chunk: Match, runner: TableRunner) -> MatchOutcome:
+    async def play(self, chunk: Match, runner: Runner) -> MatchOutcome:
         configs = [self.configs[number] for number in chunk.entries]
         bots = [isolation_of(config) for config in configs]
         banks = [TimeBank(chunk.bank_seconds) for _ in configs]

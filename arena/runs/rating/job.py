@@ -19,7 +19,7 @@ from arena.runs.scoring.aivat_job import AivatJob
 from arena.runs.scoring.job import Counted, TallyJob
 from arena.simulation.agent import Agent
 from arena.stats.tally import Tally
-from arena.workers.table_runner import Record, Seating, Table, TableRunner
+from arena.workers.job import JobTable, Record, Runner, Seating
 
 BOT, PRO = 0, 1
 PREFLOP_HANDS = 30_000  # the first ones, which are enough to tell the bot's habits
@@ -63,7 +63,7 @@ class Observed(Counted):
 class RatingJob(TallyJob):
     _seen: Observations  # in the chunk that is being played
 
-    def on_seated(self, table: Table, seating: Seating, agents: Sequence[Agent]) -> None:
+    def on_seated(self, table: JobTable, seating: Seating, agents: Sequence[Agent]) -> None:
         bot = agents[seating.index(BOT)]
         if "act" not in vars(bot):
             self._time_decisions(bot)
@@ -93,7 +93,7 @@ class RatingJob(TallyJob):
 
         return record
 
-    async def play(self, chunk: range, runner: TableRunner) -> Observed:
+    async def play(self, chunk: range, runner: Runner) -> Observed:
         self._seen = Observations()
         waits_before = _times_slept()
         counted = await super().play(chunk, runner)

@@ -17,7 +17,7 @@ from arena.simulation.agent import Agent
 from arena.solvers.aivat.estimator import NotAsStatedError, luck_of
 from arena.solvers.query_agent import Outcome, Play, stated_play
 from arena.stats.tally import Tally
-from arena.workers.table_runner import Record, Seating, Table, TableRunner
+from arena.workers.job import JobTable, Record, Runner, Seating
 
 _WEAK_EQUITY, _STRONG_EQUITY = 0.45, 0.6  # against a random hand; about a third lie beyond each
 
@@ -32,14 +32,14 @@ class AivatJob(TallyJob):
         """By hand and seat, what was stated at each decision of the hands in play."""
         return defaultdict(list)
 
-    async def play(self, chunk: range, runner: TableRunner) -> Counted:
+    async def play(self, chunk: range, runner: Runner) -> Counted:
         self._plays.clear()  # an attempt that lost a bot's process has left its unfinished hands
         self._ranges = RangeCheck(len(self.configs))
         counted = await super().play(chunk, runner)
         counted.ranges = self._ranges
         return counted
 
-    def on_seated(self, table: Table, seating: Seating, agents: Sequence[Agent]) -> None:
+    def on_seated(self, table: JobTable, seating: Seating, agents: Sequence[Agent]) -> None:
         for number, agent in zip(seating, agents, strict=True):
             if number in self.aivat_agents and "act" not in vars(agent):
                 self._record_plays(agent)

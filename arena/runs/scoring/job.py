@@ -14,8 +14,7 @@ from arena.stats.sampling import ROWS, Sampling
 from arena.stats.tally import Tally
 from arena.workers.backends import Backend
 from arena.workers.chunks import ChunkSizer, in_order
-from arena.workers.job import ChunkResult, Job, PlayOptions
-from arena.workers.table_runner import Hand, Record, Seating, TableRunner
+from arena.workers.job import ChunkResult, Hand, Job, PlayOptions, Record, Runner, Seating
 
 if TYPE_CHECKING:
     from arena.histories.hand_writer import Encoded, HandEncoder
@@ -77,7 +76,7 @@ class TallyJob(Job[Counted]):
         """What counts a finished hand."""
         return tally.add
 
-    async def play(self, chunk: range, runner: TableRunner) -> Counted:
+    async def play(self, chunk: range, runner: Runner) -> Counted:
         schedule, agents, columns = self.schedule, len(self.configs), self.sampling.columns
         games, seatings, size = schedule.games_of(chunk), schedule.seatings, schedule.group_size
         tally = Tally(agents, len(games), self.adjust, self.for_report, games.start, seatings)
@@ -104,7 +103,7 @@ class TallyJob(Job[Counted]):
         return Counted(batch, cells, hands=hands)
 
     async def _play(
-        self, runner: TableRunner, sessions: Iterable[Iterable[Hand]], count: Record
+        self, runner: Runner, sessions: Iterable[Iterable[Hand]], count: Record
     ) -> "Encoded | None":
         if self.hand_encoder is None:
             await runner.play(sessions, count, defer=True)

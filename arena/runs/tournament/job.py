@@ -14,8 +14,7 @@ from arena.histories.hand_writer import Encoded, HandBatch, HandEncoder
 from arena.runs.tournament.rules import TournamentRules
 from arena.runs.tournament.table import TournamentTable
 from arena.runs.tournament.totals import Outcome
-from arena.workers.job import Job, PlayOptions
-from arena.workers.table_runner import Hand, Seating, TableRunner
+from arena.workers.job import Hand, Job, PlayOptions, Runner, Seating
 
 SAMPLE = 1  # the tournament whose stacks the report charts
 _CARDS, _SEATS = range(2)  # coordinates under the run's seed
@@ -68,7 +67,7 @@ class TournamentJob(Job[Played]):
         self.tournaments = _Tournaments(len(configs), rules, seed)
         self.encoder = encoder
 
-    async def play(self, chunk: range, runner: TableRunner) -> Played:
+    async def play(self, chunk: range, runner: Runner) -> Played:
         step = self.tournaments.step
         seatings, tables = zip(*map(self.tournaments.table, chunk), strict=True)
         first, sample, batch = chunk.start, [], self.encoder.batch() if self.encoder else None
@@ -113,7 +112,7 @@ class TournamentReplayJob(Job[tuple[GameState, list[str]] | None]):
         super().__init__(job.configs, job.play_options)
         self.tournaments = job.tournaments
 
-    async def play(self, chunk: int, runner: TableRunner) -> tuple[GameState, list[str]] | None:
+    async def play(self, chunk: int, runner: Runner) -> tuple[GameState, list[str]] | None:
         number, hands = divmod(chunk, self.tournaments.step)
         (_, table), found = self.tournaments.table(number), []
 
