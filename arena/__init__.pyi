@@ -36,6 +36,8 @@ from arena.runs.exploit.result import ExploitResult as ExploitResult
 from arena.runs.exploit.run import exploit as exploit
 from arena.runs.generate.result import Generated as Generated
 from arena.runs.generate.run import generate as generate
+from arena.runs.hands.read import RecordedHand as RecordedHand
+from arena.runs.hands.read import read_hands as read_hands
 from arena.runs.league.result import League as League
 from arena.runs.league.run import league as league
 from arena.runs.rating.result import Rating as Rating

@@ -87,14 +87,6 @@ class FinishedHand(Struct, gc=False):
         return Pot(total, self.state.in_hand, wins)
 
 
-def true_rake(rake: Sequence[float] | None) -> list[float] | None:
-    """What the house took of a `FinishedHand.rake`, without odd chips that changed seats."""
-    if rake is None or round(sum(rake), 8) <= 0:
-        return None
-    total, paid = sum(rake), sum(amount for amount in rake if amount > 0)
-    return [max(amount, 0) * total / paid for amount in rake]
-
-
 def _share_out(
     boards: list[list[Pot]], wins: Sequence[float], awards: Sequence[float], unit: float
 ) -> list[list[Pot]] | None:

@@ -8,10 +8,11 @@ from arena.stats.intervals import Array
 from arena.stats.ledger import Ledger
 from arena.stats.luck import Luck
 from arena.stats.running_totals import Curves, RunningTotals
-from arena.stats.tally import PER_AMOUNT, RAKE, Tally
+from arena.stats.tally import PER_AMOUNT, PER_BIG_BLIND, RAKE, Tally
 
 _BATCH_HANDS = 256
 _BATCH_NAMES = 48
+_ADJUSTED = 2  # the place of the adjusted profit in a tally's results
 
 
 class Counts(NamedTuple):
@@ -20,6 +21,15 @@ class Counts(NamedTuple):
     names: list[str]
     counts: Array
     results: Array
+
+
+def _without_odd_chips(rake: Sequence[float]) -> list[float]:
+    """What the house took from each seat. An odd chip that went to another seat is negative."""
+    total = sum(rake)
+    if round(total, 8) <= 0:
+        return [0.0] * len(rake)
+    paid = sum(amount for amount in rake if amount > 0)
+    return [max(amount, 0) * total / paid for amount in rake]
 
 
 class HandCounter:
@@ -42,8 +52,8 @@ class HandCounter:
     ) -> Luck | None:
         """Count a finished hand, and return its luck.
 
-        `withheld` is, by seat, what a history paid less than `state` awards. Only `rake` of it
-        counts as rake; the rest comes from cash-outs and odd chips.
+        `withheld` is, by seat, what a history paid less than `state` awards. `rake` is the part
+        that the pots did not pay, odd chips included; the rest comes from cash-outs.
         """
         if self._hands == _BATCH_HANDS or len(self._rows) + len(names) > _BATCH_NAMES:
             self._end_batch()
@@ -51,11 +61,27 @@ class HandCounter:
         # Seeded by the cards, so that a hand's luck does not depend on its place among the others.
         seed = hash((state.board, *filter(None, state.hands))) % 2**64
         self._tally.add(state, rows, self._hands, seed, withheld)
-        for seat, amount in enumerate(withheld or ()):
-            if other := amount - (rake[seat] if rake else 0):
-                self._tally.counts[rows[seat], RAKE] -= round(other * PER_AMOUNT)
+        if withheld:
+            self._part_rake_from_cash_outs(state, rows, withheld, rake or [0.0] * state.seats)
         self._hands += 1
         return self._tally.luck
+
+    def _part_rake_from_cash_outs(
+        self,
+        state: GameState,
+        rows: Sequence[int],
+        withheld: Sequence[float],
+        rake: Sequence[float],
+    ) -> None:
+        """The tally took all that was withheld for rake."""
+        tally, to_house = self._tally, _without_odd_chips(rake)
+        for seat, row in enumerate(rows):
+            if not_rake := withheld[seat] - to_house[seat]:
+                tally.counts[row, RAKE] -= round(not_rake * PER_AMOUNT)
+            # A cash-out cancels the luck of the cards to come, which must not be taken out twice.
+            if cash_out := rake[seat] - withheld[seat]:
+                big_blinds = cash_out / state.big_blind
+                tally.results[self._hands, row, _ADJUSTED] -= round(big_blinds * PER_BIG_BLIND)
 
     def _end_batch(self) -> None:
         if self._hands:

@@ -200,6 +200,16 @@ def test_an_all_in_on_any_street_may_be_averaged(line, profit):
     assert only_hand(f"STATE:1:{line}:Birch|Alder").profits == (profit, -profit)
 
 
+def test_the_luck_of_an_averaged_all_in_is_taken_out_once():
+    def adjusted(river):
+        log = sample("acpc-allin-average.log", "/Jc:", f"/{river}:")
+        birch = arena_json("hands", "stats", "-", input=log)["agents"][0]
+        assert birch["profit"] == pytest.approx(18281.82, abs=0.01)
+        return birch["adjusted_bb_per_hand"]
+
+    assert adjusted("Qc") == pytest.approx(adjusted("Jc"), abs=1)
+
+
 def test_a_profit_that_is_not_the_mean_is_invalid():
     assert "rules award" in last_hand("acpc-allin-average.log", "18181.8", "18171.8").problem.cause
 

@@ -24,20 +24,25 @@ _PROBLEMS_IN_A_MESSAGE = 3
 
 @dataclass(frozen=True)
 class RecordedHand:
-    """One hand of a history. `players` and `profits` are by seat, as the lists of `state` are."""
+    """One hand of a history, as `read_hands` yields it.
+
+    Attributes:
+        players: The names, by seat.
+        state: The final state. Hole cards that the history lacks are `()`.
+        profits: What each seat really won: `state.profits` after rake, fees and cash-outs.
+        number: The game number.
+        time: When the hand began, in UTC, if the history says.
+        hero: The player whose export this is, if any.
+        currency: An ISO 4217 code, or "" for chips.
+    """
 
     players: tuple[str, ...]
     state: GameState
-    """The final state. Hole cards that the history lacks are `()`."""
     profits: tuple[float, ...]
-    """What each player really won: `state.profits` after a site's rake, fees and cash-outs."""
     number: str
     time: datetime | None
-    """When the hand began, in UTC."""
     hero: str | None
-    """The player whose export this is."""
     currency: str
-    """An ISO 4217 code, or "" for chips."""
 
 
 def read_hands(

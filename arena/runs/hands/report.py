@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from arena._util.outputs import Output
 from arena.game.state import GameState
-from arena.histories.finished_hand import true_rake
 from arena.report.history_facts import HistoryFacts
 from arena.report.html import MAX_PROFILES, render_html
 from arena.stats.example_hands import Source
@@ -41,7 +40,7 @@ class RecordedReport:
         """
         numbers, heroes = self.statistics.numbers, self._facts.hands_as_hero
         seen_before = hero in numbers
-        luck = self.statistics.add(state, names, withheld, true_rake(rake))
+        luck = self.statistics.add(state, names, withheld, rake)
         if hero is not None and hero in names:
             heroes[hero] += 1
             if not seen_before and len(heroes) <= MAX_PROFILES:

@@ -11,7 +11,7 @@ from arena.display.console import note, progress
 from arena.errors import InputError
 from arena.histories.acpc.parser import Stakes
 from arena.histories.batches import Batch, Task, read_batches
-from arena.histories.finished_hand import FinishedHand, true_rake
+from arena.histories.finished_hand import FinishedHand
 from arena.histories.hand_info import number_in_run
 from arena.histories.reader import FORMATS, entries
 from arena.histories.summary import ReadSummary
@@ -76,7 +76,7 @@ def _count(hands: list[FinishedHand]) -> tuple[list["Counts"], list[str]]:
 
     counter = HandCounter()
     for hand in hands:
-        counter.add(hand.state, hand.names, hand.withheld, true_rake(hand.rake))
+        counter.add(hand.state, hand.names, hand.withheld, hand.rake)
     return counter.take_all(), []
 
 

@@ -3,8 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from support.hand_samples import SAMPLES
 
-from arena import InputError
-from arena.runs.hands.read import read_hands
+from arena import InputError, read_hands
 
 MISREAD = SAMPLES / "misread"
 
