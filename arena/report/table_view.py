@@ -266,9 +266,9 @@ class TableView:
                 yield [f"{title}: {self.amounts[amount]}"]
         for seat, amount in enumerate(outside):
             if amount < 0:
-                yield [seat, f" pays {self.amounts[amount]} for a cash-out"]
+                yield [f"Cash-out: {self.amounts[amount]}", ", paid by ", seat]
             elif amount > 0:
-                yield [seat, f" gets {self.amounts[amount]} from a cash-out or bonus"]
+                yield [f"Cash-out or bonus: {self.amounts[amount]}", ", paid to ", seat]
 
 
 @lru_cache(maxsize=1024)

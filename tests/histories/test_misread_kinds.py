@@ -185,7 +185,7 @@ def test_the_replayer_shows_a_small_cash_out_apart_from_the_win(tmp_path):
     text = sample("gg-tax-not-taken.txt", "*** SHOWDOWN", paid)
     run_arena("hands", "stats", "-", "--html", tmp_path / "report.html", input=text)
     page = (tmp_path / "report.html").read_text()
-    assert "wins $1.90" in page and "pays $0.02 for a cash-out" in page
+    assert "wins $1.90" in page and "Cash-out: $0.02" in page
     assert "Rake and fees: $0.15" in page
 
 

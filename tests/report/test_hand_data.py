@@ -74,8 +74,8 @@ def test_a_cash_out_is_neither_a_win_nor_rake():
     assert (text, view["stacks"]) == ("Showdown: Ann wins $38.", ["$28.50", "$9"])
     assert pots[1:] == [
         "Rake and fees: $2",
-        "Ann pays $9.50 for a cash-out",
-        "Bob gets $9 from a cash-out or bonus",
+        "Cash-out: $9.50, paid by Ann",
+        "Cash-out or bonus: $9, paid to Bob",
     ]
 
 
