@@ -108,7 +108,7 @@ class Cluster:
         if isinstance(outcome, Exception):
             raise outcome
         for number, opened in outcome.opened.items():
-            outcome.opened[number] = checked_on_client(opened, self._job.names[number])
+            outcome.opened[number] = checked_on_client(opened, self._job.configs[number])
         outcome.note_opened(self._job.configs)
         return outcome
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from arena.agents.config import AgentConfig
-from arena.agents.opened_files import OpenedFiles, stamp_of
+from arena.agents.opened_files import OpenedFiles, Stamp, stamp_of
 from arena.errors import RunError
 
 
@@ -36,12 +36,22 @@ def as_on_client(opened: OpenedFiles, root: Path) -> OpenedFiles:
     return OpenedFiles(read, {outside(file) for file in opened.written if file.startswith(inside)})
 
 
-def checked_on_client(opened: OpenedFiles, agent: str) -> OpenedFiles:
-    """With the client's own stamps. A bot that went without one of its files stops the run."""
+def checked_on_client(opened: OpenedFiles, config: AgentConfig) -> OpenedFiles:
+    """With the client's own stamps. A bot that went without one of its files stops the run.
+
+    A league's entry cannot stop it: the entry was sent all that it owns.
+    """
+    is_entry = config.isolation is not None and config.isolation.own_files is not None
     for file, stamp in opened.read.items():
-        if stamp is None and file not in opened.written and Path(file).is_file():
+        if stamp is None and file not in opened.written and Path(file).is_file() and not is_entry:
             raise RunError(
-                f"{agent} opens {file}, which was not sent to the cluster; "
+                f"{config.name} opens {file}, which was not sent to the cluster; "
                 'name it under "files" in the bot\'s config'
             )
-    return OpenedFiles({file: stamp_of(file) for file in opened.read}, opened.written)
+    read = [file for file, stamp in opened.read.items() if not _is_unsent_link(file, stamp)]
+    return OpenedFiles({file: stamp_of(file) for file in read}, opened.written)
+
+
+def _is_unsent_link(file: str, stamp: Stamp | None) -> bool:
+    """Whether it was not sent because it leads out of its entry."""
+    return stamp is None and os.path.realpath(file) != file

@@ -95,7 +95,7 @@ class EntryReader(IsolatingReader):
 
     def _sent_files(self, needed: set[Path]) -> list[Path]:
         places = filter(None, [self._entry.path, *self._entry.places, *self._entry.siblings])
-        files = needed | {file for place in places for file in _data_in(place)}
+        files = needed | {file for place in places for file in _files_in(place)}
         if self._is_restricted:
             files = set(filter(self._may_read, files))
         return sorted(Path(os.path.normpath(file)) for file in files if file.is_file())
@@ -158,10 +158,17 @@ def _is_hidden(relative: Path) -> bool:
     return any(part.startswith(".") for part in relative.parts)
 
 
+def _files_in(place: Path) -> Iterator[Path]:
+    """The file, or what is in the folder, without hidden folders such as .git."""
+    for path in place.rglob("*") if place.is_dir() else [place]:
+        if path.suffix != ".pyc" and not _is_hidden(path.relative_to(place).parent):
+            yield path
+
+
 def _data_in(place: Path) -> Iterator[Path]:
     """The file, or what is in the folder, without what a run of the bot may leave there."""
-    for path in place.rglob("*") if place.is_dir() else [place]:
-        if path.suffix not in (".pyc", ".log") and not _is_hidden(path.relative_to(place)):
+    for path in _files_in(place):
+        if path.suffix != ".log" and not _is_hidden(path.relative_to(place)):
             yield path
 
 

@@ -25,6 +25,7 @@ from arena.isolation.protocol import Profile
 from arena.isolation.proxy import IsolatedBot
 
 _ENTRY_SUFFIXES = (".py", ".json", ".npz")
+_RESULT_STEMS = ("league", "logs", "report", "results")
 _NOT_AN_ENTRY = "an entry is a .py bot, a .json config, a trained file or a folder"
 
 
@@ -106,6 +107,8 @@ def _home_of(file: Path) -> Path:
 def _siblings_of(file: Path, output_dir: Path | None) -> tuple[Path, ...]:
     """Such as alice.txt, alice.v2.npy and alice/ for alice.py. Another bot only if it is used."""
     file = _home_of(file)
+    if file.stem in _RESULT_STEMS and file.parent.resolve() == output_dir:
+        return ()
     pattern = glob.escape(file.stem)
     found = {*file.parent.glob(pattern), *file.parent.glob(f"{pattern}.*")} - {file}
     found = {at for at in found if at.resolve() != output_dir}

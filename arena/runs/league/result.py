@@ -98,6 +98,7 @@ class League(Ledger):
         cross_table: For each entry and each rival, its big blinds per hand at the tables that they
             shared.
         disqualified: The entries that could not play, each with its `name` and `cause`.
+        confinement: What kept the entries from their rivals and the seed, in a few sentences.
         hands_played: The hands that this run played. The rest came from its store.
         time_used: How much of its time bank each entry used.
         versions: Where each version stood, for the entries that have had several.
@@ -117,6 +118,7 @@ class League(Ledger):
     hands_played: int = field(compare=False)
     time_used: dict[str, TimeUsed] = field(compare=False)
     versions: list[PastStanding] = field(compare=False)
+    confinement: str = field(compare=False)
     partial: bool = field(default=False, init=False)
 
     def _summary(self) -> Summary:

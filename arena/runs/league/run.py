@@ -324,6 +324,7 @@ class LeagueRun:
             cross_table=cross_table([line.name for line in agents], records, self._chosen.adjust),
             disqualified=self._problems(),
             hands_played=self._hands_played,
+            confinement=self._entries.confinement,
             time_used=_time_used(table, self._bank_seconds(table.players)),
             versions=record_standings(self._store, agents, self._versions.by_name),
         )

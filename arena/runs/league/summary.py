@@ -64,6 +64,7 @@ def _remarks(league: "League") -> Iterator[str]:
             yield remarks.about_correction(line.name, common)
         if line.too_lucky:
             yield f"{line.name} had luck far beyond chance. It seems to know the cards to come."
+    yield league.confinement
 
 
 def runoff(league: "League") -> Section:

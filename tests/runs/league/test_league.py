@@ -124,6 +124,7 @@ def test_it_survives_kill_9_and_keeps_its_seed_secret_until_the_end(tmp_path):
     assert resumed.pop("hands_played") == 20
     fresh = league(tmp_path / "in", seed=resumed["seed"], **QUICK).to_dict()
     assert fresh.pop("hands_played") == 60
+    assert resumed.pop("confinement") != fresh.pop("confinement")
     assert resumed == json.loads(json.dumps(fresh))
 
 
