@@ -14,10 +14,12 @@ from arena.play.table_job import USER
 from arena.report.amounts import Amounts
 from arena.report.hand_data import hand_data
 from arena.report.table_view import card_names
+from arena.report.templates import short
 from arena.solvers.query_agent import Outcome
 
 POT_PERCENTS = (33, 50, 75, 100)
 MAX_ERROR_TEXT = 4000
+MAX_CAUSE = 200  # characters, in a notice
 # Cards as a bot might print them: "As", "AsKd", "A♠" or a starting hand such as "AKo".
 _CARD_TEXT = re.compile(r"(?<![^\W_])(?:(?:[2-9TJQKA][cdhs♣♦♥♠])+|[2-9TJQKA]{2}[so])(?![^\W_])")
 _CARETS = re.compile(r"^ +[~^]+\n", re.MULTILINE)  # they point at nothing once lines wrap
@@ -82,7 +84,10 @@ def _abandoned_notice(session: Session) -> str:
     """Shown above the buttons, which are always on the screen."""
     if not session.hand.abandoned:
         return ""
-    return f"{_abandoned_title(session.hand)}. {session.restart_notice}".strip()[:MAX_ERROR_TEXT]
+    last_line = session.hand.abandoned.strip().rpartition("\n")[2]
+    cause = short(_error_text(last_line, session.show_cards), MAX_CAUSE)
+    notice = f"{_abandoned_title(session.hand)}: {cause}.\n{session.restart_notice}"
+    return notice.strip()[:MAX_ERROR_TEXT]
 
 
 def _notices(session: Session) -> list[str]:

@@ -109,24 +109,27 @@ def _first_remarks(said: Sequence[str]) -> Sequence[str]:
 def _cut(lines: Sequence[Standing], limit: int, subjects: Sequence[str]) -> list[Standing]:
     """Keep the subjects, then those with the most hands, then both ends of the ranking."""
 
-    def priority(rank: int) -> tuple[int, int, int]:
-        return (
-            (lines[rank].name not in subjects) + (lines[rank].name not in subjects[:1]),
-            -lines[rank].hands,
-            min(rank, len(lines) - 1 - rank),
-        )
+    def priority(rank: int) -> tuple[bool, bool, int, int]:
+        line = lines[rank]
+        is_main_subject = line.name in subjects[:1]
+        from_nearer_end = min(rank, len(lines) - 1 - rank)
+        return not is_main_subject, line.name not in subjects, -line.hands, from_nearer_end
 
-    kept = {lines[rank].name for rank in sorted(range(len(lines)), key=priority)[:limit]}
-    return [line for line in lines if line.name in kept]
+    kept = sorted(range(len(lines)), key=priority)[:limit]
+    return [lines[rank] for rank in sorted(kept)]
 
 
 def _axis(lines: Sequence[Standing]) -> tuple[float, float]:
     """Where the scale of the ranking's bars starts, and its length."""
     # The wide interval of someone who hardly played may run off the scale.
-    regulars = [line for line in lines if 10 * line.hands >= max(each.hands for each in lines)]
-    ends = [0.0, *(end for line in regulars for end in line.interval or (line.rate,))]
+    most_hands = max((line.hands for line in lines), default=0)
+    ends = [0.0]
+    for line in lines:
+        if line.hands >= most_hands / 10:
+            ends += line.interval or [line.rate]
     span = max(max(ends) - min(ends), 0.001)  # the least that a figure shows
-    return min(ends) - 0.03 * span, 1.06 * span
+    padding = 0.03 * span
+    return min(ends) - padding, span + 2 * padding
 
 
 def _rivals(cells: ReportCells, agents: list[int]) -> list[list[dict[str, Any] | None]]:

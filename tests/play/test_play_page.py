@@ -225,7 +225,8 @@ def test_a_hanging_bot_is_named_after_a_fold_and_its_end_is_in_sight(sit, tmp_pa
         page.wait_for_selector("#waiting:has-text('s so far, with a time-out of 5 s')")
         assert page.inner_text("#waiting").startswith("MyBot to act: ")
         assert offered(page) == ["Next hand"]
-        assert page.inner_text("#abandoned").startswith("The hand was abandoned at the turn of")
+        notice = page.inner_text("#abandoned")
+        assert notice.startswith("The hand was abandoned") and "time-out of 5 s" in notice
         assert is_in_sight(page, page.locator("#abandoned"))
 
 
