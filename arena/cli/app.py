@@ -111,8 +111,10 @@ def _run(app: "typer.Typer") -> int:
     except (InputError, RunError, OSError) as error:
         from arena.display.console import note
 
-        no_room = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
-        note(f"error: {'cannot write the result: ' * no_room}{error}")
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG):
+            note(f"error: cannot write the result: {error}")
+        else:
+            note(f"error: {error}")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # or a failed stdout fails again at exit
         return 2 if isinstance(error, InputError) else 1
     return 0

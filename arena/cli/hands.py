@@ -49,6 +49,7 @@ def stats(
     from arena._util.outputs import Output
     from arena.display.console import note, note_saved_report, print_json
     from arena.display.summary import print_result
+    from arena.runs import saved_results
     from arena.runs.hands.run import ledger_of, save_report
 
     if html is None:
@@ -58,6 +59,8 @@ def stats(
     else:
         if html.name.lower().endswith((".ohh", ".gz", ".jsonl", ".phh", ".phhs")):
             raise InputError(f"--html takes the name of the report to write, not {html}")
+        if html.name == saved_results.REPORT and html.is_file() and not force:
+            saved_results.refuse_to_replace(html.parent)
         with Output(html, force=force, renews=REPORT, inputs=histories.files) as report:
             ledger = save_report(histories, report)
         note_saved_report(html)

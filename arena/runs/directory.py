@@ -28,6 +28,7 @@ from arena.runs.saved_results import (
     RESULTS,
     RESULTS_VERSION,
     kind_of_run_in,
+    refuse_to_replace,
     remove_leftovers,
     saved_results_in,
 )
@@ -85,7 +86,8 @@ class RunDirectory:
         # The command that began a successor was allowed to replace what it found.
         was_begun = resume and kind_of_run_in(path / UNFINISHED) == kind.name
         if not (force or was_begun):
-            self._refuse_another_kind(path)
+            refuse_to_replace(path, unless=kind.name)
+            refuse_to_replace(path / UNFINISHED, unless=kind.name)
         self.files = self._open(path, force or was_begun)
         self.name, self._force = self.files.name, force
 
@@ -105,15 +107,6 @@ class RunDirectory:
                 "--force starts over"
             )
         self.checkpoint_path = self._so_far.path / CHECKPOINT
-
-    def _refuse_another_kind(self, path: Path) -> None:
-        for folder in (path, path / UNFINISHED):
-            found = kind_of_run_in(folder)
-            if found not in (None, self.kind.name):
-                raise InputError(
-                    f"{path} holds another kind of run, a {found}: name another directory, "
-                    "or replace it with --force"
-                )
 
     def _open(self, path: Path, force: bool) -> OutputDirectory:
         kinds = dict(self.kind.files)

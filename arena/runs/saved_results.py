@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena._util import output_kinds
+from arena.errors import InputError
 
 RESULTS_VERSION = 1
 RESULTS, MARKDOWN, REPORT = "results.json", "results.md", "report.html"
@@ -54,6 +55,16 @@ def kind_of_run_in(folder: Path) -> str | None:
         if (folder / LEAGUE_STORE).stat().st_size:
             return "league"
     return None
+
+
+def refuse_to_replace(folder: Path, unless: str | None = None) -> None:
+    """Refuse a folder that holds a run, unless it is of this kind."""
+    found = kind_of_run_in(folder)
+    if found not in (None, unless):
+        raise InputError(
+            f"{folder} holds another kind of run, a {found}: name another directory, "
+            "or replace it with --force"
+        )
 
 
 def _kind_of_checkpoint(path: Path) -> str | None:

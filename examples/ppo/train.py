@@ -16,11 +16,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from rich.console import Console
+from rich.progress import Progress
 
-from arena import InputError, Tables
-from arena._util.numbers import parse_count
-from arena._util.outputs import OutputDirectory
-from arena.display.console import progress
+from arena import Tables
 
 try:
     import jax
@@ -153,40 +152,54 @@ def train(iterations: int, seed: int) -> Iterator[tuple[Layers, float]]:
         yield networks.actor, against_pool
 
 
-def main(folder: str, hands: int, seed: int, force: bool) -> None:
+def main(folder: Path, hands: int, seed: int) -> None:
     """Ctrl-C ends the training early, and still saves the bot."""
-    source = Path(ppo_bot.__file__).read_bytes()
-    renews = {"weights.npz": lambda _: False, "ppo_bot.py": lambda old: old.read_bytes() == source}
     iterations, results = math.ceil(hands / TABLES), deque[float](maxlen=100)
     actor: Layers = []
-    with OutputDirectory(folder, renews, force=force) as output:
-        print(f"seed {seed}", file=sys.stderr)
-        try:
-            with progress("hands", iterations * TABLES) as bar:
-                for latest, result in train(iterations, seed):
-                    actor = latest
-                    results.append(result)
-                    detail = f"{np.mean(results):+.2f} bb per hand against its past selves"
-                    bar.update(bar.done + TABLES, detail)
-        finally:
-            if actor:
-                with output["weights.npz"].open() as file:
-                    np.savez(file, *chain(*actor))
-                output["ppo_bot.py"].write(source)
-                print(f"Saved. Try: arena duel {shlex.quote(folder)} @pot_control")
+    print(f"seed {seed}", file=sys.stderr)
+    try:
+        with Progress(console=Console(stderr=True)) as progress:
+            task = progress.add_task("Training", total=iterations)
+            for latest, result in train(iterations, seed):
+                actor = latest
+                results.append(result)
+                rate = f"{np.mean(results):+.2f} bb per hand against its past selves"
+                progress.update(task, advance=1, description=rate)
+    finally:
+        if actor:
+            np.savez(folder / "new-weights.npz", *chain(*actor))
+            (folder / "new-weights.npz").replace(folder / "weights.npz")  # whole or not at all
+            (folder / "ppo_bot.py").write_bytes(Path(ppo_bot.__file__).read_bytes())
+            print(f"Saved. Try: arena duel {shlex.quote(str(folder))} @pot_control")
+
+
+def count(text: str) -> int:
+    """A number from 1, such as 40000, 40,000, 40k or 2M."""
+    digits = text.lower().replace(",", "").replace("k", "e3").replace("m", "e6")
+    if not 1 <= float(digits) < math.inf:
+        raise ValueError(text)
+    return round(float(digits))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("-o", "--output-dir", required=True, help="the folder to save the bot in")
-    parser.add_argument("-n", "--hands", default="2M", help="hands to train on (default: 2M)")
-    parser.add_argument("-s", "--seed", default=str(secrets.randbits(32)), help="default: new")
+    parser.add_argument(
+        "-o", "--output-dir", type=Path, required=True, help="the folder to save the bot in"
+    )
+    parser.add_argument("-n", "--hands", type=count, default="2M", help="default: 2M")
+    parser.add_argument("-s", "--seed", type=int, default=secrets.randbits(32), help="default: new")
     parser.add_argument("--force", action="store_true", help="replace a bot that is in the folder")
     given = parser.parse_args()
+    if not 0 <= given.seed < 2**64:
+        parser.error("--seed must be from 0 to 2**64 - 1")
+    for name in ("weights.npz", "ppo_bot.py"):
+        if (given.output_dir / name).exists() and not given.force:
+            parser.error(f"{given.output_dir / name} already exists: replace it with --force")
     try:
-        hands, seed = parse_count(given.hands, 1), parse_count(given.seed, 0, 2**64 - 1)
-        main(given.output_dir, hands, seed, given.force)
-    except InputError as error:
-        parser.error(str(error))
+        given.output_dir.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        parser.error(f"{given.output_dir} cannot be the output directory: {error.strerror}")
+    try:
+        main(given.output_dir, given.hands, given.seed)
     except KeyboardInterrupt:
         sys.exit(130)

@@ -190,7 +190,7 @@ def test_a_spinning_bot_and_its_children_die_with_the_arena(tmp_path):
         ({"sandbox": "sh -c 'echo no namespaces >&2; exit 3'"}, "(?s)command ended.*no namespaces"),
         ({"sandbox": "env 'open"}, "closing quotation"),
         ({"max_memory": 500}, "add isolate"),
-        ({"isolate": True, "max_memory": 2}, "in MB, must be a whole number from 200"),
+        ({"isolate": True, "max_memory": 2}, "max_memory must be a whole number from 200"),
     ],
 )
 def test_bad_options_are_refused(tmp_path, options, cause):

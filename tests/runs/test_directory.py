@@ -5,7 +5,7 @@ import shutil
 from itertools import permutations
 
 import pytest
-from support import SAVED
+from support import SAVED, run_arena
 
 from arena import Agent, Call, InputError, compare, duel, league, rate, tournament
 
@@ -77,9 +77,7 @@ def finished(tmp_path_factory):
 def test_another_kind_of_run_is_refused(finished, tmp_path, as_released):
     for first, second in permutations(RUNS, 2):
         out = shutil.copytree(finished / first, tmp_path / f"{first}-{second}")
-        if (
-            as_released
-        ):  # its files did not name their kind, and not all had checkpoints
+        if as_released:  # its files did not name their kind, and not all had checkpoints
             saved = json.loads((out / "results.json").read_text())
             del saved["kind"]
             (out / "results.json").write_text(json.dumps(saved))
@@ -88,6 +86,14 @@ def test_another_kind_of_run_is_refused(finished, tmp_path, as_released):
         with pytest.raises(InputError, match=f"another kind of run, a {first}.*force=True"):
             RUNS[second](output_dir=out)
         assert files_in(out) == before
+
+
+def test_a_report_on_recorded_hands_does_not_replace_a_runs(finished, tmp_path):
+    out = shutil.copytree(finished / "league", tmp_path / "out")
+    stats = "hands", "stats", SAVED / "hands-1.ohh", "--workers", 0, "--html"
+    assert "a league" in run_arena(*stats, out / "report.html", status=2).stderr
+    assert files_in(out) == files_in(finished / "league")
+    run_arena(*stats, out / "hands.html")
 
 
 def test_the_first_releases_results_are_known_for_a_comparison(tmp_path):

@@ -140,6 +140,14 @@ def test_declared_table_sizes_decide_where_a_bot_plays(tmp_path):
             compare(declaring(wrong), "@calling")
 
 
+def test_a_league_disqualifies_an_entry_that_declares_other_tables(tmp_path):
+    (bot := tmp_path / "solo.py").write_text(
+        "from arena.agents import CallingAgent\nclass Solo(CallingAgent):\n    table_sizes = [2]\n"
+    )
+    (problem,) = league(bot, "@calling", "@all_in", dry_run=True, **QUICK).disqualified
+    assert problem.cause.startswith("it plays only at tables of 2 seats")
+
+
 class Stating(Agent):
     def __init__(self, stated, played):
         self.stated, self.played = stated, played

@@ -1,17 +1,17 @@
 """`league`: a comparison among strangers, which remembers the matches that it has played."""
 
 import math
-from collections import Counter, deque
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from typing import Any, Literal, Unpack, overload
 
 from arena._util.files import as_path
 from arena._util.interrupts import uninterrupted
 from arena._util.keywords import takes_options
-from arena._util.options import checked_options
-from arena.agents.loading.field import Field, files_read_by, load_config
+from arena._util.options import checked_options, flag_for
+from arena.agents.config import table_sizes_of
+from arena.agents.loading.field import Field, files_read_by
 from arena.display.console import Progress, note, progress
 from arena.errors import InputError
 from arena.isolation.fork_server import release_server
@@ -25,8 +25,9 @@ from arena.runs.league.files import (
     write_league_files,
 )
 from arena.runs.league.history import record_standings
-from arena.runs.league.job import LeagueJob, Match, MatchOutcome, match_schedule
+from arena.runs.league.job import Match, MatchOutcome, match_schedule
 from arena.runs.league.line_ups import LineUps, secret_number
+from arena.runs.league.match_queue import MatchQueue
 from arena.runs.league.options import LeagueKeywords, LeagueOptions
 from arena.runs.league.rankings import LeagueTable
 from arena.runs.league.result import EntryCheck, League, Problem, RunoffPlace, TimeUsed
@@ -37,13 +38,11 @@ from arena.runs.league.versions import EntryVersions
 from arena.runs.saved_results import LEAGUE_STORE
 from arena.runs.setup import USUAL_PLAYERS
 from arena.stats import tally
-from arena.workers.backends import Backend, open_backend
-from arena.workers.job import ChunkResult, Fault
+from arena.workers.job import Fault
 
 MAX_MATCHES = 200_000
-MAX_LOSSES = 3  # of a bot's process, after which it is disqualified
 TRIAL_GAMES = 6
-_TILE = 8  # matches among the same few entries go together, so that their processes stay up
+_GROUP = 8  # matches among the same few entries go together, so that their processes stay up
 
 
 @overload
@@ -76,11 +75,12 @@ class LeagueRun:
         self._files = self._directory.files if self._directory else None
         self._store = LeagueStore(self._files[LEAGUE_STORE].path if self._files else None)
         held.enter_context(closing(self._store))
-        saved_seed, given_seed = self._store.get("seed"), options.get("seed")
-        self._seed = self._chosen.setup.seed if given_seed is not None else saved_seed
-        self._seed = long_seed() if self._seed is None else self._seed
+        seed = self._store.get("seed") if options["seed"] is None else options["seed"]
+        self._seed: int = long_seed() if seed is None else seed
         # Without the settings that are off, so that a later release can add some.
-        self._rules = digest_of([self._seed, {k: v for k, v in self._chosen.by_flag.items() if v}])
+        in_use = {key: value for key, value in self._chosen.by_flag.items() if value}
+        self._rules = digest_of([self._seed, in_use])
+
         limits, stakes = self._chosen.limits, self._chosen.setup.stakes
         self._progress: Progress | None = None
         if self._chosen.setup.progress:
@@ -91,16 +91,39 @@ class LeagueRun:
         held.callback(release_server)
         if self._directory:
             protect_entries(self._directory, files_read_by(self._entries.configs.values()))
+
         self._disqualified = dict(self._entries.problems)
+        self._recall_disqualifications()
+        self._check_table_sizes()
+        configs = self._entries.configs
+        self._queue = MatchQueue(configs, self._chosen, self._versions, self._disqualify, held)
+        self._shown_faults: set[str] = set()
+        self._hands_played = 0
+
+    def _recall_disqualifications(self) -> None:
+        """An earlier one holds while the rules and the entries at that table are the same."""
         for saved in self._store.all("disqualified"):
             is_current = saved["versions"].items() <= self._versions.by_name.items()
             if is_current and saved["rules"] == self._rules:
                 self._disqualified[saved["name"]] = saved["cause"]
-        self._numbers = {name: number for number, name in enumerate(self._entries.configs)}
-        self._losses: Counter[str] = Counter()
-        self._shown_faults: set[str] = set()
-        self._backend: Backend | None = None
-        self._hands_played = 0
+
+    def _check_table_sizes(self) -> None:
+        players = self._players()
+        for name in self._qualified():
+            sizes = table_sizes_of(self._entries.configs[name].build())
+            if sizes is not None and players not in sizes:
+                self._disqualified[name] = (
+                    f"it plays only at tables of {', '.join(map(str, sizes))} seats, and the "
+                    f"league's have {players} (--players)"
+                )
+
+    def _disqualify(self, name: str, cause: str, line_up: LineUp) -> None:
+        self._disqualified[name] = cause
+        if len(line_up) > 1:  # those of the trial are reported together
+            note(f"{name} is disqualified: {cause}")
+        versions = {each: self._versions.by_name[each] for each in line_up}
+        saved = {"name": name, "cause": cause, "rules": self._rules, "versions": versions}
+        self._store.put("disqualified", {self._key(line_up): saved})
 
     def _qualified(self) -> list[str]:
         return [name for name in self._entries.configs if name not in self._disqualified]
@@ -124,24 +147,29 @@ class LeagueRun:
         configs = self._entries.configs
         unchanged = configs.keys() - new
         self._held.enter_context(bot_logs(list(configs.values()), self._files, unchanged))
-        bank = self._bank_seconds(self._players())
-
-        def trial(line_up: LineUp) -> Match:
-            seats = self._numbers[line_up[0]], len(self._numbers)
-            return Match(seats, TRIAL_GAMES, secret_number(self._seed, "trial"), bank)
-
-        def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
-            assert outcome.record
-            failed = f"it failed {outcome.record.counts[0, tally.ERRORS]:.0f} decisions"
-            said = [f"{failed} in {2 * TRIAL_GAMES} hands:\n{f.traceback}" for f in outcome.faults]
-            self._store.put("trial", {self._key(line_up): "".join(said).rstrip()})
-
-        self._play([(name,) for name in new], trial, keep)
+        self._play_trials(new)
         warnings = [
             Problem(name, why) for name in self._qualified() if (why := self._trial_of(name))
         ]
         passed = [name for name in self._qualified() if not self._trial_of(name)]
         return EntryCheck(passed, self._problems(), warnings)
+
+    def _play_trials(self, names: list[str]) -> None:
+        seed, bank = secret_number(self._seed, "trial"), self._bank_seconds(self._players())
+        trials: dict[LineUp, Match] = {}
+        for name in names:
+            seats = self._queue.numbers[name], self._queue.trial_opponent
+            trials[(name,)] = Match(seats, TRIAL_GAMES, seed, bank)
+        if self._progress and trials:
+            self._progress.restart("entries tried", len(trials))
+        for line_up, outcome in self._queue.play(trials):
+            assert outcome.record
+            errors = outcome.record.counts[0, tally.ERRORS]
+            failed = f"it failed {errors:.0f} decisions in {2 * TRIAL_GAMES} hands"
+            said = "".join(f"{failed}:\n{fault.traceback}" for fault in outcome.faults)
+            self._store.put("trial", {self._key(line_up): said.rstrip()})
+            if self._progress:
+                self._progress.update(self._progress.done + 1)
 
     def _trial_of(self, name: str) -> str | None:
         warning: str | None = self._store.get("trial", self._key([name]))
@@ -157,8 +185,10 @@ class LeagueRun:
             for problem in checked.warnings:
                 self._shown_faults.add(problem.name)
                 note(f"{problem.name} plays, but {problem.cause}")
-            while (places := self._complete(table := self._new_table())) is None:
-                pass
+            places = None
+            while places is None:
+                table = self._new_table()
+                places = self._complete(table)
         except KeyboardInterrupt:
             if self._directory:
                 note("Stopped. The finished matches are saved, and the same command goes on.")
@@ -168,12 +198,11 @@ class LeagueRun:
 
     def _note_changes(self) -> None:
         now = self._chosen.by_flag | {"seed": self._seed}
-        before = (self._store.get("settings") or self._chosen.by_flag) | {
-            "seed": self._store.get("seed")
-        }
+        saved_settings = self._store.get("settings") or self._chosen.by_flag
+        before = saved_settings | {"seed": self._store.get("seed")}
         changed = [key for key in now if (before.get(key) or 0) != (now[key] or 0)]
         if changed and before["seed"] is not None:
-            flags = ", ".join(f"--{key.replace('_', '-')}" for key in changed)
+            flags = ", ".join(map(flag_for, changed))
             note(f"{flags} changed since the last run, so its matches do not count in this one")
         self._store.put("settings", {"": self._chosen.by_flag})
         self._store.put("seed", {"": self._seed})
@@ -193,121 +222,74 @@ class LeagueRun:
         bots = {name: isolation_of(configs[name]) for name in names}
         stateful = {name for name, bot in bots.items() if bot and bot.profile.stateful}
         folding = {name for name in names if configs[name].type == "folding"}
-        shape = self._chosen.setup.stakes, self._chosen.games, self._chosen.stretches
-        return LeagueTable(names, line_ups, *shape, stateful, folding)
+        return LeagueTable(
+            names=names,
+            line_ups=line_ups,
+            stakes=self._chosen.setup.stakes,
+            games=self._chosen.games,
+            stretches=self._chosen.stretches,
+            stateful=stateful,
+            always_folding=folding,
+        )
 
     def _complete(self, table: LeagueTable) -> list[RunoffPlace] | None:
         """Play all that both rankings need. None if that has disqualified an entry."""
-        bank, hands = (
-            self._bank_seconds(table.players),
-            self._chosen.games * table.schedule.seatings,
-        )
-
-        def match(line_up: LineUp) -> Match:
-            seats = tuple(self._numbers[name] for name in line_up)
-            return Match(
-                seats, self._chosen.games, secret_number(self._seed, "match", line_up), bank
-            )
-
-        def keep(line_up: LineUp, outcome: MatchOutcome) -> None:
-            assert outcome.record
-            if outcome.faults:  # first, so that no stored match lacks them
-                self._store.put("failures", {self._key(line_up): _publishable(outcome.faults)})
-            self._store.put_match(self._key(line_up), outcome.record)
-            table.records[line_up] = outcome.record
-            self._hands_played += hands
-            for fault in outcome.faults:
-                if fault.agent not in self._shown_faults:
-                    self._shown_faults.add(fault.agent)
-                    note(f"{fault.agent} first failed with:\n{fault.traceback.rstrip()}")
-
         rounds = table.runoff()
-        try:
-            while True:
-                missing = []
-                for line_up in next(rounds) - table.records.keys():
-                    if record := self._store.match(self._key(line_up)):
-                        table.records[line_up] = record
-                    else:
-                        missing.append(line_up)
-                missing.sort(key=lambda each: ([self._numbers[n] // _TILE for n in each], each))
-                self._play(missing, match, keep, hands)
-                if self._qualified() != table.names:
-                    return None
-        except StopIteration as end:
-            places: list[RunoffPlace] = end.value
-            return places
+        while self._qualified() == table.names:
+            try:
+                needed = next(rounds)
+            except StopIteration as end:
+                places: list[RunoffPlace] = end.value
+                return places
+            missing = []
+            for line_up in needed - table.records.keys():
+                if record := self._store.match(self._key(line_up)):
+                    table.records[line_up] = record
+                else:
+                    missing.append(line_up)
+            self._play_matches(table, missing)
+        return None
 
-    def _play(
-        self,
-        line_ups: list[LineUp],
-        match: Callable[[LineUp], Match],
-        keep: Callable[[LineUp, MatchOutcome], None],
-        hands_each: int = 0,
-    ) -> None:
-        """A match in which a process is lost is played again, unless that disqualifies its bot."""
-        if not line_ups:
-            return
-        backend, waiting = self._open_backend(), deque(line_ups)
-        self._show_stage(len(line_ups), hands_each)
-        running: dict[Future[ChunkResult[MatchOutcome]], LineUp] = {}
-        while waiting or running:
-            while waiting and len(running) <= backend.slots:
-                if self._disqualified.keys().isdisjoint(line_up := waiting.popleft()):
-                    running[backend.submit(match(line_up))] = line_up
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                line_up, outcome = running.pop(future), future.result().result
-                self._versions.save(line_up)
-                if outcome.lost is None:
-                    keep(line_up, outcome)
-                    if self._progress:
-                        self._progress.update(self._progress.done + (hands_each or 1))
-                elif self._disqualified.keys().isdisjoint(line_up):
-                    lost = outcome.lost
-                    self._count_loss(lost.agent, lost.cause, line_up, in_match=hands_each > 0)
-                    waiting.appendleft(line_up)
+    def _play_matches(self, table: LeagueTable, line_ups: list[LineUp]) -> None:
+        numbers, games = self._queue.numbers, self._chosen.games
+        bank, hands = self._bank_seconds(table.players), games * table.schedule.seatings
 
-    def _show_stage(self, matches: int, hands_each: int) -> None:
-        """Trials, which count no hands, have a rate of their own."""
-        if self._progress is None:
-            return
-        if not hands_each:
-            self._progress.restart("entries tried", matches)
-        elif not self._hands_played:
-            self._progress.restart("hands", hands_each * matches)
-        else:
-            self._progress.total = self._hands_played + hands_each * matches
+        def order(line_up: LineUp) -> tuple[list[int], LineUp]:
+            return [numbers[name] // _GROUP for name in line_up], line_up
 
-    def _count_loss(self, name: str, cause: str, line_up: LineUp, in_match: bool) -> None:
-        self._losses[name] += 1
-        if self._losses[name] < MAX_LOSSES:
-            note(f"{name} {cause.splitlines()[-1]}; its hands are played again")
-            return
-        self._disqualified[name] = cause = f"it failed {MAX_LOSSES} times; last, it {cause}"
-        if in_match:  # those of the trial are reported together
-            note(f"{name} is disqualified: {cause}")
-        versions = {each: self._versions.by_name[each] for each in line_up}
-        saved = {"name": name, "cause": cause, "rules": self._rules, "versions": versions}
-        self._store.put("disqualified", {self._key(line_up): saved})
-
-    def _open_backend(self) -> Backend:
-        if self._backend is None:
-            setup, opponent = self._chosen.setup, load_config({"type": "random"})
-            configs = [*self._entries.configs.values(), opponent]
-            job = LeagueJob(
-                configs,
-                setup.play_options,
-                setup.stakes,
-                self._chosen.stretches,
-                self._chosen.adjust,
-                setup.workers,
+        matches = {}
+        for line_up in sorted(line_ups, key=order):
+            seats = tuple(numbers[name] for name in line_up)
+            matches[line_up] = Match(
+                seats, games, secret_number(self._seed, "match", line_up), bank
             )
-            backend = open_backend(job, setup.workers, setup.cluster)
-            self._backend = self._held.enter_context(closing(backend))
-        return self._backend
+        if self._progress and matches:
+            if not self._hands_played:
+                self._progress.restart("hands", None)
+            self._progress.total = self._hands_played + hands * len(matches)
+        for line_up, outcome in self._queue.play(matches):
+            self._keep(table, line_up, outcome)
+            self._hands_played += hands
+            if self._progress:
+                self._progress.update(self._hands_played)
+
+    def _keep(self, table: LeagueTable, line_up: LineUp, outcome: MatchOutcome) -> None:
+        assert outcome.record
+        if outcome.faults:  # first, so that no stored match lacks them
+            self._store.put("failures", {self._key(line_up): _publishable(outcome.faults)})
+        self._store.put_match(self._key(line_up), outcome.record)
+        table.records[line_up] = outcome.record
+        for fault in outcome.faults:
+            if fault.agent not in self._shown_faults:
+                self._shown_faults.add(fault.agent)
+                note(f"{fault.agent} first failed with:\n{fault.traceback.rstrip()}")
 
     def _finish(self, table: LeagueTable, places: list[RunoffPlace]) -> League:
-        agents = table.standings(table.names, table.planned)
+        failures = self._failures(table)
+        agents = [
+            replace(line, first_error=failures.in_words(line.name)) if line.errors else line
+            for line in table.standings(table.names, table.planned)
+        ]
         records = {line_up: table.records[line_up] for line_up in table.planned}
         seatings = len(records) * table.schedule.seatings
         result = League(
@@ -334,7 +316,7 @@ class LeagueRun:
                 "line_ups": self._chosen.line_ups,
             } | self._chosen.by_flag
             settings["sandbox"] = bool(settings["sandbox"])
-            write_league_files(self._directory, result, settings, self._failures(table))
+            write_league_files(self._directory, result, settings, failures)
         return result
 
     def _failures(self, table: LeagueTable) -> FirstFailures:
