@@ -3,7 +3,7 @@
     python benchmarks/league.py [FLAGS OF `arena league`]
 
 The time is that of the whole command, with loading, trials and the run-off. Short matches
-(-n 10 here) are the hard case, since they leave the most to the starting of processes.
+(-n 1 here) are the hard case, since they leave the most to the starting of processes.
 """
 
 import ctypes
@@ -47,7 +47,7 @@ def seconds_per_match(entries, flags):
         for number in range(entries):
             source = BOT.format(share=number / entries)
             Path(folder, f"entries/bot{number:03}.py").write_text(source)
-        words = [ARENA, "league", "entries", "-o", "out", "-n", "10", "-s", "1", "--json", *flags]
+        words = [ARENA, "league", "entries", "-o", "out", "-n", "1", "-s", "1", "--json", *flags]
         started, cpu_before, memory = time.monotonic(), cpu_seconds(), 0
         with psutil.Popen(words, cwd=folder, stdout=output) as command:
             while not psutil.wait_procs([command], timeout=5)[0]:

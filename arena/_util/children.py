@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Protocol
 
 # One process has one core; numerical libraries would each start a thread for every core.
@@ -64,8 +65,16 @@ def family_of(pid: int) -> list[Any]:
 
     with suppress(psutil.Error):
         first = psutil.Process(pid)
-        return [first, *first.children(recursive=True)]
+        return [first] if _is_childless(pid) else [first, *first.children(recursive=True)]
     return []
+
+
+def _is_childless(pid: int) -> bool:
+    """Linux can tell at once, where psutil reads every process of the machine."""
+    with suppress(OSError):
+        threads = Path(f"/proc/{pid}/task").iterdir()
+        return not any((thread / "children").read_bytes() for thread in threads)
+    return False
 
 
 def kill_each(processes: Iterable[Any]) -> None:

@@ -212,10 +212,12 @@ class TableRunner:
         unopened = self.play_options.tables
 
         async def serve() -> None:
+            nonlocal unopened
             table = self._idle.pop() if self._idle else Table(self)
             try:
                 for session in waiting:
                     await table.play(session, record, historians)
+                unopened = 0  # no session is left for a further table
             finally:
                 self._idle.append(table)
 
