@@ -21,6 +21,7 @@ from pydantic import (
 
 from arena.agents.opened_files import OpenedFiles
 from arena.errors import InputError, did_you_mean
+from arena.game.own_table import OwnTable
 from arena.game.stakes import MAX_SEATS, Stakes
 from arena.simulation.agent import Agent
 
@@ -211,6 +212,10 @@ class AgentConfig(ConfigModel):
 
     def max_tables(self, concurrency: int | None) -> int | None:
         """The most hands that the agent plays at once in a worker, given `--concurrency`."""
+        return None
+
+    def own_table(self) -> OwnTable | None:
+        """The table that the agent was written for, if it plays no other. Runs default to it."""
         return None
 
     def raise_limit(self, players: int) -> int | None:

@@ -14,6 +14,7 @@ from arena.agents.remote.acpc_protocol import Game, raise_limit
 from arena.agents.remote.program import ProgramConfig
 from arena.cards.rng import Rng
 from arena.errors import InputError
+from arena.game.own_table import OwnTable
 from arena.game.stakes import Stakes
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
@@ -85,6 +86,9 @@ class AcpcConfig(ProgramConfig):
             advice = f"; use {_flags(self.game)}" if self.game else ""
             message = f"an ACPC bot cannot be told these settings: {error}{advice}"
             raise InputError(message) from None
+
+    def own_table(self) -> OwnTable | None:
+        return OwnTable(**dict(self.game)) if self.game else None
 
     def raise_limit(self, players: int) -> int:
         return raise_limit(players)

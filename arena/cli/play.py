@@ -52,7 +52,7 @@ def play(
     def load() -> tuple[Lineup, Advisers]:
         with prints_to_stderr():
             extra = load_configs(options["hint"])
-            lineup = Lineup(agents or (), options["players"], options)
+            lineup = Lineup(agents or (), options["players"], options, call.options)
         return lineup, Advisers(extra, lineup)
 
     with ExitStack() as held:

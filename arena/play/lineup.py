@@ -11,7 +11,7 @@ from arena.agents.loading.python_config import ObjectConfig
 from arena.errors import InputError
 from arena.play.options import MAX_PLAYERS
 from arena.play.table_job import TableJob, UserSeat
-from arena.runs.setup import Setup
+from arena.runs.setup import Setup, at_own_table, own_table_of
 from arena.workers.supervisor import WorkerProcess
 
 USER_NAME = "Hero"
@@ -28,9 +28,15 @@ class Lineup:
     """The user and the bots, as their files are now. Loading runs bots' code, and may take long."""
 
     def __init__(
-        self, sources: Sequence[str], players: int | None, options: Mapping[str, Any]
+        self,
+        sources: Sequence[str],
+        players: int | None,
+        options: Mapping[str, Any],
+        given: Mapping[str, Any],
     ) -> None:
+        """`given` has the options that were typed."""
         self.bots = load_configs(sources or DEFAULT_OPPONENT)
+        options = at_own_table(own_table_of(self.bots), options, given)
         seats = players or min(len(self.bots) + 1, MAX_PLAYERS)
         if len(self.bots) >= seats:
             limit = f"{seats} (--players)" if players else f"at most {MAX_PLAYERS}"

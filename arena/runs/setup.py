@@ -1,14 +1,15 @@
 """A run's field, tables and way of playing, checked before a hand is played."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
-from arena._util.options import options_among
+from arena._util.options import Options, options_among
 from arena.agents.config import AgentConfig, table_sizes_of
 from arena.agents.folding import FoldingAgent
 from arena.cards.rng import fresh_seed
 from arena.display.console import note
 from arena.errors import InputError
+from arena.game.own_table import OwnTable
 from arena.game.stakes import USUAL_DEPTH, Stakes
 from arena.game.table_options import TableOptions
 from arena.runs.isolating import isolates, long_seed
@@ -37,6 +38,27 @@ def table_size(players: int | None, agents: int, usual: int, kind: str) -> int:
     if players > agents:
         raise InputError(f"--players is {players}, but the field has only {agents} agents")
     return players
+
+
+def own_table_of(configs: Sequence[AgentConfig]) -> OwnTable | None:
+    """The table of the first agent that can play only one."""
+    return next(filter(None, (config.own_table() for config in configs)), None)
+
+
+def at_own_table(table: OwnTable | None, options: Options, given: Mapping[str, Any]) -> Options:
+    """The options, with the table's values in place of the defaults. What was `given` stays."""
+    if table is None:
+        return options
+    chosen = {
+        keyword: value
+        for keyword, value in table.options().items()
+        if keyword in options and given.get(keyword) is None
+    }
+    if "max_raises" in given:  # there, None is a choice: no cap
+        chosen.pop("max_raises", None)
+    if given.keys().isdisjoint(table.options().keys() - {"players"}):
+        note(f"playing at the table that a bot was written for: {table}")
+    return cast(Options, {**options, **chosen})
 
 
 class Setup:
@@ -159,6 +181,8 @@ def _table_for(
     configs: list[AgentConfig], players: int, options: Mapping[str, Any], deepest_stack: float
 ) -> TableOptions:
     """The table's options, with the defaults that depend on the field or on each other."""
+    if own := own_table_of(configs):  # for a run that has no options for its table
+        options = {**own.options(), **options}
     table = options_among(TableOptions, options)
     shortest, deepest = table["min_stack_bb"], table["max_stack_bb"]
     if any(config.fixed_table for config in configs):

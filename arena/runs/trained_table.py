@@ -12,7 +12,9 @@ class TrainedTable(NamedTuple):
 
 
 def trained_table(config: AgentConfig, players: int) -> TrainedTable:
-    """A blueprint's own table. For any other agent, one of `players` at the usual depth."""
+    """The agent's own table, if it has one. Otherwise one of `players` at the usual depth."""
+    if own := config.own_table():
+        return TrainedTable(own.players, own.depth)
     if config.type != "blueprint":
         return TrainedTable(players, USUAL_DEPTH)
     from arena.agents.blueprint import BlueprintAgent

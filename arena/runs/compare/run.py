@@ -20,7 +20,7 @@ from arena.runs.schedule import Deals, EverySeating, SampledSeatings, Schedule
 from arena.runs.scoring.aivat_choice import choose_aivat
 from arena.runs.scoring.result import Comparison
 from arena.runs.scoring.run import ScoredRun
-from arena.runs.setup import USUAL_PLAYERS, Setup, table_size
+from arena.runs.setup import USUAL_PLAYERS, Setup, at_own_table, own_table_of, table_size
 from arena.runs.stretches import GROWING, Stretches
 
 CHECKPOINT_FORMAT = CheckpointFormat("holdem-arena compare checkpoint", 2, migration.upgrade)
@@ -46,6 +46,7 @@ class CompareRun(ScoredRun[Comparison]):
         options = checked_options(CompareOptions, given)
         self.games = options["num_games"]
         configs = load_configs(field, reader_for(options))
+        options = at_own_table(own_table_of(configs), options, given)
         players = table_size(options["players"], len(configs), USUAL_PLAYERS, "comparison")
         directory = open_directory(COMPARISON, options, files_read_by(configs), held)
         options = as_it_began(options, directory)

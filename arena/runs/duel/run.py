@@ -32,7 +32,7 @@ from arena.runs.resumable import as_it_began
 from arena.runs.schedule import MAX_HANDS, Deals, EverySeating, SameOpponents, Schedule
 from arena.runs.scoring.aivat_choice import FEW_HANDS, choose_aivat
 from arena.runs.scoring.run import ScoredRun
-from arena.runs.setup import USUAL_PLAYERS, Setup
+from arena.runs.setup import USUAL_PLAYERS, Setup, at_own_table, own_table_of
 from arena.runs.stretches import Stretches
 from arena.stats.intervals import Array
 from arena.stats.sampling import ENOUGH_STRETCHES, INSTANCE_SWING
@@ -70,6 +70,7 @@ class DuelRun(ScoredRun[Duel]):
         reader = reader_for(options)
         field = load_configs(cast(Field, options["against"]), reader)
         configs = with_distinct_names([load_config(a, reader), load_config(b, reader), *field])
+        options = at_own_table(own_table_of(configs), options, given)
         players = _table_size(options["players"], opponents=len(field))
         directory = open_directory(DUEL, options, files_read_by(configs), held)
         options = as_it_began(options, directory)

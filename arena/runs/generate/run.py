@@ -24,7 +24,7 @@ from arena.runs.generate.options import GenerateKeywords, GenerateOptions
 from arena.runs.generate.result import Generated
 from arena.runs.run import Run
 from arena.runs.schedule import RandomTables
-from arena.runs.setup import Setup
+from arena.runs.setup import Setup, at_own_table, own_table_of
 from arena.runs.stretches import LONG
 from arena.workers.chunks import ROUNDS_OF_TABLES, ChunkSizer, in_order
 
@@ -55,6 +55,7 @@ class GenerateRun(Run[Generated]):
             raise InputError("the field is empty")
         for name, file in namesake_files(configs).items():
             note(f"{name} is {file}")
+        options = at_own_table(own_table_of(configs), options, given)
         fewest, most = _table_sizes(configs, options)
         setup = Setup(
             configs, most, options, fewest_players=fewest, deepest_stack=USUAL_DEEPEST_STACK
@@ -129,7 +130,8 @@ def _table_sizes(configs: list[AgentConfig], options: GenerateOptions) -> tuple[
     """The fewest and the most seats."""
     fewest, most = options["min_players"], options["max_players"]
     if any(config.fixed_table for config in configs):
-        only = fewest or most or USUAL_FEWEST_PLAYERS
+        own = own_table_of(configs)
+        only = fewest or most or (own.players if own else USUAL_FEWEST_PLAYERS)
         return fewest or only, most or only
     fewest = fewest or USUAL_FEWEST_PLAYERS
     return fewest, most or max(USUAL_MOST_PLAYERS, fewest)

@@ -4,6 +4,7 @@ from arena.report.failures import Failure
 from arena.report.templates import template
 from arena.runs.rating.result import (
     Rating,
+    about_scale,
     other_remarks,
     preflop_remarks,
     rows,
@@ -16,6 +17,7 @@ def render_rating(rating: Rating, failure: Failure | None) -> str:
     return template("rating.html.j2", "arena.runs.rating").render(
         title=rating._summary().heading,
         rows=rows(rating),
+        about_scale=about_scale(rating),
         name=rating.name,
         failure=failure,
         tables=[

@@ -30,7 +30,9 @@ class Rating(SummarisedResult):
         seconds_per_decision: Its mean time for a decision, with any waiting.
         slowest_decision: Its longest, in seconds.
         errors: The decisions that it failed to make at the two tables.
-        scale: The shipped agents' ratings, measured beforehand in the same way.
+        scale: The shipped agents' ratings, measured beforehand in the same way. It is empty
+            with `own_table`, where they would not compare.
+        own_table: For a bot that plays only one table, that table in words. Otherwise None.
         partial: Whether the run stopped early.
     """
 
@@ -43,6 +45,7 @@ class Rating(SummarisedResult):
     slowest_decision: float | None
     errors: int
     scale: list[Reference]
+    own_table: str | None
     partial: bool
 
     def to_dict(self) -> dict[str, Any]:
@@ -53,14 +56,15 @@ class Rating(SummarisedResult):
         return [{"table": name, **asdict(table)} for name, table in tables(self).items()]
 
     def _summary(self) -> Summary:
-        heading = f"{self.name} against @pro, 100 bb, seed {self.seed}"
+        table_played = f"at its own table ({self.own_table})" if self.own_table else "100 bb"
+        heading = f"{self.name} against @pro, {table_played}, seed {self.seed}"
         if self.partial:
             heading = f"PARTIAL: {heading}"
         if not tables(self):
             return Summary(heading, remarks=["No game was finished."])
         listed = rows(self)
         scale = Section(
-            "Big blinds per 100 hands; the shipped agents were measured beforehand",
+            f"Big blinds per 100 hands; {about_scale(self)}",
             ["Heads-up", "95%", "Six-max", "95%"],
             [row.cells for row in listed],
             [(">" if row.own else "", row.name) for row in listed],
@@ -74,6 +78,12 @@ class Rating(SummarisedResult):
                 headline, *differences = preflop_remarks(name, table)
                 said += [f"\n{headline}", *(f"  {each}" for each in differences)]
         return Summary(heading, [scale], said)
+
+
+def about_scale(rating: Rating) -> str:
+    if rating.own_table:
+        return "the shipped agents are left out, as their figures are for another table"
+    return "the shipped agents were measured beforehand"
 
 
 def tables(rating: Rating) -> dict[str, TableRating]:

@@ -96,7 +96,8 @@ class RateRun(ResumableRun[Rating]):
         if hands is None:
             hands = self._options["hands"] // HANDS_PER_EXPLOIT_HAND
         own = {"hands": max(hands, FEWEST_EXPLOIT_HANDS), "bets": True, "probes": PROBES}
-        options = options_among(ExploitOptions, {**self._options, **own, "stack": 100})
+        table = {**self.setup.stakes.table, "stack": self.setup.stakes.max_stack_bb}
+        options = options_among(ExploitOptions, {**self._options, **own, **table})
         return BestResponseMatch(self.setup.configs[BOT], options)
 
     @property
@@ -190,6 +191,7 @@ class RateRun(ResumableRun[Rating]):
     def result(self) -> Rating:
         ratings = {name: table.rating() for name, table in self._tables.items()}
         match, seen = self._best_response, self._observations()
+        own_table = self.setup.configs[BOT].own_table()
         return Rating(
             name=self.setup.names[BOT],
             seed=self.setup.seed,
@@ -199,7 +201,8 @@ class RateRun(ResumableRun[Rating]):
             seconds_per_decision=seen.seconds / seen.decisions if seen.decisions else None,
             slowest_decision=seen.slowest if seen.decisions else None,
             errors=sum(rating.errors for rating in ratings.values() if rating),
-            scale=shipped_scale(),
+            scale=[] if own_table else shipped_scale(),
+            own_table=str(own_table) if own_table else None,
             partial=not self._is_over,
         )
 
@@ -220,7 +223,10 @@ class RateRun(ResumableRun[Rating]):
 def _setups(configs: list[AgentConfig], options: RateOptions) -> dict[str, Setup]:
     """A setup for each table that the bot can play. It fixes the seed in `options`."""
     setups, refusals = {}, {}
+    own_table = configs[BOT].own_table()
     for name, seats in SEATS.items():
+        if own_table and own_table.players != seats and own_table.players in SEATS.values():
+            continue  # the heading names the one table that it plays
         try:
             setups[name] = setup = Setup(configs, seats, {**options, "hide_cards": True})
         except TableRefusedError as refusal:

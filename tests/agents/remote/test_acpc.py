@@ -349,9 +349,11 @@ def test_the_options_of_real_tables_are_refused(option, cause):
         play(state, [load_agent(EXAMPLE), CallingAgent(), CallingAgent()])
 
 
-def test_a_built_in_game_names_the_flags_that_it_needs(scripted):
+def test_a_built_in_game_is_the_default_table_and_names_the_flags_that_it_needs(scripted):
     config = scripted(game={"stack": 20_000})
-    message = run_arena("compare", config, CALLING, status=2).stderr
+    played = run_arena("compare", config, CALLING, "-n", 1, "--workers", 0)
+    assert "heads-up, 200 bb, blinds 50/100, no raise cap" in played.stderr
+    message = run_arena("compare", config, CALLING, "--big-blind", 200, status=2).stderr
     flags = message[message.index("--small-blind") :].split()
     assert arena_json("compare", config, CALLING, "-n", 1, "--workers", 0, *flags)["hands"] == 2
 
