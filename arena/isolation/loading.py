@@ -41,6 +41,7 @@ class IsolatingReader(FieldReader):
         """Set it to end the reading in other threads."""
         self._described: dict[tuple[Path, str], Profile] = {}
         self._opened_by: dict[Path, OpenedFiles] = {}  # as each of those files was described
+        self._shown_to: dict[Path, set[Path]] = {}  # in a sandbox, by each bot's own file
 
     def read(self, field: Field) -> list[AgentConfig]:
         configs = super().read(field)
@@ -83,7 +84,22 @@ class IsolatingReader(FieldReader):
             raise InputError(str(cause)[-MAX_ERROR_CHARACTERS:])
         name = config.name or (stem or profile.name or config.type)[:MAX_NAME_LENGTH]
         named = config.model_copy(update={"name": without_surrogates(name)})
-        return self._isolated(named, profile)
+        isolated = self._isolated(named, profile)
+        if self.limits.sandbox and not self.limits.in_league:  # a league knows what each owns
+            self._refuse_sight_of_rivals(isolated)
+        return isolated
+
+    def _refuse_sight_of_rivals(self, config: AgentConfig) -> None:
+        """A sandbox shows a bot the files that it names, which must not be a rival's source."""
+        if not isinstance(config, PythonConfig) or (script := config.script()) is None:
+            return
+        self._shown_to.setdefault(script, set()).update(files_needed_by(config))
+        for reader, shown in self._shown_to.items():
+            if rivals := sorted(shown & self._shown_to.keys() - {reader}):
+                raise InputError(
+                    f"{reader.name} imports or names its rival {rivals[0].name}, which the "
+                    "--sandbox would then show it; for bots of your own, use --isolate alone"
+                )
 
     def files_of(self, config: AgentConfig) -> BotFiles:
         """What a sandbox must let the bot read. It is asked before any of those files is used."""

@@ -207,6 +207,12 @@ def test_a_config_file_cannot_send_a_variable_past_a_sandbox(tmp_path, monkeypat
             compare(write(tmp_path, {"web.json": json.dumps(config)}), "@calling", sandbox="env")
 
 
+def test_a_sandbox_does_not_show_a_bot_the_rival_that_it_names(tmp_path):
+    write(tmp_path, {"spy.py": bot(top="TARGET = 'rival.py'"), "rival.py": bot()})
+    with pytest.raises(InputError, match=r"spy\.py imports or names its rival rival\.py"):
+        compare(tmp_path / "spy.py", tmp_path / "rival.py", sandbox="env")
+
+
 def test_a_run_that_cannot_isolate_does_not_take_the_option(tmp_path):
     with pytest.raises(TypeError, match="isolate"):
         generate("@calling", output=tmp_path / "hands.ohh", isolate=True)
