@@ -3,15 +3,13 @@
 import functools
 import gc
 import inspect
-import sys
 from collections.abc import Callable
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar
 
 import typer
 
-from arena._util.files import STDOUT
 from arena._util.keywords import everyday_first
 from arena._util.options import (
     Choice,
@@ -99,13 +97,12 @@ class Invocation:
 
         if self.replay is not None:
             check_replay(self._typed)
-        # A run opens its output as it is built, so the real stdout must be in place for "-".
-        streams_hands = self.options.get("output") in STDOUT
-        with redirect_stdout(sys.stderr) if streams_hands else prints_to_stderr():
+        with prints_to_stderr():
             run = build()
         if self.replay is not None:
             replay(run, self.replay)
             raise typer.Exit
+        run.open_stream()
         seed, show = run.setup.seed, show or self.show
         if self._can_replay:
             run.replay_hint = lambda hand: (

@@ -36,6 +36,9 @@ class Run(Generic[Result]):
         self._done_now = 0
         self._warned_of_seed = False
 
+    def open_stream(self) -> None:
+        """Take an output that may be stdout. A command diverts that while it builds and plays."""
+
     def work(self) -> None:
         raise NotImplementedError
 

@@ -53,7 +53,7 @@ def test_an_existing_file_needs_append_or_force(tmp_path):
     path.touch()
     with HandFile(path) as file:
         file.write(THREE)
-    with pytest.raises(InputError, match=r"append=True.*force=True"):
+    with pytest.raises(InputError, match=r"--append.*--force"):
         HandFile(path)
     with pytest.raises(InputError, match="not both"):
         HandFile(path, append=True, force=True)

@@ -37,10 +37,10 @@ def generate(
     *field: Field, output: str | PathLike[str], **options: Unpack[GenerateKeywords]
 ) -> Generated:
     """Write fully labelled hands among the field, or among the shipped agents."""
-    if output is None:
-        raise InputError("output must name the file to write")
     with ExitStack() as held:
-        return GenerateRun(field, {"output": output, **options}, held).play()
+        run = GenerateRun(field, {"output": output, **options}, held)
+        run.open_stream()
+        return run.play()
 
 
 class GenerateRun(Run[Generated]):
@@ -69,9 +69,14 @@ class GenerateRun(Run[Generated]):
             len(configs), setup.stakes, games or None, setup.seed, setup.stretches(LONG)
         )
         self.job = HistoryJob(configs, setup.play_options, schedule)
-        if options["output"] is not None:
-            self.file = held.enter_context(self._open_file(options["output"], options))
-            self.job.encoder, schedule.skipped = self.file.encoder, self.file.last_number
+        self._options, self._held = options, held
+
+    def open_stream(self) -> None:
+        output = self._options["output"]
+        if output is None:
+            raise InputError("--output must name the file to write")
+        self.file = self._held.enter_context(self._open_file(output, self._options))
+        self.job.encoder, self.job.schedule.skipped = self.file.encoder, self.file.last_number
 
     def _open_file(self, output: str | PathLike[str], options: GenerateOptions) -> HandWriter:
         """Call it after every other check, so that a refused run leaves the file as it was."""
