@@ -61,6 +61,12 @@ class Runner(Protocol):
     def new_agent(self, number: int) -> Agent:
         """A fresh instance of an agent, with what that agent opened."""
 
+    async def replace_agent(self, number: int, config: AgentConfig) -> None:
+        """Close an agent, and open another that plays under its number from now on."""
+
+    def first_fault(self, number: int) -> "Fault | None":
+        """The agent's first fault in this chunk so far."""
+
     def new_table(self) -> "JobTable":
         """A table at which to ask agents about spots."""
 
@@ -120,8 +126,8 @@ class ReportedError(Exception):
         return str(self.args[0]).rstrip().rpartition("\n")[2]
 
 
-class BotLostError(RunError):
-    """An isolated bot's process died, or had to be killed."""
+class AgentStoppedError(RunError):
+    """An agent ended the process that it played in, or held it until that had to be killed."""
 
     def __init__(self, agent: str, cause: str) -> None:
         super().__init__(agent, cause)
@@ -129,6 +135,10 @@ class BotLostError(RunError):
 
     def __str__(self) -> str:
         return f"{self.agent} {self.cause}"
+
+
+class BotLostError(AgentStoppedError):
+    """An isolated bot's process died, or had to be killed."""
 
 
 class StrictError(RunError):

@@ -14,7 +14,7 @@ from arena._util.children import ONE_THREAD, Child, start_in_session
 from arena.agents.import_path import path_without_bots
 from arena.errors import RunError
 from arena.workers.heartbeat import HEARTBEAT_BYTES, NOBODY, running_agent
-from arena.workers.job import ChunkResult, Job
+from arena.workers.job import AgentStoppedError, ChunkResult, Job
 from arena.workers.job_pickler import pack
 
 ATTEMPTS = 3
@@ -97,9 +97,10 @@ class WorkerProcess:
                 except (EOFError, ConnectionError):
                     status = self._end(POLL_SECONDS)
             how = f"signal {-status}" if status < 0 else f"exit status {status}"
-            name = self._running_agent(child)
-            event = f"{name} killed its worker" if name else "a worker died"
-            raise RunError(f"{event} {ATTEMPTS} times on the same hands ({how})")
+            times = f"{ATTEMPTS} times on the same hands ({how})"
+            if name := self._running_agent(child):
+                raise AgentStoppedError(name, f"killed its worker {times}")
+            raise RunError(f"a worker died {times}")
 
     def _running_agent(self, child: _Child) -> str | None:
         number = running_agent(child.heartbeat)
@@ -123,7 +124,7 @@ class WorkerProcess:
                 entries, stuck = entries_now, 0.0
             if timeout is not None and (problem := _overrun(mark, stuck, timeout)):
                 self._end(0)
-                raise RunError(f"{self._running_agent(child)} {problem}")
+                raise AgentStoppedError(str(self._running_agent(child)), problem)
         reply: ChunkResult[Any] | Exception = child.channel.recv()
         if isinstance(reply, Exception):
             self._end(ABORT_SECONDS)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 import arena.agents
+from arena.agents.config import AgentConfig
 from arena.errors import InputError, RunError
 from arena.game.invariants import assert_valid_game_state
 from arena.game.state import GameState
@@ -86,6 +87,7 @@ class TableRunner:
         if heartbeat is None:
             heartbeat = memoryview(bytearray(HEARTBEAT_BYTES)).cast("q")
         self.job, self.play_options = job, job.play_options
+        self._configs = list(job.configs)
         self._heartbeat = heartbeat
         self._timer = DecisionTimer(heartbeat, None, self._wait)
         self._opened: dict[int, _Opened] = {}
@@ -113,17 +115,29 @@ class TableRunner:
             self._timer.leave()
 
     async def open(self) -> None:
-        for number, config in enumerate(self.job.configs):
-            with self._loading(number), config.own_imports(), self._files.watched():
-                agent = config.build()
-                # Read once, as the run did for its ranking, so that no agent can turn it on later.
-                if agent.sees_all_cards or not self.play_options.hide_cards:
-                    self._shown_all_cards.add(number)
-                shared = await agent.open()
-                self._opened[number] = _Opened(agent, shared)
-                if shared is not None:
-                    object.__setattr__(agent, "shared", shared)
+        for number in range(len(self._configs)):
+            await self._open_agent(number, may_see_all_cards=True)
+
+    async def _open_agent(self, number: int, *, may_see_all_cards: bool) -> None:
+        config = self._configs[number]
+        with self._loading(number), config.own_imports(), self._files.watched():
+            agent = config.build()
+            # Read once, as the run did for its ranking, so that no agent can turn it on later.
+            if may_see_all_cards and (agent.sees_all_cards or not self.play_options.hide_cards):
+                self._shown_all_cards.add(number)
+            shared = await agent.open()
+            self._opened[number] = _Opened(agent, shared)
+            if shared is not None:
+                object.__setattr__(agent, "shared", shared)
         vars(self).pop("_batches", None)  # they are made again, from the new agents
+
+    async def replace_agent(self, number: int, config: AgentConfig) -> None:
+        for table in self._idle:
+            table.forget(number)
+        if number in self._opened:
+            await self._close_agent(number)
+        self._configs[number] = config
+        await self._open_agent(number, may_see_all_cards=False)
 
     @cached_property
     def _batches(self) -> "PolicyBatches | None":
@@ -142,16 +156,19 @@ class TableRunner:
 
     async def close(self) -> None:
         if self._opened:
-            number, (agent, _) = self._opened.popitem()
             try:
-                with self._loading(number), self.job.configs[number].own_imports():
-                    await agent.close()
+                await self._close_agent(next(reversed(self._opened)))
             finally:
                 await self.close()
 
+    async def _close_agent(self, number: int) -> None:
+        opened = self._opened.pop(number)
+        with self._loading(number), self._configs[number].own_imports():
+            await opened.agent.close()
+
     def new_agent(self, number: int) -> Agent:
         with self._loading(number):
-            agent = self.job.configs[number].build()
+            agent = self._configs[number].build()
         if (shared := self._opened[number].shared) is not None:
             object.__setattr__(agent, "shared", shared)
         return agent
@@ -259,6 +276,9 @@ class TableRunner:
         seconds = None if agent in self.job.untimed else seconds
         return finish_decision(timer, agent, decision, pending, seconds)
 
+    def first_fault(self, number: int) -> Fault | None:
+        return self._faults.get(number)
+
     def forget_faults(self) -> None:
         self._faults.clear()
 
@@ -306,6 +326,11 @@ class Table:
         names = self.runner.job.names
         self.seated[seating] = tuple(agents), tuple([names[number] for number in seating]), open_to
         return self.seated[seating]
+
+    def forget(self, number: int) -> None:
+        """Drop this table's instances of an agent."""
+        self.seated.clear()
+        self.stateless = {key: agent for key, agent in self.stateless.items() if key[0] != number}
 
     def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
         return call_timed(self.timer, self.runner.play_options.act_timeout, agent, call)
