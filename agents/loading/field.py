@@ -14,6 +14,7 @@ from arena._util.names import unique_names
 from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading import bot_files
+from arena.agents.loading.arguments import source_of
 from arena.agents.loading.attribute_changes import config_behind, note_origin
 from arena.agents.loading.config_text import check_depth, parse_json, read_json
 from arena.agents.loading.import_isolation import bot_folder
@@ -182,7 +183,7 @@ class FieldReader:
                 if ".py:" not in text.lower():
                     raise InputError(f"no such file or directory{_path_hint(text)}")
                 configs = self._listed({"type": "python", "class": text}, Path(), None)
-                path = Path(str(path).rpartition(":")[0])
+                path = Path(source_of(str(path)))
             elif path.suffix.lower() == ".py":
                 configs = self._python_file(path)
             elif trained := _trained_config(path):
@@ -276,6 +277,8 @@ def _path_hint(text: str) -> str:
     for suffix in (".py", ".json", ".npz"):
         if os.path.isfile(text + suffix):  # noqa: PTH113 (Path's raises on a name too long)
             return f'; did you mean "{text}{suffix}"?'
+    if re.search(r"\.py\s*\(", text, re.IGNORECASE):
+        return "; arguments follow a class, as in my_bot.py:MyBot(value=0.6)"
     if text in CONFIGS:
         return f"""; for that kind of agent, write '{{"type": "{text}"}}'"""
     path = Path(text)

@@ -11,10 +11,11 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, ClassVar, Literal, Self
 
-from pydantic import Field, PrivateAttr
+from pydantic import Field, ModelWrapValidatorHandler, PrivateAttr, model_validator
 
 from arena.agents.config import AgentConfig, base_directory, files_under
 from arena.agents.loading import bot_files
+from arena.agents.loading.arguments import as_written, split_arguments
 from arena.agents.loading.import_isolation import bot_folder
 from arena.agents.loading.import_scan import Import, neighbours
 from arena.cards.rng import Rng
@@ -74,16 +75,43 @@ class PythonConfig(AgentConfig):
     target: str = Field(alias="class")
     params: dict[str, Any] = Field(default_factory=dict)
     needs: tuple[str, ...] = Field(default=(), alias="files")
+    import_from: str | None = None  # the folder that paths and modules count from
     sees_all_cards: bool = False
     is_users_python: ClassVar[bool] = True
     _base: Path = PrivateAttr()
     _script: Path | None = PrivateAttr(None)
     _version: bot_files.Version | None = PrivateAttr(None)
+    _arguments: str = PrivateAttr("")  # those written after the class, which its name shows
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _take_arguments(cls, data: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        """Move the arguments in "file.py:Class(value=0.6)" to `params`."""
+        target = data.get("class") if isinstance(data, dict) else None
+        written = split_arguments(target) if isinstance(target, str) else None
+        if written is None:
+            return validate(data)
+        config = validate(data | {"class": written.target})
+        if repeated := sorted(written.values.keys() & config.params.keys()):
+            raise InputError(f"{repeated[0]} is given both after the class and in params")
+        config.params.update(written.values)
+        if written.values and "name" not in written.values:
+            config._arguments = as_written(written.values)
+        return config
 
     def model_post_init(self, context: Any) -> None:
         self._base = base_directory(context)
+        if self.import_from is not None:
+            self._base = (self._base / self.import_from).resolve()
+            if not os.path.isdir(self._base):  # noqa: PTH112 (Path's raises on a name too long)
+                raise InputError(f"import_from: there is no folder {self._base}")
         files_under(self._base, self.needs)
         bot_files.refresh(self._base)
+
+    @property
+    def base(self) -> Path:
+        """The folder that `class` and `files` count from."""
+        return self._base
 
     def script(self) -> Path | None:
         """The file of a "file.py:Class". The first call fixes the version that will be run."""
@@ -106,7 +134,8 @@ class PythonConfig(AgentConfig):
     def agents_in_module(self) -> dict[str, builtins.type[Agent]]:
         return agents_defined_in(self._module())
 
-    def make(self) -> Agent:
+    @property
+    def agent_class(self) -> builtins.type[Agent]:
         module, name = self._module(), self.target.rpartition(":")[2]
         found = getattr(module, name, None)
         if found is None:
@@ -114,8 +143,12 @@ class PythonConfig(AgentConfig):
             raise InputError(f'class: there is no "{self.target}": {hint}')
         if not (inspect.isclass(found) and issubclass(found, Agent)):
             raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
+        return found
+
+    def make(self) -> Agent:
+        found = self.agent_class
         with self.own_imports():
-            agent = _construct(found, self.params, name)
+            agent = _construct(found, self.params, self.target.rpartition(":")[2])
         if self.sees_all_cards:
             object.__setattr__(agent, "sees_all_cards", True)  # also for a frozen dataclass
         return agent
@@ -130,7 +163,7 @@ class PythonConfig(AgentConfig):
         return script.parent if (script := self.script()) else self._base
 
     def default_name(self, stem: str | None, agent: Agent) -> str:
-        return stem or str(agent.name or self.target.rpartition(":")[2])
+        return stem or f"{agent.name or self.target.rpartition(':')[2]}{self._arguments}"
 
     def files(self) -> list[Path]:
         """The bot's file, the neighbours that it imports, and those in `params` and `files`."""
@@ -191,6 +224,7 @@ class ObjectConfig(AgentConfig):
 
     type: Literal["object"] = "object"
     source: Any = Field(exclude=True)
+    params: dict[str, Any] = Field(default_factory=dict, exclude=True)  # for a class
     is_users_python: ClassVar[bool] = True
 
     @property
@@ -206,7 +240,7 @@ class ObjectConfig(AgentConfig):
         factory: Any = (
             self.source if inspect.isclass(self.source) else lambda: deepcopy(self.source)
         )
-        return _construct(factory, {}, self.agent_class.__name__)
+        return _construct(factory, self.params, self.agent_class.__name__)
 
     def default_name(self, stem: str | None, agent: Agent) -> str:
         return str(agent.name or self.agent_class.__name__)

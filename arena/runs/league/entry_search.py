@@ -13,6 +13,7 @@ from typing import Any
 from arena._util.names import unique_names
 from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
+from arena.agents.loading.arguments import source_of
 from arena.agents.loading.config_text import read_json
 from arena.agents.loading.field import Field, is_inline_json, path_named
 from arena.agents.loading.listing import Listing, note_skipped
@@ -81,7 +82,8 @@ def _entries(field: Field, output_dir: Path | None) -> Iterator[Entry]:
         elif os.path.lexists(text):
             yield _entry_at(Path(text).absolute(), output_dir)
         elif ".py:" in text.lower():
-            file, _, name = text.rpartition(":")
+            file = source_of(text)
+            name = text.removeprefix(f"{file}:")
             path = Path(file).absolute()
             yield Entry(f"{path.stem}:{name}", text, path, _siblings_of(path, output_dir))
         else:
