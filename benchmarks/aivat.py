@@ -12,7 +12,7 @@ import numpy as np
 from hands import CONFIGS
 
 from arena import Agent, Bet, Call, Fold, compare, equity_vs_unknown
-from arena.runs.scoring.aivat_job import AivatJob
+from arena.runs.scoring.aivat_job import AivatJob, ask_pro
 from arena.solvers.aivat import estimator, values
 
 BOTS = ["@tight_aggressive", "@pot_control", "@preflop_chart", CONFIGS / "calling.json"]
@@ -34,34 +34,39 @@ class ByEquity(Agent):
         return Call() if equity >= price * self.caution else Fold()
 
 
-def fit():
+def terms_of(bot, games, seed):
+    """For each deal, the factor of each weight, and the result less the luck's constant."""
     rows, results = [], []
 
-    def collect(final, known, plays, seed):
-        constant, factors = estimator.luck_terms(final, known, plays, seed)
+    def collect(job, final, seating, known, hand_id, seed):
+        constant, factors = estimator.luck_terms(final, known, ask_pro, seed)
         rows.append(factors.astype(np.float32))
         results.append(final.profits[1 - known] / final.big_blind - constant)
         return 0
 
-    styles = [(0.5, 1.0, 0.7), (0.55, 1.5, 0.5), (0.65, 1.2, 1), (0.7, 0.8, 0.6), (0.6, 1.8, 0.75)]
-    bots = [("@pro", 5000), *((ByEquity(*style), 2000) for style in styles)]
-    with patch.object(AivatJob, "_luck", staticmethod(collect)):
-        for seed, (bot, games) in enumerate(bots, 1000):
-            compare(bot, "@pro", num_games=games, aivat=True, seed=seed, workers=0)
+    with patch.object(AivatJob, "luck_against", collect):
+        compare(bot, "@pro", num_games=games, aivat=True, seed=seed, workers=0)
     # The two hands of a deal are one observation.
-    terms = np.array(rows, np.float64).reshape(-1, 2, len(rows[0])).sum(axis=1)
-    left = np.reshape(results, (-1, 2)).sum(axis=1)
-    weights = np.linalg.solve(terms.T @ terms + RIDGE * np.eye(terms.shape[1]), terms.T @ left)
+    terms = np.reshape(rows, (games, 2, -1)).sum(axis=1, dtype=np.float64)
+    return terms, np.reshape(results, (games, 2)).sum(axis=1)
+
+
+def fit(games=10_000):
+    styles = [(0.5, 1.0, 0.7), (0.55, 1.5, 0.5), (0.65, 1.2, 1), (0.7, 0.8, 0.6), (0.6, 1.8, 0.75)]
+    bots = ["@pro", "@pro", "@pro", *(ByEquity(*style) for style in styles)]
+    products = targets = 0
+    for seed, bot in enumerate(bots, 1000):
+        terms, left = terms_of(bot, games, seed)
+        products, targets = products + terms.T @ terms, targets + terms.T @ left
+    weights = np.linalg.solve(products + RIDGE * np.eye(len(products)), targets)
     np.save(values.WEIGHTS_FILE, weights.astype("<f4"))
-    print(
-        f"deviation per deal: {left.std():.2f} before, {(left - terms @ weights).std():.2f} after"
-    )
 
 
-def savings(games=4000):
+def savings(games=10_000):
+    compare("@calling", "@pro", num_games=1, aivat=True, workers=0)  # loads all that is timed
     for bot in BOTS:
         widths, seconds = [], []
-        for aivat, length in ((False, 10 * games), (True, games)):
+        for aivat, length in ((False, 3 * games), (True, games)):
             began = time.process_time()
             options = {"num_games": length, "hide_cards": True, "seed": 1, "workers": 0}
             run = compare(bot, "@pro", aivat=aivat, **options)
@@ -71,7 +76,7 @@ def savings(games=4000):
             print(f"  {line.name}: {line.interval[0]:+.3f} to {line.interval[1]:+.3f}")
         extra = 1000 * (seconds[1] - seconds[0])
         print(
-            f"{widths[0] / widths[1]:.1f} times fewer hands, {extra:.1f} ms more each", flush=True
+            f"{widths[0] / widths[1]:.1f} times fewer hands, {extra:.2f} ms more each", flush=True
         )
 
 

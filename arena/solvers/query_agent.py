@@ -18,7 +18,7 @@ from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.historian import Historian
 from arena.simulation.simulation import HoldemSimulation
-from arena.solvers.range_strategy import HasRangeStrategy
+from arena.solvers.range_strategy import HasRangeStrategy, RangeStrategy
 
 HOLDS = np.array([[card in combo for combo in COMBOS] for card in range(52)])
 _FIRST_PROBE_ID = 2**52  # clear of the ids of real hands
@@ -56,21 +56,18 @@ Timed = Callable[[Coroutine[Any, Any, Any]], Awaitable[Any]]
 
 
 class _Chances:
-    """Chances by outcome. Unless `exact`, sizes within about 3% share an entry.
+    """Chances by outcome. Sizes within about 3% share an entry, as some bots never repeat one."""
 
-    Some bots never repeat a size.
-    """
-
-    def __init__(self, state: GameState, exact: bool = False) -> None:
+    def __init__(self, state: GameState) -> None:
         self.bands: dict[tuple[Kind, bool, float], tuple[Outcome, NDArray[np.float64]]] = {}
-        self._state, self._exact = state, exact
+        self._state = state
         self._known: dict[Action, NDArray[np.float64]] = {}
 
     def chances_of(self, action: Action) -> NDArray[np.float64]:
         if (chances := self._known.get(action)) is None:
             outcome = Outcome.of(self._state.apply(action).actions[-1])
             size = round(_BANDS_PER_E * math.log(outcome.total)) if outcome.raises else 0
-            band = outcome.kind, outcome.all_in, outcome.total if self._exact else size
+            band = outcome.kind, outcome.all_in, size
             if band not in self.bands:
                 self.bands[band] = outcome, np.zeros(len(COMBOS))
             _, chances = self.bands[band]
@@ -78,7 +75,7 @@ class _Chances:
         return chances
 
 
-def stated_play(agent: Agent, state: GameState, exact: bool = True) -> Play:
+def stated_strategy(agent: Agent, state: GameState) -> RangeStrategy:
     """What the agent's `range_strategy` says of a public state, checked."""
     try:
         actions, table = cast(HasRangeStrategy, agent).range_strategy(state)
@@ -101,7 +98,12 @@ def stated_play(agent: Agent, state: GameState, exact: bool = True) -> Play:
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         raise RunError(f"{agent.name}.range_strategy failed: {cause}") from error
-    by_outcome = _Chances(state, exact)
+    return list(actions), np.ascontiguousarray(chances)
+
+
+def stated_play(agent: Agent, state: GameState) -> Play:
+    actions, chances = stated_strategy(agent, state)
+    by_outcome = _Chances(state)
     for action, column in zip(actions, chances.T, strict=True):
         by_outcome.chances_of(action)[:] += column
     return dict(by_outcome.bands.values())
@@ -133,7 +135,7 @@ class AgentQuery:
 
     async def _ask(self, state: GameState) -> Play:
         async def stated() -> Play:
-            return stated_play(self.agent, state, exact=False)
+            return stated_play(self.agent, state)
 
         try:
             play: Play = await self._timed(stated())

@@ -6,10 +6,3 @@ from numpy.typing import NDArray
 def equity_by_combo(
     hole: Sequence[int], board: Sequence[int], wanted: NDArray[np.uint8], runouts: int, seed: int
 ) -> NDArray[np.float64]: ...
-def sampled_equities(
-    hole: Sequence[int],
-    boards: NDArray[np.uint8],
-    weights: NDArray[np.float64],
-    samples: int,
-    seed: int,
-) -> NDArray[np.float64]: ...

@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint64_t
 
 from arena.cards.evaluator cimport CardSet, checked_card, no_cards, strength, with_card
 from arena.cards.sizes cimport COMBO_COUNT
-from arena.cards.stream cimport draw_card, next_unit, seed_bits
+from arena.cards.stream cimport draw_card, seed_bits
 
 from arena.cards.card import parse_cards
 
@@ -49,48 +49,3 @@ def equity_by_combo(hole, board, const uint8_t[::1] wanted not None, int runouts
                     points[combo] += (ours > theirs) + (ours >= theirs)
                     counts[combo] += 2
     return np.asarray(points) / np.maximum(counts, 1)
-
-
-@cython.boundscheck(False)
-@cython.wraparound(False)
-def sampled_equities(hole, const uint8_t[:, ::1] boards not None, weights, int samples, seed):
-    """For each board, the equity against a range, which must hold neither of the hole cards.
-
-    It is unbiased for a board that blocks none of the range. Hands are taken at even steps through
-    the range, which adds less noise than drawing them.
-    """
-    cdef const double[::1] weight = weights
-    cdef double[::1] found = np.zeros(len(boards))
-    cdef uint8_t[:, ::1] held = np.empty((samples + 1, 2), np.uint8)
-    cdef uint64_t random = seed_bits(seed), seen, dealt
-    cdef CardSet known, full
-    cdef double step = samples / weights.sum(), reached = next_unit(&random)
-    cdef int one = checked_card(hole[0]), other = checked_card(hole[1])
-    cdef int board, index, high, low, ours, theirs, points, counted, taken = 0
-    cdef int missing = 5 - boards.shape[1]
-    if len(weight) != COMBO_COUNT or missing < 0:
-        raise ValueError("expected a weight for each combo, and boards of up to five cards")
-    for high in range(52):
-        for low in range(high):
-            reached += step * weight[high * (high - 1) // 2 + low]
-            while reached >= 1 and taken < samples:
-                held[taken, 0], held[taken, 1] = high, low
-                reached, taken = reached - 1, taken + 1
-    for board in range(boards.shape[0]):
-        known, seen, points, counted = no_cards(), 1ULL << one | 1ULL << other, 0, 0
-        for index in range(boards.shape[1]):
-            known = with_card(known, checked_card(boards[board, index]))
-            seen |= 1ULL << boards[board, index]
-        for index in range(taken):
-            high, low = held[index, 0], held[index, 1]
-            dealt = 1ULL << high | 1ULL << low
-            if dealt & seen:
-                continue
-            full, dealt = known, dealt | seen
-            for _ in range(missing):
-                full = with_card(full, draw_card(&random, &dealt))
-            ours = strength(with_card(with_card(full, one), other))
-            theirs = strength(with_card(with_card(full, high), low))
-            points, counted = points + (ours > theirs) + (ours >= theirs), counted + 2
-        found[board] = <double>points / counted if counted else 0.5
-    return np.asarray(found)

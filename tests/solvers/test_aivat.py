@@ -1,3 +1,4 @@
+import anyio
 import numpy as np
 import pytest
 from support import run_arena
@@ -8,17 +9,19 @@ from arena import (
     Bet,
     Call,
     Fold,
+    GameState,
+    HoldemSimulation,
     InputError,
     PolicyAgent,
-    RunError,
     compare,
     equity,
-    parse_cards,
+    spot,
 )
+from arena.agents import CallingAgent
+from arena.agents.pro import pro_blueprint
 from arena.cards.ranges import COMBOS, combo_index
-from arena.solvers.aivat import estimator, values
-from arena.solvers.query_agent import unblocked
-from arena.solvers.range_equity import sampled_equities
+from arena.runs.scoring.aivat_job import ask_pro
+from arena.solvers.aivat import estimator
 
 HIGH = np.array([(one.rank + other.rank) / 28 for one, other in COMBOS])
 
@@ -70,34 +73,66 @@ def test_it_agrees_with_a_long_run_and_is_more_precise(known, options):
         assert high - low < 0.7 * (short[name].ci95[1] - short[name].ci95[0])
 
 
-def test_every_term_has_mean_zero_whatever_the_values(monkeypatch):
+def hands_against_mixer(count, bot, depth=20):
+    async def play():
+        start = GameState([depth, depth], small_blind=0.5, big_blind=1)
+        agents = [bot(), Mixer()]
+        return [await HoldemSimulation(start, agents, seed=seed).run() for seed in range(count)]
+
+    return anyio.run(play)
+
+
+def is_about_zero(samples):
+    errors = np.std(samples, axis=0) / len(samples) ** 0.5
+    return (np.abs(np.mean(samples, axis=0)) < 3.3 * errors).all()
+
+
+@pytest.mark.parametrize("bot", [PairPlayer, CallingAgent])
+def test_every_term_has_mean_zero_whatever_the_values(bot):
     """Values that are large and wrong would multiply any bias in the chances."""
-    terms = []
-    sizes = len(values.weights())
-    wrong = np.abs(np.random.default_rng(1).normal(size=(6, sizes))) * 50
+    ask, hands = Mixer().range_strategy, hands_against_mixer(2000, bot)
+    terms = [estimator.luck_terms(final, 1, ask, seed) for seed, final in enumerate(hands)]
+    constants, factors = map(np.array, zip(*terms, strict=True))
+    wrong = np.abs(np.random.default_rng(1).normal(size=(factors.shape[1], 8))) * 50
+    assert is_about_zero(constants) and is_about_zero(factors @ wrong)
 
-    def collect(final, known, plays, seed):
-        constant, factors = estimator.luck_terms(final, known, plays, seed)
-        terms.append([constant, *(wrong @ factors)])
-        return 0
 
-    monkeypatch.setattr("arena.runs.scoring.aivat_job.AivatJob._luck", staticmethod(collect))
-    run(Mixer, 300, aivat=True, deals="fresh")
-    errors = np.std(terms, axis=0) / len(terms) ** 0.5
-    assert (np.abs(np.mean(terms, axis=0)) < 3 * errors).all()
+@pytest.mark.parametrize(("line", "board"), [("allin", ""), ("call check check allin", "Kh8h3c")])
+def test_an_all_in_is_settled_by_the_equity_against_the_range(line, board):
+    def always_calls(state):
+        return [Call()], np.ones((len(COMBOS), 1))
+
+    called = spot(line, board=board).with_hands(["6h5h", "QcQd"]).apply(Call())
+    final = called.run_out(["Kh8h3c2d9s"])
+    pairs = np.array([one.rank == other.rank >= 12 for one, other in COMBOS], float)
+    shove = next(index for index, move in enumerate(final.moves) if move.all_in)
+    lucks = [estimator.luck_after(final, 1, always_calls, n, shove, pairs) for n in range(20)]
+    share = equity(["6h5h", "QQ+"], board, seed=1)[0]
+    assert final.profits[0] / final.big_blind == -100
+    assert np.mean(lucks) == pytest.approx(-200 * share, abs=1.5)
+
+
+def test_the_rows_that_pro_states_are_those_that_it_plays():
+    board = "Kh8h3c2d9s"
+    for line in ("2.5", "2.5 call check", "2.5 call check check 60%", "2.5 call" + " check" * 4):
+        state = spot(line, board=board).seen_by(0).seen_by(1)
+        _, chances = ask_pro(state)
+        for combo, cards in enumerate(COMBOS):
+            if not set(cards) & set(state.board):
+                view = state.with_hands({state.to_act: cards})
+                assert pro_blueprint(view).strategy(view)[1] == chances[combo].tolist()
 
 
 def test_the_workers_do_not_change_it():
     assert run(Mixer, 6, aivat=True) == run(Mixer, 6, aivat=True, workers=2)
 
 
-def test_an_agent_that_does_not_play_as_it_states_stops_the_run():
+def test_an_agent_that_does_what_it_says_it_never_does_gets_no_figure():
     class Untrue(Mixer):
         async def act(self, hand_id, state):
             return AllIn()
 
-    with pytest.raises(RunError, match="Known did what its range_strategy says it never does"):
-        run(Untrue, 2, aivat=True)
+    assert run(Untrue, 2, aivat=True).misstated_ranges == ["Known"]
 
 
 def test_it_is_refused_where_it_cannot_be_used():
@@ -118,12 +153,3 @@ def test_a_policy_agent_with_its_own_act_states_no_range():
     with pytest.raises(InputError, match="needs an agent with `range_strategy`"):
         run(Overruled, 2, aivat=True)
     assert compare(Mixer, Overruled, num_games=2, aivat=True, seed=1, workers=0).aivat
-
-
-@pytest.mark.parametrize("board", ["", "Kh8h3c", "Kh8h3c5d2h"])
-def test_sampled_equities_agree_with_exact_ones(board):
-    hole, cards = parse_cards("6h5h"), parse_cards(board)
-    weights = np.array([one.rank == other.rank >= 12 for one, other in COMBOS], float)
-    weights *= unblocked(hole + cards)
-    (found,) = sampled_equities(hole, np.array([cards], np.uint8), weights, 20_000, 1)
-    assert found == pytest.approx(equity([hole, "QQ+"], board, seed=1)[0], abs=0.012)

@@ -65,6 +65,10 @@ class TallyJob(Job[Counted]):
         if for_report:  # each chunk sends back a table of cells, with its example hands
             self.chunk_cpu_seconds = REPORT_CHUNK_CPU_SECONDS
 
+    @property
+    def uses_aivat(self) -> bool:
+        return bool(self.aivat_agents)
+
     def new_report_cells(self) -> "ReportCells | None":
         if not self.for_report:
             return None

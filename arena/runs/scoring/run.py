@@ -39,16 +39,13 @@ class ScoredRun(ResumableRun[Result]):
         schedule: Schedule,
         options: LuckOptions,
         aivat_agents: list[int],
+        new_job: Callable[..., TallyJob] | None = None,
     ) -> None:
         """`aivat_agents` are those whose stated ranges AIVAT uses; without any, it is off."""
         super().__init__(setup, directory)
         self.schedule = schedule
-        kind = TallyJob
-        if aivat_agents:
-            from arena.runs.scoring.aivat_job import AivatJob
-
-            kind = AivatJob
-        job = kind(
+        new_job = new_job or _kind_of_job(setup, aivat_agents)
+        job = new_job(
             setup.configs,
             setup.play_options,
             schedule,
@@ -58,7 +55,7 @@ class ScoredRun(ResumableRun[Result]):
             aivat_agents=aivat_agents,
         )
         self.scorer = Scorer(setup, job)
-        could_use_aivat = not aivat_agents and not obstacle_to_aivat(setup, options["adjust"])
+        could_use_aivat = not job.uses_aivat and not obstacle_to_aivat(setup, options["adjust"])
         self._may_suggest_aivat = could_use_aivat and options["aivat"] is None
 
     @property
@@ -118,3 +115,14 @@ class ScoredRun(ResumableRun[Result]):
         ranking = ledger_tables.ranking(lines)
         top = ranking._replace(rows=ranking.rows[:LIVE_ROWS], labels=ranking.labels[:LIVE_ROWS])
         return Group(*section_lines(top), Text())
+
+
+def _kind_of_job(setup: Setup, aivat_agents: list[int]) -> type[TallyJob]:
+    """AIVAT's modules are loaded only for a run that uses it."""
+    if not aivat_agents:
+        return TallyJob
+    from arena.runs.scoring.aivat_job import AivatJob
+    from arena.runs.scoring.stated_range_job import StatedRangeJob
+
+    only_pro = all(setup.configs[agent].type == "pro" for agent in aivat_agents)
+    return AivatJob if only_pro else StatedRangeJob

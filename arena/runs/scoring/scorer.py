@@ -86,7 +86,7 @@ class Scorer:
             deals=str(schedule.deals),
             stretch=stretch,
             open_cards=self.setup.open_cards,
-            aivat=bool(self.job.aivat_agents) and not misstated,
+            aivat=self.job.uses_aivat and not misstated,
             misstated_ranges=misstated,
         )
 
@@ -98,7 +98,7 @@ class Scorer:
             stretch = list(lengths) if len(lengths) > 1 else lengths[0]
         return {
             "adjust": self.job.adjust,
-            "aivat": bool(self.job.aivat_agents),
+            "aivat": self.job.uses_aivat,
             "deals": str(self.schedule.deals),
             "stretch": stretch,
             **self.setup.settings(),

@@ -1,9 +1,12 @@
+cimport cython
 from libc.stdint cimport uint8_t
 
 from arena.solvers.blueprint.cards.card_tables cimport CardTables, View
 
 cdef enum:
     DETAILS = 4
+    MEMORIES = 3
+    MAX_GROUPS = MEMORIES * 256
 
 # What the hands on one board share, on the flop, turn and river.
 cdef struct BoardRows:
@@ -13,6 +16,7 @@ cdef struct BoardRows:
     int textures[3]
 
 
+@cython.final
 cdef class HandRows:
     cdef CardTables tables
     cdef uint8_t of_cluster[3][256]
@@ -23,4 +27,8 @@ cdef class HandRows:
     cdef void fill(
         self, const BoardRows* board, int street, int one, int other, int* rows
     ) noexcept nogil
-    cdef int fill_range(self, const uint8_t* cards, int size, int* rows) noexcept nogil
+    cdef int group_range(
+        self, const uint8_t* cards, int size, int* groups, int* rows
+    ) noexcept nogil
+    cdef void fill_buckets(self, const BoardRows* board, int street, int* buckets) noexcept nogil
+    cdef int memory_of(self, int earlier_bucket) noexcept nogil

@@ -6,13 +6,15 @@ high card or what its last card changed, and detail 3 what the hand was on the s
 rows of each detail are those of the one before, repeated, so a strategy is refined by tiling it.
 """
 
+cimport cython
+
 from arena.cards.evaluator cimport count_bits
-from arena.solvers.blueprint.cards.card_tables cimport column, find_row
+from arena.cards.sizes cimport COMBO_COUNT
+from arena.solvers.blueprint.cards.card_tables cimport column, find_row, label, pair
 
 cdef enum:
     KINDS = 6
     TEXTURES = 4 * KINDS
-    MEMORIES = 3
     TEN = 8
     JACK = 9
     KING = 11
@@ -85,11 +87,12 @@ cdef inline int preflop_memory(int one, int other) noexcept nogil:
     return HIGH_CARDS if high == ACE or low >= TEN else OTHER_CARDS
 
 
+@cython.final
 cdef class HandRows:
     def __cinit__(self, buckets):
         self.tables, self.buckets = <CardTables?>buckets.tables, buckets.count
         self.of_cluster = buckets.of_cluster.tolist()
-        if self.tables is None or buckets.of_cluster.max() >= self.buckets:
+        if self.tables is None or not buckets.of_cluster.max() < self.buckets <= 256:
             raise ValueError("these buckets have no tables, or too many values")
 
     cdef void read_board(self, const uint8_t* cards, int size, BoardRows* board) noexcept nogil:
@@ -116,21 +119,53 @@ cdef class HandRows:
         """The hand's row at each detail, on a street from 1 (the flop) to 3."""
         cdef int memory = preflop_memory(one, other)
         if street > 1:
-            memory = MEMORIES * self.bucket(board, street - 1, one, other) // self.buckets
+            memory = self.memory_of(self.bucket(board, street - 1, one, other))
         rows[0] = self.bucket(board, street, one, other)
         rows[1] = rows[0] + self.buckets * board.kinds[street - 1]
         rows[2] = rows[0] + self.buckets * board.textures[street - 1]
         rows[3] = rows[2] + self.buckets * TEXTURES * memory
 
-    cdef int fill_range(self, const uint8_t* cards, int size, int* rows) noexcept nogil:
-        """The finest row of each of `COMBOS`; arbitrary for those that clash with the board."""
-        cdef int[DETAILS] of_hand
+    cdef int group_range(
+        self, const uint8_t* cards, int size, int* groups, int* rows
+    ) noexcept nogil:
+        """Sort `COMBOS` into groups that share their finest row, and return how many there are.
+
+        `groups` gets each combo's group, and `rows` each group's row. The group of a combo that
+        clashes with the board is arbitrary.
+        """
+        cdef int[COMBO_COUNT] earlier
+        cdef int[256] memory_of
         cdef BoardRows board
-        cdef int high, low, combo = 0
+        cdef int high, low, bucket, memory, combo = 0, street = size - 2
         self.read_board(cards, size, &board)
+        self.fill_buckets(&board, street, groups)
+        if street > 1:
+            self.fill_buckets(&board, street - 1, earlier)
+            for bucket in range(self.buckets):
+                memory_of[bucket] = self.memory_of(bucket)
         for high in range(52):
             for low in range(high):
-                self.fill(&board, size - 2, high, low, of_hand)
-                rows[combo] = of_hand[DETAILS - 1]
+                memory = memory_of[earlier[combo]] if street > 1 else preflop_memory(high, low)
+                groups[combo] += self.buckets * memory
                 combo += 1
-        return combo
+        for memory in range(MEMORIES):
+            for bucket in range(self.buckets):
+                rows[bucket + self.buckets * memory] = bucket + self.buckets * (
+                    board.textures[street - 1] + TEXTURES * memory
+                )
+        return MEMORIES * self.buckets
+
+    cdef void fill_buckets(self, const BoardRows* board, int street, int* buckets) noexcept nogil:
+        """`bucket` for each of `COMBOS`."""
+        cdef const uint8_t* clusters = board.clusters[street - 1]
+        cdef const uint8_t* of_cluster = self.of_cluster[street - 1]
+        cdef int[52] labels
+        cdef int high, low, combo = 0
+        for high in range(52):
+            labels[high] = label(&board.views[street - 1], high)
+            for low in range(high):
+                buckets[combo] = of_cluster[clusters[pair(labels[high], labels[low])]]
+                combo += 1
+
+    cdef int memory_of(self, int earlier_bucket) noexcept nogil:
+        return MEMORIES * earlier_bucket // self.buckets

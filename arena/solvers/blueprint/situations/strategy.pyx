@@ -12,15 +12,15 @@ import numpy as np
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t
 from libc.stdlib cimport abs
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
-from arena.cards.sizes cimport COMBO_COUNT
+from arena.cards.sizes cimport CLASS_COUNT, COMBO_COUNT
 from arena.game.bet_menu cimport size_total
 from arena.game.chips cimport to_amount
 from arena.game.rules cimport Chips, Hand, may_raise, most_total
 from arena.game.state cimport GameState
 from arena.solvers.blueprint.history cimport History
-from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, BoardRows, HandRows
+from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, MAX_GROUPS, BoardRows, HandRows
 from arena.solvers.blueprint.situations.reading cimport (
     FEATURES, OWES, POSITION, PRICE, ROLE, STREET, Situation, deepest_opponent, history_of,
     situation_of,
@@ -35,7 +35,6 @@ from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 cdef enum:
     SIZES = 4  # raises of one situation, all-in included
     COLUMNS = 2 + 2 * SIZES
-    SLOTS = 512
     FAR = 1 << 20
     BLIND_DISTANCE = 12  # from each blind to the seat before it, beyond the weight of a position
     PRICE_DISTANCE = 2  # for each step of the price
@@ -269,23 +268,26 @@ cdef class SituationStrategy:
     def range_strategy(self, GameState state not None):
         cdef Mix mix
         cdef int[COMBO_COUNT] on_board
-        cdef const int* rows = combo_classes
+        cdef int[MAX_GROUPS] rows
+        cdef double[MAX_GROUPS][COLUMNS] by_group
+        cdef const int* groups = combo_classes
         cdef const Hand* hand = &state.hand
-        cdef int[SLOTS] last_with  # a combo with this row, as most share theirs with others
-        cdef int combo, row, like, column
+        cdef int combo, group, count = CLASS_COUNT
         actions = self.plan(state, &mix)
         if state.board:  # a read of the property tells the run that the cards matter
-            self.hand_rows.fill_range(hand.board, hand.board_size, on_board)
-            rows = on_board
-        chances = np.zeros((COMBO_COUNT, mix.columns))
+            count = self.hand_rows.group_range(hand.board, hand.board_size, on_board, rows)
+            groups = on_board
+        else:
+            for group in range(count):
+                rows[group] = group
+        memset(by_group, 0, count * sizeof(by_group[0]))
+        for group in range(count):
+            self.add_chances(&mix, rows[group], self.is_best(hand, rows[group]), by_group[group])
+        # Copying all COLUMNS is quicker than copying those in use. The next row covers the excess.
+        chances = np.empty((COMBO_COUNT + COLUMNS, mix.columns))
         cdef double[:, ::1] entries = chances
-        memset(last_with, 0, sizeof(last_with))
+        cdef double* row = &entries[0, 0]
         for combo in range(COMBO_COUNT):
-            row = rows[combo]
-            like, last_with[row % SLOTS] = last_with[row % SLOTS], combo
-            if combo and rows[like] == row:
-                for column in range(mix.columns):
-                    entries[combo, column] = entries[like, column]
-            else:
-                self.add_chances(&mix, row, self.is_best(hand, row), &entries[combo, 0])
-        return actions, chances
+            memcpy(row, by_group[groups[combo]], sizeof(by_group[0]))
+            row += mix.columns
+        return actions, chances[:COMBO_COUNT]

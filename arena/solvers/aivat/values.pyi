@@ -1,0 +1,3 @@
+from pathlib import Path
+
+WEIGHTS_FILE: Path
