@@ -112,15 +112,22 @@ def test_an_all_in_is_settled_by_the_equity_against_the_range(line, board):
     assert np.mean(lucks) == pytest.approx(-200 * share, abs=1.5)
 
 
-def test_the_rows_that_pro_states_are_those_that_it_plays():
-    board = "Kh8h3c2d9s"
-    for line in ("2.5", "2.5 call check", "2.5 call check check 60%", "2.5 call" + " check" * 4):
-        state = spot(line, board=board).seen_by(0).seen_by(1)
-        _, chances = ask_pro(state)
-        for combo, cards in enumerate(COMBOS):
-            if not set(cards) & set(state.board):
-                view = state.with_hands({state.to_act: cards})
-                assert pro_blueprint(view).strategy(view)[1] == chances[combo].tolist()
+@pytest.mark.parametrize(
+    ("line", "board"),
+    [
+        ("2.5", ""),
+        ("2.5 call check", "Kh8h3c"),
+        ("2.5 call check check 60%", "Kh8h3c2d"),
+        ("2.5 call check check check check", "Kh8h3c2d9h"),
+    ],
+)
+def test_the_rows_that_pro_states_are_those_that_it_plays(line, board):
+    state = spot(line, board=board).seen_by(0).seen_by(1)
+    _, chances = ask_pro(state)
+    for combo, cards in enumerate(COMBOS):
+        if not set(cards) & set(state.board):
+            view = state.with_hands({state.to_act: cards})
+            assert pro_blueprint(view).strategy(view)[1] == chances[combo].tolist()
 
 
 def test_the_workers_do_not_change_it():
