@@ -11,6 +11,7 @@ from arena.errors import InputError
 from arena.game.state import GameState
 from arena.runs.run import Run
 from arena.runs.setup import Setup
+from arena.simulation.notes import Notes
 from arena.workers.backends import open_backend
 from arena.workers.chunks import in_order
 
@@ -53,7 +54,7 @@ def replay(run: Run[Any], number: int) -> None:
         raise no_such_hand
     for fault in played.faults:
         note(f"{fault.agent} failed in hand {number}:\n{fault.traceback}")
-    final, names = played.result
+    final, names, notes = played.result
     for line in state_lines(final, names, run_number(run.identity) + number):
         print(as_text(line))
     for move in final.actions:
@@ -62,18 +63,20 @@ def replay(run: Run[Any], number: int) -> None:
             print(
                 as_text(f"Corrected ({str(move.round).lower()}): {said}, so it was a {move.kind}.")
             )
-    _print_spots(final, names, setup)
+    _print_spots(final, names, notes or {}, setup)
 
 
-def _print_spots(final: GameState, names: list[str], setup: Setup) -> None:
+def _print_spots(final: GameState, names: list[str], notes: Notes, setup: Setup) -> None:
     from arena.game.replay import decisions
     from arena.game.spots import spot_line
 
     if final.actions:
         print("Each decision as its bot saw it, after `from arena import spot`:")
-    for before, move in decisions(final):
+    for index, (before, move) in enumerate(decisions(final)):
         state = before.with_hands(final.hands)
         if not setup.open_cards and names[move.seat] not in setup.seeing_all_cards:
             state = state.seen_by(move.seat)
         print(as_text(f"  # {names[move.seat]}, {str(move.round).lower()}: {move.kind}"))
+        for line in notes.get(index, "").splitlines():
+            print(as_text(f"  #   {line}"))
         print(f"  {spot_line(state)}")

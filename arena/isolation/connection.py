@@ -5,6 +5,7 @@ import os
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from arena._util.resources import cache_directory
 from arena.agents.config import AgentConfig
@@ -18,6 +19,8 @@ from arena.isolation.process import BotProcess, ProcessError
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure, Reply, Start
 from arena.isolation.time_bank import TimeBank, host_among
 from arena.isolation.turns import wait_for_turn, withdraw
+from arena.simulation.agent import Agent
+from arena.simulation.notes import add_note
 from arena.workers.job import BotLostError, Job, PlayOptions, ReportedError
 from arena.workers.job_pickler import pack
 from arena.workers.supervisor import LOAD_TIMEOUTS, MIN_LOAD_SECONDS
@@ -115,6 +118,8 @@ class Connection:
         self._config, self._limits, self._files, self._log = config, limits, files, log
         self.outbox = Outbox(lambda: wait_for_turn(self))
         self.numbers = count()
+        self.proxies: WeakValueDictionary[int, Agent] = WeakValueDictionary()
+        """The agent that stands in for each instance."""
         self.released: list[int] = []
         """Instances that no table has any more."""
         self.refusal: Exception | None = None
@@ -176,6 +181,9 @@ class Connection:
         answers, reply = await _reply(process, left, late)
         if reply:
             _note_opened(self._config, self._limits, self._files, reply)
+            for number, note in reply.notes.items():
+                if proxy := self.proxies.get(number):
+                    add_note(proxy, note)
         errors = {each.instance: self._error(each) for each in reply.failures} if reply else {}
         seconds = process.waited - began
         self._unanswered_seconds = (

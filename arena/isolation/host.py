@@ -116,7 +116,9 @@ async def _play(job: Job[Any], pipes: _Pipes) -> None:
         pipes.send(None)
         while message := pipes.receive():
             answers, failures = await player.take_turn(*message)
-            pipes.send(Reply(failures=failures) if failures else None, answers)
+            notes = player.take_notes()
+            reply = Reply(failures=failures, notes=notes) if failures or notes else None
+            pipes.send(reply, answers)
             if player.is_waiting:  # its connections and timers must go on between turns
                 await pipes.readable()
         await player.close()

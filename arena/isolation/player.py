@@ -18,6 +18,7 @@ from arena.game.state import GameState
 from arena.isolation.messages import Inbox, Instance
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Failure
 from arena.simulation.hidden_cards import note_if_cards_were_hidden
+from arena.simulation.notes import classes_with_notes, take_note
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.job import Job
 from arena.workers.table_runner import Table, TableRunner, describe_error
@@ -91,6 +92,13 @@ class Player:
         failures, self._failures = self._failures, []
         return self._inbox.take_answers(), failures
 
+    def take_notes(self) -> dict[int, str]:
+        """What each instance has noted since the last turn ended."""
+        if not classes_with_notes:
+            return {}
+        notes = {number: take_note(each.agent) for number, each in self._instances.items()}
+        return {number: note for number, note in notes.items() if note}
+
     async def _answer_here(self) -> None:
         def on_suspend() -> None:
             self._suspends = True
@@ -159,6 +167,8 @@ class Player:
             _ask_for_historian(instance, told[0])
         if told:
             await _tell(instance, hand_id, told, self._table.call_timed)
+        if classes_with_notes:
+            take_note(instance.agent)  # one from outside `act` belongs to no decision
         if not state.is_complete:
             action: Action = await self._table.call_timed(0, instance.decide(hand_id, state))
             return action

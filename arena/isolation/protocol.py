@@ -54,4 +54,5 @@ class Reply(BaseModel):
     error: str | None = None  # why the bot cannot be loaded
     agents: dict[str, Profile] = Field(default_factory=dict)  # by class
     failures: list[Failure] = Field(default_factory=list)
+    notes: dict[int, str] = Field(default_factory=dict)  # by instance, for its current decision
     opened: OpenedFiles | None = None  # the files that are new since the last reply

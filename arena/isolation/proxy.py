@@ -57,6 +57,7 @@ class _Proxy(Agent):
     def _connect(self) -> Connection:
         self._connection = self._bot.connection(self._config)
         self._number = next(self._connection.numbers)
+        self._connection.proxies[self._number] = self
         return self._connection
 
     async def act(self, hand_id: int, state: GameState, seat: int | None = None) -> Action:

@@ -51,8 +51,9 @@ def replay_data(hand: PlayedHand, show_cards: bool) -> dict[str, Any]:
     shows_all = show_cards and hand.is_over
     seen = hand.state if shows_all else hand.seen_by_user
     errors = {index: _error_text(text, shows_all) for index, text in hand.errors.items()}
+    notes = {index: _note_text(text, index, seen) for index, text in hand.notes.items()}
     data = hand_data(
-        seen, hand.labels, Amounts.in_chips(seen.chip), str(hand.number), errors=errors
+        seen, hand.labels, Amounts.in_chips(seen.chip), str(hand.number), errors=errors, notes=notes
     )
     problems = [(f"{fault.agent} failed to act", fault.traceback) for fault in hand.faults]
     if hand.abandoned:
@@ -72,6 +73,12 @@ def _error_text(text: str, shows_cards: bool) -> str:
     if not shows_cards:
         text = _CARD_TEXT.sub("??", text)
     return text[-MAX_ERROR_TEXT:]
+
+
+def _note_text(text: str, decision: int, seen: GameState) -> str:
+    """A note may quote its bot's cards, so they are blanked unless the user sees those."""
+    seat = seen.actions[decision].seat
+    return text if seen.hands[seat] else _CARD_TEXT.sub("??", text)
 
 
 def _abandoned_title(hand: PlayedHand) -> str:

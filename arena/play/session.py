@@ -19,6 +19,7 @@ from arena.play.hints import Advisers
 from arena.play.lineup import USER_NAME, Lineup
 from arena.play.table_job import USER, Reply, Request
 from arena.report.amounts import Amounts
+from arena.simulation.notes import Notes
 from arena.stats.ledger_builder import LedgerBuilder
 from arena.workers.job import Fault
 
@@ -42,6 +43,7 @@ class PlayedHand:
     labels: list[str]  # what the seats are shown as
     state: GameState  # with every seat's cards and name
     errors: dict[int, str] = field(default_factory=dict)  # by the index in `state.actions`
+    notes: Notes = field(default_factory=dict)  # the bots', once the hand is complete
     faults: list[Fault] = field(default_factory=list)  # each bot's first traceback
     abandoned: str = ""  # why it could not be finished
     totals: Totals | None = None  # the session's, once this hand is counted
@@ -198,6 +200,7 @@ class Session:
         if reply.error:
             hand.errors[len(hand.state.actions)] = reply.error
         hand.state = reply.state.with_players(hand.state.names)
+        hand.notes = reply.notes or {}
         hand.faults += played.faults
 
     def _finish(self, hand: PlayedHand) -> None:

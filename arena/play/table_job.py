@@ -18,6 +18,7 @@ from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.events import Event, FailedAction, GameStart
 from arena.simulation.historian import Historian
+from arena.simulation.notes import Notes
 from arena.workers.job import Hand, Job, JobTable, PlayOptions, Runner, Seating
 
 USER = 0  # the user's seat
@@ -34,6 +35,7 @@ class Request(NamedTuple):
 class Reply(NamedTuple):
     state: GameState  # at the next decision, or at the end
     error: str | None  # why the decision just made failed
+    notes: Notes | None  # at the end
 
 
 class UserSeat(Agent):
@@ -48,29 +50,32 @@ class UserSeat(Agent):
 class _Pauser(Historian):
     """Holds the table before each decision, and between hands, until the next request."""
 
-    def __init__(self) -> None:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
         self.paused: asyncio.Queue[Reply] = asyncio.Queue()
         self.resumed = asyncio.Event()
         self._final: GameState | None = None
+        self._notes: Notes | None = None
         self._error: str | None = None
         self._decisions = -1  # made so far, when the table last paused
 
     def record(self, final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
         self._final, self._decisions = final, -1
+        self._notes = self._runner.notes
 
     async def record_action(self, hand_id: int, state: GameState, event: Event) -> None:
         if isinstance(event, FailedAction):
             self._error = event.error
         elif isinstance(event, GameStart) and self._final is not None:
-            await self._pause(self._final)
+            await self._pause(self._final, self._notes)
         else:
             ahead = state.advance()
             if ahead.to_act is not None and len(ahead.actions) > self._decisions:
                 self._decisions = len(ahead.actions)
                 await self._pause(ahead)
 
-    async def _pause(self, state: GameState) -> None:
-        self.paused.put_nowait(Reply(state, self._error))
+    async def _pause(self, state: GameState, notes: Notes | None = None) -> None:
+        self.paused.put_nowait(Reply(state, self._error, notes))
         self._error = None
         self.resumed.clear()
         await self.resumed.wait()
@@ -106,7 +111,7 @@ class TableJob(Job[Reply | None]):
             if not chunk.starts:  # this worker replaces one that died in the middle of the hand
                 raise RunError("The bots' process ended")
             hands: Iterator[Hand] = map(self.hand, count(chunk.hand))
-            pauser = _Pauser()
+            pauser = _Pauser(runner)
             table = asyncio.create_task(runner.play([hands], pauser.record, [pauser]))
             self._playing = pauser, table
         elif chunk.action is not None:

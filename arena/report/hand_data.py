@@ -3,7 +3,8 @@
     label, unit    the hand's number, and what its amounts are in
     start          the table before the first step, as a view of table_view.py
     steps          each has `text` and `changes`; a decision also has its `seat`, a `note` if it
-                   was corrected, and `spot`, the line of Python that rebuilds it
+                   was corrected, `botNote` if its bot wrote one, and `spot`, the line of Python
+                   that rebuilds it
     shownFrom      the first step after the betting, when a real table would turn cards over
 
 One decision's line differs little from the last one's, so `spot` is an edit of that: how many
@@ -21,6 +22,7 @@ from arena.game.spots import spot_lines
 from arena.game.state import GameState
 from arena.report.amounts import Amounts
 from arena.report.table_view import TableView, changes
+from arena.simulation.notes import Notes
 
 _TOO_SMALL = (Correction.BELOW_CALL, Correction.BELOW_MIN_RAISE)
 _LARGEST_SHOWN = 1e15  # a bot may ask for any amount, even infinity
@@ -36,6 +38,7 @@ def hand_data(
     rake: Sequence[float] | None = None,
     corrections: bool = True,
     errors: Mapping[int, str] | None = None,
+    notes: Notes | None = None,
 ) -> dict[str, Any]:
     """Only the cards in `state` are in it.
 
@@ -59,6 +62,8 @@ def hand_data(
             index, line = next(decided)
             data |= {"seat": move.seat, "spot": _edit(earlier, line)}
             earlier = line
+            if notes and index in notes:
+                data["botNote"] = notes[index]
             if move.correction and corrections:
                 before, _ = list(decisions(state))[index]
                 data["note"] = _note(move, before, amounts, (errors or {}).get(index))

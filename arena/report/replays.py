@@ -69,6 +69,7 @@ class Replays:
             withheld=hand.withheld,
             rake=source.rake if source else None,
             corrections=source is None,
+            notes=hand.notes,
         )
         step_of_move = [index for index, step in enumerate(data["steps"]) if "move" in step]
         self.hands.append(data)

@@ -8,6 +8,7 @@ from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.simulation.class_name import ClassName
 from arena.simulation.historian import Historian
+from arena.simulation.notes import MethodUnlessField, add_note
 
 
 class Agent:
@@ -47,6 +48,13 @@ class Agent:
     async def act(self, hand_id: int, state: GameState) -> Action:
         """Decide for the seat `state.to_act`."""
         raise NotImplementedError(f"{type(self).__name__} must define `async def act`")
+
+    def note(self, text: object) -> None:
+        """In `act`, attach text to this decision. Replays show it, and no rival can read it."""
+        add_note(self, text)
+
+    if not TYPE_CHECKING:
+        note = MethodUnlessField(note)
 
     def historian(self) -> Historian | None:
         """A historian to follow the hand for this agent. It is asked for before every hand."""

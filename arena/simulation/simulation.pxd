@@ -21,6 +21,8 @@ cdef class HoldemSimulation:
     """The number that agents and historians get for this hand."""
     cdef readonly list errors
     """The seat and the cause of each decision that an agent failed to make."""
+    cdef readonly dict notes
+    """What agents noted, by the index in the final state's `actions`. None if nothing."""
     cdef object deal
     cdef Seats open_to  # the seats whose agents are shown all hole cards
     cdef bint strict
@@ -36,3 +38,4 @@ cdef class HoldemSimulation:
     cdef object failure_of(self, error, bint suspended)
     cdef object ask(self, int seat, GameState view, bint* suspended)
     cdef int note_error(self, int seat, error) except -1
+    cdef int keep_note(self, int seat, GameState after) except -1

@@ -33,6 +33,7 @@ from arena.simulation.agent import Agent
 from arena.game.deal import Deal, complete_from
 from arena.simulation.coroutines import resume
 from arena.simulation.hidden_cards import note_if_cards_were_hidden
+from arena.simulation.notes import classes_with_notes, take_note
 
 cdef extern from "Python.h":
     bint PyCoro_CheckExact(object)
@@ -50,6 +51,7 @@ cdef struct HoleCards:
 
 cdef type AGENT = Agent
 cdef object NO_HISTORIAN = Agent.historian
+cdef set CLASSES_WITH_NOTES = classes_with_notes
 cdef uint64_t entropy
 
 
@@ -184,6 +186,12 @@ cdef class HoldemSimulation:
             )
         return 0
 
+    cdef int keep_note(self, int seat, GameState after) except -1:
+        if note := take_note(self.agents[seat]):
+            self.notes = self.notes or {}
+            self.notes[len(after.actions) - 1] = note
+        return 0
+
     cdef object failure_of(self, error, bint suspended):
         """What the agent is charged with, or None if `error` must end the hand."""
         if self.timer is not None:
@@ -204,6 +212,8 @@ cdef class HoldemSimulation:
         """
         cdef PyObject* sent
         cdef DecisionTimer timer = self.timer
+        if CLASSES_WITH_NOTES:
+            take_note(self.agents[seat])  # one from outside `act` belongs to no decision
         if timer is not None:
             timer.begin(self.numbers[seat])
         decision = self.agents[seat].act(self.hand_id, view)
@@ -235,6 +245,7 @@ cdef class HoldemSimulation:
         cdef HoleCards dealt
         if self.errors:
             self.errors = []
+        self.notes = None
         if state.seat_names is None:
             state.seat_names = self.names or names_of(self.agents)
         self.draw_cards(hand, seed)
@@ -275,6 +286,8 @@ cdef class HoldemSimulation:
                     put_back(&state.hand, &dealt)
                     step = state.take_action(None)
                 hand = &state.hand
+                if CLASSES_WITH_NOTES:
+                    self.keep_note(seat, state)
                 if wanted >> step & 1:
                     await dispatcher.tell(
                         state.copy(), event_dispatch.decision(view, state, action, failure)

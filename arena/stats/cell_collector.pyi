@@ -54,6 +54,7 @@ class CellCollector:
         rake: Sequence[float] | None = None,
         source: Source | None = None,
         unit: int = -1,
+        notes: Mapping[int, str] | None = None,
     ) -> None:
         """Count a finished hand, given each seat's agent and the `luck` that just measured it.
 

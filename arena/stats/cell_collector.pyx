@@ -132,7 +132,7 @@ cdef class CellCollector:
             self.wanted |= take_slot(cell, slot, rank, self.mark)
 
     def add(self, GameState state not None, tuple agents not None, uint64_t hand_id, Luck luck,
-            rake=None, source=None, long long unit=-1):
+            rake=None, source=None, long long unit=-1, notes=None):
         cdef Hand* hand = &state.hand
         cdef uint64_t mark = hand_id, deal = 0
         cdef int seat, slot
@@ -158,7 +158,7 @@ cdef class CellCollector:
         self.count_results(state, luck)
         self.count_rivals(hand)
         if self.wanted:
-            self.hands[self.mark] = pack_example(state, hand_id, agents, rake, source)
+            self.hands[self.mark] = pack_example(state, hand_id, agents, rake, source, notes)
             self.drop_spare_hands(False)
 
     cdef double result(self, const Hand* hand, int seat, int street, Luck luck) noexcept:

@@ -1,4 +1,7 @@
-"""An example hand as bytes: a line of JSON that says whose hand it was, then its final state."""
+"""An example hand as bytes: a line of JSON that says whose hand it was, then its final state.
+
+The line is a list: the hand's id, its agents, what was withheld, its source, and then each note.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,6 +10,7 @@ import orjson
 
 from arena._util.text import without_surrogates
 from arena.game.state import GameState
+from arena.simulation.notes import Notes
 
 MAX_TEXT = 40
 _ONE_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
@@ -26,6 +30,7 @@ class ExampleHand(NamedTuple):
     agents: Sequence[int]  # by seat
     withheld: Sequence[float] | None  # by seat, what a history paid less than the rules award
     source: Source | None
+    notes: Notes
 
 
 def pack_example(
@@ -34,9 +39,12 @@ def pack_example(
     agents: Sequence[int],
     withheld: Sequence[float] | None = None,
     source: Source | None = None,
+    notes: Notes | None = None,
 ) -> bytes:
     told = source and [_bounded(source.label), _bounded(source.currency), source.rake]
-    header = hand_id, agents, withheld, told
+    header = [hand_id, agents, withheld, told]
+    if notes:
+        header += notes.items()
     return orjson.dumps(header, option=_ONE_LINE) + state.to_bytes()
 
 
@@ -46,7 +54,12 @@ def _bounded(text: str) -> str:
 
 def unpack_example(packed: bytes) -> ExampleHand:
     header, _, state = packed.partition(b"\n")
-    hand_id, agents, withheld, source = orjson.loads(header)
+    hand_id, agents, withheld, source, *notes = orjson.loads(header)
     return ExampleHand(
-        GameState.from_bytes(state), hand_id, agents, withheld, source and Source(*source)
+        GameState.from_bytes(state),
+        hand_id,
+        agents,
+        withheld,
+        source and Source(*source),
+        dict(notes),
     )

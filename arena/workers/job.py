@@ -11,6 +11,7 @@ from arena.errors import RunError
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.historian import Historian
+from arena.simulation.notes import Notes
 
 Seating: TypeAlias = tuple[int, ...]
 """Each seat's agent, as an index into the job's configs."""
@@ -44,6 +45,9 @@ class PlayOptions:
 
 class Runner(Protocol):
     """What a worker offers to the job that it plays."""
+
+    notes: Notes | None
+    """While a `record` is being called, the agents' notes in that hand."""
 
     async def play(
         self,

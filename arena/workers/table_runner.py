@@ -20,6 +20,7 @@ from arena.simulation.agent import Agent
 from arena.simulation.decision_timer import DecisionTimer
 from arena.simulation.events import Event, GameStart
 from arena.simulation.historian import Historian
+from arena.simulation.notes import Notes
 from arena.simulation.simulation import HoldemSimulation, timed_hand
 from arena.workers.agent_files import AgentFiles
 from arena.workers.decision_timeout import finish_decision
@@ -88,6 +89,7 @@ class TableRunner:
             heartbeat = memoryview(bytearray(HEARTBEAT_BYTES)).cast("q")
         self.job, self.play_options = job, job.play_options
         self._configs = list(job.configs)
+        self.notes: Notes | None = None
         self._heartbeat = heartbeat
         self._timer = DecisionTimer(heartbeat, None, self._wait)
         self._opened: dict[int, _Opened] = {}
@@ -360,7 +362,12 @@ class Table:
                     self.runner._note_fault(hand_id, seating[seat], failure)
             if checker and checker.failure:
                 raise RunError(checker.failure)
-            record(final, seating, hand_id, seed)
+            if simulation.notes is None:
+                record(final, seating, hand_id, seed)
+            else:
+                self.runner.notes = simulation.notes
+                record(final, seating, hand_id, seed)
+                self.runner.notes = None
 
     def explain(
         self, simulation: HoldemSimulation, seating: Seating, error: BaseException

@@ -34,7 +34,7 @@
   }
 
   function logLine(step, index) {
-    const line = element("li", "", ...Replayer.words(step));
+    const line = element("li", "", ...Replayer.logWords(step));
     line.addEventListener("click", () => replay(table.hand.number, index));
     return line;
   }

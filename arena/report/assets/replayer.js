@@ -40,6 +40,17 @@ const Replayer = (() => {
     return nodes;
   }
 
+  /** A step's line in a log: its words, and under them what the bot noted. */
+  function logWords(each) {
+    const nodes = words(each);
+    if (each.botNote) {
+      const note = element("span", "bot-note", each.botNote);
+      note.dir = "auto";
+      nodes.push(note);
+    }
+    return nodes;
+  }
+
   /** Fill `holder` with a call of `spot`, its import, and a button that copies it. */
   function drawSpot(holder, line, title) {
     holder.classList.add("spot-line");
@@ -73,7 +84,8 @@ const Replayer = (() => {
       line.classList.toggle("later", index > step);
     });
     const log = part(".log");
-    log.scrollTop = part(".now").offsetTop - log.clientHeight / 2;
+    const now = part(".now");
+    log.scrollTop = now.offsetTop - Math.max(0, log.clientHeight - now.offsetHeight) / 2;
   }
 
   // An open replayer is one entry in the browser's history, so Back closes it.
@@ -108,7 +120,7 @@ const Replayer = (() => {
   }
 
   function logLine(each, index) {
-    const line = element("li", "", ...words(each));
+    const line = element("li", "", ...logWords(each));
     line.classList.toggle("decision", index > 0 && index === shown.decision);
     line.addEventListener("click", () => show(index));
     return line;
@@ -188,5 +200,5 @@ const Replayer = (() => {
     return choose;
   }
 
-  return { attach, drawSpot, expand, problems, words };
+  return { attach, drawSpot, expand, logWords, problems, words };
 })();

@@ -96,7 +96,7 @@ class TallyJob(Job[Counted]):
             assert cells is not None
             count(final, seating, hand_id, seed)
             unit = blocks[hand_id // seatings - games.start] + hand_id % seatings // size * apart
-            cells.add(final, seating, hand_id, tally.luck, None, None, unit)
+            cells.add(final, seating, hand_id, tally.luck, None, None, unit, runner.notes)
 
         sessions = schedule.sessions(chunk, self.play_options.tables)
         hands = await self._play(runner, sessions, count if cells is None else add_for_report)

@@ -11,6 +11,7 @@ from arena.cards.stream import derive_seed
 from arena.game.state import GameState
 from arena.histories.hand_info import Finish, HandInfo, Tournament
 from arena.histories.hand_writer import Encoded, HandBatch, HandEncoder
+from arena.runs.replay_job import ReplayedHand
 from arena.runs.tournament.rules import TournamentRules
 from arena.runs.tournament.table import TournamentTable
 from arena.runs.tournament.totals import Outcome
@@ -105,21 +106,22 @@ class TournamentJob(Job[Played]):
         batch.add(final, names, hand_id, info, event)
 
 
-class TournamentReplayJob(Job[tuple[GameState, list[str]] | None]):
-    """Its chunk is a hand's id. Its result is that hand and its names, if the hand is played."""
+class TournamentReplayJob(Job[ReplayedHand | None]):
+    """Its chunk is a hand's id. Its result is None if that hand is never played."""
 
     def __init__(self, job: TournamentJob) -> None:
         super().__init__(job.configs, job.play_options)
         self.tournaments = job.tournaments
 
-    async def play(self, chunk: int, runner: Runner) -> tuple[GameState, list[str]] | None:
+    async def play(self, chunk: int, runner: Runner) -> ReplayedHand | None:
         number, hands = divmod(chunk, self.tournaments.step)
         (_, table), found = self.tournaments.table(number), []
 
         def record(final: GameState, seating: Seating, hand_id: int, seed: int) -> None:
             table.record(final)
             if hand_id == chunk:
-                found.append((final, [self.names[agent] for agent in seating]))
+                names = [self.names[agent] for agent in seating]
+                found.append(ReplayedHand(final, names, runner.notes))
             else:
                 runner.forget_faults()
 
