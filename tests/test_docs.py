@@ -11,7 +11,8 @@ from pathlib import Path
 import pytest
 from support import ARENA, ROOT, run_arena
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+README = ROOT / "README.md"
+PAGES = [README, ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
 TUTORIAL = ROOT / "docs" / "guides" / "tutorial.md"
 
 
@@ -57,9 +58,9 @@ def test_the_readmes_commands_run(tmp_path):
         "duel": "--max-hands 200",
         "generate": "-n 20",
     }
-    (tmp_path / "my_bot.py").write_text(blocks(PAGES[0], "python")[0])
+    (tmp_path / "my_bot.py").write_text(blocks(README, "python")[0])
     (tmp_path / "examples").symlink_to(ROOT / "examples")
-    lines = re.findall(r"(?:^|/)arena (.*)", "".join(blocks(PAGES[0], "sh")), re.MULTILINE)
+    lines = re.findall(r"(?:^|/)arena (.*)", "".join(blocks(README, "sh")), re.MULTILINE)
     commands = [shlex.split(line, comments=True) for line in lines]
     assert {words[0] for words in commands} == {*shorter, "play"}
     for words in commands:
@@ -79,10 +80,15 @@ def anchors(page):
     return {re.sub(r"[^\w\- ]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / file if file else page
-        assert target.exists()
-        assert not anchor or anchor in anchors(target)
-    assert page.name == "README.md" or f"({page.relative_to(ROOT)})" in PAGES[0].read_text()
+        assert target.exists(), f"there is no {file}"
+        assert not anchor or anchor in anchors(target), f"{target.name} has no heading #{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    paths = [str(page.relative_to(ROOT)) for page in PAGES if page != README]
+    missing = [path for path in paths if f"]({path}) |" not in README.read_text()]
+    assert not missing, "add these to a table of pages in README.md"
