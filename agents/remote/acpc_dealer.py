@@ -4,8 +4,9 @@ import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from arena.agents.remote.acpc_process import BotError, BotProcess
+from arena.agents.remote.acpc_process import AcpcProcess
 from arena.agents.remote.acpc_protocol import Game, match_state, read_action
+from arena.agents.remote.bot_process import BotError
 from arena.confinement.policy import Policy
 from arena.errors import RunError
 from arena.game.actions import Action
@@ -28,12 +29,12 @@ class BotPool:
     ) -> None:
         self._command, self._folder, self._policy = command, folder, policy
         self._start_timeout, self._max_restarts = start_timeout, max_restarts
-        self._idle: list[BotProcess] = []
-        self._running: set[BotProcess] = set()
+        self._idle: list[AcpcProcess] = []
+        self._running: set[AcpcProcess] = set()
         self._failures: list[str] = []
         self.has_warned = False
 
-    async def take(self, game: Game, name: str) -> BotProcess:
+    async def take(self, game: Game, name: str) -> AcpcProcess:
         while self._idle:
             if (bot := self._idle.pop()).game == game:
                 return bot
@@ -44,18 +45,18 @@ class BotPool:
                 f"{name} failed more often than its {self._max_restarts} restarts allow; "
                 f"the last time, {self._failures[-1]}"
             )
-        bot = BotProcess(game)
+        bot = AcpcProcess(game)
         try:
-            await bot.start(self._command, self._folder, self._policy, self._start_timeout)
+            await bot.start_match(self._command, self._folder, self._policy, self._start_timeout)
         except BotError as error:
             raise RunError(f"{name} could not start: {error}") from None
         self._running.add(bot)
         return bot
 
-    def release(self, bot: BotProcess) -> None:
+    def release(self, bot: AcpcProcess) -> None:
         self._idle.append(bot)
 
-    def discard(self, bot: BotProcess, cause: str | None) -> None:
+    def discard(self, bot: AcpcProcess, cause: str | None) -> None:
         """Kill a process. With a cause, its replacement counts as a restart."""
         self._running.discard(bot)
         bot.kill()
@@ -104,7 +105,7 @@ class _Hand(Historian):
     def __init__(self, agent: AcpcAgent) -> None:
         self._agent = agent
         self._pool: BotPool = agent.shared
-        self._bot: BotProcess | None = None
+        self._bot: AcpcProcess | None = None
         self._failure: Exception | None = None
         self._last_line = ""
 
@@ -131,7 +132,7 @@ class _Hand(Historian):
             self._pool.release(self._bot)
             self._bot = None
 
-    async def _join(self, state: GameState) -> BotProcess:
+    async def _join(self, state: GameState) -> AcpcProcess:
         bot = await self._pool.take(self._agent.game_at(state), self._agent.name)
         self._number, bot.hands_dealt = bot.hands_dealt, bot.hands_dealt + 1
         return bot

@@ -1,132 +1,52 @@
-"""One running ACPC bot and its connection. Neither is tied to an event loop."""
+"""One running ACPC bot: its game file, its greeting, and its answers."""
 
 import re
-import socket
-import subprocess
 import tempfile
-import weakref
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-import anyio
-import psutil
-
-from arena._util.children import kill_each
 from arena.agents.remote.acpc_protocol import ACTION, Game, read_reply
+from arena.agents.remote.bot_process import HOST, BotError, BotProcess
 from arena.confinement.policy import Policy
-from arena.confinement.programs import start_program
-from arena.simulation.timeouts import within
-
-HOST = "127.0.0.1"
-MAX_LINE_BYTES = 65_536
-POLL_SECONDS = 0.02
-EXIT_SECONDS = 1.0  # for a bot to leave by itself once the dealer has hung up
 
 
-class BotError(Exception):
-    """The process cannot go on, and must be replaced."""
+class AcpcProcess(BotProcess):
+    FIRST_STEPS = "connect and greet"
 
-
-class _ProcessTree:
-    """A process and its descendants. They share the worker's group, so must be found one by one."""
-
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
-        self.process = process
-        self._members = {psutil.Process(process.pid)}
-
-    def find_children(self) -> None:
-        for member in list(self._members):
-            with suppress(psutil.Error):
-                self._members.update(member.children(recursive=True))
-
-    def kill(self) -> None:
-        self.find_children()
-        kill_each(self._members)
-        self.process.wait()
-
-
-def _release(tree: _ProcessTree, connections: list[socket.socket]) -> None:
-    tree.kill()
-    for connection in connections:
-        connection.close()
-
-
-class BotProcess:
     def __init__(self, game: Game) -> None:
+        super().__init__()
         self.game = game
         self.hands_dealt = 0
-        self._received = b""
         self._last_sent = ""
         self.last_ignored = ""  # a line since the last state that was no answer to it
 
-    async def start(
+    async def start_match(
         self, command: Sequence[str], folder: Path, policy: Policy | None, seconds: float
     ) -> None:
-        """Run the command and wait for its greeting. If that fails, nothing is left running."""
         self._game_file = tempfile.NamedTemporaryFile("w", suffix=".game")  # noqa: SIM115
         self._game_file.write(self.game.definition())
         self._game_file.flush()
-        with socket.create_server((HOST, 0)) as listener:
-            port = listener.getsockname()[1]
-            if policy:
-                policy = policy._replace(
-                    readable=[*policy.readable, self._game_file.name], port=port
-                )
-            words = [
+        if policy:
+            policy = policy._replace(readable=[*policy.readable, self._game_file.name])
+
+        def command_for(port: int) -> list[str]:
+            return [
                 word.replace("{host}", HOST)
                 .replace("{port}", str(port))
                 .replace("{game}", self._game_file.name)
                 for word in command
             ]
-            try:
-                process = start_program(words, folder, policy, stdin=subprocess.DEVNULL, stdout=2)
-            except OSError as error:
-                raise BotError(f"cannot run {command[0]}: {error.strerror}") from None
-            self._tree, connections = _ProcessTree(process), list[socket.socket]()
-            # Also runs at exit, for an agent that nobody closes.
-            self.kill = weakref.finalize(self, _release, self._tree, connections)
-            try:
-                await within(seconds, lambda: self._handshake(listener, connections))
-            except BaseException as error:
-                self.kill()
-                if isinstance(error, TimeoutError):
-                    raise BotError(f"it did not connect and greet within {seconds:g} s") from None
-                raise
 
-    async def _accept(self, listener: socket.socket) -> socket.socket:
-        listener.setblocking(False)
-        while True:
-            status = self._tree.process.poll()
-            with suppress(BlockingIOError):
-                self._socket = listener.accept()[0]
-                break
-            if status is not None:
-                raise BotError(f"it exited with status {status} before it connected")
-            with anyio.move_on_after(POLL_SECONDS):
-                await anyio.wait_readable(listener)
-        self._socket.setblocking(False)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        self._tree.find_children()  # a launcher that dies later would leave its children unknown
-        return self._socket
+        await self.start(command_for, folder, policy, seconds)
 
-    async def _handshake(self, listener: socket.socket, connections: list[socket.socket]) -> None:
-        connections.append(await self._accept(listener))
+    async def _read_greeting(self) -> None:
         greeting = await self._receive()
         if not re.match(r"VERSION:\d+\.\d+\.\d", greeting):
             raise BotError(f"it opened with {greeting[:80]!r}, not VERSION:2.0.0")
 
     async def send(self, line: str) -> None:
-        """A bot that has gone is not reported here, but at its next turn, where that counts."""
         self._last_sent, self.last_ignored = line, ""
-        data = f"{line}\r\n".encode()
-        while data:
-            try:
-                data = data[self._socket.send(data) :]
-            except BlockingIOError:
-                await anyio.wait_writable(self._socket)
-            except OSError:
-                return
+        await self.write(f"{line}\r\n")
 
     async def answer(self) -> str:
         """What the bot appends to the last state. Other lines are ignored, as the dealer does."""
@@ -141,37 +61,6 @@ class BotProcess:
     async def _receive(self) -> str:
         """The next line that is not blank or a comment."""
         while True:
-            while b"\n" in self._received:
-                line, _, self._received = self._received.partition(b"\n")
-                if (line := line.strip()) and not line.startswith((b"#", b";")):
-                    return line.decode(errors="replace")
-            if len(self._received) > MAX_LINE_BYTES:
-                raise BotError(f"it sent a line of over {MAX_LINE_BYTES:,} bytes")
-            await anyio.wait_readable(self._socket)
-            try:
-                data = self._socket.recv(4096)
-            except BlockingIOError:
-                continue
-            except OSError:
-                data = b""
-            if not data:
-                raise self._hung_up()
-            self._received += data
-
-    def _hung_up(self) -> BotError:
-        try:
-            return BotError(f"it exited with status {self._tree.process.wait(POLL_SECONDS)}")
-        except subprocess.TimeoutExpired:
-            return BotError("it closed the connection")
-
-    async def stop(self) -> None:
-        """Hang up, which is how a match ends, and kill whatever is still running."""
-        try:
-            self._tree.find_children()
-            with suppress(OSError):
-                self._socket.shutdown(socket.SHUT_WR)
-            with anyio.move_on_after(EXIT_SECONDS):
-                while self._tree.process.poll() is None:
-                    await anyio.sleep(POLL_SECONDS)
-        finally:
-            self.kill()
+            line = await self.read_line()
+            if line and not line.startswith(("#", ";")):
+                return line

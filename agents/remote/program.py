@@ -13,6 +13,11 @@ class ProgramConfig(AgentConfig):
 
     _policy: Policy | None = PrivateAttr(None)
 
+    @property
+    def build_seconds(self) -> float:
+        """How much longer than another bot it may take to load, because it must be compiled."""
+        return 0
+
     def confined_by(self, policy: Policy) -> Self:
         config = self.model_copy()
         config._policy = policy
