@@ -130,6 +130,9 @@ class AgentConfig(ConfigModel):
     fixed_table: ClassVar[bool] = False
     """Whether its runs should default to whole chips, one stack depth and one table size."""
 
+    process_per_instance: ClassVar[bool] = False
+    """Whether each instance runs a program, so that a worker should default to one table."""
+
     def make(self) -> Agent:
         """A new instance. Subclasses write this; callers use `build`."""
         raise NotImplementedError

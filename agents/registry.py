@@ -20,6 +20,7 @@ CONFIGS = {
     "cfr_simple": "arena.agents.cfr.agent:CfrSimpleConfig",
     "folding": "arena.agents.folding:FoldingConfig",
     "http": "arena.agents.remote.http:HttpConfig",
+    "pokerbots": "arena.agents.pokerbots.config:PokerbotsConfig",
     "preflop_chart": "arena.agents.preflop_chart:PreflopChartConfig",
     "pro": "arena.agents.pro:ProConfig",
     "pro_deep": "arena.agents.pro_deep:ProDeepConfig",

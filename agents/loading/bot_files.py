@@ -27,6 +27,7 @@ _HINTS = {
         'name a bot in a package as {"type": "python", "class": "package.module:Class"}'
     ),
     "null bytes|Non-UTF-8|'utf-8' codec can't decode": "Python needs the file saved as UTF-8",
+    "named 'pypokerengine'": "install it beside the arena: pip install PyPokerEngine",
     "(named|from) 'agents'": "for the shipped agents, write `from arena.agents import ...`",
     "(named|from) 'historians'": "for the shipped ones, write `from arena.historians import ...`",
 }

@@ -16,12 +16,14 @@ from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading import bot_files
 from arena.agents.loading.arguments import source_of
 from arena.agents.loading.attribute_changes import config_behind, note_origin
+from arena.agents.loading.commands_file import COMMANDS, is_commands_file
 from arena.agents.loading.config_text import check_depth, parse_json, read_json
 from arena.agents.loading.import_isolation import bot_folder
 from arena.agents.loading.listing import Listing, note_skipped
 from arena.agents.loading.needed_files import files_of
 from arena.agents.loading.python_config import ObjectConfig, PythonConfig, agents_defined_in
 from arena.agents.opened_files import recording
+from arena.agents.pypokerengine.players import base_class_of
 from arena.agents.registry import CONFIGS, config_from
 from arena.errors import InputError, did_you_mean
 from arena.simulation.agent import Agent
@@ -145,7 +147,8 @@ class FieldReader:
             return [self.checked(field, None)]
         if isinstance(field, Agent) and (config := config_behind(field)):
             return [_named(config, field.name)]
-        if isinstance(field, Agent) or (isinstance(field, type) and issubclass(field, Agent)):
+        is_class = isinstance(field, type) and issubclass(field, Agent)
+        if is_class or isinstance(field, Agent) or base_class_of(field):
             return [self.checked(ObjectConfig(source=field), None)]
         if isinstance(field, Mapping):
             with _blaming("config"):
@@ -176,7 +179,9 @@ class FieldReader:
 
     def _at_path(self, text: str) -> list[AgentConfig]:
         path = Path(os.path.expanduser(text))  # noqa: PTH111 (Path's raises on an unknown user)
-        if os.path.isdir(path) and text:  # noqa: PTH112 (Path's raises on a name too long)
+        if text and is_commands_file(path / COMMANDS):
+            path /= COMMANDS
+        elif os.path.isdir(path) and text:  # noqa: PTH112 (Path's raises on a name too long)
             return self._directory(path)
         with _blaming(text):
             if not os.path.exists(path) or not text:  # noqa: PTH110
@@ -186,6 +191,8 @@ class FieldReader:
                 path = Path(source_of(str(path)))
             elif path.suffix.lower() == ".py":
                 configs = self._python_file(path)
+            elif is_commands_file(path):
+                configs = self._listed({"type": "pokerbots", "folder": "."}, path.parent, None)
             elif trained := _trained_config(path):
                 configs = self._listed(trained, Path(), path.stem)
             else:

@@ -1,6 +1,5 @@
 """A user's own Agent subclass, named in a config or handed to a run as a class or an instance."""
 
-import builtins
 import inspect
 import os
 import sys
@@ -18,6 +17,7 @@ from arena.agents.loading import bot_files
 from arena.agents.loading.arguments import as_written, split_arguments
 from arena.agents.loading.import_isolation import bot_folder
 from arena.agents.loading.import_scan import Import, neighbours
+from arena.agents.pypokerengine import players
 from arena.cards.rng import Rng
 from arena.errors import InputError, did_you_mean
 from arena.simulation.agent import Agent
@@ -25,18 +25,22 @@ from arena.simulation.agent import Agent
 MAX_SEARCHED_ITEMS = 64  # a larger container holds data, not agents
 
 
-def agents_defined_in(module: ModuleType) -> dict[str, type[Agent]]:
-    """The Agent subclasses that a module defines and that can act, unless named as private."""
-    return {
+def agents_defined_in(module: ModuleType) -> dict[str, Any]:
+    """The Agent subclasses that a module defines and that can act, unless named as private.
+
+    Without any, what makes its PyPokerEngine players.
+    """
+    agents = {
         name: value
         for name, value in bot_files.agent_classes(module).items()
         if value.act is not Agent.act and not (name.startswith("_") or inspect.isabstract(value))
     }
+    return agents or players.players_defined_in(module)
 
 
 def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str) -> Agent:
     try:
-        agent = factory(**deepcopy(params))
+        agent = _as_agent(factory(**deepcopy(params)), label)
     except InputError:
         raise
     except (Exception, SystemExit) as error:
@@ -55,6 +59,16 @@ def _construct(factory: Callable[..., Agent], params: dict[str, Any], label: str
         if type(inner.rng) is Rng:  # only a seated agent's is seeded, so those it wraps share it
             object.__setattr__(inner, "rng", agent.rng)
     return agent
+
+
+def _as_agent(made: object, label: str) -> Agent:
+    if isinstance(made, Agent):
+        return made
+    if not players.base_class_of(made):
+        raise InputError(f"{label} must return a {players.BASE_CLASS}, not {made!r:.60}")
+    from arena.agents.pypokerengine.agent import PyPokerEngineAgent
+
+    return PyPokerEngineAgent(made)
 
 
 def _is_async(method: Any) -> bool:
@@ -131,17 +145,21 @@ class PythonConfig(AgentConfig):
             return bot_files.import_file(script, self._version)
         return bot_files.import_module(self.target.rpartition(":")[0], self._base)
 
-    def agents_in_module(self) -> dict[str, builtins.type[Agent]]:
+    def agents_in_module(self) -> dict[str, Any]:
         return agents_defined_in(self._module())
 
     @property
-    def agent_class(self) -> builtins.type[Agent]:
+    def agent_class(self) -> Any:
+        """A subclass of Agent, or the class or the `setup_ai` of a PyPokerEngine player."""
         module, name = self._module(), self.target.rpartition(":")[2]
         found = getattr(module, name, None)
         if found is None:
             hint = did_you_mean(name, agents_defined_in(module))
             raise InputError(f'class: there is no "{self.target}": {hint}')
-        if not (inspect.isclass(found) and issubclass(found, Agent)):
+        is_bot = inspect.isclass(found) and (
+            issubclass(found, Agent) or players.base_class_of(found)
+        )
+        if not (is_bot or name == players.FACTORY):
             raise InputError(f'class: "{self.target}" is not a subclass of arena.Agent')
         return found
 

@@ -6,6 +6,8 @@ import warnings
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from arena.agents.pypokerengine.players import BASE_CLASS, FACTORY
+
 NO_AGENT = "no class there derives from Agent"
 
 
@@ -17,10 +19,12 @@ def reasons_to_skip(sources: Mapping[Path, bytes]) -> dict[Path, str]:
             with warnings.catch_warnings(action="ignore"):  # importing it gives them
                 scripts[file] = _Script(ast.parse(source))
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            if not re.search(rb"Agent|arena|def act", source.replace(b"\0", b"")):
+            if not re.search(rb"Agent|arena|def act|Poker", source.replace(b"\0", b"")):
                 reasons[file] = "not valid Python"
     modules = {file.stem: script for file, script in scripts.items()}
     for file, script in scripts.items():
+        if script.has_factory:
+            continue
         if not any(script.may_be_agent(name, modules, set()) for name in script.classes):
             forgot = [name for name, each in script.classes.items() if _acts(each)]
             reasons[file] = f"write `class {forgot[0]}(Agent)`" if forgot else NO_AGENT
@@ -32,12 +36,15 @@ class _Script:
 
     def __init__(self, tree: ast.Module) -> None:
         self.classes: dict[str, ast.ClassDef] = {}
+        self.has_factory = False  # of a PyPokerEngine player
         self._aliases: dict[str, ast.expr] = {}
         self._imports: dict[str, str] = {}  # the dotted name behind each
         self._starred: list[str] = []
         for node in _top_level(tree):
             if isinstance(node, ast.ClassDef):
                 self.classes[node.name] = node
+            elif isinstance(node, ast.FunctionDef):
+                self.has_factory |= node.name == FACTORY
             elif isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                     self._aliases[getattr(target, "id", "")] = node.value
@@ -51,7 +58,7 @@ class _Script:
     def may_be_agent(
         self, name: str, modules: Mapping[str, "_Script"], asked: set[tuple[int, str]]
     ) -> bool:
-        """Whether a dotted name leads to a class from elsewhere whose name ends in Agent."""
+        """Whether a dotted name leads to an Agent or a BasePokerPlayer from elsewhere, by name."""
         if (id(self), name) in asked:
             return False
         asked.add((id(self), name))
@@ -72,7 +79,7 @@ class _Script:
             if module in modules and not home.startswith("arena."):
                 if modules[module].may_be_agent(last, modules, asked):
                     return True
-            elif last.endswith("Agent"):
+            elif last.endswith("Agent") or last == BASE_CLASS:
                 return True
         return False
 

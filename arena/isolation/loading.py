@@ -17,7 +17,7 @@ from arena.isolation.process import ProcessError
 from arena.isolation.protocol import MAX_ERROR_CHARACTERS, Profile
 from arena.isolation.proxy import IsolatedBot
 
-_RUN_CODE = ("python", "object", "acpc")
+_RUN_CODE = ("python", "object", "acpc", "pokerbots")
 
 
 def variables_sent_by(config: AgentConfig) -> list[str]:

@@ -25,7 +25,7 @@ from arena.runs.stretches import GROWING, Stretches
 
 CHECKPOINT_FORMAT = CheckpointFormat("holdem-arena compare checkpoint", 2, migration.upgrade)
 COMPARISON = RunKind("comparison", CHECKPOINT_FORMAT, may_grow="num_games")
-_USERS_OWN_TYPES = {"python", "object", "http", "acpc"}
+_USERS_OWN_TYPES = {"python", "object", "http", "acpc", "pokerbots"}
 _BEFORE_LAST_STRETCH = "earlier_"  # how the names of those arrays begin in a checkpoint
 
 

@@ -10,7 +10,6 @@ from typing import NamedTuple
 from arena._util.resources import available_cores
 from arena._util.text import without_surrogates
 from arena.agents.config import AgentConfig
-from arena.agents.loading.field import Field
 from arena.display.console import Progress, note
 from arena.errors import InputError
 from arena.game.stakes import Stakes
@@ -19,7 +18,7 @@ from arena.isolation.fork_server import release_server
 from arena.isolation.launch import SandboxError
 from arena.runs.fingerprint import fingerprint
 from arena.runs.league.entry_reader import EntryReader
-from arena.runs.league.entry_search import find_entries, with_unique_names
+from arena.runs.league.entry_search import Entry, with_unique_names
 from arena.runs.league.exposure import check_exposure
 from arena.runs.league.protection import record_protection
 from arena.runs.league.store import LeagueStore
@@ -47,14 +46,13 @@ def digest_of(value: object) -> str:
 
 
 def load_entries(
-    field: Field,
+    found: list[Entry],
     limits: Limits,
     stakes: Stakes,
     output_dir: Path | None,
     store: LeagueStore,
     progress: Progress | None = None,
 ) -> Entries:
-    found = find_entries(field, output_dir)
     if limits.confined:
         check_exposure(found, output_dir)
     confinement = record_protection(store, limits)

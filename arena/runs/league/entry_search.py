@@ -14,6 +14,7 @@ from arena._util.names import unique_names
 from arena._util.text import without_surrogates
 from arena.agents.config import MAX_NAME_LENGTH, AgentConfig
 from arena.agents.loading.arguments import source_of
+from arena.agents.loading.commands_file import COMMANDS, is_commands_file
 from arena.agents.loading.config_text import read_json
 from arena.agents.loading.field import Field, is_inline_json, path_named
 from arena.agents.loading.listing import Listing, note_skipped
@@ -144,6 +145,8 @@ def _in_directory(directory: Path, output_dir: Path | None) -> list[Entry]:
     """A directory with a single bot is an entry. Any other holds entries."""
     if directory.resolve() == output_dir:
         raise InputError(f"{directory} holds the entries; name another output directory")
+    if is_commands_file(directory / COMMANDS):
+        return [_entry_at(directory, output_dir)]
     listing = Listing(directory)
     folders = [at for at in listing.folders if at.resolve() != output_dir]
     lone_files = [file for file in listing.files if _is_bot(file) and file not in listing.skipped]
@@ -178,6 +181,8 @@ def _may_hold_bot(folder: Path, trained_only: bool = False) -> bool:
 
 def _is_config(file: Path) -> bool:
     """As opposed to a bot's data."""
+    if is_commands_file(file):
+        return True
     with suppress(InputError):
         data = read_json(file) if file.is_file() else None
         return isinstance(data, dict) and str(data.get("type")).strip().lower() in CONFIGS

@@ -19,6 +19,7 @@ from arena.isolation.proxy import isolation_of
 from arena.report.failures import Failure, FirstFailures
 from arena.runs.isolating import bot_logs, long_seed
 from arena.runs.league.entries import digest_of, load_entries
+from arena.runs.league.entry_search import find_entries
 from arena.runs.league.files import (
     open_league_directory,
     protect_entries,
@@ -32,11 +33,12 @@ from arena.runs.league.options import LeagueKeywords, LeagueOptions
 from arena.runs.league.rankings import LeagueTable
 from arena.runs.league.result import EntryCheck, League, Problem, RunoffPlace, TimeUsed
 from arena.runs.league.settings import LeagueSettings
+from arena.runs.league.shared_table import table_of_most
 from arena.runs.league.store import LeagueStore
 from arena.runs.league.totals import LineUp, cross_table
 from arena.runs.league.versions import EntryVersions
 from arena.runs.saved_results import LEAGUE_STORE
-from arena.runs.setup import USUAL_PLAYERS
+from arena.runs.setup import USUAL_PLAYERS, at_own_table
 from arena.stats import tally
 from arena.workers.job import Fault
 
@@ -68,9 +70,11 @@ class LeagueRun:
 
     def __init__(self, field: Field, given: Mapping[str, Any], held: ExitStack) -> None:
         options = checked_options(LeagueOptions, given)
-        self._held, self._chosen = held, LeagueSettings(options)
         output_dir = options["output_dir"]
         folder = None if output_dir is None else as_path("the output directory", output_dir)
+        found = find_entries(field, folder)
+        options = at_own_table(table_of_most(found), options, given)
+        self._held, self._chosen = held, LeagueSettings(options)
         self._directory = None if options["dry_run"] else open_league_directory(options, held)
         self._files = self._directory.files if self._directory else None
         self._store = LeagueStore(self._files[LEAGUE_STORE].path if self._files else None)
@@ -85,7 +89,7 @@ class LeagueRun:
         self._progress: Progress | None = None
         if self._chosen.setup.progress:
             self._progress = held.enter_context(progress("entries loaded", None))
-        self._entries = load_entries(field, limits, stakes, folder, self._store, self._progress)
+        self._entries = load_entries(found, limits, stakes, folder, self._store, self._progress)
         self._versions = EntryVersions(self._store, self._entries)
         held.callback(self._versions.save, self._entries.configs)  # what they wrote as they closed
         held.callback(release_server)

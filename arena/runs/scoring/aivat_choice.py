@@ -4,7 +4,7 @@ from arena.errors import InputError
 from arena.runs.setup import Setup
 
 FEW_HANDS = 20_000  # up to here AIVAT costs under a minute, and the bot is probably slow
-REMOTE = ("http", "acpc")
+REMOTE = ("http", "acpc", "pokerbots")
 
 
 def obstacle_to_aivat(setup: Setup, adjust: bool) -> str | None:

@@ -1,0 +1,1 @@
+"""Seats a player that was written for PyPokerEngine."""
