@@ -11,6 +11,7 @@ from arena._util.resources import cache_directory
 from arena.agents.config import AgentConfig
 from arena.agents.import_path import path_without_bots
 from arena.agents.opened_files import OpenedFiles
+from arena.agents.remote.program import ProgramConfig
 from arena.errors import RunError
 from arena.isolation.launch import BotFiles, Launch, SandboxError
 from arena.isolation.logs import Log
@@ -77,8 +78,11 @@ async def start_bot(
             raise SandboxError(f"{what} {error}\n{process.last_output}".strip()) from None
         host = host_among(process.family())
         process.send(tuple(start))
-        late = f"did not load within {limits.load_seconds:g} s (a longer --act-timeout allows more)"
-        _, reply = await _reply(process, limits.load_seconds, late)
+        seconds = limits.load_seconds
+        if isinstance(config, ProgramConfig):
+            seconds += config.build_seconds
+        late = f"did not load within {seconds:g} s (a longer --act-timeout allows more)"
+        _, reply = await _reply(process, seconds, late)
         _note_opened(config, limits, files, reply)
     except BaseException:
         process.stop()

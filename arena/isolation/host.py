@@ -104,7 +104,8 @@ def _describe(config: AgentConfig, max_memory: int) -> dict[str, Profile]:
     for name, found in classes.items():
         named = config.model_copy(update={"target": config.target + name})
         profiles[name] = _profile(named, max_memory)
-        profiles[name].is_base = any(found in each.__mro__[1:] for each in classes.values())
+        others = (each for each in classes.values() if each is not found)
+        profiles[name].is_base = any(issubclass(each, found) for each in others)
     return profiles
 
 
