@@ -71,6 +71,7 @@ class _DealsFromNpRandom:
 
     @property
     def np_random(self) -> np.random.Generator:
+        """The source of the deals. Set it, and the next `reset` deals from it."""
         if self._np_random is None:
             self._np_random, self._np_random_seed = seeding.np_random()
         return self._np_random

@@ -1,5 +1,6 @@
 import json
 import time
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -134,8 +135,11 @@ class DrawsItsOwn(Network):
 @pytest.mark.parametrize("other", [Network(1), RANDOM])
 @pytest.mark.parametrize("kind", [BadWithAces, RaisesWithAces, DrawsItsOwn])
 def test_one_row_does_not_change_the_others(kind, other):
-    expected = scored(alone(kind)(), other, num_games=100)
-    assert scored(kind(), other, num_games=100) == expected
+    def figures(agent):  # an error's place differs, as it passes through other code
+        return [replace(line, first_error=None) for line in scored(agent, other, num_games=100)]
+
+    expected = figures(alone(kind)())
+    assert figures(kind()) == expected
     assert any(each.errors for each in expected) == (kind is not DrawsItsOwn)
 
 

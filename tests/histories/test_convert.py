@@ -148,7 +148,7 @@ def test_generate_writes_the_table_that_export_would(tmp_path):
         export_decisions(Histories([str(generated(tmp_path / "x.ohh", 60))], workers=0), output)
     direct = pq.read_table(generated(tmp_path / "x.parquet", 60))
     assert direct.equals(pq.read_table(output.path), check_metadata=True)
-    with pytest.raises(InputError, match="--force"):
+    with pytest.raises(InputError, match="force=True"):
         generated(tmp_path / "x.parquet")
     with pytest.raises(InputError, match="cannot be appended"):
         generated(tmp_path / "x.parquet", append=True)

@@ -75,7 +75,7 @@ def test_one_hidden_card_leaves_the_luck_in_every_hand_of_a_file(tmp_path):
     def earned_by_aces(states):
         save(recorded([(state, (0, 1)) for state in states], "ab"), tmp_path / "report.html", "")
         grids = page_data((tmp_path / "report.html").read_text())["grids"]
-        return next(grid[0][4] for grid in grids if grid[0])
+        return next(grid[0]["earned"] for grid in grids if grid[0])
 
     assert earned_by_aces([beaten, beaten]) > 0
     assert earned_by_aces([beaten, beaten.seen_by(0)]) == -100

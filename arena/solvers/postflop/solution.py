@@ -9,6 +9,7 @@ import numpy as np
 
 from arena._util.archive import Archive, Arrays, open_archive, write_archive
 from arena._util.files import as_path
+from arena._util.keywords import errors_name_keywords
 from arena._util.output_kinds import archive_of
 from arena._util.outputs import Output
 from arena._util.resources import available_memory, format_size
@@ -117,6 +118,7 @@ class SpotSolution(Result):
         """For each hand at the first decision, such as "AsKd", the chance of each of `actions`."""
         return self.root.strategy
 
+    @errors_name_keywords
     def save(self, path: str | os.PathLike[str], *, force: bool = False) -> None:
         """Write a file for `load`. Only another solution is replaced, unless `force` is set."""
         with solution_output(path, force) as output:
