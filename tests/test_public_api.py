@@ -1,8 +1,9 @@
-"""What programs may rely on is pinned in public-api.txt. Run this file to add what is new."""
+"""What the user docs show is pinned in public-api.txt. Run this file to add what is new."""
 
+import ast
 import dataclasses
 import enum
-import importlib
+import importlib.util
 import inspect
 import re
 import sys
@@ -10,6 +11,7 @@ import typing
 from pathlib import Path
 from pkgutil import resolve_name
 
+import pytest
 import typer.main
 from pydantic import BaseModel
 
@@ -17,19 +19,10 @@ from arena.agents.registry import CONFIGS, config_class
 from arena.cli.app import build_app
 
 PINNED = Path(__file__).with_name("public-api.txt")
-PACKAGES = [
-    "",
-    ".agents",
-    ".env",
-    ".env.gym",
-    ".env.holdem_v0",
-    ".events",
-    ".historians",
-    ".solvers.blueprint",
-    ".solvers.postflop",
-    ".solvers.pushfold",
-    ".solvers.small",
-]
+ROOT = PINNED.parents[1]
+USER_DOCS = [ROOT / "README.md", *ROOT.glob("docs/guides/*.md"), *ROOT.glob("docs/reference/*.md")]
+API_PAGE = ROOT / "docs" / "reference" / "api.md"
+MODULES = re.findall(r"^\| `(arena[\w.]*)` \|", API_PAGE.read_text(), re.MULTILINE)
 
 
 def parameters(name, function):
@@ -70,20 +63,33 @@ def members(name, owner):
                 yield from parameters(f"{name}.{member}", value)
 
 
-def imported_by_the_manual():
-    """Whatever the docs or the examples import is public too."""
-    root = PINNED.parents[1]
-    for file in (*root.glob("docs/**/*.md"), *root.glob("examples/**/*.py")):
-        for module, names in re.findall(r"from (arena\.[\w.]+) import ([\w, ]+)", file.read_text()):
-            for name in names.split(", "):
-                yield f"{module}.{name}", resolve_name(f"{module}.{name}")
+def documented_names():
+    """All that the API reference's modules export, and any other name that a user's page shows."""
+    for module in MODULES:
+        yield from (f"{module}.{name}" for name in importlib.import_module(module).__all__)
+    for text in map(Path.read_text, USER_DOCS):
+        for module, names in re.findall(r"from (arena[\w.]*) import (\w+(?:, \w+)*)", text):
+            yield from (f"{module}.{name}" for name in names.split(", "))
+        yield from set(re.findall(r"`(arena(?:\.\w+)+)[`(]", text)) - set(MODULES)
+
+
+def documented_scripts():
+    for text in map(Path.read_text, USER_DOCS):
+        for module in re.findall(r"python -m (arena[\w.]*)", text):
+            assert importlib.util.find_spec(module), f"there is no {module}"
+            yield f"$ python -m {module}"
+
+
+def resolve(name):
+    """As `from parent import name` does: an attribute comes before a submodule of its name."""
+    parent, _, last = name.rpartition(".")
+    owner = resolve_name(parent)
+    return getattr(owner, last) if hasattr(owner, last) else importlib.import_module(name)
 
 
 def python_names():
-    exported = dict(imported_by_the_manual())
-    for package in (importlib.import_module(f"arena{suffix}") for suffix in PACKAGES):
-        exported |= {f"{package.__name__}.{key}": getattr(package, key) for key in package.__all__}
-    for name, value in exported.items():
+    for name in set(documented_names()):
+        value = resolve(name)
         yield name
         if inspect.isclass(value):
             yield from members(name, value)
@@ -115,13 +121,33 @@ def public_api():
     keys = [
         f"config {kind} {key}" for kind in CONFIGS for key in config_keys(config_class(kind), set())
     ]
-    return {*python_names(), *flags("$ arena", typer.main.get_command(build_app())), *keys}
+    commands = flags("$ arena", typer.main.get_command(build_app()))
+    return {*python_names(), *commands, *documented_scripts(), *keys}
 
 
 def test_nothing_public_is_removed_or_added_by_accident():
     pinned, now = set(PINNED.read_text().splitlines()), public_api()
-    assert not pinned - now, "released names must keep working"
+    assert not pinned - now, "keep these, or give the upgrade step in CHANGELOG.md and unpin them"
     assert not now - pinned, "make these private, or promise them by running this file"
+
+
+def imported_from_arena(source):
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.Import):
+            names = [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names = [f"{node.module}.{alias.name}" for alias in node.names]
+        else:
+            continue
+        yield from (name for name in names if name.startswith("arena."))
+
+
+@pytest.mark.parametrize(
+    "example", sorted(ROOT.glob("examples/**/*.py")), ids=lambda path: str(path.relative_to(ROOT))
+)
+def test_examples_import_only_public_names(example):
+    public = {*PINNED.read_text().splitlines(), *MODULES}
+    assert not set(imported_from_arena(example.read_text())) - public
 
 
 if __name__ == "__main__":
