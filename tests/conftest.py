@@ -2,11 +2,26 @@ import gc
 import os
 import tempfile
 
+import pytest
 from hypothesis import settings
 from support.chance import fix_chance
 
 settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("quick")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fail-on-skip", action="store_true", help="Fail if any test is skipped.")
+
+
+def pytest_sessionfinish(session):
+    if not session.config.getoption("fail_on_skip"):
+        return
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    for report in reporter.stats.get("skipped", []):
+        _, _, reason = report.longrepr
+        reporter.write_line(f"\nFAILED by --fail-on-skip: {report.nodeid} - {reason}", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
 
 
 def pytest_configure(config):
