@@ -17,7 +17,6 @@ smartquotes = False  # or a flag's two hyphens would become a dash
 default_role = "literal"  # docstrings mark code with single backticks
 autodoc_inherit_docstrings = False  # a library's own are in another markup
 autodoc_typehints = "none"
-python_maximum_signature_line_length = 100
 napoleon_use_ivar = True
 add_module_names = False
 toc_object_entries_show_parents = "hide"
