@@ -40,6 +40,8 @@ from arena.runs.hands.read import RecordedHand as RecordedHand
 from arena.runs.hands.read import read_hands as read_hands
 from arena.runs.league.result import League as League
 from arena.runs.league.run import league as league
+from arena.runs.leaks.result import Leaks as Leaks
+from arena.runs.leaks.run import leaks as leaks
 from arena.runs.rating.result import Rating as Rating
 from arena.runs.rating.run import rate as rate
 from arena.runs.scoring.result import Comparison as Comparison

@@ -18,6 +18,7 @@ SECTIONS = {
         "duel": "arena.cli.duel:duel",
     },
     "Find what to fix in it": {
+        "leaks": "arena.cli.leaks:leaks",
         "play": "arena.cli.play:play",
         "chart": "arena.cli.chart:chart",
         "exploit": "arena.cli.exploit:exploit",

@@ -1,6 +1,6 @@
 """A job: all that a worker must know to play any chunk of a run."""
 
-from collections.abc import Callable, Coroutine, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, NamedTuple, Protocol, TypeAlias, TypeVar
 
@@ -62,6 +62,13 @@ class Runner(Protocol):
         With `defer`, hands among PolicyAgents alone are set aside, and played and recorded later.
         """
 
+    async def at_tables(
+        self,
+        sessions: Iterable[Iterable[Hand]],
+        play: Callable[["JobTable", Iterable[Hand]], Awaitable[None]],
+    ) -> None:
+        """As `play`, for a job that plays each session by itself, at the table that it is given."""
+
     def new_agent(self, number: int) -> Agent:
         """A fresh instance of an agent, with what that agent opened."""
 
@@ -84,6 +91,12 @@ class JobTable(Protocol):
     @property
     def runner(self) -> Runner: ...
 
+    def agents_for(self, seating: Seating) -> list[Agent]:
+        """An instance for each seat: this table's own, or a new one of a stateful agent."""
+
+    async def play_with(self, stand_ins: tuple[Agent, ...], hand: Hand) -> GameState:
+        """Play one hand with these in the seats. The job must set `seats_stand_ins`."""
+
     def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
         """Await an agent's code outside its turn, as one decision of that agent."""
 
@@ -94,6 +107,7 @@ class Job(Generic[Result]):
     untimed: tuple[int, ...] = ()  # agents that may wait for longer than the time-out
     attempts = 3  # at a chunk in which an isolated bot's process is lost
     chunk_cpu_seconds = 0.2
+    seats_stand_ins = False  # whether its agents play through others, which see each action first
 
     def __init__(
         self, configs: Sequence[AgentConfig], play_options: PlayOptions | None = None

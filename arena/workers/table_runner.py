@@ -17,6 +17,7 @@ from arena.errors import InputError, RunError
 from arena.game.invariants import assert_valid_game_state
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
+from arena.simulation.coroutines import resume
 from arena.simulation.decision_timer import DecisionTimer
 from arena.simulation.events import Event, GameStart
 from arena.simulation.historian import Historian
@@ -144,7 +145,7 @@ class TableRunner:
     @cached_property
     def _batches(self) -> "PolicyBatches | None":
         wraps_agents = type(self.job).on_seated is not Job.on_seated  # to see each decision
-        if wraps_agents or "arena.env.policy_agent" not in sys.modules:
+        if wraps_agents or self.job.seats_stand_ins or "arena.env.policy_agent" not in sys.modules:
             return None  # without importing NumPy
         from arena.env.policy_agent import plays_in_batches
         from arena.workers.policy_batches import PolicyBatches
@@ -221,12 +222,21 @@ class TableRunner:
         *,
         defer: bool = False,
     ) -> None:
-        """A further table opens only when an agent suspends, so the others pay nothing."""
         batch = None
         if defer and self._batches and not (historians or self.play_options.check):
             batch, self._batched = self._batches.hands, self._batches.has_every_agent
             batch.start(record, self._note_batch_fault)
             sessions = map(batch.sift, sessions)
+        await self.at_tables(sessions, lambda table, hands: table.play(hands, record, historians))
+        if batch:
+            batch.finish()
+
+    async def at_tables(
+        self,
+        sessions: Iterable[Iterable[Hand]],
+        play: Callable[["Table", Iterable[Hand]], Awaitable[None]],
+    ) -> None:
+        """A further table opens only when an agent suspends, so the others pay nothing."""
         waiting = iter(sessions)
         unopened = self.play_options.tables
 
@@ -235,7 +245,7 @@ class TableRunner:
             table = self._idle.pop() if self._idle else Table(self)
             try:
                 for session in waiting:
-                    await table.play(session, record, historians)
+                    await play(table, session)
                 unopened = 0  # no session is left for a further table
             finally:
                 self._idle.append(table)
@@ -253,8 +263,6 @@ class TableRunner:
                 add_table()
         except BaseExceptionGroup as errors:
             raise errors.exceptions[0] from None
-        if batch:
-            batch.finish()
 
     async def _run_in_turn(self, simulation: HoldemSimulation, seating: Seating) -> GameState:
         """Deal once every capped agent has room, so that no decision's time goes on queueing."""
@@ -273,6 +281,8 @@ class TableRunner:
         if self._has_unopened:
             self._add_table()
         if hasattr(pending, "times_itself"):  # a request to an isolated bot, or for a batch
+            if self.job.seats_stand_ins:  # which must get the answer before the table does
+                return resume(decision, pending)
             request: Awaitable[Any] = pending
             return request
         seconds = None if agent in self.job.untimed else seconds
@@ -310,8 +320,8 @@ class Table:
         self.seated: dict[Seating, Seated] = {}
         self.has_learners = False
 
-    def seat(self, seating: Seating) -> Seated:
-        agents, open_to = [], 0
+    def agents_for(self, seating: Seating) -> list[Agent]:
+        agents = []
         for seat, number in enumerate(seating):
             key = number, seating[:seat].count(number)
             agent = self.stateless[key] if key in self.stateless else self.runner._new_seat(number)
@@ -320,14 +330,28 @@ class Table:
             else:
                 self.stateless[key] = agent
             agents.append(agent)
-            if number in self.runner._shown_all_cards:
-                open_to |= 1 << seat
+        return agents
+
+    def seat(self, seating: Seating) -> Seated:
+        agents = self.agents_for(seating)
         if len(self.seated) >= MAX_SEATINGS_KEPT and not self.has_learners:
             self.seated.clear()
         self.runner.job.on_seated(self, seating, agents)
-        names = self.runner.job.names
-        self.seated[seating] = tuple(agents), tuple([names[number] for number in seating]), open_to
+        self.seated[seating] = self._seated_as(seating, tuple(agents))
         return self.seated[seating]
+
+    def _seated_as(self, seating: Seating, agents: tuple[Agent, ...]) -> Seated:
+        names, shown, open_to = self.runner.job.names, self.runner._shown_all_cards, 0
+        if shown:
+            open_to = sum(1 << seat for seat, number in enumerate(seating) if number in shown)
+        return agents, tuple([names[number] for number in seating]), open_to
+
+    async def play_with(self, stand_ins: tuple[Agent, ...], hand: Hand) -> GameState:
+        seating, finals = hand[1], []
+        self.seated, self.has_learners = {seating: self._seated_as(seating, stand_ins)}, False
+        await self.play([hand], lambda final, *_: finals.append(final), ())
+        self.seated.clear()
+        return finals[0]
 
     def forget(self, number: int) -> None:
         """Drop this table's instances of an agent."""

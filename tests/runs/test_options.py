@@ -9,7 +9,7 @@ from support import run_arena
 import arena
 from arena import InputError
 
-VERBS = ["compare", "duel", "generate", "exploit", "rate", "tournament", "league"]
+VERBS = ["compare", "duel", "generate", "exploit", "rate", "tournament", "league", "leaks"]
 
 
 @pytest.mark.parametrize("verb", VERBS)
@@ -20,7 +20,7 @@ def test_a_function_takes_the_keywords_of_its_type_and_the_command_has_their_fla
     typed = {*written, *options.__annotations__} - {"options"}
     assert typed == inspect.signature(function).parameters.keys()
     shown = run_arena(verb, "--help").stdout
-    for keyword in typed - {"field", "agent", "a", "b", "progress"}:
+    for keyword in typed - {"field", "agent", "bot", "a", "b", "progress"}:
         assert f"--{keyword.replace('_', '-')}" in shown
         assert f"{keyword}: " in function.__doc__
 

@@ -14,6 +14,7 @@ RESULTS = {
     "compare": lambda: arena.compare(BOT, "@all_in", num_games=5, **QUICK),
     "duel": lambda: arena.duel(BOT, "@all_in", max_hands=10, **QUICK),
     "rate": lambda: arena.rate(BOT, 12, exploit_hands=0, aivat=False, **QUICK),
+    "leaks": lambda: arena.leaks(BOT, against="@folding", hands=500, **QUICK),
     "exploit": lambda: arena.exploit(BOT, 4, probes=1, **QUICK),
     "tournament": lambda: arena.tournament(BOT, "@all_in", num_games=2, **QUICK),
     "league": lambda: arena.league(BOT, "@all_in", num_games=2, **QUICK),
