@@ -133,6 +133,12 @@ class AgentConfig(ConfigModel):
     process_per_instance: ClassVar[bool] = False
     """Whether each instance runs a program, so that a worker should default to one table."""
 
+    is_remote: ClassVar[bool] = False
+    """Whether another program makes its decisions, so that each is slow beside the arena's work."""
+
+    uses_network: ClassVar[bool] = False
+    """Whether it is only the arena's own client for a server."""
+
     def make(self) -> Agent:
         """A new instance. Subclasses write this; callers use `build`."""
         raise NotImplementedError
@@ -212,6 +218,10 @@ class AgentConfig(ConfigModel):
         """The config for a machine that keeps each file or folder at `move(path)`."""
         paths = {key: move(value) for key, value in self if isinstance(value, Path)}
         return self.model_copy(update=paths)
+
+    def variables(self) -> list[str]:
+        """The environment variables that it would send to its server."""
+        return []
 
     def max_tables(self, concurrency: int | None) -> int | None:
         """The most hands that the agent plays at once in a worker, given `--concurrency`."""

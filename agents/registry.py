@@ -18,6 +18,7 @@ CONFIGS = {
     "cfr_configurable": "arena.agents.cfr.agent:CfrConfigurableConfig",
     "cfr_preflop_chart": "arena.agents.cfr.preflop_chart:CfrPreflopChartConfig",
     "cfr_simple": "arena.agents.cfr.agent:CfrSimpleConfig",
+    "chat": "arena.agents.chat.config:ChatConfig",
     "folding": "arena.agents.folding:FoldingConfig",
     "http": "arena.agents.remote.http:HttpConfig",
     "pokerbots": "arena.agents.pokerbots.config:PokerbotsConfig",

@@ -2,7 +2,7 @@
 
 import os
 import re
-from typing import Literal
+from typing import ClassVar, Literal
 
 import httpx
 import orjson
@@ -12,6 +12,7 @@ from arena.agents.config import AgentConfig
 from arena.agents.remote.http_endpoint import Endpoint, ReplyError
 from arena.agents.remote.http_messages import read_action, seat_view
 from arena.cards.keyed_hash import HTTP_SEED, keyed_hash
+from arena.cards.rng import Rng
 from arena.errors import InputError
 from arena.game.actions import Action
 from arena.game.state import GameState
@@ -20,7 +21,24 @@ from arena.simulation.agent import Agent
 DEFAULT_IN_FLIGHT = 4  # the standard library's server lets only five connections queue
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_SECRET_HEADER = re.compile(r"authorization|cookie|api.?key|token|secret|password", re.IGNORECASE)
+SECRET_NAME = re.compile(r"authorization|cookie|api.?key|token|secret|password", re.IGNORECASE)
+
+
+def request_seed(rng: Rng) -> int:
+    """32 bits for a server. They are hashed, as the stream's own lead back to the deck's seed."""
+    return keyed_hash(rng.getrandbits(64), HTTP_SEED, 0) >> 32
+
+
+def checked_url(text: str, example: str, about_secrets: str) -> httpx.URL:
+    try:
+        url = httpx.URL(text.strip())
+    except httpx.InvalidURL:
+        url = httpx.URL()
+    if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 2**16:
+        raise ValueError(f'expected an address such as "{example}"')
+    if url.userinfo or _VARIABLE.search(text):
+        raise ValueError(f"it is saved with the results, so {about_secrets}")
+    return url
 
 
 class HttpAgent(Agent):
@@ -36,9 +54,8 @@ class HttpAgent(Agent):
         await self.shared.close()
 
     async def act(self, hand_id: int, state: GameState) -> Action:
-        # Hashed, because the stream's own bits lead back to the seed that dealt the cards.
-        seed = keyed_hash(self.rng.getrandbits(64), HTTP_SEED, 0) >> 32
-        reply = await self.shared.post(orjson.dumps(seat_view(hand_id, state, seed)), self.name)
+        view = seat_view(hand_id, state, request_seed(self.rng))
+        reply = await self.shared.post(orjson.dumps(view), self.name)
         try:
             return read_action(reply, state)
         except ValueError as error:
@@ -54,17 +71,13 @@ class HttpConfig(AgentConfig):
     max_in_flight: int | None = Field(default=None, ge=1)
     max_reply_bytes: int = Field(default=65_536, ge=1)
 
+    is_remote: ClassVar[bool] = True
+    uses_network: ClassVar[bool] = True
+
     @field_validator("url")
     @classmethod
     def _check_url(cls, text: str) -> str:
-        try:
-            url = httpx.URL(text.strip())
-        except httpx.InvalidURL:
-            url = httpx.URL()
-        if url.scheme not in ("http", "https") or not url.host or not 0 < (url.port or 1) < 2**16:
-            raise ValueError('expected an address such as "http://127.0.0.1:8000/act"')
-        if url.userinfo or _VARIABLE.search(text):
-            raise ValueError('it is saved with the results, so put secrets in "headers"')
+        checked_url(text, "http://127.0.0.1:8000/act", 'put secrets in "headers"')
         return text.strip()
 
     @field_validator("headers", mode="before")
@@ -76,7 +89,7 @@ class HttpConfig(AgentConfig):
         for name, value in headers.items():
             if not _HEADER_NAME.fullmatch(str(name)):
                 raise ValueError("a header's name has a space, a colon or the like in it")
-            if _SECRET_HEADER.search(str(name)) and not _VARIABLE.search(value):
+            if SECRET_NAME.search(str(name)) and not _VARIABLE.search(value):
                 raise ValueError(
                     f"{name} would be saved with the results; take it from an environment "
                     'variable, as in "Bearer ${BOT_TOKEN}"'
@@ -84,7 +97,6 @@ class HttpConfig(AgentConfig):
         return headers
 
     def variables(self) -> list[str]:
-        """The environment variables that its headers name."""
         return [name for value in self.headers.values() for name in _VARIABLE.findall(value)]
 
     def make(self) -> Agent:

@@ -20,6 +20,10 @@ FIRST_BACKOFF = 0.1  # seconds, doubled for each retry
 MAX_BACKOFF = 5.0
 MAX_PAUSE = 300.0  # seconds of Retry-After without an answer, after which the run stops
 MAX_UNANSWERED = 30  # decisions, one after another, after which the server counts as gone
+PROXY_ADVICE = (
+    "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY cannot be read; a proxy is written as "
+    "http://host:port, https://host:port or socks5://host:port"
+)
 _BUSY = {408, 429, 500, 502, 503, 504}
 _NOT_THE_BOT = {*range(300, 400), 401, 403, 404, 405, 407, 501, 502, 503, 504}
 _HEADERS = {"Content-Type": "application/json", "User-Agent": "holdem-arena"}
@@ -38,7 +42,7 @@ class _PauseRequested(Exception):
 
 
 @cache
-def _tls() -> ssl.SSLContext:
+def tls_context() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
@@ -51,7 +55,7 @@ def is_local(host: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def _retry_after(header: str) -> float | None:
+def retry_after(header: str) -> float | None:
     """The seconds that a Retry-After header asks for, as a number or a date."""
     with suppress(ValueError):
         return max(FIRST_BACKOFF, float(header))
@@ -145,12 +149,9 @@ class Endpoint:
 
     def _new_client(self, name: str) -> httpx.AsyncClient:
         try:
-            return httpx.AsyncClient(verify=_tls(), trust_env=not is_local(self._url.host))
+            return httpx.AsyncClient(verify=tls_context(), trust_env=not is_local(self._url.host))
         except (ValueError, httpx.InvalidURL):  # its message could quote the proxy's password
-            raise RunError(
-                f"{name}: HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY cannot be read; a proxy "
-                "is written as http://host:port, https://host:port or socks5://host:port"
-            ) from None
+            raise RunError(f"{name}: {PROXY_ADVICE}") from None
 
     async def _attempt(self, body: bytes, name: str) -> bytes:
         client = self._idle.pop() if self._idle else self._new_client(name)
@@ -185,7 +186,7 @@ class Endpoint:
                 if len(reply) > self._max_reply_bytes:
                     break
         status = response.status_code
-        if status in _BUSY and (pause := _retry_after(response.headers.get("Retry-After", ""))):
+        if status in _BUSY and (pause := retry_after(response.headers.get("Retry-After", ""))):
             self._paused_until = max(self._paused_until, time.monotonic() + pause)
             raise _PauseRequested
         if status not in (*_NOT_THE_BOT, 408, 429):  # however bad the answer, the bot is there

@@ -1,6 +1,6 @@
 """What the configs of bots that are programs have in common."""
 
-from typing import Self
+from typing import ClassVar, Self
 
 from pydantic import PrivateAttr
 
@@ -10,6 +10,8 @@ from arena.confinement.policy import Policy
 
 class ProgramConfig(AgentConfig):
     """The arena deals to a program, which it must start with `start_program` and `_policy`."""
+
+    is_remote: ClassVar[bool] = True
 
     _policy: Policy | None = PrivateAttr(None)
 

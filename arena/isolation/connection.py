@@ -44,6 +44,7 @@ class Limits:
     in_league: bool = False  # a bot may then neither stop the run nor keep it waiting
     confined: bool = False  # by the arena itself
     allow_remote: bool = False  # in a league
+    key_addresses: tuple[str, ...] = ()  # at which a league's chat entries get the organiser's key
 
     @property
     def load_seconds(self) -> float:

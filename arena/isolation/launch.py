@@ -83,8 +83,7 @@ class Launch:
         self.clean_up = weakref.finalize(self, _remove, self._scratch)
         if files.has_blueprint:
             _fill_cache()
-        # An http entry's process runs only the arena's own client.
-        if confined and config.type != "http":
+        if confined and not config.uses_network:
             self._confine(files)
 
     def _confine(self, files: BotFiles) -> None:

@@ -20,15 +20,6 @@ from arena.isolation.proxy import IsolatedBot
 _RUN_CODE = ("python", "object", "acpc", "pokerbots")
 
 
-def variables_sent_by(config: AgentConfig) -> list[str]:
-    """The environment variables that a config would send to its server."""
-    if config.type != "http":
-        return []
-    from arena.agents.remote.http import HttpConfig
-
-    return config.variables() if isinstance(config, HttpConfig) else []
-
-
 class _Discarded(Log):
     def write(self, data: bytes) -> None:
         """The bot loads again to play, and its log gets the same output then."""
@@ -45,9 +36,9 @@ class IsolatingReader(FieldReader):
 
     def read(self, field: Field) -> list[AgentConfig]:
         configs = super().read(field)
-        if self.limits.sandbox:
+        if self.limits.sandbox and not self.limits.in_league:  # a league has its own rule
             for config in configs:
-                if config.origin and (names := variables_sent_by(config)):
+                if config.origin and (names := config.variables()):
                     raise InputError(
                         f"{config.origin}: it would send ${{{names[0]:.80}}} past the --sandbox; "
                         "if it is your own, give it as inline JSON"

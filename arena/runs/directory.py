@@ -20,6 +20,7 @@ from arena._util.options import options_among
 from arena._util.outputs import Kind, OutputDirectory, refuse_if_read
 from arena.display.console import note
 from arena.errors import InputError
+from arena.runs.chat_requests import CHAT_ANSWERS
 from arena.runs.checkpoint import Checkpoint, CheckpointFormat, load_checkpoint
 from arena.runs.options import ResumeOptions
 from arena.runs.saved_results import (
@@ -97,11 +98,12 @@ class RunDirectory:
         earlier = saved_results_in(self.files.path)
         self._has_finished = bool((own and own.finished) or (earlier and not earlier.partial))
         latest = self._checkpoint_in(self.files.path / UNFINISHED) or own
+        has_progress = (latest and latest.done) or (self.files.path / CHAT_ANSWERS).exists()
         if resume:
             self.saved = latest
             if latest is None:
                 note(f"there is no checkpoint in {self.name}, so the run starts afresh")
-        elif latest and latest.done and not latest.finished and not force:
+        elif latest and has_progress and not latest.finished and not force:
             raise InputError(
                 f"{self.name} holds an unfinished run: --resume goes on with it, "
                 "--force starts over"

@@ -102,6 +102,16 @@ class LocalRunOptions(SeedOptions, total=False):
             in_replay=InReplay.LEFT_OUT,
         ),
     ]
+    max_requests: Annotated[
+        int | None,
+        Count(
+            None,
+            "Stop once the chat models have made so many requests, with those before a resume.",
+            heading=AGENTS,
+            least=1,
+            in_replay=InReplay.REFUSED,
+        ),
+    ]
     progress: Annotated[
         bool, Switch(False, "Show progress on standard error.", heading=OUTPUT, has_flag=False)
     ]

@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from arena.agents.loading.field import files_read_by
 from arena.display.console import Progress, note, progress
 from arena.errors import RunError
 from arena.report.failures import FirstFailures
+from arena.runs.chat_requests import ChatRequests
 from arena.runs.replay_job import ReplayJob
 from arena.runs.schedule import Schedule
 from arena.runs.setup import Setup
 from arena.workers.backends import Backend, open_backend
 from arena.workers.job import ChunkResult, Fault, Job, StrictError
+
+if TYPE_CHECKING:
+    from arena.runs.directory import RunDirectory
 
 Result = TypeVar("Result")
 
@@ -25,12 +29,14 @@ class Run(Generic[Result]):
     """
 
     schedule: Schedule
+    directory: "RunDirectory | None" = None
     first_number = 0  # what users call the hand whose id is 0
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.replay_hint: Callable[[int], str] = lambda _: f"The run's seed is {setup.seed}."
         self.failures = FirstFailures()
+        self.chat = ChatRequests(setup, setup.configs)
         self.progress: Progress | None = None
         self._blamed: set[str] = set()
         self._done_now = 0
@@ -53,7 +59,7 @@ class Run(Generic[Result]):
         """The result; if the run stops early, the exception has it as `partial`."""
         try:
             try:
-                self.work()
+                self._work_and_count_requests()
             except StrictError as stop:
                 self._blamed.clear()
                 self._show(stop.fault)
@@ -64,6 +70,16 @@ class Run(Generic[Result]):
             vars(stop)["partial"] = self.result()
             raise
         return self.result()
+
+    def _work_and_count_requests(self) -> None:
+        goes_on = bool(self.directory and self.directory.saved)
+        with self.chat.counting(self.directory, goes_on):
+            self.chat.note_estimate(lambda name: self.hands_of(self.setup.names.index(name)))
+            self.work()
+
+    def hands_of(self, agent: int) -> float | None:
+        """About how many hands the whole run deals to an agent, if it only plays hands."""
+        return None
 
     @property
     def identity(self) -> object:

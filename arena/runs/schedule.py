@@ -105,6 +105,13 @@ class Schedule:
             never_at_risk=range(self.agents) if nobody_to_play else always_folding,
         )
 
+    def hands_of(self, agent: int) -> float:
+        """How many of the hands an agent is in, on average. 0 if they have no end."""
+        return (self.games or 0) * self.seatings * self._share_of(agent)
+
+    def _share_of(self, agent: int) -> float:
+        return (self.stakes.min_players + self.players) / 2 / self.agents
+
     def starts_block(self, game: int) -> bool:
         return self.blocks.start_of(self.block_of(game)) == game
 
@@ -241,6 +248,9 @@ class SameOpponents(Schedule):
         self.groups = math.ceil((agents - 2) / (self.players - 1))
         self.group_size = 2 * self.players
 
+    def _share_of(self, agent: int) -> float:
+        return 0.5 if agent in (0, 1) else (self.players - 1) / (self.agents - 2)
+
     def group(self, game: int, index: int) -> list[Seating]:
         others = self._in_turn(range(2, self.agents), self.players - 1, game, index)
         pairs = zip(_rotations((0, *others)), _rotations((1, *others)), strict=True)
@@ -261,6 +271,9 @@ class AmongCopies(Schedule):
     ) -> None:
         super().__init__(agents, stakes, games, seed, stretches, deals)
         self.group_size = self.players
+
+    def _share_of(self, agent: int) -> float:
+        return 1 if agent == 0 else self.players - 1
 
     def group(self, game: int, index: int) -> list[Seating]:
         return _rotations((0,) + (1,) * (self.players - 1))

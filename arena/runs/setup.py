@@ -77,7 +77,7 @@ class Setup:
         self.names = [str(config.name) for config in configs]
         self.isolates = isolates(chosen)
         self.workers, self.cluster = chosen["workers"], chosen["cluster"]
-        self.progress = chosen["progress"]
+        self.progress, self.max_requests = chosen["progress"], chosen["max_requests"]
         if self.workers is not None and self.cluster is not None:
             raise InputError(
                 "--workers cannot be combined with --cluster, whose own workers are used"

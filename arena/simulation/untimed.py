@@ -1,5 +1,7 @@
 """A wait that is imposed on an agent, and so does not count towards its time-out."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 import anyio
@@ -7,10 +9,16 @@ import anyio
 IS_UNTIMED: ContextVar[bool] = ContextVar("is_untimed", default=False)
 
 
-async def untimed_sleep(seconds: float) -> None:
-    """Sleep inside `act`. The decision's time-out starts again afterwards."""
+@contextmanager
+def untimed() -> Iterator[None]:
+    """A block in `act` whose waits are not timed. The time-out starts again afterwards."""
     token = IS_UNTIMED.set(True)
     try:
-        await anyio.sleep(seconds)
+        yield
     finally:
         IS_UNTIMED.reset(token)
+
+
+async def untimed_sleep(seconds: float) -> None:
+    with untimed():
+        await anyio.sleep(seconds)

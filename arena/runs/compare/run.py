@@ -25,7 +25,6 @@ from arena.runs.stretches import GROWING, Stretches
 
 CHECKPOINT_FORMAT = CheckpointFormat("holdem-arena compare checkpoint", 2, migration.upgrade)
 COMPARISON = RunKind("comparison", CHECKPOINT_FORMAT, may_grow="num_games")
-_USERS_OWN_TYPES = {"python", "object", "http", "acpc", "pokerbots"}
 _BEFORE_LAST_STRETCH = "earlier_"  # how the names of those arrays begin in a checkpoint
 
 
@@ -109,11 +108,13 @@ class CompareRun(ScoredRun[Comparison]):
                     self.save_if_due()
 
     def result(self) -> Comparison:
-        return self.scorer.comparison(self.failures, partial=not self.is_finished)
+        return self.scorer.comparison(
+            self.failures, partial=not self.is_finished, usage=self.chat.usage()
+        )
 
     def subjects(self) -> list[str]:
         own = [config for config in self.setup.configs if not is_shipped(config)]
-        return [str(config.name) for config in own if config.type in _USERS_OWN_TYPES]
+        return [str(config.name) for config in own if config.is_users_python or config.is_remote]
 
 
 def _schedule(setup: Setup, options: CompareOptions, saved: Checkpoint | None) -> Schedule:

@@ -185,7 +185,9 @@ class DuelRun(ScoredRun[Duel]):
         return -1 if high < limit else 0
 
     def result(self) -> Duel:
-        comparison = self.scorer.comparison(self.failures, partial=not self.is_finished)
+        comparison = self.scorer.comparison(
+            self.failures, partial=not self.is_finished, usage=self.chat.usage()
+        )
         a, b = self.setup.names[A], self.setup.names[B]
         has_figures = self.done > 0 and comparison[a].ranked and comparison[b].ranked
         has_interval = not self.schedule.stateful or self._sequence.count >= self._first_look

@@ -94,6 +94,9 @@ class GenerateRun(Run[Generated]):
             note(NOT_SINGLE.format(file.name))
         return file
 
+    def hands_of(self, agent: int) -> float | None:
+        return self.schedule.hands_of(agent) or None
+
     def work(self) -> None:
         schedule, left_out = self.schedule, 0
         with self.file, self.playing(self.job, schedule.games) as backend:

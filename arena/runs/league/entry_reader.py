@@ -14,8 +14,9 @@ from arena.agents.loading.needed_files import files_needed_by
 from arena.errors import InputError
 from arena.isolation.connection import Limits
 from arena.isolation.launch import BotFiles
-from arena.isolation.loading import IsolatingReader, variables_sent_by
+from arena.isolation.loading import IsolatingReader
 from arena.isolation.protocol import Profile
+from arena.runs.league.chat_entries import is_at_organisers_server, with_key_only_if_allowed
 from arena.runs.league.entry_search import Entry, seated_files
 
 
@@ -63,6 +64,12 @@ class EntryReader(IsolatingReader):
             raise InputError(f"the folder has no .py bot or .json config at its top{why:.500}")
         return configs
 
+    def checked(self, config: AgentConfig, stem: str | None) -> AgentConfig:
+        return super().checked(with_key_only_if_allowed(config, self.limits), stem)
+
+    def _is_exposed(self, config: AgentConfig) -> bool:
+        return super()._is_exposed(config) and not is_at_organisers_server(config, self.limits)
+
     def seated_among(self, profiles: dict[str, Profile]) -> list[str]:
         return [name for name, profile in profiles.items() if not profile.is_base]
 
@@ -76,9 +83,9 @@ class EntryReader(IsolatingReader):
         return BotFiles.of(self._own_paths(needed), self._entry.folder, self._sent_files(needed))
 
     def _check_remote(self, config: AgentConfig) -> None:
-        if config.type == "http" and not self.limits.allow_remote:
+        if config.uses_network and not self.limits.allow_remote:
             raise InputError("it plays over the network, which needs --allow-remote")
-        if names := variables_sent_by(config):
+        if names := config.variables():
             raise InputError(
                 f"its headers name ${{{names[0]:.80}}}, and a league never expands a variable"
             )

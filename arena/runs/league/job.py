@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.agents.chat.errors import UnusableModelError
 from arena.agents.config import AgentConfig
 from arena.game.stakes import Stakes
 from arena.isolation.proxy import isolation_of
@@ -79,6 +80,9 @@ class LeagueJob(Job[MatchOutcome]):
         except BotLostError as lost:
             await tables.close()
             return MatchOutcome(None, [], lost)
+        except UnusableModelError as error:
+            await tables.close()
+            return MatchOutcome(None, [], BotLostError(error.agent, error.cause))
         used = np.array([(bank.used, bank.refused) for bank in banks])
         return MatchOutcome(
             MatchRecord.of(played.result.batch, schedule.block_of, used), played.faults

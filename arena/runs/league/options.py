@@ -1,8 +1,9 @@
 """The options of `league`."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from arena._util.options import Count, Number, Switch
+from arena._util.options import Count, Number, Repeated, Switch
 from arena.cards.sizes import MAX_SEATS
 from arena.game.table_options import TableOptions
 from arena.runs.options import (
@@ -41,7 +42,16 @@ class LeagueKeywords(TableOptions, RunOptions, StretchOptions, DirectoryOptions,
         bool, Switch(False, "Do not confine the entries: they get all your rights.", heading=AGENTS)
     ]
     allow_remote: Annotated[
-        bool, Switch(False, "Let http entries play, over the network.", heading=AGENTS)
+        bool, Switch(False, "Let http and chat entries play, over the network.", heading=AGENTS)
+    ]
+    share_key_with: Annotated[
+        str | Sequence[str],
+        Repeated(
+            (),
+            "Chat entries with this base_url get your OPENAI_API_KEY.",
+            metavar="URL",
+            heading=AGENTS,
+        ),
     ]
     max_memory: MaxMemory
 

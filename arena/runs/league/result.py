@@ -7,6 +7,7 @@ from arena.display.summary import SummarisedResult, Summary
 from arena.runs.league.summary import listed, organisers_summary
 from arena.stats.ledger import Ledger
 from arena.stats.standing import Interval
+from arena.stats.usage import Usage
 
 
 @dataclass(frozen=True)
@@ -102,6 +103,7 @@ class League(Ledger):
         hands_played: The hands that this run played. The rest came from its store.
         time_used: How much of its time bank each entry used.
         versions: Where each version stood, for the entries that have had several.
+        usage: For each chat model, its `requests`, `input_tokens` and `output_tokens`.
         partial: Always False: a league that stops early has no result.
     """
 
@@ -119,6 +121,7 @@ class League(Ledger):
     time_used: dict[str, TimeUsed] = field(compare=False)
     versions: list[PastStanding] = field(compare=False)
     confinement: str = field(compare=False)
+    usage: dict[str, Usage] = field(compare=False)
     partial: bool = field(default=False, init=False)
 
     def _summary(self) -> Summary:

@@ -17,6 +17,7 @@ from arena.errors import InputError
 from arena.isolation.fork_server import release_server
 from arena.isolation.proxy import isolation_of
 from arena.report.failures import Failure, FirstFailures
+from arena.runs.chat_requests import ChatRequests
 from arena.runs.isolating import bot_logs, long_seed
 from arena.runs.league.entries import digest_of, load_entries
 from arena.runs.league.entry_search import find_entries
@@ -101,6 +102,10 @@ class LeagueRun:
         self._check_table_sizes()
         configs = self._entries.configs
         self._queue = MatchQueue(configs, self._chosen, self._versions, self._disqualify, held)
+        self._chat = ChatRequests(self._chosen.setup, list(configs.values()))
+        held.enter_context(self._chat.counting(self._directory, goes_on=True))
+        hands = 2 * TRIAL_GAMES if options["dry_run"] else self._hands_of_each()
+        self._chat.note_estimate(lambda name: hands)
         self._shown_faults: set[str] = set()
         self._hands_played = 0
 
@@ -140,6 +145,13 @@ class LeagueRun:
 
     def _players(self) -> int:
         return self._chosen.players or max(min(USUAL_PLAYERS, len(self._qualified())), 2)
+
+    def _hands_of_each(self) -> int:
+        """How many hands an entry plays, without its trial and the run-off."""
+        players, rivals = self._players(), max(len(self._qualified()) - 1, 0)
+        matches = min(self._chosen.line_ups, math.comb(rivals, players - 1))
+        seatings = match_schedule(players, self._chosen.setup.stakes, 1, 0, None).seatings
+        return matches * seatings * self._chosen.games
 
     def _bank_seconds(self, players: int) -> float:
         seatings = match_schedule(players, self._chosen.setup.stakes, 1, 0, None).seatings
@@ -311,6 +323,7 @@ class LeagueRun:
             disqualified=self._problems(),
             hands_played=self._hands_played,
             confinement=self._entries.confinement,
+            usage=self._chat.usage(),
             time_used=_time_used(table, self._bank_seconds(table.players)),
             versions=record_standings(self._store, agents, self._versions.by_name),
         )

@@ -6,6 +6,7 @@ from dataclasses import replace
 from arena.errors import InputError
 from arena.isolation.connection import Limits
 from arena.runs.isolating import limits_from
+from arena.runs.league.chat_entries import key_addresses
 from arena.runs.league.entries import digest_of
 from arena.runs.league.options import LeagueOptions
 from arena.runs.setup import USUAL_PLAYERS, Setup
@@ -46,7 +47,9 @@ def _limits(options: LeagueOptions) -> Limits:
     if options["no_sandbox"] and limits.sandbox:
         raise InputError("--sandbox and --no-sandbox contradict each other; give one of them")
     is_confined = not (options["no_sandbox"] or limits.sandbox)
-    return replace(limits, confined=is_confined, allow_remote=options["allow_remote"])
+    allow_remote = options["allow_remote"]
+    addresses = key_addresses(options["share_key_with"], allow_remote)
+    return replace(limits, confined=is_confined, allow_remote=allow_remote, key_addresses=addresses)
 
 
 def _plain_number(text: str) -> float:

@@ -7,6 +7,7 @@ from arena.display.console import counted
 from arena.display.summary import Section, SummarisedResult, Summary
 from arena.runs.exploit.result import ExploitResult, findings
 from arena.runs.rating.figures import Reference, TableRating, WinRate
+from arena.stats.usage import Usage
 
 HEADS_UP, SIX_MAX = "heads-up", "six-max"  # also the folders that hold their reports
 
@@ -33,6 +34,7 @@ class Rating(SummarisedResult):
         scale: The shipped agents' ratings, measured beforehand in the same way. It is empty
             with `own_table`, where they would not compare.
         own_table: For a bot that plays only one table, that table in words. Otherwise None.
+        usage: For each chat model, its `requests`, `input_tokens` and `output_tokens`.
         partial: Whether the run stopped early.
     """
 
@@ -46,6 +48,7 @@ class Rating(SummarisedResult):
     errors: int
     scale: list[Reference]
     own_table: str | None
+    usage: dict[str, Usage]
     partial: bool
 
     def to_dict(self) -> dict[str, Any]:

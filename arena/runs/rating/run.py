@@ -24,7 +24,7 @@ from arena.runs.rating.result import HEADS_UP, SIX_MAX, Rating
 from arena.runs.rating.table import RatedTable
 from arena.runs.resumable import ResumableRun, as_it_began
 from arena.runs.saved_results import REPORT, RESULT_FILES, RESULTS
-from arena.runs.scoring.aivat_choice import FEW_HANDS, REMOTE, choose_aivat
+from arena.runs.scoring.aivat_choice import FEW_HANDS, choose_aivat
 from arena.runs.scoring.job import whole_games
 from arena.runs.setup import Setup, TableRefusedError
 from arena.workers.job import ChunkResult
@@ -77,7 +77,7 @@ class RateRun(ResumableRun[Rating]):
             for name, setup in setups.items()
         }
         self._best_response = self._new_best_response() if HEADS_UP in setups else None
-        self._has_waited = configs[BOT].type in REMOTE
+        self._has_waited = configs[BOT].is_remote
         self._is_over = False
         self.begin(
             {
@@ -132,6 +132,9 @@ class RateRun(ResumableRun[Rating]):
             table.failures = FirstFailures.from_json(saved.state["table_failures"][name])
         if self._best_response:
             self._best_response.totals.restore(found_under(_EXPLOIT, saved.arrays))
+
+    def hands_of(self, agent: int) -> float:
+        return sum(table.scorer.schedule.hands_of(agent) for table in self._tables.values())
 
     def work(self) -> None:
         for table in self._tables.values():
@@ -203,6 +206,7 @@ class RateRun(ResumableRun[Rating]):
             errors=sum(rating.errors for rating in ratings.values() if rating),
             scale=[] if own_table else shipped_scale(),
             own_table=str(own_table) if own_table else None,
+            usage=self.chat.usage(),
             partial=not self._is_over,
         )
 

@@ -4,7 +4,6 @@ from arena.errors import InputError
 from arena.runs.setup import Setup
 
 FEW_HANDS = 20_000  # up to here AIVAT costs under a minute, and the bot is probably slow
-REMOTE = ("http", "acpc", "pokerbots")
 
 
 def obstacle_to_aivat(setup: Setup, adjust: bool) -> str | None:
@@ -30,8 +29,8 @@ def choose_aivat(setup: Setup, asked: bool | None, adjust: bool, few_hands: bool
         return setup.stating_range
     if asked is False or obstacle:
         return []
-    others = [config.type for config in setup.configs if config.type != "pro"]
-    all_are_remote = bool(others) and all(kind in REMOTE for kind in others)
+    others = [config for config in setup.configs if config.type != "pro"]
+    all_are_remote = bool(others) and all(config.is_remote for config in others)
     if not (few_hands or all_are_remote):
         return []
     # A user's own `range_strategy` may be only approximate, so it is trusted only if asked.

@@ -8,6 +8,7 @@ from arena.stats import ledger_tables, remarks
 from arena.stats.ledger import Ledger
 from arena.stats.sampling import ENOUGH_STRETCHES, MIN_STRETCHES
 from arena.stats.standing import Standing
+from arena.stats.usage import Usage
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -26,6 +27,7 @@ class Comparison(Ledger):
         aivat: Whether the adjusted figures come from AIVAT.
         misstated_ranges: The agents that did not play as their `range_strategy` said, which ruled
             AIVAT out.
+        usage: For each chat model, its `requests`, `input_tokens` and `output_tokens`.
     """
 
     games: int
@@ -37,6 +39,7 @@ class Comparison(Ledger):
     open_cards: bool
     aivat: bool
     misstated_ranges: list[str]
+    usage: dict[str, Usage]
 
     def _summary(self) -> Summary:
         said = remarks.about_ranks(self.agents)

@@ -65,6 +65,9 @@ class ScoredRun(ResumableRun[Result]):
     def arrays(self) -> Arrays:
         return self.scorer.to_arrays()
 
+    def hands_of(self, agent: int) -> float:
+        return self.schedule.hands_of(agent)
+
     def subjects(self) -> list[str]:
         """The agents that the report's reader will have come for."""
         raise NotImplementedError

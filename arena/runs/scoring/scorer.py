@@ -20,6 +20,7 @@ from arena.runs.scoring.result import Comparison, about_misstated_range
 from arena.runs.setup import Setup
 from arena.stats.running_totals import RunningTotals
 from arena.stats.standing import Standing
+from arena.stats.usage import Usage
 
 # How the names of its arrays begin in a checkpoint.
 TOTALS, REPORT_CELLS, RANGES = "book.", "insights.", "ranges."
@@ -70,7 +71,9 @@ class Scorer:
             for line in lines
         ]
 
-    def comparison(self, failures: FirstFailures, partial: bool) -> Comparison:
+    def comparison(
+        self, failures: FirstFailures, partial: bool, usage: dict[str, Usage] | None = None
+    ) -> Comparison:
         schedule, misstated = self.schedule, self.misstated_ranges()
         stretch = None
         if schedule.stateful:
@@ -88,6 +91,7 @@ class Scorer:
             open_cards=self.setup.open_cards,
             aivat=self.job.uses_aivat and not misstated,
             misstated_ranges=misstated,
+            usage=usage or {},
         )
 
     def settings(self) -> dict[str, Any]:

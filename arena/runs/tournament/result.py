@@ -7,6 +7,7 @@ from arena.display.console import counted
 from arena.display.summary import Section, SummarisedResult, Summary
 from arena.runs.tournament.standing import PrizeStanding
 from arena.stats import ledger_tables, remarks
+from arena.stats.usage import Usage
 
 _SUFFIXES = {1: "st", 2: "nd", 3: "rd"}  # of ordinals; a table has at most 16 places
 
@@ -24,6 +25,7 @@ class TournamentStandings(SummarisedResult):
         partial: Whether the run stopped early.
         open_cards: Whether every agent saw every seat's cards.
         agents: A line for each agent, best first.
+        usage: For each chat model, its `requests`, `input_tokens` and `output_tokens`.
     """
 
     tournaments: int
@@ -34,6 +36,7 @@ class TournamentStandings(SummarisedResult):
     partial: bool
     open_cards: bool
     agents: list[PrizeStanding]
+    usage: dict[str, Usage]
 
     def __getitem__(self, name: str) -> PrizeStanding:
         return {line.name: line for line in self.agents}[name]

@@ -51,6 +51,12 @@ class TournamentRules:
         )
 
     @property
+    def usual_hands(self) -> int:
+        """Roughly how long a player lasts: until the starting stack is only five big blinds."""
+        deep = [level for level in self.levels if 5 * level.big_blind < self.stack]
+        return sum(level.hands or 0 for level in deep or self.levels[:1])
+
+    @property
     def hand_id_step(self) -> int:
         """A power of ten above any tournament's hands: hand 17005 is the fifth of tournament 17."""
         most = sum(level.hands or 0 for level in self.levels) + _HANDS_ALL_IN

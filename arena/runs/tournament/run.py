@@ -138,6 +138,9 @@ class TournamentRun(ResumableRun[TournamentStandings]):
         has_tournament = 1 <= hand_id // self.rules.hand_id_step <= self.games
         return TournamentReplayJob(self._job()) if has_tournament else None
 
+    def hands_of(self, agent: int) -> float:
+        return self.games * self.rules.players / len(self.setup.configs) * self.rules.usual_hands
+
     def work(self) -> None:
         job = self._job()
         with self.playing(job, self.games, self.done, unit="tournaments") as backend:
@@ -175,6 +178,7 @@ class TournamentRun(ResumableRun[TournamentStandings]):
             partial=not self.is_finished,
             open_cards=setup.open_cards,
             agents=lines,
+            usage=self.chat.usage(),
         )
 
     def pages(self) -> dict[str, str]:

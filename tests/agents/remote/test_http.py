@@ -1,6 +1,5 @@
 import json
 import os
-import runpy
 import shutil
 import socket
 import ssl
@@ -124,18 +123,12 @@ def test_the_view_is_the_saved_one_and_a_raise_is_played(serve, backend):
 def test_the_options_of_real_tables_are_told(serve, cap):
     options = {"big_blind_ante": 2, "straddle": 4, "rake_percent": 5, "rake_cap": cap}
     state = GameState([100] * 3, small_blind=1, big_blind=2, **options)
-    server = serve(lambda _: CALL | {"choices": [{"message": {"content": "call"}}]})
+    server = serve(lambda _: CALL)
     play(state, [load_agent(server.config), CallingAgent(), CallingAgent()], strict=True)
     view = server.seen[0][2]
     assert {key: view[key] for key in options} == options
     posts = {move["action"]: move["amount"] for move in view["history"]}
     assert (posts["big_blind_ante"], posts["straddle"]) == (2, 4)
-    words = runpy.run_path(EXAMPLES / "chat_bot.py")["describe"](
-        state.advance().deal("AsKs").deal("2c2d").deal("7h8h")
-    )
-    assert "BB big_blind_ante 2\n" in words
-    assert "straddle to 4\n" in words
-    assert ("takes 5%, at most 3," if cap else "takes 5% of") in words
 
 
 def test_a_tournament_is_told(serve):
@@ -224,17 +217,16 @@ def test_an_endless_retry_after_stops_the_run(serve):
         one_hand(serve(lambda _: (429, b"", {"Retry-After": "3600"})).config)
 
 
-@pytest.mark.parametrize("chat", [False, True])
-def test_waiting_out_retry_after_costs_no_time_and_no_retry(serve, chat):
+def test_waiting_out_retry_after_costs_no_time_and_no_retry(serve):
     pauses = iter(["0.7", "0", "0", "0", "0", None, None, "0.7"])
 
     def answer(_):
         if pause := next(pauses, None):
             return 429, b"", {"Retry-After": pause}
-        return CALL | {"choices": [{"message": {"content": "call"}}]}
+        return CALL
 
     server = serve(answer)
-    config = chat_bot(server.url) if chat else server.config | {"retries": 0}
+    config = server.config | {"retries": 0}
     result = compare(config, CALLING, num_games=3, concurrency=2, act_timeout=0.5, workers=0)
     assert row(result)["errors"] == 0
     assert len(server.seen) == 6 * 4 + 6
@@ -416,39 +408,6 @@ def test_the_example_server_plays_cleanly():
             server.kill()
     assert (bot["errors"], bot["corrections"]) == (0, 0)
     assert bot["pfr"] > 0
-
-
-def chat_bot(url):
-    params = {"base_url": f"{url}/v1", "model": "tiny"}
-    return {
-        "type": "python",
-        "name": "Bot",
-        "class": f"{EXAMPLES}/chat_bot.py:ChatBot",
-        "params": params,
-    }
-
-
-def test_the_chat_bot_asks_a_chat_endpoint(serve, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-test")
-    asked = set()
-
-    def model(request):
-        asked.add((request.path, request.headers["Authorization"], request.json["model"]))
-        if len(server.seen) == 1:
-            return 429, b"", {"Retry-After": "0"}
-        preflop = "none yet" in request.json["messages"][-1]["content"]
-        text = "I could fold, but:\n**Raise to 40**" if preflop else "Check."
-        return {"choices": [{"message": {"role": "assistant", "content": text}}]}
-
-    server = serve(model)
-    bot = row(compare(chat_bot(server.url), CALLING, num_games=2, workers=0, strict=True))
-    assert asked == {("/v1/chat/completions", "Bearer sk-test", "tiny")}
-    assert (bot["pfr"], bot["corrections"]) == (100, 0)
-
-
-def test_the_chat_bot_stops_the_run_without_its_endpoint(dead_url):
-    with pytest.raises(RunError, match=r"is not serving \(cannot connect"):
-        compare(chat_bot(dead_url), CALLING, workers=0)
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
