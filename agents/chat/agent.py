@@ -50,7 +50,7 @@ class ChatAgent(Agent):
         """Also notes the model's reasoning, or why its answer is refused."""
         try:
             if answer.is_cut_off:
-                raise AnswerError("it was cut off at the limit on its length")
+                raise AnswerError("it was cut off, and must be shorter")
             reading = read_answer(answer.text, state)
         except AnswerError as error:
             self.note(f"Refused, because {error}: {answer.text[-MAX_QUOTED:]}")
