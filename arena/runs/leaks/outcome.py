@@ -11,7 +11,6 @@ from arena.runs.leaks.gains import HandPair
 from arena.runs.leaks.playing import BOT
 from arena.runs.leaks.proposals import chances_in
 from arena.runs.leaks.result import Gain, Leak, LeakExample, Leaks
-from arena.runs.scoring.aivat_choice import REMOTE
 
 
 def result_of(finder: LeakFinder, failures: FirstFailures) -> Leaks:
@@ -126,6 +125,6 @@ def _about_agents(finder: LeakFinder, failures: FirstFailures) -> list[str]:
         f"{config.name} is sent each replay as a hand of its own. If it learns between hands, it "
         "has learnt from those too."
         for config in setup.configs
-        if config.type in REMOTE and config.type != "chat"
+        if config.is_remote and config.type != "chat"
     ]
     return said

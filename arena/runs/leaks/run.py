@@ -32,7 +32,6 @@ from arena.runs.leaks.playing import BOT
 from arena.runs.leaks.result import Leaks
 from arena.runs.resumable import ResumableRun, as_it_began
 from arena.runs.saved_results import REPORT, RESULT_FILES, RESULTS
-from arena.runs.scoring.aivat_choice import REMOTE
 from arena.runs.setup import Setup, at_own_table, own_table_of
 
 LEAKS = RunKind(
@@ -91,7 +90,7 @@ class LeakRun(ResumableRun[Leaks]):
     def work(self) -> None:
         if self.is_finished:
             return
-        if self.setup.configs[BOT].type in REMOTE:
+        if self.setup.configs[BOT].is_remote:
             self.finder.tell_calls(f"{self.setup.names[BOT]} is remote")
         self.finder.play(self)
 
@@ -110,6 +109,6 @@ class LeakRun(ResumableRun[Leaks]):
 
 
 def _default_hands(setup: Setup) -> int:
-    if any(config.type in REMOTE for config in setup.configs):
+    if any(config.is_remote for config in setup.configs):
         return DEFAULT_HANDS_IF_REMOTE
     return DEFAULT_HANDS_WITH_LEARNER if setup.stateful else DEFAULT_HANDS
