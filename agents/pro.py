@@ -1,34 +1,14 @@
 """`@pro`: the shipped blueprints, one for heads-up tables and one for larger ones."""
 
-from functools import cache
-from pathlib import Path
 from typing import Literal
 
-from arena import solvers
 from arena.agents.config import AgentConfig
 from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
-from arena.solvers.blueprint import Blueprint
+from arena.solvers.blueprint.shipped import load_blueprints as load_blueprints
+from arena.solvers.blueprint.shipped import pro_blueprint as pro_blueprint
 from arena.solvers.range_strategy import RangeStrategy
-
-DATA = Path(solvers.__file__).parent / "data"
-
-
-@cache
-def _load(players: int) -> Blueprint:
-    return Blueprint.load(DATA / f"pro-{players}.npz")
-
-
-def load_blueprints() -> None:
-    """Load them ahead of any timed decision: the first time on a machine takes some seconds."""
-    _load(2)
-    _load(6)
-
-
-def pro_blueprint(state: GameState) -> Blueprint:
-    """The blueprint for this table. All agents of a process share it."""
-    return _load(2 if len(state.dealt_in) == 2 else 6)
 
 
 class ProAgent(Agent):

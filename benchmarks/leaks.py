@@ -58,9 +58,7 @@ class Planted(NamedTuple):
 PLANTED = [
     Planted("no value bets", Passive, AFTER_THE_FLOP, "check", ("bet",)),
     Planted("tiny value bets", Passive, AFTER_THE_FLOP, "bet", ("bet",)),
-    Planted(
-        "no bluffs", FitOrFold, AFTER_THE_FLOP, "check", ("bet",), ("steals", "defends", "bluffs")
-    ),
+    Planted("no bluffs", FitOrFold, AFTER_THE_FLOP, "check", ("bet",), ("steals", "bluffs")),
     Planted("opens too few", Nit, PREFLOP, "fold", ("raise",), ("steals",)),
     Planted("folds its big blind", Stealer, PREFLOP, "fold", ("call", "raise"), ("defends",)),
     Planted("calls down", ProAgent, AFTER_THE_FLOP, "call", ("fold",)),

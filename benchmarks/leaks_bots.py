@@ -133,10 +133,13 @@ class Passive(ProAgent):
 
 
 class FitOrFold(Passive):
-    """After the flop, it folds all but very good hands to a bet."""
+    """It only calls small raises in the big blind, then folds all but very good hands to a bet."""
 
     async def act(self, hand_id: int, state: GameState) -> Action:
-        if state.board and state.to_call:
+        if not state.board:
+            is_cheap = state.position() == "BB" and state.current_bet <= 3 * state.big_blind
+            return Call() if is_cheap else give_up(state)
+        if state.to_call:
             is_good = equity_vs_unknown(state.hole_cards, state.board, 1, TRIALS) > 0.8
             return Call() if is_good else Fold()
         return await super().act(hand_id, state)

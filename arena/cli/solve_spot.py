@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from arena.solvers.postflop import SpotSolution, SpotSolver
 
 _REQUIRED = ("board", "oop", "ip", "pot", "stack")
+_IN_A_LINE = ("board", "pot", "stack", "max_raises")
 _ONLY_FOR_SOLVING = (
     *_REQUIRED,
     *("bets", "oop_bets", "ip_bets", "max_raises", "target", "iterations", "workers", "output"),
@@ -24,6 +25,14 @@ def _option(metavar: str, help: str, *flags: str) -> Any:
 
 def solve_spot(
     context: typer.Context,
+    line: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SPOT]",
+            help="A spot(...) line from a replay or a leak, in single quotes. It gives the board, "
+            "pot and stacks, and by default the ranges that @pro would hold there.",
+        ),
+    ] = None,
     board: Annotated[
         str | None, _option("CARDS", "A flop, turn or river, like Qs7h2c.", "-b", "--board")
     ] = None,
@@ -38,7 +47,8 @@ def solve_spot(
         _option(
             "SIZES",
             "Besides all-in: 50% is a bet, 3x and r100% are raises. Repeat it with a street to "
-            "set that street's: --bets river=75%,3x. Default: 20%,33%,52%,100%,2.5x.",
+            "set that street's: --bets river=75%,3x. Default: 20%,33%,52%,100%,2.5x, or "
+            "fewer before the river with a range of @pro's.",
         ),
     ] = None,
     oop_bets: Annotated[list[str] | None, _option("SIZES", "Other sizes for oop.")] = None,
@@ -68,13 +78,17 @@ def solve_spot(
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Solve a heads-up flop, turn or river for two ranges.
+    """Solve a heads-up flop, turn or river for two ranges, or from a spot(...) line.
 
     Ctrl-C shows and saves the result so far.
     """
     from contextlib import nullcontext
 
+    from arena.cards.card import format_cards
+    from arena.cards.ranges import combo_index
+    from arena.display.console import note
     from arena.display.plots import reserve_plot
+    from arena.game.spot_text import read_spot_line
     from arena.solvers.postflop import SpotSolution, SpotSolver
     from arena.solvers.postflop.report import hands_asked, show_spot
     from arena.solvers.postflop.solution import solution_output
@@ -86,21 +100,30 @@ def solve_spot(
         with reserve_plot(plot, force, [load]):
             show_spot(SpotSolution.load(load), after, hand, plot, json)
         return
-    assert not (board is None or oop is None or ip is None or pot is None or stack is None)
     stopping_rule(target, iterations)
-    cap = number_or_none(
-        "--max-raises", str(DEFAULT_MAX_RAISES) if max_raises is None else max_raises, int
-    )
+    if line is None:
+        assert not (board is None or pot is None or stack is None)
+        cap = number_or_none(
+            "--max-raises", str(DEFAULT_MAX_RAISES) if max_raises is None else max_raises, int
+        )
+        state = street_start(board, pot, stack, cap)
+    else:
+        state = read_spot_line(line)
     solver = SpotSolver(
-        street_start(board, pot, stack, cap),
+        state,
         oop=oop,
         ip=ip,
-        bets=" ".join(bets or ["default"]),
+        bets=" ".join(bets) if bets else None,
         oop_bets=" ".join(oop_bets) if oop_bets else None,
         ip_bets=" ".join(ip_bets) if ip_bets else None,
         workers=workers,
     )
-    hands_asked(hand, *solver.holdings_after(after))
+    player, held = solver.holdings_after(after)
+    if hand is None and not after and state.hole_cards and held[combo_index(*state.hole_cards)]:
+        hand = format_cards(state.hole_cards)
+    hands_asked(hand, player, held)
+    if untyped := [name for name, typed in (("oop", oop), ("ip", ip)) if typed is None]:
+        note(f"For {' and '.join(untyped)}, the range is what @pro would hold after these actions.")
     with (
         reserve_plot(plot, force),
         nullcontext() if output is None else solution_output(output, force) as saved,
@@ -119,8 +142,15 @@ def _check_flags(values: dict[str, Any]) -> None:
     given = [name for name in _ONLY_FOR_SOLVING if values[name] not in (None, (), [])]
     if values["load"] is not None and given:
         raise InputError(f"--load shows a spot as it was solved; leave out {_flags(given)}")
-    if values["load"] is None and (missing := [name for name in _REQUIRED if name not in given]):
-        raise InputError(f"a spot needs {_flags(missing)}, unless it comes from --load FILE")
+    if values["line"] is not None:
+        if values["load"] is not None:
+            raise InputError("--load shows a spot as it was solved; leave out the spot line")
+        if repeated := [name for name in given if name in _IN_A_LINE]:
+            raise InputError(f"a spot line has its own table; leave out {_flags(repeated)}")
+    elif values["load"] is None and (missing := [name for name in _REQUIRED if name not in given]):
+        raise InputError(
+            f"a spot needs {_flags(missing)}, unless it comes from a spot(...) line or --load FILE"
+        )
 
 
 def _flags(names: list[str]) -> str:

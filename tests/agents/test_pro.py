@@ -10,10 +10,10 @@ from support import play, shared_data, table
 
 from arena import AllIn, Bet, Call, Fold, GameState, compare, load_agent, parse_cards
 from arena.agents import ProAgent, RandomAgent
-from arena.agents.pro import DATA
 from arena.cards.ranges import CLASS_COMBOS, combo_index, parse_range
 from arena.game.notation import state_after
 from arena.game.replay import deal_public
+from arena.solvers.blueprint.shipped import DATA
 from arena.solvers.pushfold import PushFold, solve_pushfold
 
 

@@ -60,13 +60,13 @@ def _locate(resolver: Resolver, state: GameState, hero: int) -> tuple[Subgame, i
             read_up_to = before  # the solve decides which hands make the bet
             committed = _TRUST * likelihood(resolver.blueprint(before), before, move)
             exit = Exit(subgame.alternatives(node), committed)
-    own = _range(resolver, state, hero, is_hero=True)
-    other = _range(resolver, read_up_to, opponent, is_hero=False)
+    own = range_after_actions(resolver, state, hero, is_hero=True)
+    other = range_after_actions(resolver, read_up_to, opponent, is_hero=False)
     subgame = Subgame(state, hero, own, other, resolver.iterations(state), exit)
     return subgame, subgame.first_node
 
 
-def _range(resolver: Resolver, state: GameState, seat: int, is_hero: bool) -> Weights:
+def range_after_actions(resolver: Resolver, state: GameState, seat: int, is_hero: bool) -> Weights:
     """The weight of each combo that a seat may hold, given its actions so far. The largest is 1."""
     possible = free_of(state.board)
     weights = possible.astype(np.float64)

@@ -16,6 +16,7 @@ from arena._util.numbers import real_number, whole_number
 from arena._util.resources import available_cores
 from arena.cards.card import Cards
 from arena.errors import InputError
+from arena.game.records import Round
 from arena.game.state import GameState
 from arena.solvers.postflop.game import Game
 from arena.solvers.postflop.lines import follow, format_amount
@@ -37,6 +38,11 @@ from arena.solvers.postflop.tree import PLAYERS, build_tree
 DEFAULT_TARGET = 0.5
 DEFAULT_MAX_RAISES = 3
 MAX_ITERATIONS = 10_000
+BETS_FOR_WIDE_RANGES = {
+    Round.FLOP: "flop=50%,3x turn=75% river=75%",
+    Round.TURN: "turn=33%,75%,3x river=33%,75%,3x",
+    Round.RIVER: "default",
+}
 _FIRST_CHECK = 12
 _FLOATS_PER_BATCH = 20_000_000  # some hundredths of a second between chances to interrupt
 
@@ -48,12 +54,12 @@ OnIteration: TypeAlias = Callable[[int, float | None], None]
 def solve_spot(
     state: GameState | None = None,
     *,
-    oop: Range,
-    ip: Range,
+    oop: Range | None = None,
+    ip: Range | None = None,
     board: Cards | None = None,
     pot: float | None = None,
     stack: float | None = None,
-    bets: str = "default",
+    bets: str | None = None,
     oop_bets: str | None = None,
     ip_bets: str | None = None,
     max_raises: int | EllipsisType | None = ...,
@@ -68,14 +74,16 @@ def solve_spot(
     A `KeyboardInterrupt` has the solution so far as `partial`.
 
     Args:
-        state: A decision after the flop with two players left. Its hole cards are ignored.
+        state: A decision after the flop with two players left, as from `spot(...)`.
         oop: The range of the player who acts first on a street, such as "TT+,AKs:0.5", or a
-            weight for each of `COMBOS`.
+            weight for each of `COMBOS`. With a `state`, it is by default what @pro would hold
+            after the same actions, and the seat's own hand if that is known.
         ip: The range of the player who acts last.
         board: Without `state`, three to five cards.
         pot: Without `state`, the pot as the street begins.
         stack: Without `state`, what each player has behind.
-        bets: The sizes of both players besides all-in, such as "50%,100%,2.5x".
+        bets: The sizes of both players besides all-in, such as "50%,100%,2.5x". With a range of
+            @pro's, which is wide, the default has fewer sizes before the river.
         oop_bets: Other sizes for oop.
         ip_bets: Other sizes for ip.
         max_raises: Without `state`, the cap on bets and raises per street: 3, or None for no cap.
@@ -89,6 +97,8 @@ def solve_spot(
     if state is None:
         if board is None or pot is None or stack is None:
             raise InputError("give a GameState, or a board, a pot and a stack")
+        if oop is None or ip is None:
+            raise InputError("give both ranges, or a GameState whose actions imply them")
         state = street_start(
             board, pot, stack, DEFAULT_MAX_RAISES if max_raises is ... else max_raises
         )
@@ -126,9 +136,9 @@ class SpotSolver:
         self,
         state: GameState,
         *,
-        oop: Range,
-        ip: Range,
-        bets: str = "default",
+        oop: Range | None = None,
+        ip: Range | None = None,
+        bets: str | None = None,
         oop_bets: str | None = None,
         ip_bets: str | None = None,
         from_street_start: bool = False,
@@ -145,6 +155,14 @@ class SpotSolver:
         self._threads = (
             available_cores() if workers is None else whole_number("workers", workers, 0)
         )
+        if bets is None:
+            is_wide = oop is None or ip is None
+            bets = BETS_FOR_WIDE_RANGES[state.round] if is_wide else "default"
+        if oop is None or ip is None:
+            from arena.solvers.postflop.pro_ranges import pro_ranges  # it loads the blueprints
+
+            pro_oop, pro_ip = pro_ranges(states[0], state.hands)
+            oop, ip = pro_oop if oop is None else oop, pro_ip if ip is None else ip
         self._runouts = Runouts(state.board, read_ranges([oop, ip], state.board))
         menus = [player_menu(bets, own) for own in (oop_bets, ip_bets)]
         self._tree = build_tree(states[0], menu_raises(menus, states))

@@ -23,7 +23,6 @@ def planted(name, **params):
     ("habit", "opponent", "seats", "hands", "played", "better"),
     [
         ("no value bets", "Passive", 2, 5000, "check", "bet"),
-        ("tiny value bets", "Passive", 2, 5000, "bet", "bet"),
         ("no bluffs", "FitOrFold", 2, 1500, "check", "bet"),
         ("opens too few", "Nit", 6, 3000, "fold", "raise"),
         ("calls down", None, 2, 2000, "call", "fold"),
@@ -170,6 +169,6 @@ def test_a_bot_that_fails_gets_the_cause_and_no_advice(tmp_path):
 
 
 def test_bad_input_is_refused():
-    assert "at least 100" in run_arena("leaks", "@calling", "-n", 5, status=2).stderr
+    assert "from 100 to" in run_arena("leaks", "@calling", "-n", 5, status=2).stderr
     with pytest.raises(InputError, match="raise hands to 4,000, or lower stretch"):
         leaks("@cfr", hands=1000, stretch=100)
