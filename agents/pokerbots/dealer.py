@@ -11,6 +11,7 @@ from arena.agents.hand_follower import HandEnd
 from arena.agents.pokerbots.build import Build
 from arena.agents.pokerbots.protocol import ABANDON_HAND, QUIT, HandMessages, read_action
 from arena.agents.remote.bot_process import BotError, BotProcess
+from arena.agents.remote.start_watch import program_starts
 from arena.confinement.policy import Policy
 from arena.errors import RunError
 from arena.game.actions import Action
@@ -30,6 +31,9 @@ class Program(NamedTuple):
     build: Build | None
     clock: float  # the seconds for one match
     rounds: int  # the hands of one match
+
+    def command_for(self, port: int) -> list[str]:
+        return [*self.command, str(port)]
 
 
 class _Match(BotProcess):
@@ -126,12 +130,10 @@ class PokerbotsAgent(Agent):
             gc.collect()  # a process ends with its instance, which a cycle may be keeping
         program, match = self._program, _Match(self._program.clock)
         try:
-            await match.start(
-                lambda port: [*program.command, str(port)],
-                program.folder,
-                program.policy,
-                START_SECONDS,
-            )
+            with program_starts.starting():
+                await match.start(
+                    program.command_for, program.folder, program.policy, START_SECONDS
+                )
         except BotError as error:
             # The skeleton's build script reports success even if the compiler fails.
             output = program.build.last_output() if program.build else ""

@@ -37,7 +37,7 @@ _PLAYED_PLAIN = (
     Variant("Swap hold'em (2022)", r"(==|case) 'U'", "no hole card is ever swapped"),
     Variant(
         "River of Blood (2023)",
-        r"proceed_?street\(\w*\)[^=(]{0,300}new_?street =",  # without a test for the river first
+        r"proceed_?street\(\w*\)[^=(]{0,300}new_?street",  # without a test for the river first
         "the board always ends at the river",
     ),
 )

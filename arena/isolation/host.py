@@ -17,6 +17,7 @@ from arena.agents.config import MAX_NAME_LENGTH, AgentConfig, table_sizes_of
 from arena.agents.loading.bot_files import describe_failure
 from arena.agents.loading.python_config import PythonConfig
 from arena.agents.opened_files import FileWatcher, watching
+from arena.agents.remote.start_watch import program_starts
 from arena.confinement.policy import Policy
 from arena.errors import InputError, RunError
 from arena.isolation.messages import LAYOUT
@@ -117,8 +118,10 @@ async def _play(job: Job[Any], pipes: _Pipes) -> None:
         pipes.send(None)
         while message := pipes.receive():
             answers, failures = await player.take_turn(*message)
-            notes = player.take_notes()
-            reply = Reply(failures=failures, notes=notes) if failures or notes else None
+            notes, was_starting = player.take_notes(), program_starts.take()
+            reply = None
+            if failures or notes or was_starting:
+                reply = Reply(failures=failures, notes=notes, was_starting=was_starting)
             pipes.send(reply, answers)
             if player.is_waiting:  # its connections and timers must go on between turns
                 await pipes.readable()

@@ -55,4 +55,5 @@ class Reply(BaseModel):
     agents: dict[str, Profile] = Field(default_factory=dict)  # by class
     failures: list[Failure] = Field(default_factory=list)
     notes: dict[int, str] = Field(default_factory=dict)  # by instance, for its current decision
+    was_starting: bool = False  # the dealer spent this turn waiting for its program to start
     opened: OpenedFiles | None = None  # the files that are new since the last reply

@@ -10,6 +10,7 @@ from arena._util.keywords import takes_options
 from arena._util.options import checked_options, options_among
 from arena.agents.config import AgentConfig
 from arena.agents.loading.field import Source, files_read_by, load_config, with_distinct_names
+from arena.agents.pypokerengine.agent import PyPokerEngineAgent
 from arena.display.console import note
 from arena.errors import InputError
 from arena.report.failures import FirstFailures
@@ -165,6 +166,9 @@ class RateRun(ResumableRun[Rating]):
             return False
         if self._options["exploit_hands"] is not None or not match.probed:
             return True
+        if isinstance(self.setup.configs[BOT].build(), PyPokerEngineAgent):
+            note("leaving out the best response, whose probes each replay a hand for this bot")
+            return False
         seen = self._observations()
         waits = self._has_waited or seen.waits > MOST_WAITS_PER_DECISION * seen.decisions
         if waits or seen.seconds > SLOW_DECISION_SECONDS * seen.decisions:

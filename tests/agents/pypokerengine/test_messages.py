@@ -1,6 +1,6 @@
 """The messages that a player gets, against those of the installed PyPokerEngine."""
 
-import copy
+import pickle
 import random
 
 import pytest
@@ -23,10 +23,10 @@ class Recorder(BasePokerPlayer):
         self.choose, self.messages = choose, []
 
     def receive_notification(self, message):
-        self.messages.append(copy.deepcopy(message))
+        self.messages.append(pickle.loads(pickle.dumps(message)))
 
     def respond_to_ask(self, message):
-        self.messages.append(copy.deepcopy(message))
+        self.messages.append(pickle.loads(pickle.dumps(message)))
         return self.choose(message)
 
     def of_type(self, kind):

@@ -63,11 +63,14 @@ def test_a_seed_repeats_a_bot_that_draws_from_the_global_generators(fish):
 
 
 def test_it_is_rated_at_both_tables_and_against_a_best_response(fish):
-    rating = arena_json("rate", fish, "-n", 60, "--no-aivat", "--exploit-hands", 4, "--workers", 0)
+    rating = arena_json(
+        "rate", fish, "-n", 60, "--no-aivat", "--exploit-hands", 4, "-s", 1, "--workers", 0
+    )
     assert rating["name"] == "Fish"
     assert rating["heads_up"]["ranked"] and rating["six_max"]["ranked"]
     assert rating["errors"] == rating["exploit"]["errors"] == 0
     assert rating["scale"]
+    assert arena_json("rate", fish, "-n", 12, "--no-aivat", "--workers", 0)["exploit"] is None
 
 
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
