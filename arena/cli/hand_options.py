@@ -7,21 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli.options import count_option, declare_parameters
+from arena.cli.options import declare_parameters, shared_option
+from arena.runs.options import HISTORY_FORMAT, WORKER_PROCESSES
 
-EXTENSIONS = ".ohh, .phhs or .txt (PokerStars), which .gz compresses"
-
-SaveHands = Annotated[
-    str | None, typer.Option(metavar="FILE", help=f"Save the hands: {EXTENSIONS}, or .parquet.")
-]
-Format = Annotated[
-    str | None,
-    typer.Option(
-        "--format",
-        metavar="ohh|phh|pokerstars",
-        help="The format of the hands. Default: by the file's extension, or ohh.",
-    ),
-]
+Format = Annotated[str | None, shared_option("--format", HISTORY_FORMAT)]
 
 
 def _stake(*flags: str, metavar: str, what: str, default: int) -> Any:
@@ -37,12 +26,7 @@ _FILES = Annotated[
         "directories of them; or - for stdin.",
     ),
 ]
-_WORKERS = Annotated[
-    int | None,
-    count_option(
-        least=0, most=256, help="Worker processes; 0 reads in this one. Default: one per core."
-    ),
-]
+_WORKERS = Annotated[int | None, shared_option("--workers", WORKER_PROCESSES)]
 _STAKES = {
     "small_blind": _stake(metavar="CHIPS", what="The small blind", default=50),
     "big_blind": _stake(metavar="CHIPS", what="The big blind", default=100),

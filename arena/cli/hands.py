@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena._util.files import STDOUT
-from arena.cli.hand_options import EXTENSIONS, Format, reads_histories
+from arena.cli.hand_options import Format, reads_histories
 from arena.cli.options import Force, Json
 from arena.errors import InputError, import_extra
+from arena.runs.options import HISTORY_EXTENSIONS
 
 if TYPE_CHECKING:
     from arena.runs.hands.run import Histories
@@ -112,7 +113,8 @@ def _named_after(inputs: list[str]) -> Path:
 def convert(
     histories: "Histories",
     output: Annotated[
-        str, typer.Option("-o", "--output", metavar="FILE", help=f"{EXTENSIONS}; - is stdout.")
+        str,
+        typer.Option("-o", "--output", metavar="FILE", help=f"{HISTORY_EXTENSIONS}; - is stdout."),
     ],
     format: Format = None,
     hero: Annotated[

@@ -9,13 +9,14 @@ from typing import Annotated, Any, TypeVar
 
 import typer
 
-from arena._util.numbers import MAX_SEED, parse_count
+from arena._util.numbers import parse_count
+from arena._util.options import Count, Option, Switch
 from arena.errors import InputError
+from arena.runs.options import REPLACE_FILE, SEED
 
 Number = TypeVar("Number", int, float)
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-Force = Annotated[bool, typer.Option("--force", help="Replace files that already exist.")]
 
 
 def count_option(
@@ -32,16 +33,18 @@ def count_option(
     return typer.Option(*flags, parser=count, metavar=metavar, help=help)
 
 
-Seed = Annotated[
-    int | None,
-    count_option(
-        "-s",
-        "--seed",
-        least=0,
-        most=MAX_SEED,
-        help="The same seed gives the same result. Default: a new one, which is printed.",
-    ),
-]
+def shared_option(flag: str, option: Option) -> Any:
+    """In place of `typer.Option`, for an option that the runs declare."""
+    flags = [option.short, flag] if option.short else [flag]
+    if isinstance(option, Count):
+        return count_option(*flags, help=option.help, least=option.least, most=option.most)
+    if isinstance(option, Switch):
+        return typer.Option(*flags, help=option.help)
+    return typer.Option(*flags, help=option.help, metavar=option.metavar)
+
+
+Force = Annotated[bool, shared_option("--force", REPLACE_FILE)]
+Seed = Annotated[int | None, shared_option("--seed", SEED)]
 
 
 def declare_parameters(

@@ -2,9 +2,16 @@
 
 from typing import Annotated
 
-from arena._util.options import Count, FilePath, Repeated, Switch, Text
+from arena._util.options import Count, FilePath, Repeated, Switch
 from arena.game.table_options import TableOptions
-from arena.runs.options import OUTPUT, CardOptions, SeedOptions
+from arena.runs.options import (
+    APPEND_TO_FILE,
+    HISTORY_EXTENSIONS,
+    HISTORY_FORMAT,
+    REPLACE_FILE,
+    CardOptions,
+    SeedOptions,
+)
 
 MAX_PLAYERS = 9
 
@@ -27,21 +34,8 @@ class PlayCommandOptions(TableOptions, SeedOptions, CardOptions, total=False):
     ]
     no_browser: Annotated[bool, Switch(False, "Only print the address.")]
     output: Annotated[
-        str | None,
-        FilePath(
-            None,
-            "Save each hand as it ends: .ohh, .phhs or .txt (PokerStars), which .gz compresses.",
-            short="-o",
-        ),
+        str | None, FilePath(None, f"Save each hand as it ends: {HISTORY_EXTENSIONS}.", short="-o")
     ]
-    format: Annotated[
-        str | None,
-        Text(
-            None,
-            "The format of the hands. Default: by the file's extension, or ohh.",
-            metavar="ohh|phh|pokerstars",
-            heading=OUTPUT,
-        ),
-    ]
-    append: Annotated[bool, Switch(False, "Add to an existing file.", heading=OUTPUT)]
-    force: Annotated[bool, Switch(False, "Replace an existing file.", heading=OUTPUT)]
+    format: Annotated[str | None, HISTORY_FORMAT]
+    append: Annotated[bool, APPEND_TO_FILE]
+    force: Annotated[bool, REPLACE_FILE]

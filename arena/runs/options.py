@@ -1,5 +1,6 @@
 """The options that several kinds of run share. A run's own set derives from those it takes."""
 
+from dataclasses import replace
 from os import PathLike
 from typing import Annotated, TypeAlias, TypedDict
 
@@ -15,6 +16,39 @@ MAX_STRETCH = 1_000_000
 MAX_CONCURRENCY = 1_000_000
 MAX_WORKERS = 1024
 MIN_MEMORY_MB = 200  # Python and the arena need most of that
+
+# Commands that are not runs take these too.
+SEED = Count(
+    None,
+    "The same seed gives the same result. Default: a new one, which is printed.",
+    short="-s",
+    least=0,
+    most=MAX_SEED,
+    in_replay=InReplay.LEFT_OUT,  # that command names the seed in use
+)
+WORKER_PROCESSES = Count(
+    None,
+    "Worker processes; 0 does the work in this one. Default: one per core.",
+    heading=WORKERS,
+    least=0,
+    most=MAX_WORKERS,
+    in_replay=InReplay.LEFT_OUT,
+)
+APPEND_TO_FILE = Switch(
+    False, "Add to an existing file.", heading=OUTPUT, in_replay=InReplay.REFUSED
+)
+REPLACE_FILE = Switch(
+    False, "Replace an existing file.", heading=OUTPUT, in_replay=InReplay.REFUSED
+)
+HISTORY_EXTENSIONS = ".ohh, .phhs or .txt (PokerStars), which .gz compresses"
+HISTORY_FORMAT = Text(
+    None,
+    "The format of the hands. Default: by the file's extension, or ohh.",
+    metavar="ohh|phh|pokerstars",
+    heading=OUTPUT,
+    in_replay=InReplay.REFUSED,
+)
+HISTORY_OR_PARQUET = replace(HISTORY_FORMAT, metavar=f"{HISTORY_FORMAT.metavar}|parquet")
 
 Force: TypeAlias = Annotated[
     bool,
@@ -71,17 +105,7 @@ MaxMemory: TypeAlias = Annotated[
 class SeedOptions(TypedDict, total=False):
     """What everything that seats an agent takes."""
 
-    seed: Annotated[
-        int | None,
-        Count(
-            None,
-            "The same seed gives the same result. Default: a new one, which is printed.",
-            short="-s",
-            least=0,
-            most=MAX_SEED,
-            in_replay=InReplay.LEFT_OUT,  # that command names the seed in use
-        ),
-    ]
+    seed: Annotated[int | None, SEED]
     act_timeout: Annotated[
         float | None,
         Number(30, "The time for one decision.", metavar="SECONDS", heading=AGENTS, above=0),
@@ -91,17 +115,7 @@ class SeedOptions(TypedDict, total=False):
 class LocalRunOptions(SeedOptions, total=False):
     """What every run takes."""
 
-    workers: Annotated[
-        int | None,
-        Count(
-            None,
-            "Worker processes; 0 plays in this one. Default: one per core.",
-            heading=WORKERS,
-            least=0,
-            most=MAX_WORKERS,
-            in_replay=InReplay.LEFT_OUT,
-        ),
-    ]
+    workers: Annotated[int | None, WORKER_PROCESSES]
     max_requests: Annotated[
         int | None,
         Count(
@@ -232,21 +246,12 @@ class SaveHandsOptions(TypedDict, total=False):
         str | PathLike[str] | None,
         FilePath(
             None,
-            "Save the hands: .ohh, .phhs or .txt (PokerStars), which .gz compresses, or .parquet.",
+            f"Save the hands: {HISTORY_EXTENSIONS}, or .parquet.",
             heading=OUTPUT,
             in_replay=InReplay.REFUSED,
         ),
     ]
-    format: Annotated[
-        str | None,
-        Text(
-            None,
-            "The format of the hands. Default: by the file's extension, or ohh.",
-            metavar="ohh|phh|pokerstars",
-            heading=OUTPUT,
-            in_replay=InReplay.REFUSED,
-        ),
-    ]
+    format: Annotated[str | None, HISTORY_OR_PARQUET]
 
 
 class FieldRunOptions(

@@ -3,10 +3,19 @@
 from os import PathLike
 from typing import Annotated
 
-from arena._util.options import Count, FilePath, InReplay, Switch, Text
+from arena._util.options import Count, FilePath, InReplay
 from arena.cards.sizes import MAX_SEATS
 from arena.game.table_options import TABLE, TableOptions
-from arena.runs.options import OUTPUT, CardOptions, DebugOptions, RunOptions, StretchOptions
+from arena.runs.options import (
+    APPEND_TO_FILE,
+    HISTORY_EXTENSIONS,
+    HISTORY_OR_PARQUET,
+    REPLACE_FILE,
+    CardOptions,
+    DebugOptions,
+    RunOptions,
+    StretchOptions,
+)
 
 
 class GenerateKeywords(
@@ -23,18 +32,9 @@ class GenerateKeywords(
         int | None,
         Count(None, "The most seats. Default: 3.", heading=TABLE, least=2, most=MAX_SEATS),
     ]
-    format: Annotated[
-        str | None,
-        Text(
-            None,
-            "The format of the hands. Default: by the file's extension, or ohh.",
-            metavar="ohh|phh|pokerstars|parquet",
-            heading=OUTPUT,
-            in_replay=InReplay.REFUSED,
-        ),
-    ]
-    append: Annotated[bool, Switch(False, "Add to an existing file.", in_replay=InReplay.REFUSED)]
-    force: Annotated[bool, Switch(False, "Replace an existing file.", in_replay=InReplay.REFUSED)]
+    format: Annotated[str | None, HISTORY_OR_PARQUET]
+    append: Annotated[bool, APPEND_TO_FILE]
+    force: Annotated[bool, REPLACE_FILE]
 
 
 class GenerateOptions(GenerateKeywords, total=False):
@@ -42,8 +42,7 @@ class GenerateOptions(GenerateKeywords, total=False):
         str | PathLike[str] | None,
         FilePath(
             None,
-            "Required: .ohh, .phhs or .txt (PokerStars), which .gz compresses; .parquet; or - for "
-            "standard output.",
+            f"Required: {HISTORY_EXTENSIONS}; .parquet; or - for standard output.",
             short="-o",
             in_replay=InReplay.REFUSED,
         ),
