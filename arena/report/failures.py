@@ -22,6 +22,11 @@ _FRAME = re.compile(
     r"(?:    .*\n|  \[Previous line repeated.*\n)*",
     re.MULTILINE,
 )
+_BETWEEN_CHAINED = re.compile(
+    r"^(?:The above exception was the direct cause|During handling of the above exception).*:\n",
+    re.MULTILINE,
+)
+_ARENA_MODULE = re.compile(r"\Aarena(?:\.\w+)*\.(?=\w+(?::|$))", re.MULTILINE)
 _QUOTED_FOLDER = re.compile(r"""(?<=['"])/[^'"\n]*/""")  # which may have spaces in it
 _FOLDER = re.compile(r"""(?<![\w/.~)\]])/(?:[^\s'"/:]+/)+""")
 _ADDRESS = re.compile(r"""\b[a-z][a-z0-9+]{1,20}://[^\s'"]+""")
@@ -39,7 +44,9 @@ class Failure:
         """Read a traceback as text, which is all that an isolated bot's process sends."""
         text = _GROUP_MARGIN.sub("", without_surrogates(traceback))
         found = list(_FRAME.finditer(text))
-        exception = text[found[-1].end() :] if found else text
+        after_frames = text[found[-1].end() :] if found else text
+        # The last of a chain has no frames if the arena raised it.
+        exception = _ARENA_MODULE.sub("", _BETWEEN_CHAINED.split(after_frames)[-1].strip())
         frame = own_frame(
             [
                 FrameSummary(at["file"], int(at["number"]), at["function"], line=at["code"] or "")

@@ -45,7 +45,7 @@ def render_html(
     `subjects` are the last to be cut from a large field, and the page opens on the first of them.
     `history` is given for hands that were read from files. `failures` has each agent's first.
     """
-    summary = ledger._summary()
+    summary = ledger._without_causes()._summary()
     numbers = {name: number for number, name in enumerate(names)}
     listed = _cut(ledger.agents, MAX_LISTED, subjects)
     followed = [line for line in ledger.agents if cells.follows(numbers[line.name])]

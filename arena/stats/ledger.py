@@ -1,8 +1,8 @@
 """The ledger: every agent's winnings, how sure they are, and its style of play."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
 
 from arena.display.console import counted
 from arena.display.summary import SummarisedResult, Summary
@@ -35,6 +35,10 @@ class Ledger(SummarisedResult):
 
     def _frame_rows(self) -> list[dict[str, Any]]:
         return [asdict(line) for line in self.agents]
+
+    def _without_causes(self) -> Self:
+        """For a page, which shows why each agent failed in a section of its own."""
+        return replace(self, agents=[replace(line, first_error=None) for line in self.agents])
 
     def _summary(self) -> Summary:
         said = remarks.about_ranks(self.agents) + remarks.about_agents(self.agents)

@@ -10,7 +10,7 @@ from contextlib import closing
 import pytest
 from support.bot_sources import bot, write
 
-from arena import compare, duel, league, rate, tournament
+from arena import InputError, compare, duel, league, rate, tournament
 from arena.report.failures import MAX_CHARACTERS, Failure, publishable
 
 LINE = 'return json.loads("<b>")'
@@ -36,6 +36,15 @@ def test_the_cause_is_shown_and_outlasts_a_resume(run, broken, tmp_path):
     for resume in (False, True):  # the second plays nothing
         run(broken, "@calling", num_games=3, output_dir=tmp_path / "out", resume=resume, **QUICK)
         assert shown(tmp_path / "out") == SHOWN
+
+
+@pytest.mark.parametrize(
+    ("run", "length"), [(compare, "num_games"), (duel, "max_hands"), (league, "num_games")]
+)
+def test_a_page_gives_the_cause_once(run, length, broken, tmp_path):
+    result = run(broken, "@calling", output_dir=tmp_path / "out", **{length: 4}, **QUICK)
+    assert "JSONDecodeError" in str(result)
+    assert (tmp_path / "out" / "report.html").read_text().count("JSONDecodeError") == 1
 
 
 def test_a_duel_and_a_rating_show_the_cause(broken, tmp_path):
@@ -115,6 +124,17 @@ def test_each_shape_of_traceback_is_read(function, exception, code):
         function()
     failure = Failure.of("".join(traceback.format_exception(raised.value)))
     assert (failure.exception, failure.code) == (exception, code)
+
+
+@pytest.mark.parametrize("link", ["__cause__", "__context__"])
+def test_an_error_of_the_arenas_is_named_plainly_and_without_its_chain(link):
+    with pytest.raises(KeyError) as raised:
+        chained()
+    last = InputError("no such card")  # without frames, as the arena's own are left out
+    setattr(last, link, raised.value)
+    failure = Failure.of("".join(traceback.format_exception(last)))
+    assert failure.exception == "InputError: no such card"
+    assert failure.code == 'raise KeyError("two") from error'
 
 
 def test_a_failure_without_frames_keeps_all_its_lines():

@@ -27,7 +27,7 @@ def league_html(
     league: League, settings: Mapping[str, object], failures: Mapping[str, Failure]
 ) -> str:
     league = _for_publishing(league)
-    summary = public_summary(league)
+    summary = public_summary(league._without_causes())
     ends = [0.0, *(end for line in league.agents for end in line.interval or [line.rate])]
     rates = [abs(rate) for row in league.cross_table.values() for rate in row.values()]
     return template("league.html.j2", "arena.runs.league").render(
