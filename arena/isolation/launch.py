@@ -1,11 +1,8 @@
 """How a bot's process is started: its command, its environment, and what it may read and write."""
 
 import os
-import shutil
 import tempfile
-import weakref
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +13,7 @@ from arena.confinement import policy
 from arena.confinement.installation import clean_environment, shared_path_above, shared_paths
 from arena.errors import InputError
 from arena.isolation.sandbox import host_command
+from arena.isolation.scratch import Scratch
 
 WAYS_OUT = (
     "--sandbox COMMAND starts the entries through a sandbox of yours, and --no-sandbox runs them "
@@ -79,19 +77,22 @@ class Launch:
         if self.folder:  # on a cluster, the config's paths count from the worker's directory
             config = config.moved(Path.absolute)
         self.config = config.with_isolation(None)
-        self._scratch: list[str] = []
-        self.clean_up = weakref.finalize(self, _remove, self._scratch)
+        self._scratch: Scratch | None = None
         if files.has_blueprint:
             _fill_cache()
         if confined and not config.uses_network:
             self._confine(files)
 
+    def clean_up(self) -> None:
+        if self._scratch:
+            self._scratch.remove()
+
     def _confine(self, files: BotFiles) -> None:
         check_can_confine()  # a cluster's worker is another system
-        self._scratch.append(scratch := tempfile.mkdtemp(prefix="arena-entry-"))
-        self.environment = clean_environment(scratch)
+        self._scratch = Scratch()
+        self.environment = clean_environment(self._scratch.path)
         readable = [os.path.abspath(path) for path in (*shared_paths(), *files.readable)]  # noqa: PTH100
-        allowed = policy.Policy(readable, [scratch], policy.landlock_version())
+        allowed = policy.Policy(readable, [self._scratch.path], policy.landlock_version())
         if isinstance(self.config, ProgramConfig):  # its process is the dealer, which must listen
             self.config = self.config.confined_by(allowed)
         else:
@@ -103,9 +104,3 @@ def _fill_cache() -> None:
     from arena.solvers.blueprint.cards.buckets import load_buckets
 
     load_buckets(1)
-
-
-def _remove(folders: list[str]) -> None:
-    for folder in folders:
-        with suppress(RecursionError):
-            shutil.rmtree(folder, ignore_errors=True)

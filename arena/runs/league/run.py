@@ -16,6 +16,7 @@ from arena.display.console import Progress, note, progress
 from arena.errors import InputError
 from arena.isolation.fork_server import release_server
 from arena.isolation.proxy import isolation_of
+from arena.isolation.scratch import remove_abandoned_scratch
 from arena.report.failures import Failure, FirstFailures
 from arena.runs.chat_requests import ChatRequests
 from arena.runs.isolating import bot_logs, long_seed
@@ -87,6 +88,9 @@ class LeagueRun:
         self._rules = digest_of([self._seed, in_use])
 
         limits, stakes = self._chosen.limits, self._chosen.setup.stakes
+        if limits.confined:
+            remove_abandoned_scratch()
+            held.callback(remove_abandoned_scratch)  # of workers that had to be killed
         self._progress: Progress | None = None
         if self._chosen.setup.progress:
             self._progress = held.enter_context(progress("entries loaded", None))

@@ -8,7 +8,7 @@ from arena.isolation.connection import Connection
 
 ALWAYS_KEPT = 24  # processes in one worker, whatever their size
 _MEMORY_SHARE = 0.5  # of what is free, for the bots of all workers together
-_DESCRIPTORS_EACH = 8  # a process takes four, and the worker needs others
+_DESCRIPTORS_EACH = 8  # a process takes five, and the worker needs others
 _MEASURE_EVERY = 50  # matches of a bot, as it may grow
 
 

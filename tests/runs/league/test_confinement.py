@@ -17,6 +17,7 @@ from support.bot_sources import bot, write
 
 from arena import InputError, league
 from arena.confinement.policy import landlock_version, why_unavailable
+from arena.isolation.scratch import Scratch
 from arena.runs.league.entry_search import find_entries
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason=str(why_unavailable()))
@@ -75,6 +76,22 @@ def test_entries_are_confined_as_they_load_and_play(tmp_path, monkeypatch, versi
     assert list(scratch.iterdir()) == []
     for text in (str(result), *((tmp_path / "out" / name).read_text() for name in REPORTS)):
         assert f"Landlock (version {version})" in " ".join(text.split())
+
+
+def test_a_league_removes_the_scratch_folders_of_a_killed_one_only(tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    killed = (
+        "import os; from arena.isolation.scratch import Scratch; held = Scratch(); "
+        "open(held.path + '/notes', 'w'); os.kill(os.getpid(), 9)"
+    )
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    subprocess.run([sys.executable, "-c", killed], env=environment, check=False)
+    in_use = Scratch()
+    assert len(list(temporary.iterdir())) == 2
+    league("@calling", **CHECK)
+    assert list(map(str, temporary.iterdir())) == [in_use.path]
+    in_use.remove()
 
 
 PEEKS = """
