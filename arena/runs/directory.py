@@ -25,6 +25,7 @@ from arena.runs.checkpoint import Checkpoint, CheckpointFormat, load_checkpoint
 from arena.runs.options import ResumeOptions
 from arena.runs.saved_results import (
     CHECKPOINT,
+    RATING_TABLE,
     RESULT_FILES,
     RESULTS,
     RESULTS_VERSION,
@@ -89,6 +90,8 @@ class RunDirectory:
         if not (force or was_begun):
             refuse_to_replace(path, unless=kind.name)
             refuse_to_replace(path / UNFINISHED, unless=kind.name)
+            for folder in _subfolders(path, kind.files):
+                refuse_to_replace(folder, unless=RATING_TABLE)
         self.files = self._open(path, force or was_begun)
         self.name, self._force = self.files.name, force
 
@@ -118,7 +121,7 @@ class RunDirectory:
             kinds[CHECKPOINT] = Path.is_file if self.resume else is_ours
         for name in kinds:
             refuse_if_read(path / name, self._inputs)
-        for folder in {(path / name).parent for name in kinds} - {path}:
+        for folder in _subfolders(path, kinds):
             self._held.callback(_remove_if_empty, folder)
             with suppress(OSError):  # the outputs name what is wrong with it
                 folder.mkdir(parents=True, exist_ok=True)
@@ -171,6 +174,10 @@ class RunDirectory:
                 folder[name].write(text.encode())
         remove_leftovers(folder.path, keep=[*pages, CHECKPOINT] if self.kind.checkpoint else pages)
         folder[RESULTS].write(pages[RESULTS].encode())  # last, as it says what the folder holds
+
+
+def _subfolders(path: Path, files: Collection[str]) -> set[Path]:
+    return {(path / name).parent for name in files} - {path}
 
 
 def _remove_if_empty(folder: Path) -> None:

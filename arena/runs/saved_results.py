@@ -47,10 +47,14 @@ def _kind_before_it_was_saved(saved: Mapping[str, Any]) -> str:
 
 def kind_of_run_in(folder: Path) -> str | None:
     """The kind of run that a folder holds, also one that was stopped before it had results."""
-    if results := saved_results_in(folder):
+    results = saved_results_in(folder)
+    if results and not results.partial:
         return results.kind
+    # A forced run that is killed leaves its checkpoint beside its predecessor's partial results.
     if kind := _kind_of_checkpoint(folder / CHECKPOINT):
         return kind
+    if results:
+        return results.kind
     with suppress(OSError):
         if (folder / LEAGUE_STORE).stat().st_size:
             return "league"
@@ -79,8 +83,8 @@ def _kind_of_checkpoint(path: Path) -> str | None:
 
 def remove_leftovers(folder: Path, keep: Collection[str]) -> None:
     """Delete an earlier run's results and checkpoint, except the files named in `keep`."""
-    tables = []
-    if kind_of_run_in(folder) == "rating":
+    tables, results = [], saved_results_in(folder)
+    if results and results.kind == "rating":
         tables = [each for each in folder.iterdir() if kind_of_run_in(each) == RATING_TABLE]
     for each in (folder, *tables):
         for name, is_ours in RESULT_FILES.items():
