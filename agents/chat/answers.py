@@ -14,11 +14,11 @@ from arena.game.state import GameState
 
 _THINKING = re.compile(r"\A.*</think>|<think>(?!.*</think>).*\Z", re.DOTALL)
 _OBJECT_START = re.compile(r'\{\s*"')
-_MARKUP = re.compile(r"""[*`#>"$]|^\s*- """, re.MULTILINE)
+_MARKUP = re.compile(r"""[*`#>"$]|^[ \t]*- """, re.MULTILINE)
 _SENTENCE_END = re.compile(r"[.!](?!\d)|\n|(?<=\?)")
 _AMOUNT = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?"
 _ACTION = re.compile(
-    r"(?P<label>(?:my )?(?:final )?(?:answer|action|decision)(?: is:?|:) )?"
+    r"(?P<label>(?:my )?(?:final )?(?:answer|action|decision)(?: is:?| ?:) )?"
     r"(?:i |i will |i'll )?(?:go )?"
     r"(?P<word>fold|check|call|bet|raise|all[-_ ]?in)"
     rf"(?:(?P<to> to)? (?P<amount>{_AMOUNT})(?: chips)?)?"
@@ -89,7 +89,7 @@ def _choice_in_json(answer: dict[str, Any], state: GameState) -> Choice:
 def _choices_in_prose(prose: str, state: GameState, needs_label: bool) -> set[Choice]:
     """Those with a label such as "Answer:". Without any, the bare ones, if no doubt follows."""
     labelled, bare, is_last_word = set(), set(), False
-    for sentence in _SENTENCE_END.split(_MARKUP.sub("", prose.lower())):
+    for sentence in _SENTENCE_END.split(_MARKUP.sub(" ", prose.lower())):
         stated = _ACTION.fullmatch(" ".join(sentence.split()))
         if stated and stated["label"]:
             labelled.add(_choice_of(stated, state))

@@ -1,6 +1,7 @@
 """One request through the `openai` client, and what its failure means. No key gets past here."""
 
 import re
+from contextlib import suppress
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -38,6 +39,7 @@ class Trouble(Enum):
     UNREACHABLE = auto()
     OVERLOADED = auto()
     DROPPED = auto()  # after the request was sent, so it may be billed
+    UNREADABLE = auto()  # which may be billed too
     SERVER_ERROR = auto()
     BAD_REQUEST = auto()
     NO_SUCH_MODEL = auto()
@@ -76,6 +78,15 @@ class _Completion(BaseModel):
 
     choices: list[_Choice] = Field(min_length=1)
     usage: _Tokens | None = None
+
+
+class _Status(BaseModel):
+    code: int
+    message: str = ""
+
+
+class _LateError(BaseModel):
+    error: _Status
 
 
 async def _drop_account_headers(request: Any) -> None:
@@ -119,15 +130,15 @@ class ChatClient:
             )
             return self._outcome_of(_Completion.model_validate_json(reply.content))
         except openai.APIStatusError as error:
-            failure = self._refusal(error)
+            pause = retry_after(error.response.headers.get("Retry-After", ""))
+            failure = self._refusal(error.status_code, error.body, pause)
         except openai.APIConnectionError as error:
             cause = error.__cause__ or error
             was_sent = type(cause).__name__ not in ("ConnectError", "ConnectTimeout", "ProxyError")
             reason = self._safe_reason(f"{type(cause).__name__}: {cause}")
             failure = RequestError(Trouble.DROPPED if was_sent else Trouble.UNREACHABLE, reason)
         except ValidationError:
-            reason = self._safe_reason(f"the reply is not a chat completion: {reply.text}")
-            failure = RequestError(Trouble.BAD_REQUEST, reason)
+            failure = self._failure_in(reply.text)
         raise failure  # out here, it carries no earlier error that quotes the key
 
     def _outcome_of(self, completion: _Completion) -> Outcome:
@@ -144,12 +155,20 @@ class ChatClient:
             output_tokens=tokens.completion_tokens or 0,
         )
 
-    def _refusal(self, error: openai.APIStatusError) -> RequestError:
-        body = error.body
-        message = str(body.get("message") or body if isinstance(body, dict) else body or "")
-        reason = self._safe_reason(f"HTTP {error.status_code}: {message}".removesuffix(": "))
-        pause = retry_after(error.response.headers.get("Retry-After", ""))
-        return RequestError(_trouble_of(error, message), reason, pause)
+    def _refusal(self, status: int, body: object, pause: float | None = None) -> RequestError:
+        fields = body if isinstance(body, dict) else {}
+        message = str(fields.get("message") or body or "")
+        reason = self._safe_reason(f"HTTP {status}: {message}".removesuffix(": "))
+        codes = {str(fields.get("code")), str(fields.get("type"))}
+        return RequestError(_trouble_of(status, codes, message), reason, pause)
+
+    def _failure_in(self, reply: str) -> RequestError:
+        """A gateway that has already answered 200 puts the model's own status in the body."""
+        with suppress(ValidationError):
+            error = _LateError.model_validate_json(reply).error
+            return self._refusal(error.code, error.model_dump())
+        reason = self._safe_reason(f"the reply is not a chat completion: {reply}")
+        return RequestError(Trouble.UNREADABLE, reason)
 
     def _without_key(self, text: str) -> str:
         if self._key and len(self._key) >= SHORTEST_SECRET:
@@ -170,9 +189,8 @@ class ChatClient:
         return "***" in word or self._key[:_KEY_START] in word
 
 
-def _trouble_of(error: openai.APIStatusError, message: str) -> Trouble:
-    status = error.status_code
-    if status in (401, 402, 407) or error.code in _NO_CREDIT or error.type in _NO_CREDIT:
+def _trouble_of(status: int, codes: set[str], message: str) -> Trouble:
+    if status in (401, 402, 407) or not codes.isdisjoint(_NO_CREDIT):
         return Trouble.ACCOUNT
     if status == 429:
         return Trouble.RATE_LIMIT
@@ -180,7 +198,7 @@ def _trouble_of(error: openai.APIStatusError, message: str) -> Trouble:
         return Trouble.OVERLOADED
     if status >= 500:
         return Trouble.SERVER_ERROR
-    if status in (404, 405) or status < 400 or error.code == "model_not_found":
+    if status in (404, 405) or status < 400 or "model_not_found" in codes:
         return Trouble.NO_SUCH_MODEL
     # Some servers answer a bad key or an empty quota with 400 or 403.
     return Trouble.ACCOUNT if _ABOUT_THE_ACCOUNT.search(message) else Trouble.BAD_REQUEST

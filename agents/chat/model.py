@@ -27,6 +27,7 @@ RETRIES = 2  # after a server's error or a dropped connection
 MAX_FAILURES = 20  # one after another, after which the run stops
 _POLL_SECONDS = 0.05
 _WAITED_OUT = (Trouble.RATE_LIMIT, Trouble.OVERLOADED, Trouble.UNREACHABLE)
+_MAY_BE_BILLED = (Trouble.DROPPED, Trouble.UNREADABLE)
 _RETRIED = (Trouble.DROPPED, Trouble.SERVER_ERROR)
 
 
@@ -81,7 +82,7 @@ class ChatModel:
             try:
                 outcome = await self._send(question, with_schema)
             except RequestError as error:
-                self._end_request(row, may_be_billed=error.trouble is Trouble.DROPPED)
+                self._end_request(row, may_be_billed=error.trouble in _MAY_BE_BILLED)
                 if error.trouble in _WAITED_OUT:
                     self._start_pause(question.agent, error)
                 elif with_schema and self._may_refuse_schema(error):
@@ -177,7 +178,8 @@ class ChatModel:
                 return row
             if not (was_busy or limits.log.has_requests_in_flight()):
                 raise RunError(
-                    f"the run has made its {limits.max_requests:,} requests (--max-requests)"
+                    f"the run has made its {limits.max_requests:,} requests; "
+                    "a higher --max-requests allows more"
                 )
             await self._sleep(_POLL_SECONDS)
 

@@ -65,6 +65,8 @@ class EntryReader(IsolatingReader):
         return configs
 
     def checked(self, config: AgentConfig, stem: str | None) -> AgentConfig:
+        if is_at_organisers_server(config, self.limits):  # so `files_of` is never asked
+            self._check_is_apart()
         return super().checked(with_key_only_if_allowed(config, self.limits), stem)
 
     def _is_exposed(self, config: AgentConfig) -> bool:
@@ -75,8 +77,7 @@ class EntryReader(IsolatingReader):
 
     def files_of(self, config: AgentConfig) -> BotFiles:
         self._check_remote(config)
-        if self._is_restricted and self._overlaps_another():
-            raise InputError("it holds, or links to, another entry or the results")
+        self._check_is_apart()
         for file in config.files():
             self._check_is_own(file)
         needed = files_needed_by(config)
@@ -89,6 +90,10 @@ class EntryReader(IsolatingReader):
             raise InputError(
                 f"its headers name ${{{names[0]:.80}}}, and a league never expands a variable"
             )
+
+    def _check_is_apart(self) -> None:
+        if self._is_restricted and self._overlaps_another():
+            raise InputError("it holds, or links to, another entry or the results")
 
     def _check_is_own(self, file: Path) -> None:
         if self._is_restricted and not self._may_read(file):

@@ -90,7 +90,8 @@ def test_a_second_bad_answer_is_a_counted_error(server):
 
 
 def test_rate_limits_and_outages_cost_no_decision(server):
-    limited = [refusal(429, "You exceeded your current quota of requests per minute")] * 5
+    limited = [refusal(429, "You exceeded your current quota of requests per minute")] * 4
+    limited.append((200, {"error": {"code": 429, "message": "limited upstream"}}, {}))
     server.answer = in_turn(*limited, CALL, refusal(503, "busy", Retry_After="1.2"), None)
     began = time.monotonic()
     result = one_game(server.config, act_timeout=1)
