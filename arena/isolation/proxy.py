@@ -93,8 +93,6 @@ class _ListeningProxy(_Proxy, Historian):
 
     async def record_action(self, hand_id: int, state: GameState, event: events.Event) -> None:
         assert self._connection
-        if type(event) is events.FailedAction and event.error and event.seat != self._seat:
-            event = event._replace(error="the agent failed")  # the text might name its cards
         self._events = self._events or []
         self._events.append((self._connection.outbox.pack_state(state), event))
         if state.is_complete and not self._connection.refusal:

@@ -104,8 +104,7 @@ class Dispatcher:
                 view, told = state, event
                 if seat is not None and not self.open_to >> seat & 1:
                     view = state.seen_by(seat, showdown=getattr(historian, "sees_showdown", False))
-                    if type(event) is events.HoleCards and event.seat != seat:
-                        told = events.HoleCards(event.seat, ())
+                    told = _as_seen_by(seat, event)
                 try:
                     recording = historian.record_action(self.hand_id, view, told)
                     if self.timer and seat is not None:
@@ -128,6 +127,15 @@ class Dispatcher:
             warnings.warn(message, RuntimeWarning, stacklevel=1)
         if self.strict:
             raise error
+
+
+def _as_seen_by(seat: int, event: Event) -> Event:
+    if type(event) is events.HoleCards and event.seat != seat:
+        return events.HoleCards(event.seat, ())
+    if type(event) is events.FailedAction and event.error and event.seat != seat:
+        # The error, or what `act` returned in place of an action, might name that seat's cards.
+        return event._replace(tried=None, error="the agent failed")
+    return event
 
 
 async def _timed(recording: Coroutine[Any, Any, None], timer: DecisionTimer, agent: int) -> None:

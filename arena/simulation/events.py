@@ -118,7 +118,8 @@ class FailedAction(NamedTuple):
         tried: What `act` returned; None if it did not return.
         correction: Why that was not played.
         result: What was played instead. It is also the next event.
-        error: The agent's error in words, or None.
+        error: The agent's error in words, or None. Another agent's historian is told only that it
+            failed.
     """
 
     seat: int

@@ -22,7 +22,7 @@ from arena import (
 )
 from arena.agents import CallingAgent
 from arena.env.gym import HoldemEnv
-from arena.events import HoleCards
+from arena.events import FailedAction, HoleCards
 
 QUICK = {"seed": 1, "workers": 0}
 PEEKER = """
@@ -158,6 +158,27 @@ def test_a_bot_that_fails_on_a_hidden_hand_is_told_why(tmp_path, flags):
     (tmp_path / "bot.py").write_text(PEEKER)
     result = arena_json("compare", "bot.py", "@calling", "-n", 2, *flags, cwd=tmp_path)
     assert "other seats' cards are hidden" in result["agents"][-1]["first_error"]
+
+
+@pytest.mark.parametrize("mistake", [lambda cards: {}[cards], str], ids=["raised", "returned"])
+def test_a_rivals_failure_does_not_give_away_its_cards(mistake):
+    told = []
+
+    class Clumsy(Agent):
+        async def act(self, hand_id, state):
+            return mistake(state.hole_cards)
+
+    class Listening(CallingAgent, Historian):
+        listens_to = (FailedAction,)
+
+        def historian(self):
+            return self
+
+        async def record_action(self, hand_id, state, event):
+            told.append((event.tried, event.error))
+
+    play(table((9, 9)), [Clumsy(), Listening()])
+    assert set(told) == {(None, "the agent failed")}
 
 
 def test_another_failure_is_not_blamed_on_the_cards():
