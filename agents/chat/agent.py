@@ -53,7 +53,8 @@ class ChatAgent(Agent):
                 raise AnswerError("it was cut off, and must be shorter")
             reading = read_answer(answer.text, state)
         except AnswerError as error:
-            self.note(f"Refused, because {error}: {answer.text[-MAX_QUOTED:]}")
+            quoted = " ".join(answer.text.split())[-MAX_QUOTED:]
+            self.note(f"Refused, because {error}: {quoted}")
             raise
         self.note(reading.reasoning or answer.text.strip())
         if answer.thinking:

@@ -47,7 +47,7 @@ class ChatRequests:
         made = self.usage()
         for name in (str(config.name) for config in self._models):
             if (hands := hands_of(name)) is None:
-                said = "needs a request each time that it is asked, which here can be very often"
+                said = "may need very many requests in this kind of run"
             else:
                 requests = float(f"{hands * REQUESTS_PER_HAND:.2g}")
                 said = f"needs about {requests:,.0f} requests to play all of its {hands:,.0f} hands"

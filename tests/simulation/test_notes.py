@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import anyio
 import pytest
 from support import run_arena, table
-from support.bot_sources import write
+from support.bot_sources import bot, write
 from support.browser import chromium, texts
 from support.play_table import open_table
 
@@ -103,9 +103,9 @@ def test_rivals_and_historians_see_the_same_hand_with_and_without_notes():
             return Call()
 
     seen = []
-    for bot in (Noting("a secret"), Noting()):
+    for agent in (Noting("a secret"), Noting()):
         rival, historian = Watcher(), Watcher()
-        notes_of(bot, rival, historians=[historian])
+        notes_of(agent, rival, historians=[historian])
         seen.append((rival.seen, historian.seen))
     assert seen[0] == seen[1]
 
@@ -120,9 +120,9 @@ def test_a_bot_may_have_a_note_of_its_own():
             self.note.append(self.size)
             return Call()
 
-    bot = WithField([], 3)
-    assert notes_of(bot, Noting("why"), strict=True) == dict.fromkeys([1, 2, 4, 6], "why")
-    assert bot.note == [3] * 4
+    own = WithField([], 3)
+    assert notes_of(own, Noting("why"), strict=True) == dict.fromkeys([1, 2, 4, 6], "why")
+    assert own.note == [3] * 4
 
 
 @pytest.mark.parametrize("isolate", [False, True])
@@ -169,8 +169,13 @@ def test_play_shows_notes_once_the_hand_is_over(folder):
         notes = [step["botNote"] for step in steps if "botNote" in step]
         assert re.match(r"decision 1 holding [2-9TJQKA][cdhs]\n", notes[0])
 
-        client.next_hand()  # the bot calls, and the user can only check or raise
-        assert "holding" not in str(client.at_turn())
+
+def test_play_blanks_the_cards_of_a_bot_that_did_not_show_them(folder):
+    raiser = bot("self.note(f'holding {state.hole_cards[0]}')\nreturn AllIn()")
+    with open_table("raiser.py", "-s", 1, cwd=write(folder, {"raiser.py": raiser})) as client:
+        client.act("call")
+        steps = client.act("fold")["hand"]["steps"]
+    assert [step["botNote"] for step in steps if "botNote" in step] == ["holding ??"]
 
 
 def test_a_league_publishes_no_note(folder):

@@ -52,8 +52,8 @@ class TournamentRules:
 
     @property
     def usual_hands(self) -> int:
-        """Roughly how long a player lasts: until the starting stack is only five big blinds."""
-        deep = [level for level in self.levels if 5 * level.big_blind < self.stack]
+        """Roughly how long a player lasts: until the starting stack is only 15 big blinds."""
+        deep = [level for level in self.levels if 15 * level.big_blind < self.stack]
         return sum(level.hands or 0 for level in deep or self.levels[:1])
 
     @property
