@@ -6,7 +6,7 @@ from cpython.exc cimport PyErr_CheckSignals
 from libc.stdint cimport uint64_t
 from libc.stdlib cimport calloc, free
 
-from arena.cards.evaluator cimport CardSet, count_bits, joined, no_cards, strength
+from arena.cards.evaluator cimport CardSet, count_bits, joined, no_cards, strength, tables
 from arena.cards.shuffles cimport (
     BATCH, Deck, card_set, deal_cards, dealt_card, fill_deck, seed_deck, shuffle
 )
@@ -17,6 +17,8 @@ from arena.errors import InputError
 
 cdef enum:
     MAX_DEAD_ENDS = 1_000_000
+    RANKS = 13
+    SUIT_COUNTERS = 0xFFFF  # of a CardSet's key
 
 
 @cython.final
@@ -60,6 +62,10 @@ cdef int draw_by_weight(uint64_t* state, const double* running_weight, int count
         first += half * (running_weight[first + half - 1] <= point)
         count -= half
     return first
+
+
+cdef inline CardSet without_suits(CardSet cards) noexcept:
+    return CardSet(cards.key & ~<uint64_t>SUIT_COUNTERS, 0)
 
 
 @cython.final
@@ -134,6 +140,68 @@ cdef class Showdowns:
             for index in range(missing - 1, count):
                 self.each_board(joined(board, cards[index]), cards, index, missing - 1)
 
+    cdef void score_alike(self, CardSet board, long long ways) noexcept:
+        """Count `ways` boards with this one's result. A negative number takes them back."""
+        self.weights[0] = ways
+        self.score(no_cards(), &board, 1, 0)
+        self.deals += ways - 1
+
+    cdef void each_by_rank(
+        self, CardSet board, const int* left, int first, int missing, long long ways
+    ) noexcept:
+        """Complete `board` with cards whose suits do not matter; `left` has their number by rank.
+
+        If `board` has suits, its result replaces the one that was counted without them.
+        """
+        cdef int rank, taken
+        cdef long long choices
+        cdef CardSet fuller
+        if not missing:
+            self.score_alike(board, ways)
+            if board.bits:
+                self.score_alike(without_suits(board), -ways)
+            return
+        for rank in range(first, RANKS):
+            fuller, choices = board, 1
+            for taken in range(1, min(missing, left[rank]) + 1):
+                fuller = joined(fuller, without_suits(tables.card[4 * rank]))
+                choices = choices * (left[rank] - taken + 1) // taken
+                self.each_by_rank(fuller, left, rank + 1, missing - taken, ways * choices)
+
+    cdef void each_flush_board(
+        self, CardSet board, CardSet* suited, int count, int least, const int* others
+    ) noexcept:
+        """The boards with at least `least` cards of one suit. `others` has the rest by rank."""
+        cdef int index, size = count_bits(board.bits)
+        if size >= least:
+            self.each_by_rank(board, others, 0, 5 - size, 1)
+        for index in range(count if size < 5 else 0):
+            self.each_flush_board(joined(board, suited[index]), suited, index, least, others)
+
+    cdef void each_whole_board(self, uint64_t held) noexcept:
+        """`each_board` before the flop: go by ranks alone, and then redo the boards of a flush."""
+        cdef int[RANKS] left, others
+        cdef CardSet[RANKS] suited
+        cdef int rank, suit, player, count, most_held
+        cdef uint64_t whole_suit
+        for rank in range(RANKS):
+            left[rank] = 0
+            for suit in range(4):
+                left[rank] += not tables.card[4 * rank + suit].bits & held
+        self.each_by_rank(no_cards(), left, 0, 5, 1)
+        for suit in range(4):
+            count = most_held = whole_suit = 0
+            for rank in range(RANKS):
+                whole_suit |= tables.card[4 * rank + suit].bits
+                others[rank] = left[rank]
+                if not tables.card[4 * rank + suit].bits & held:
+                    suited[count] = tables.card[4 * rank + suit]
+                    count += 1
+                    others[rank] -= 1
+            for player in range(self.players):
+                most_held = max(most_held, count_bits(self.hands[player][0].bits & whole_suit))
+            self.each_flush_board(no_cards(), suited, count, 5 - most_held, others)
+
     cdef int each_hand(self, int player, uint64_t held, double weight) except -1:
         cdef Deck deck
         cdef int index
@@ -148,6 +216,9 @@ cdef class Showdowns:
                         held | self.hands[player][0].bits,
                         weight * self.combo_weights[player][index],
                     )
+        elif self.missing == 5 and weight == 1:  # whole numbers, so taking back is exact
+            PyErr_CheckSignals()
+            self.each_whole_board(held)
         elif self.missing:
             PyErr_CheckSignals()
             fill_deck(&deck, held)

@@ -136,3 +136,17 @@ def test_a_plus_on_a_connector_is_refused_with_both_spellings(hand):
         parse_weights(f"AA,{hand}+:0.5")
     assert parse_weights("AKs+") == parse_weights("AKs")
     assert sum(parse_weights("98s-AKs")) == 6 * 4
+
+
+@pytest.mark.parametrize(
+    "hands", [["AsKs", "QsJs"], ["2h2d", "AcKh"], ["AsAd", "AhAc", "7s6s", "Td9d"]]
+)
+def test_whole_boards_counted_by_rank_agree_with_boards_dealt_one_by_one(hands):
+    # Each board is reached once from each of its five cards.
+    deck = [card for card in DECK if card not in parse_cards("".join(hands))]
+    by_card = [measure_equity(hands, [card], exact=True) for card in deck]
+    whole = measure_equity(hands, exact=True)
+    assert whole.deals == math.comb(len(deck), 5)
+    for seat in range(len(hands)):
+        wins = sum(round(each.wins[seat] * each.deals) for each in by_card)
+        assert wins == 5 * round(whole.wins[seat] * whole.deals)
