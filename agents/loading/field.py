@@ -262,6 +262,12 @@ def is_shipped(config: AgentConfig) -> bool:
     return bool(config.origin and config.origin.resolve().is_relative_to(SHIPPED.parent.resolve()))
 
 
+def users_bots(configs: Iterable[AgentConfig]) -> list[str]:
+    """The names of the agents that the user wrote, which a report's reader has come for."""
+    own = [config for config in configs if not is_shipped(config)]
+    return [str(config.name) for config in own if config.is_users_python or config.is_remote]
+
+
 def _example(name: str) -> Path:
     known = shipped_agents() | {"@shipped": SHIPPED}
     if name.lower() not in known:

@@ -109,11 +109,5 @@
     const row = tabs[0].parentElement; // on a phone it scrolls sideways
     row.scrollLeft = tabs[DATA.firstPanel].offsetLeft - tabs[0].offsetLeft;
   }
-  for (const box of document.querySelectorAll(".scroll.tall")) {
-    const own = box.querySelector(".subject.first");
-    if (own) {
-      box.scrollTop = own.offsetTop - box.clientHeight / 3;
-    }
-  }
   followLink();
 }

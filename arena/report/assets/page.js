@@ -13,3 +13,11 @@ function formatAmount(value, digits = 2, signDisplay = "auto") {
 function formatSigned(value, digits = 2) {
   return formatAmount(value, digits, "exceptZero");
 }
+
+// A long table opens at the hero, or at the user's bot.
+for (const box of document.querySelectorAll(".scroll.tall")) {
+  const own = box.querySelector(".subject.first");
+  if (own) {
+    box.scrollTop = own.offsetTop - box.clientHeight / 3;
+  }
+}

@@ -8,7 +8,7 @@ from arena._util.archive import Arrays
 from arena._util.interrupts import uninterrupted
 from arena._util.keywords import takes_options
 from arena._util.options import checked_options
-from arena.agents.loading.field import Field, files_read_by, is_shipped, load_configs
+from arena.agents.loading.field import Field, files_read_by, load_configs, users_bots
 from arena.display.console import note
 from arena.runs.checkpoint import Checkpoint, CheckpointFormat, found_under, named_under
 from arena.runs.compare import migration
@@ -113,8 +113,7 @@ class CompareRun(ScoredRun[Comparison]):
         )
 
     def subjects(self) -> list[str]:
-        own = [config for config in self.setup.configs if not is_shipped(config)]
-        return [str(config.name) for config in own if config.is_users_python or config.is_remote]
+        return users_bots(self.setup.configs)
 
 
 def _schedule(setup: Setup, options: CompareOptions, saved: Checkpoint | None) -> Schedule:

@@ -21,12 +21,18 @@ def render_html(
     seated: Sequence[str],
     sample: Sequence[Sequence[float]],
     failures: Mapping[str, Failure],
+    subjects: Sequence[str],
 ) -> str:
-    """`sample` has the stacks of the agents in `seated` after each hand of one tournament."""
+    """`sample` has the stacks of the agents in `seated` after each hand of one tournament.
+
+    `subjects` are the user's bots, which are marked, and listed whatever their rank.
+    """
     summary = result._summary()
     stacks = [[rules.stack] * rules.players, *sample]
     hands = [*range(0, len(sample), math.ceil(len(sample) / MAX_POINTS)), len(sample)]
-    listed = result.agents[:MAX_LISTED]
+    by_priority = sorted(result.agents, key=lambda line: line.name not in subjects)
+    kept = {line.name for line in by_priority[:MAX_LISTED]}
+    listed = [line for line in result.agents if line.name in kept]
     ranks = {line.name: rank for rank, line in enumerate(result.agents, 1)}
     charted = sorted(seated, key=ranks.__getitem__)
     curves = {
@@ -44,6 +50,8 @@ def render_html(
         remarks=summary.remarks[:MAX_LISTED],
         result=result,
         listed=listed,
+        subjects=subjects,
+        subject=next((line for line in listed if line.name in subjects), None),
         failures=failures,
         ranks=ranks,
         colours={name: colour for colour, name in enumerate(charted)},

@@ -16,7 +16,13 @@ from arena._util.numbers import whole_number
 from arena._util.options import checked_options
 from arena.agents.config import AgentConfig
 from arena.agents.loading.config_text import read_json
-from arena.agents.loading.field import Field, files_read_by, load_configs, namesake_files
+from arena.agents.loading.field import (
+    Field,
+    files_read_by,
+    load_configs,
+    namesake_files,
+    users_bots,
+)
 from arena.display.markdown import markdown_page
 from arena.errors import InputError
 from arena.runs.checkpoint import Checkpoint, CheckpointFormat
@@ -191,7 +197,15 @@ class TournamentRun(ResumableRun[TournamentStandings]):
         return {
             RESULTS: results_json(TOURNAMENT.name, result.to_dict() | {"settings": recorded}),
             MARKDOWN: markdown_page(TITLE, result._summary(), shown),
-            REPORT: render_html(result, shown, self.rules, seated, self._sample, self.failures),
+            REPORT: render_html(
+                result,
+                shown,
+                self.rules,
+                seated,
+                self._sample,
+                self.failures,
+                users_bots(self.setup.configs),
+            ),
         }
 
 
