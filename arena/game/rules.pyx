@@ -115,19 +115,31 @@ cdef inline void pay(Hand* hand, int seat, int kind, Chips chips, Move* move) no
     )
 
 
+cdef Seats folding_all_in(const Hand* hand) noexcept nogil:
+    """The seats of a recorded hand that have no chips, but still get a turn in which to fold."""
+    cdef Seats seats = 0
+    cdef int seat
+    for seat in range(hand.seats):
+        if not hand.seat[seat].stack:
+            seats |= 1 << seat
+    return seats & hand.live & ~hand.all_in
+
+
 cdef inline void pass_turn(Hand* hand, int after) noexcept nogil:
     cdef Seats with_chips = hand.live & ~hand.all_in
     cdef int seat
     hand.due &= with_chips
+    if hand.recorded:
+        with_chips &= ~folding_all_in(hand)
     if not several(hand.live):
         hand.due = 0
-    elif hand.due and not several(with_chips):
+    elif hand.due & with_chips and not several(with_chips):
         hand.current_bet = 0
         for seat in range(hand.seats):
             if hand.live >> seat & 1:
                 hand.current_bet = max(hand.current_bet, hand.seat[seat].bet)
         if hand.seat[lowest_bit(with_chips)].bet == hand.current_bet:
-            hand.due = 0
+            hand.due &= ~with_chips
     hand.to_act = seat_after(hand.due, after)
 
 
@@ -321,13 +333,14 @@ cdef inline int judge(const Hand* hand, int said, Chips* total, int* correction)
         return FOLD
     if not can_be_topped(hand, hand.current_bet):
         return CALL
+    if as_recorded:  # sites have other minimums, which the reader of a history checks
+        return RAISE
     if why_no_raise(hand) != AS_SAID:
         correction[0] = why_no_raise(hand)
         return CALL
     if total[0] < min(most, hand.current_bet + hand.min_raise):
-        if not as_recorded or can_be_topped(hand, total[0]):
-            correction[0] = BELOW_MIN_RAISE
-            return FOLD
+        correction[0] = BELOW_MIN_RAISE
+        return FOLD
     return RAISE
 
 

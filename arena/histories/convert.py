@@ -83,7 +83,7 @@ class Anonymizer:
             info = info._replace(table=stand_in, date=f"{day}T12:00:00Z" if day else "")
             if event := info.tournament:
                 number = run_number(event.number) // HANDS_PER_RUN
-                info = info._replace(tournament=event._replace(number=number))
+                info = info._replace(tournament=event._replace(number=number, name="", start=""))
         hand.info = info
         return hand
 

@@ -3,7 +3,7 @@
 Histories call a returning player's posts "small blind" and "big blind" too, so the seats decide.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, product
 from typing import NamedTuple
@@ -48,7 +48,7 @@ class ForcedBets:
     def readings(self) -> Iterator[list[Post]]:
         """What the posts may have been, the likeliest first. Each list has its antes first."""
         turns = self._turns_to_fold()
-        for choice in islice(product(*map(self._meanings, self._forced)), _MAX_READINGS):
+        for choice in self._choices():
             posts = list(chain.from_iterable(choice))
             if self.big_blind_seat is not None and not self._of_kind(Kind.BIG_BLIND):
                 posts.append(Post(self.big_blind_seat, Kind.BIG_BLIND, 0))
@@ -56,6 +56,18 @@ class ForcedBets:
             if turns:
                 yield posts + turns
             yield posts
+
+    def _choices(self) -> Iterator[Sequence[list[Post]]]:
+        """A meaning for each post. With many posts there are too many choices to try them all."""
+        meanings = list(map(self._meanings, self._forced))
+        yield from islice(product(*meanings), _MAX_READINGS)
+        yield [max(each, key=self._full_live_blinds) for each in meanings]
+
+    def _full_live_blinds(self, posts: list[Post]) -> int:
+        return sum(
+            post.kind is Kind.POSTED_BLIND and abs(post.amount - self.big_blind) <= self._tolerance
+            for post in posts
+        )
 
     def _turns_to_fold(self) -> list[Post]:
         """PokerStars folds a player who is sitting out, even one who is all-in from a forced bet.
@@ -129,18 +141,24 @@ class ForcedBets:
         deepest = max(stacks[seat] for seat in self._seats if seat != step.seat)
         return self._paid[step.seat] >= min(stacks[step.seat], deepest) - self._tolerance
 
+    def _may_be_cut(self, step: Step) -> bool:
+        """Whether a blind may have been cut to the seat's stack, or to its deepest opponent's."""
+        stacks, paid = self._steps.stacks, self._paid[step.seat]
+        deepest = max(stacks[seat] for seat in self._seats if seat != step.seat)
+        return paid >= stacks[step.seat] - self._tolerance or abs(paid - deepest) <= self._tolerance
+
     def _take_level_from_posts(self, small: Step | None, big: Step) -> None:
         """GGPoker's header can name the next level while the hand is played at the last one."""
-        if not self._is_all_in(big):
+        if not self._may_be_cut(big):
             scale = big.amount / self.big_blind
             self.big_blind = big.amount
-        elif small and not self._is_all_in(small):
+        elif small and not self._may_be_cut(small):
             scale = small.amount / self.small_blind
             self.big_blind = round(self.big_blind * scale, 8)
         else:
             return
         if small and scale != 1:
-            is_short = self._is_all_in(small)
+            is_short = self._may_be_cut(small)
             self.small_blind = round(self.small_blind * scale, 8) if is_short else small.amount
             self._due[small] = self.small_blind
 

@@ -15,11 +15,11 @@ from arena.histories.parsed_hand import ParsedHand, UnsupportedHand
 from arena.histories.phh import parser as phh
 from arena.histories.phh import splitter as phh_splitter
 from arena.histories.phh import writer as phh_writer
-from arena.histories.pokerstars import header as pokerstars_header
 from arena.histories.pokerstars import parser as pokerstars
 from arena.histories.pokerstars import splitter as pokerstars_splitter
+from arena.histories.pokerstars import times as pokerstars_times
 from arena.histories.pokerstars import writer as pokerstars_writer
-from arena.histories.source import MAX_HAND_BYTES, Piece
+from arena.histories.source import MAX_HAND_BYTES, Piece, with_plain_spaces
 
 SNIFFED_BYTES = 1 << 16
 PARQUET = "parquet"
@@ -62,8 +62,8 @@ READERS = {
         "PokerStars text",
         pokerstars_splitter.split_hands,
         lambda text, _: pokerstars.parse_hand(text),
-        _first_group(pokerstars_splitter.GAME_NUMBER),
-        pokerstars_header.date_of,
+        pokerstars_splitter.game_number,
+        pokerstars_times.date_of,
     ),
     "acpc": Reading(
         "an ACPC log",
@@ -94,13 +94,13 @@ def sniff(head: bytes) -> str | None:
 
     PokerStars text also stands for hands that are not read, since its splitter counts those.
     """
-    if not _JSON_START.match(head) and (found := _LINE_START.search(head)):
+    if not _JSON_START.match(head) and (found := _LINE_START.search(with_plain_spaces(head))):
         return found.lastgroup
     if _JSON_START.match(head):
         return "ohh" if _OHH_KEY.search(head) else None
     if _OHH_KEY.search(head):
         return "ohh"
-    return "pokerstars" if holds_hands(head) else None
+    return "pokerstars" if holds_hands(with_plain_spaces(head)) else None
 
 
 def format_to_write(name: str, given: str | None, parquet: bool = False) -> str:

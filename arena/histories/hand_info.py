@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from arena.game.table_rules import TableRules
 
 SITE = "holdem-arena"
+ACPC_SITE = "ACPC"  # it has no cash-outs, so one there is an all-in that was paid its mean
 NO_DATE = "2000-01-01T00:00:00Z"  # no clock, so that a seed always gives the same bytes
 SPEEDS = ("Normal", "Semi-Turbo", "Turbo", "Super-Turbo", "Hyper-Turbo", "Ultra-Turbo")
 CURRENCY_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
@@ -55,6 +56,9 @@ class Tournament(NamedTuple):
     speed: str = "Normal"  # one of SPEEDS
     round_time: int = 0  # seconds per level; 0 if unknown, or if levels go by hands
     finishes: tuple[Finish, ...] = ()
+    name: str = ""
+    start: str = ""  # as `format_date` gives it, or "" if unknown
+    flags: tuple[str, ...] = ()  # in the words of Open Hand History
 
 
 class HandInfo(NamedTuple):
@@ -66,6 +70,7 @@ class HandInfo(NamedTuple):
     tournament: Tournament | None = None
     table_size: int = 0  # 0 if unknown
     small_blind: float = 0  # the table's, even if nobody posted it
+    min_bet: float = 0  # only if the table allows a bet below its big blind
 
 
 def format_date(moment: datetime) -> str:

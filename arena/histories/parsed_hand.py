@@ -80,7 +80,6 @@ class ParsedHand(Struct, kw_only=True, gc=False):
     dealer_seat: int | None
     small_blind: float | None
     big_blind: float | None
-    min_bet: float | None = None  # if the format states it apart from the big blind
     ante: float | None = None
     cap: float | None = None  # the most that a player can put in
     players: list[Player]
@@ -98,7 +97,7 @@ class ParsedHand(Struct, kw_only=True, gc=False):
 
     @property
     def has_result(self) -> bool:
-        return self.pots is not None or bool(self.final_stacks or self.winnings)
+        return self.pots is not None or bool(self.final_stacks or self.winnings or self.cashouts)
 
 
 class Vocabulary(dict[str, T]):

@@ -76,7 +76,7 @@ def _histories_in(directory: Path, passed_over: list[str]) -> list[str]:
             below.append(path)
         elif _is_history(path):
             files.append(str(path))
-        elif path.name.lower().removesuffix(".gz").endswith(_NAMED_IF_PASSED_OVER):
+        elif _may_hold_hands(path):
             passed_over.append(str(path))
     looks_below = bool(below) and not any(map(_has_a_known_format, files))
     for path in below:
@@ -89,8 +89,20 @@ def _histories_in(directory: Path, passed_over: list[str]) -> list[str]:
 
 def _is_history(path: Path) -> bool:
     name = path.name.lower().removesuffix(".gz")
-    if not (name.endswith(_PERHAPS_HISTORIES) and path.is_file()):
-        return name.endswith(_HISTORIES)
+    if name.endswith(_PERHAPS_HISTORIES) or "." not in name:
+        return _starts_as_a_history(path)
+    return name.endswith(_HISTORIES)
+
+
+def _may_hold_hands(path: Path) -> bool:
+    """For a file that is not read, such as an archive or the backup of a history."""
+    name = path.name.lower().removesuffix(".gz")
+    return name.endswith(_NAMED_IF_PASSED_OVER) or _starts_as_a_history(path)
+
+
+def _starts_as_a_history(path: Path) -> bool:
+    if not path.is_file():
+        return False
     try:
         with path.open("rb") as file:
             head, _ = with_head(narrow_blocks(Blocks(file)))

@@ -23,6 +23,7 @@ from arena.histories.finished_hand import FinishedHand
 from arena.histories.parsed_hand import (
     STREET_NAMES, UNFINISHED, InvalidHand, UnsupportedHand, amount_text,
 )
+from arena.histories.readings import has_open_showdown, is_rake_in_doubt
 from arena.histories.seating import infer_precision, own_opening, site_openings
 
 cdef enum:
@@ -64,15 +65,25 @@ cdef object replay_steps(Steps steps):
         if (problem := attempt.deal_and_post()) is not None:
             raise problem
         return attempt.play()
-    precision, first_problem = infer_precision(steps), None
+    precision, first_problem, raked = infer_precision(steps), None, []
     for opening in site_openings(steps, precision):
         attempt = Replay(steps, opening, False, precision.noise, precision.odd_chip)
         if attempt.deal_and_post() is None or attempt.hand.recorded:
             try:
-                return attempt.play()
+                finished = attempt.play()
             except InvalidHand as problem:
                 first_problem = first_problem or problem
+                continue
+            if not (finished.rake and is_rake_in_doubt(steps.hand)):
+                return finished
+            raked.append(finished)
+    if raked:
+        return min(raked, key=total_rake)
     raise first_problem
+
+
+def total_rake(finished):
+    return sum(finished.rake)
 
 
 @cython.final
@@ -84,6 +95,8 @@ cdef class Replay:
     cdef Hand* hand
     cdef bint own, raises_are_totals, calls_are_implied
     cdef Chips noise, odd_chip
+    cdef Chips min_bet  # 0 unless it is below the big blind
+    cdef Chips largest_raise  # on this street
     cdef Chips put_in[MAX_SEATS]  # as the history has it, uncalled bets included
 
     def __cinit__(self, Steps steps, GameState state, bint own, Chips noise, Chips odd_chip):
@@ -91,6 +104,7 @@ cdef class Replay:
         self.own, self.noise, self.odd_chip = own, noise, odd_chip
         self.raises_are_totals = steps.hand.raises_are_totals
         self.calls_are_implied = steps.hand.calls_are_implied
+        self.min_bet = to_chips(state.hand.rules.unit, steps.hand.info.min_bet)
 
     cdef inline bint same(self, Chips one, Chips other) noexcept:
         return llabs(one - other) <= self.noise
@@ -167,6 +181,9 @@ cdef class Replay:
         payout.steps, payout.noise, payout.odd_chip = steps, self.noise, self.odd_chip
         payout.own, payout.put_in = self.own, self.put_in
         cdef GameState final = payout.settle(self.state)
+        if not steps.hand.has_result and final.went_to_showdown:
+            if has_open_showdown(steps, final):
+                raise UnsupportedHand(UNFINISHED)
         mucked = ()
         if steps.mucked:
             final.keep_standings()
@@ -193,6 +210,7 @@ cdef class Replay:
                 street = STREET_NAMES[rules.street_of(hand.round)]
                 raise InvalidHand(f"the {street} is due, but the record has no cards for it")
             rules.deal_board(hand, card)
+            self.largest_raise = 0
             self.advance()
 
     cdef int play_decision(self, Step step) except -1:
@@ -228,8 +246,10 @@ cdef class Replay:
             said = rules.SAY_BET
             if self.same(total, least):
                 total = least
-            elif total < least and not self.own:
+        if raises and not self.own and total <= most + self.noise:
+            if self.is_raise_that_sites_allow(total, least):
                 said |= rules.AS_RECORDED
+            self.largest_raise = max(self.largest_raise, total - hand.current_bet)
         decide(hand, said, total, &move)
         if said & ~rules.AS_RECORDED == rules.SAY_BET:
             move.tried = to_amount(hand.rules.unit, total)
@@ -246,6 +266,19 @@ cdef class Replay:
         self.put_in[seat] += chips
         self.state.record(&move)
         self.advance()
+
+    cdef bint is_raise_that_sites_allow(self, Chips total, Chips least) noexcept:
+        """Whether a raise that our rules refuse stands all the same."""
+        cdef Hand* hand = self.hand
+        cdef Chips bet = hand.seat[hand.to_act].bet, full = max(self.min_bet, self.largest_raise)
+        cdef bint is_open = rules.may_raise(hand)
+        if is_open and total + self.noise >= least:
+            return False
+        if is_open and (total >= self.deepest_opponent() or total == hand.rules.big_blind):
+            return True  # nobody could top it, or it completes a short all-in to the least bet
+        if not self.min_bet or not (is_open or hand.current_bet - bet >= full):
+            return False
+        return total >= min(hand.current_bet + full, rules.most_total(hand, hand.to_act))
 
     cdef bint is_fold_of_all_in_post(self, Step step) except -1:
         """Whether a seat whose forced bets took all its chips folds, and so gives up the pot."""

@@ -66,12 +66,6 @@ def site_openings(steps: Steps, precision: Precision) -> Iterator[GameState]:
     )
     for posts in bets.readings():
         yield from _openings(steps, bets, posts, rules, stacks)
-    # The engine's least bet is its big blind, so only a smaller blind lets a smaller bet stand.
-    min_bet = steps.hand.min_bet
-    if min_bet and min_bet < rules.big_blind:
-        rules = replace(rules, small_blind=min(rules.small_blind, min_bet), big_blind=min_bet)
-        for posts in bets.readings():
-            yield from _openings(steps, bets, posts, rules, stacks)
 
 
 def _openings(

@@ -1,5 +1,6 @@
 """From the bytes of a history file to its lines and hands, in constant memory."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -19,6 +20,7 @@ TORN_GZIP = "the gzip data is cut short"
 _GZIP_WBITS = 16 + zlib.MAX_WBITS  # tells zlib to expect a gzip header
 _BLOCK_BYTES = 1 << 18
 _SAMPLE_BYTES = 200
+_NO_BREAK_SPACE = re.compile(rb"\xc2?\xa0|\xe2\x80[\x87\xaf]")  # in UTF-8 or Windows-1252
 
 
 class Piece(NamedTuple):
@@ -97,6 +99,13 @@ class PieceBuilder:
         self._line += self._count
         self._lines, self._size, self._count = [], 0, 0
         return piece
+
+
+def with_plain_spaces(text: bytes) -> bytes:
+    """For matching text from a web page or an e-mail. Every other byte keeps its place."""
+    if text.isascii():
+        return text
+    return _NO_BREAK_SPACE.sub(lambda found: b" " * len(found[0]), text)
 
 
 def hand_text(data: bytes) -> str:

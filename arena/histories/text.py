@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from arena.game.state import GameState
 from arena.histories.finished_hand import FinishedHand
-from arena.histories.hand_info import number_in_run
+from arena.histories.hand_info import ACPC_SITE, number_in_run
 from arena.histories.ohh import parser, writer
 from arena.histories.parsed_hand import Action, CardNames, ParsedHand, amount_text, exact_sum
 
@@ -98,6 +98,12 @@ def _action_text(hand: ParsedHand, act: Action, totals: dict[int | None, float])
 
 
 def _pots(hand: ParsedHand, names: dict[int, str]) -> Iterator[str]:
+    if hand.cashouts and hand.info.site == ACPC_SITE:
+        total = exact_sum(*(pot.amount for pot in hand.pots or ()))
+        yield f"Pot: {amount_text(total)}, paid by equity, whatever fell"
+        for player_id, amount in hand.cashouts.items():
+            yield f"  {_name(names, player_id)} wins {amount_text(amount)}"
+        return
     for number, pot in enumerate(hand.pots or ()):
         rake = f", rake {amount_text(pot.rake)}" if pot.rake else ""
         rake += f", fees {amount_text(pot.jackpot)}" if pot.jackpot else ""

@@ -36,6 +36,7 @@ def hand_data(
     *,
     withheld: Sequence[float] | None = None,
     rake: Sequence[float] | None = None,
+    is_averaged: bool = False,
     corrections: bool = True,
     errors: Mapping[int, str] | None = None,
     notes: Notes | None = None,
@@ -49,7 +50,7 @@ def hand_data(
     steps: list[dict[str, Any]] = []
     moves, decided = state.moves, enumerate(spot_lines(state))
     earlier, shown_from = "", 0
-    for step in table.steps(withheld, rake):
+    for step in table.steps(withheld, rake, is_averaged):
         data: dict[str, Any] = {"text": step.text, "changes": changes(view, step.view)}
         steps.append(data)
         view = step.view

@@ -68,6 +68,7 @@ class Replays:
             number,
             withheld=hand.withheld,
             rake=source.rake if source else None,
+            is_averaged=source is not None and source.is_averaged,
             corrections=source is None,
             notes=hand.notes,
         )

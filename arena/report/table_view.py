@@ -105,12 +105,16 @@ class TableView:
         self._show_chances()
 
     def steps(
-        self, withheld: Sequence[float] | None = None, rake: Sequence[float] | None = None
+        self,
+        withheld: Sequence[float] | None = None,
+        rake: Sequence[float] | None = None,
+        is_averaged: bool = False,
     ) -> Iterator[Step]:
         """Every move and deal so far, and the result if there is one.
 
         `withheld` is, by seat, what a history paid out less than the rules award, and `rake` is the
-        part of that which the pots did not pay. The rest comes from cash-outs and bonuses.
+        part of that which the pots did not pay. The rest comes from cash-outs and bonuses, or
+        with `is_averaged` from paying an all-in its mean.
         """
         state, moves = self.state, self.state.moves
         next_rounds = [*(move.round for move in moves[1:]), state.round]
@@ -119,7 +123,8 @@ class TableView:
             yield self._play(move, Round.PREFLOP <= move.round < next_round, index)
         yield from self._deal_the_rest()
         if state.is_complete:
-            yield self._settle(withheld or [0] * state.seats, rake or [0] * state.seats)
+            nothing = [0.0] * state.seats
+            yield self._settle(withheld or nothing, rake or nothing, is_averaged)
 
     def _play(self, move: Move, ends_street: bool, index: int) -> Step:
         seat, kind, amounts = move.seat, move.kind, self.amounts
@@ -212,12 +217,15 @@ class TableView:
                 texts[seat] = _percent(amount / total, exact=bool(board))
         return texts
 
-    def _settle(self, withheld: Sequence[float], rake: Sequence[float]) -> Step:
+    def _settle(self, withheld: Sequence[float], rake: Sequence[float], is_averaged: bool) -> Step:
         state, amounts = self.state, self.amounts
         got = [award - kept for award, kept in zip(state.winnings, withheld, strict=True)]
         # A cash-out is no win.
         outside = [round(raked - kept, 9) for raked, kept in zip(rake, withheld, strict=True)]
         won = [total - amount for total, amount in zip(got, outside, strict=True)]
+        pots = [*self._results(), *self._house_lines(sum(rake), outside)]
+        if is_averaged:
+            won, pots = got, [[f"Pot: {amounts[sum(got)]}, paid by equity, whatever fell"]]
         paid = [amount > 0 and amounts[amount] != amounts[0] for amount in won]
         self._show_chances()
         self.view = self.view | {
@@ -229,7 +237,7 @@ class TableView:
             "winners": paid,
             "equities": [""] * state.seats,
             "acting": None,
-            "pots": [*self._results(), *self._house_lines(sum(rake), outside)],
+            "pots": pots,
         }
         text: Sentence = ["Showdown:" if state.went_to_showdown else "End:"]
         for seat in range(state.seats):
@@ -239,6 +247,8 @@ class TableView:
 
     def _results(self) -> Iterator[Sentence]:
         by_board = self.state.pots_by_board
+        if not any(by_board):  # a lone big blind that everybody folds to
+            return
         for number, (board, pots) in enumerate(zip(self.state.boards, by_board, strict=True), 1):
             which = f" on board {number}" if len(by_board) > 1 else ""
             for title, pot in zip(_pot_titles(len(pots)), pots, strict=True):

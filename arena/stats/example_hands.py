@@ -22,6 +22,7 @@ class Source(NamedTuple):
     label: str
     currency: str  # an ISO code, or "" for chips
     rake: Sequence[float] | None  # by seat, the part of `withheld` that was rake
+    is_averaged: bool = False  # the rest of `withheld` is from paying an all-in its mean
 
 
 class ExampleHand(NamedTuple):
@@ -41,7 +42,12 @@ def pack_example(
     source: Source | None = None,
     notes: Notes | None = None,
 ) -> bytes:
-    told = source and [_bounded(source.label), _bounded(source.currency), source.rake]
+    told = source and [
+        _bounded(source.label),
+        _bounded(source.currency),
+        source.rake,
+        source.is_averaged,
+    ]
     header = [hand_id, agents, withheld, told]
     if notes:
         header += notes.items()

@@ -103,7 +103,7 @@ def test_a_hand_tells_its_currency_hero_time_and_tournament():
     cash, event = outcomes(sample("stars-cash.txt"))[0], only_hand(sample("stars-tournament.txt"))
     assert cash.info[:5] == ("PokerStars", "Vesta II", "2024-03-04T12:00:00Z", "EUR", "Ann")
     assert (event.info.currency, event.info.hero) == ("", "Bob")
-    assert event.info.tournament == Tournament("3100000000", 14, 9.5, 0.5, "USD")
+    assert event.info.tournament == Tournament("3100000000", 14, 4.5, 0.5, "USD", bounty=5)
     assert outcomes(sample("gg.txt"))[2].info.tournament == Tournament("30358", 14, 5.25, 0, "USD")
     live = outcomes(sample("live.phhs"))[1]
     assert (live.number, live.info.date, live.info.currency) == (

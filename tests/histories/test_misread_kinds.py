@@ -219,11 +219,6 @@ def test_the_big_blind_of_phh_is_not_its_min_bet(min_bet):
     assert last_hand("phh-min-bet.phh", "min_bet=4", f"min_bet={min_bet}").state.big_blind == 2
 
 
-def test_a_bet_below_the_big_blind_stands_if_min_bet_allows_it():
-    hand = last_hand("phh-winnings-all-zero.phh", "min_bet = 2", "min_bet = 1", "cbr 8", "cbr 1")
-    assert hand.profits == (-1, -6, 7)
-
-
 @pytest.mark.parametrize("actions", range(10))
 def test_a_phh_hand_may_stop_anywhere(actions):
     lines = sample("phh-winnings-all-zero.phh").splitlines()

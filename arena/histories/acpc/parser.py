@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from arena.errors import InputError
-from arena.histories.hand_info import HandInfo
+from arena.histories.hand_info import ACPC_SITE, HandInfo
 from arena.histories.parsed_hand import (
     STREET_NAMES,
     Action,
@@ -18,7 +18,6 @@ from arena.histories.parsed_hand import (
 )
 from arena.histories.source import NOT_A_HAND, Piece, PieceBuilder, hand_text, lines_of
 
-SITE = "ACPC"
 GAME_NUMBER = re.compile(rb"STATE:([0-9]{1,20}):", re.IGNORECASE)
 _AMOUNT = r"[-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:e[-+]?[0-9])?"
 _STATE = re.compile(
@@ -89,7 +88,7 @@ def parse_hand(data: bytes, stakes: Stakes) -> ParsedHand:
     streets[0].actions[:0] = opening
     return ParsedHand(
         number=number,
-        info=HandInfo(SITE, "", "", small_blind=stakes.small_blind),
+        info=HandInfo(ACPC_SITE, "", "", small_blind=stakes.small_blind),
         unsupported=unsupported,
         dealer_seat=len(names),
         small_blind=stakes.small_blind,

@@ -33,15 +33,15 @@ def heading(info: HandInfo, table: str) -> bytes:
     if tournament:
         fields["tournament_info"] = {
             "tournament_number": str(tournament.number),
-            "name": f"Tournament {tournament.number}",
-            "start_date_utc": date,
+            "name": tournament.name or f"Tournament {tournament.number}",
+            "start_date_utc": tournament.start or date,
             "currency": tournament.currency or "XPM",
             "buyin_amount": tournament.buy_in,
             "fee_amount": tournament.fee,
             "bounty_fee_amount": tournament.bounty,
             "initial_stack": tournament.initial_stack,
             "type": tournament.type or _likely_type(table, tournament),
-            "flags": [],
+            "flags": tournament.flags,
             "speed": {"type": tournament.speed, "round_time": tournament.round_time},
         }
     return _compact({"ohh": fields | {"game_number": 0}}).removesuffix("0}}").encode()

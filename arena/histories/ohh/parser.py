@@ -192,6 +192,7 @@ def _info(hand: _Hand) -> HandInfo:
 
 def _tournament(about: dict[str, Any]) -> Tournament:
     speed = about["speed"] if isinstance(about.get("speed"), dict) else {}
+    flags = about["flags"] if isinstance(about.get("flags"), list) else []
     return Tournament(
         str(about["tournament_number"]),
         buy_in=_number(about.get("buyin_amount")),
@@ -202,6 +203,9 @@ def _tournament(about: dict[str, Any]) -> Tournament:
         type=about["type"] if about.get("type") in ("STT", "MTT") else "",
         speed=speed["type"] if speed.get("type") in SPEEDS else "Normal",
         round_time=int(_number(speed.get("round_time"))),
+        name=str(about.get("name") or ""),
+        start=_date(str(about.get("start_date_utc"))),
+        flags=tuple(flag for flag in flags if isinstance(flag, str)),
     )
 
 
@@ -221,7 +225,7 @@ def date_of(data: bytes) -> str:
     return _date(found[1].decode(errors="replace")) if found else ""
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)
 def _date(text: str) -> str:
     try:
         return format_date(datetime.fromisoformat(text))

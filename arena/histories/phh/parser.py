@@ -76,6 +76,7 @@ class _Hand(Struct):
     finishing_stacks: list[Annotated[float, Meta(ge=0)]] | None = None
     winnings: list[Amount] | None = None
     house_chips: Amount = field(default=0, name="_house_chips")
+    big_blind: Amount = field(default=0, name="_big_blind")
     other_boards: list[str] = field(default_factory=list, name="_other_boards")
     cashouts: list[Amount] | None = field(default=None, name="_cashouts")
 
@@ -115,20 +116,22 @@ def parse_hand(data: bytes) -> ParsedHand:
     if max(hand.starting_stacks + (hand.finishing_stacks or [])) > 1e27:
         unsupported = unsupported or "unknown stacks"
     seats, names = _seat_numbers(hand.seats, count), hand.players or [""] * count
-    big_blind = _big_blind(hand, is_ours=_OUR_OPENING.search(data, 0, 200) is not None)
+    big_blind = hand.big_blind or _big_blind(hand, _is_ours(hand, data))
     posts, small_blind = _forced_bets(hand, big_blind)
     cashouts = {index: amount for index, amount in enumerate(hand.cashouts or ()) if amount}
+    info = _info(fields, small_blind)
+    if hand.min_bet and hand.min_bet < big_blind:
+        info = info._replace(min_bet=hand.min_bet)
     if not hand.actions:
         unsupported = unsupported or UNFINISHED
     return ParsedHand(
         number=game_number(data).decode(errors="replace"),
-        info=_info(fields, small_blind),
+        info=info,
         game=game,
         unsupported=unsupported,
         dealer_seat=seats[-1],
         small_blind=small_blind,
         big_blind=big_blind,
-        min_bet=hand.min_bet,
         ante=hand.antes[0] if len(set(hand.antes)) == 1 else None,
         players=[
             Player(index, seats[index], str(names[index]) or f"p{index + 1}", stack)
@@ -178,6 +181,11 @@ def _seat_numbers(given: list[int] | None, count: int) -> list[int]:
     return list(range(1, count + 1))
 
 
+def _is_ours(hand: _Hand, data: bytes) -> bool:
+    has_our_fields = all([hand.players, hand.seats, hand.finishing_stacks, hand.winnings])
+    return has_our_fields and _OUR_OPENING.search(data, 0, 200) is not None
+
+
 def _big_blind(hand: _Hand, is_ours: bool) -> float:
     """The larger of the first two blinds, which need not be the least bet.
 
@@ -186,12 +194,16 @@ def _big_blind(hand: _Hand, is_ours: bool) -> float:
     min_bet, stacks = hand.min_bet or 0, hand.starting_stacks
     bets = zip(_posting_order(len(stacks)), hand.blinds_or_straddles or (), strict=False)
     blinds = {player: amount for player, amount in bets if amount > 0}
-    if is_ours or not blinds:
+    if not blinds:
         return min_bet
-    player = max(list(blinds)[:2], key=blinds.__getitem__)
-    if min(stacks[:2]) <= blinds[player] + max(hand.antes):  # a blind may be cut to its stack
-        return max(blinds[player], min_bet)
-    return blinds[player]
+    first_two = list(blinds)[:2]
+    larger, last = max(blinds[player] for player in first_two), first_two[-1]
+    ante = hand.antes[_posting_order(len(stacks)).index(last)]
+    is_cut_to_stack = stacks[last] in (blinds[last], exact_sum(blinds[last], ante))
+    has_only_small_blind = len(blinds) == 1 and min(stacks[:2]) <= max(hand.antes)
+    if is_cut_to_stack or has_only_small_blind:
+        return max(larger, min_bet)
+    return min(larger, min_bet) if is_ours else larger
 
 
 def _posting_order(players: int) -> list[int]:
@@ -266,7 +278,7 @@ def _streets(hand: _Hand, posts: list[Action], strict: bool) -> list[Street]:
         action.action_number = number
         streets[-1].actions.append(action)
     if len(board) in (1, 2) and strict:
-        if hand.actions[-1].lower().split()[:2] == ["d", "db"]:
+        if bet_on < len(board):
             raise UnsupportedHand(UNFINISHED)
         raise InvalidHand(f"Flop adds 3 card(s), not {len(board)}")
     size = max(5 - bet_on, 1)  # what each further run deals

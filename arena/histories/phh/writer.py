@@ -31,7 +31,7 @@ def encode(hand: FinishedHand) -> bytes:
         "ante_trimming_status": "false" if any(m.kind.is_dead for m in moves) else "true",
         "antes": _amounts([state.ante] * len(seats) if is_plain else _antes(hand, moves, posting)),
         "blinds_or_straddles": _amounts(_blinds(hand, posting)),
-        "min_bet": exact_text(state.big_blind),
+        "min_bet": exact_text(info.min_bet or state.big_blind),
         "starting_stacks": _amounts(stacks[seat] for seat in seats),
         "actions": _strings(_actions(hand, moves, seats)),
         "players": _list(_quoted(names[seat]) for seat in seats),
@@ -54,6 +54,8 @@ def encode(hand: FinishedHand) -> bytes:
     # The standard leaves keys with an underscore to each program.
     if info.hero in hand.names:
         fields["_hero"] = _quoted(names[hand.names.index(info.hero)])
+    if info.min_bet:
+        fields["_big_blind"] = exact_text(state.big_blind)
     if state.house_chips:
         fields["_house_chips"] = exact_text(state.house_chips)
     if others := state.boards[1:]:

@@ -1,9 +1,7 @@
 """A hand's first two lines: the game, the stakes, the time and the table."""
 
 import re
-from datetime import datetime
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from arena.histories.hand_info import (
     SITE,
@@ -11,13 +9,12 @@ from arena.histories.hand_info import (
     Tournament,
     currency_code,
     currency_of_symbol,
-    format_date,
     read_table_name,
 )
 from arena.histories.parsed_hand import NO_LIMIT_HOLDEM, UNREAD, InvalidHand, UnreadHand
 from arena.histories.pokerstars.names import unescape
+from arena.histories.pokerstars.times import date_in
 
-EASTERN = "America/New_York"
 # The last two are € and £, in a file that was converted to UTF-8 twice.
 SYMBOL = r"[^\w\s.,()/+-]{0,3}|R\$|Rs\. ?|kr|\xe2\u201a\xac|\xc2\xa3"
 DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3}){1,8}|[0-9]{1,27})(?:\.[0-9]{1,30})?"
@@ -33,35 +30,18 @@ _TOURNAMENT = re.compile(
 )
 _PRICE = re.compile(rf"([$€£¥])({DIGITS})")  # GGPoker has it in the tournament's title
 _LEVEL = re.compile(r"Level ?([0-9]{1,5}|[CLXVI]{1,20})\b")
-_TIME = re.compile(
-    r"(\d{4})[/-](\d\d?)[/-](\d\d?)[ T-]+(\d\d?):(\d\d?)(?::(\d\d?))?(?: \(?(\w+))?", re.ASCII
-)
-# Sites use one name for a zone all year, so these are places and not offsets.
-_ZONES = {
-    **dict.fromkeys(["ET", "EST", "EDT"], EASTERN),
-    **dict.fromkeys(["UTC", "GMT"], "UTC"),
-    "CT": "America/Chicago",
-    "MT": "America/Denver",
-    "PT": "America/Los_Angeles",
-    "BRT": "America/Sao_Paulo",
-    "WET": "Europe/Lisbon",
-    **dict.fromkeys(["CET", "CEST"], "Europe/Paris"),
-    "EET": "Europe/Athens",
-    "MSK": "Europe/Moscow",
-    "IST": "Asia/Kolkata",
-    "AET": "Australia/Sydney",
-}
 _TABLE = re.compile(
     r"Table (?:ID )?'(.*)'(?: ?\([0-9]+\))?(?: +([0-9]{1,3})-max)?(?: +\(([\w ]+)\))?"
     r"(?: +Seat #([0-9]{1,3}) is the button)?",
     re.IGNORECASE,
 )
 _HOLDEM = r"(?:texas )?hold ?['\u2019`\xb4]? ?em"
+_SHORT_DECK = r"6\+|(?:six|6)[ -]?plus|short[ -]?deck"
 _NO_LIMIT = r"(?:no[ -]?limit|\bnl\b)"
 _NO_LIMIT_HOLDEM = re.compile(rf"{_HOLDEM}[ (,-]*{_NO_LIMIT}|{_NO_LIMIT}[ ),-]*{_HOLDEM}")
 _ABBREVIATION = re.compile(r"\bnlh[e]?\b")
 _HOLDEM_VARIANT = re.compile(
-    rf"(6\+|short ?deck|split|showtime|swap|fusion) (?:{_NO_LIMIT} )?{_HOLDEM}"
+    rf"(?:({_SHORT_DECK})|split|showtime|swap|fusion|pineapple) (?:{_NO_LIMIT} )?{_HOLDEM}"
 )
 _GAME_WORDS = {
     "omaha hi/lo": "OmahaHiLo",
@@ -71,7 +51,8 @@ _GAME_WORDS = {
     "razz": "Razz",
     "badugi": "Badugi",
     "draw": "Draw",
-    r"6\+|short ?deck": "short deck",
+    _SHORT_DECK: "short deck",
+    "pineapple": "another game",
     "pot limit": "pot limit",
     "em limit|fixed limit|(?<!no.)limit (?:texas )?hold": "fixed limit",
 }
@@ -94,7 +75,7 @@ def amount_of(digits: str) -> float:
 
 
 def parse_header(first: str, second: str) -> Header:
-    if not (found := _FIRST.fullmatch(first[:1000])):
+    if not (found := _FIRST.fullmatch(" ".join(first[:1000].split()))):
         raise InvalidHand(f'cannot read the line "{first:.80}"')
     brand, number, rest = found.groups()
     site = _site(brand)
@@ -117,7 +98,7 @@ def parse_header(first: str, second: str) -> Header:
     info = HandInfo(
         site=SITE if read_table_name(name) else site,
         table=name,
-        date=_date(rest),
+        date=date_in(rest),
         currency=currency,
         tournament=tournament,
         table_size=int(table[2] or 0) if table else 0,
@@ -145,9 +126,8 @@ def _is_our_dialect(site: str, second: str, table: re.Match[str] | None) -> bool
 def _other_game(text: str) -> str:
     """The game, or "" for no-limit hold'em. Titles and mixed games name others before it."""
     if variant := _HOLDEM_VARIANT.search(text):
-        return "short deck" if variant[1].startswith(("6", "short")) else "another game"
-    holdem = _NO_LIMIT_HOLDEM.search(text)
-    rest = text[holdem.end() :] if holdem else text
+        return "short deck" if variant[1] else "another game"
+    *holdem, rest = _NO_LIMIT_HOLDEM.split(text)
     for words, game in _OTHER_GAMES.items():
         if words.search(rest):
             return game
@@ -164,9 +144,10 @@ def _tournament(text: str) -> Tournament | None:
     return Tournament(
         number,
         _level(level[1]) if level else 1,
-        round(amount_of(buy_in or "0") + amount_of(bounty or "0"), 2),
+        amount_of(buy_in or "0"),
         amount_of(fee or "0"),
         currency_code(code) or currency_of_symbol(symbol),
+        bounty=amount_of(bounty or "0"),
     )
 
 
@@ -174,23 +155,3 @@ def _level(text: str) -> int:
     if text.isdigit():
         return int(text)
     return sum(ROMAN[numeral] for numeral in re.findall("|".join(ROMAN), text))
-
-
-def date_of(data: bytes) -> str:
-    """The hand's time, found without parsing the rest of it."""
-    return _date(data[:1000].splitlines()[0].decode("latin-1")) if data else ""
-
-
-def _date(text: str) -> str:
-    """PokerStars gives Eastern time last. GGPoker names no zone, which is taken as UTC."""
-    times = _TIME.findall(text)
-    if not times:
-        return ""
-    in_known_zones = [time for time in times if time[-1] in _ZONES]
-    *parts, zone = (in_known_zones or times)[-1]
-    year, month, day, hour, minute, second = (int(part or 0) for part in parts)
-    try:
-        where = ZoneInfo(_ZONES[zone]) if zone in _ZONES else None
-        return format_date(datetime(year, month, day, hour, minute, second, tzinfo=where))
-    except (ValueError, OverflowError):
-        return ""

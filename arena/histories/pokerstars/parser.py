@@ -65,7 +65,7 @@ _PLAIN = {
     "checks": "Check",
     "shows": "Shows Cards",
     "mucks hand": "Mucks Cards",
-    "bet & muck folds": "Mucks Cards",
+    "bet & muck folds": "fold or muck",
 }
 _NO_CHIPS = re.compile(rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE)
 _COLLECTED = re.compile(rf" collected {MONEY} from (?:the )?(?:main |side )?pot(?:[- ][0-9]+)?")
@@ -83,10 +83,11 @@ _NO_PART_OF_THE_HAND = (": get an all-in insurance", ": Table deposit")
 _DEALT = re.compile(rf"Dealt to (.+?)(?: {_CARDS})?")
 _RETURNED = re.compile(rf"Uncalled bet \({MONEY}\) returned to .+")
 _HOUSE = re.compile(rf"(?:(?:\w+ )?Cash Drop to Pot ?:(?: total)?|STP added:) {MONEY}")
-_TOTAL = re.compile(rf"Total pot:? {MONEY}(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE)
+_TOTAL = re.compile(rf"Total pot(?: ?: ?| ){MONEY}\.?(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE)
 _FEE = re.compile(rf" *([A-Za-z][A-Za-z ]*):? {MONEY} *")
 _PARTS_OF_THE_POT = ("main pot", "side pot", "stp")
 _MAX_FEES = 8
+_NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
 _IN_SUMMARY = re.compile(rf"(?: \([a-z ]+\))* (showed|mucked) {_CARDS}")
 
 
@@ -95,6 +96,8 @@ def parse_hand(data: bytes) -> ParsedHand:
     lines = [line for each in re.split("[\r\n]+", text) if (line := each.strip())]
     if len(lines) < 2:
         raise InvalidHand(CUT_SHORT)
+    if _NO_BREAK_SPACE.search(lines[0]):  # from a web page; otherwise they can be part of a name
+        lines = [_NO_BREAK_SPACE.sub(" ", line) for line in lines]
     header = parse_header(lines[0], lines[1])
     reader = _Reader(header)
     try:
@@ -171,7 +174,10 @@ class _Reader:
 
     def _by_player(self, player: int, rest: str) -> bool:
         if found := _NO_CHIPS.fullmatch(rest):
-            self._add(Action(_PLAIN[found[1].lower()], player))
+            verb = _PLAIN[found[1].lower()]
+            if verb == "fold or muck":
+                verb = "Fold" if self._has_been_raised(player) else "Mucks Cards"
+            self._add(Action(verb, player))
             if cards := found[2] and known_cards(found[2].split()):
                 if found[1].lower() == "folds":
                     self._add(Action("Shows Cards", player))
@@ -191,6 +197,12 @@ class _Reader:
         elif found := _FINISH.fullmatch(rest):
             self.finishes[player] = Finish(player, int(found[1] or 1), amount_of(found[2] or "0"))
         return bool(found)
+
+    def _has_been_raised(self, player: int) -> bool:
+        """Whether the player has chips left, and another has made this street's last bet."""
+        bets = [each for each in self.streets[-1].actions if each.action in ("Bet", "Raise")]
+        is_all_in = any(bet.is_allin for bet in bets if bet.player_id == player)
+        return bool(bets) and bets[-1].player_id != player and not is_all_in
 
     def _bet(self, player: int, verb: str, amount: float, all_in: bool) -> None:
         if verb == "both blinds":
@@ -236,7 +248,7 @@ class _Reader:
     def _summary(self, line: str) -> None:
         if self.pot is None and (found := _TOTAL.fullmatch(line)):
             self.pot = RecordedPot(amount_of(found[1]), self.wins, 0, 0)
-            for part in found[2].split("|")[1:]:
+            for part in found[2].removesuffix("|").split("|")[1:]:
                 if not (fee := _FEE.fullmatch(part)):
                     raise InvalidHand(f'cannot read the line "{line:.120}"')
                 title, amount = fee[1].lower(), amount_of(fee[2])

@@ -8,21 +8,28 @@ from collections.abc import Iterable, Iterator
 
 from arena.histories.other_formats import starts_a_hand
 from arena.histories.parsed_hand import UNREAD
-from arena.histories.source import Piece, PieceBuilder, lines_of
+from arena.histories.source import Piece, PieceBuilder, lines_of, with_plain_spaces
 
 FIRST_LINE = re.compile(
-    rb"(?:PokerStars(?: [A-Za-z]+){0,3}|Poker) (?:Hand|Game) #(\w{1,40}): ", re.IGNORECASE
-)
-GAME_NUMBER = re.compile(rb"(?:Hand|Game) ?# ?([\w-]{1,40}) ?: ", re.IGNORECASE)
-_OTHER_BRAND = re.compile(
-    rb"(?:[\w.&'!\x80-\xff-]{1,30} ){0,5}" + GAME_NUMBER.pattern + rb".*[0-9] ?/ ?\S{0,4} ?[0-9]",
+    rb"(?:PokerStars(?: {1,3}[A-Za-z]+){0,3}|Poker) {1,3}(?:Hand|Game) {1,3}#(\w{1,40}): ",
     re.IGNORECASE,
 )
-_TABLE = re.compile(rb"\s*Table (?:ID )?'.*is the button\s*")
+_GAME_NUMBER = re.compile(rb"(?:Hand|Game) {0,3}# {0,3}([\w-]{1,40}) {0,3}: ", re.IGNORECASE)
+_OTHER_BRAND = re.compile(
+    rb"(?:[\w.&'!()\x80-\xff-]{1,30} {1,3}){0,5}"
+    + _GAME_NUMBER.pattern
+    + rb".*[0-9] {0,3}/ {0,3}\S{0,4} {0,3}[0-9]",
+    re.IGNORECASE,
+)
+_TABLE = re.compile(rb"\s*Table +(?:ID +)?'.*is +the +button\s*")
 _DATE = re.compile(rb"[0-9]{4}/[0-9]{1,2}/[0-9]{1,2}")
 _BOM = b"\xef\xbb\xbf"
 _PADDING = b' \t"' + _BOM
 _HEADING_LINES = 4  # some formats name a hand on several of its first lines
+
+
+def game_number(text: bytes) -> bytes:
+    return found[1] if (found := _GAME_NUMBER.search(with_plain_spaces(text))) else b""
 
 
 def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
@@ -33,16 +40,17 @@ def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
     lines_in_hand = 0
     for line in lines_of(blocks):
         if in_play and b"#" not in line:
-            in_play = b"*** SUMMARY" not in line
+            in_play = not (b"***" in line and b"SUMMARY" in line)
             builder.add(line)
             continue
-        start, new_problem = _start_of_hand(line), None
-        is_table = start is None and b"#" in line and _TABLE.fullmatch(line) is not None
+        plain = with_plain_spaces(line)
+        start, new_problem = _start_of_hand(plain), None
+        is_table = start is None and b"#" in line and _TABLE.fullmatch(plain) is not None
         if is_table and (has_table or not in_hand):
             start, new_problem = 0, "the hand's first line is missing or damaged"
-        elif start is None and not (is_table or line.startswith(b"Seat ")):
+        elif start is None and not (is_table or plain.startswith(b"Seat ")):
             is_heading = in_hand and not has_table and lines_in_hand < _HEADING_LINES
-            if not is_heading and starts_a_hand(line, is_sure=in_play):
+            if not is_heading and starts_a_hand(plain, is_sure=in_play):
                 start, new_problem = 0, UNREAD
         if start is not None:
             builder.add(line[:start])

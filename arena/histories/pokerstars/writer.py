@@ -12,8 +12,9 @@ from arena.histories.finished_hand import FinishedHand, writable_names
 from arena.histories.hand_info import CURRENCY_SYMBOLS, NO_DATE, SITE, Tournament, derived_number
 from arena.histories.parsed_hand import exact_text
 from arena.histories.pokerstars.descriptions import describe
-from arena.histories.pokerstars.header import EASTERN, ROMAN
+from arena.histories.pokerstars.header import ROMAN
 from arena.histories.pokerstars.names import escape
+from arena.histories.pokerstars.times import EASTERN
 
 HAND_END = b"\n\n\n\n"
 _STREETS = ("", "FLOP", "TURN", "RIVER")

@@ -32,6 +32,7 @@ class RecordedReport:
         rake: Sequence[float] | None = None,
         currency: str = "",
         hero: str | None = None,
+        is_averaged: bool = False,
     ) -> None:
         """Count a finished hand. If it becomes an example, it is shown under `label`.
 
@@ -49,7 +50,7 @@ class RecordedReport:
                     self._adjusted.also_followed.add(numbers[hero])
         if self._adjusted is not None and sum(map(bool, state.hands)) < len(state.dealt_in):
             self._adjusted = None
-        source = Source(label, currency[:8], rake)
+        source = Source(label, currency[:8], rake, is_averaged)
         agents = tuple([numbers[name] for name in names])
         self._plain.add(state, agents, self.statistics.hands, None, withheld, source)
         if self._adjusted is not None:

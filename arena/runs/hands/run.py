@@ -12,7 +12,7 @@ from arena.errors import InputError
 from arena.histories.acpc.parser import Stakes
 from arena.histories.batches import Batch, Task, read_batches
 from arena.histories.finished_hand import FinishedHand
-from arena.histories.hand_info import number_in_run
+from arena.histories.hand_info import ACPC_SITE, number_in_run
 from arena.histories.reader import FORMATS, entries
 from arena.histories.summary import ReadSummary
 from arena.histories.tasks import rows_that_fit, the_hands
@@ -94,6 +94,7 @@ def save_report(histories: Histories, output: Output) -> "Ledger":
                 rake=hand.rake,
                 currency=hand.info.currency,
                 hero=hand.info.hero,
+                is_averaged=bool(hand.cashouts) and hand.info.site == ACPC_SITE,
             )
         for each in batch.left_out:
             if problem := each.problem:
