@@ -38,10 +38,9 @@ def test_the_cause_is_shown_and_outlasts_a_resume(run, broken, tmp_path):
         assert shown(tmp_path / "out") == SHOWN
 
 
-@pytest.mark.parametrize(
-    ("run", "length"), [(compare, "num_games"), (duel, "max_hands"), (league, "num_games")]
-)
-def test_a_page_gives_the_cause_once(run, length, broken, tmp_path):
+@pytest.mark.parametrize("run", [compare, duel, league, tournament])
+def test_a_page_gives_the_cause_once(run, broken, tmp_path):
+    length = "max_hands" if run is duel else "num_games"
     result = run(broken, "@calling", output_dir=tmp_path / "out", **{length: 4}, **QUICK)
     assert "JSONDecodeError" in str(result)
     assert (tmp_path / "out" / "report.html").read_text().count("JSONDecodeError") == 1

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from arena.report.failures import Failure
 from arena.report.replays import script_json
@@ -27,7 +28,9 @@ def render_html(
 
     `subjects` are the user's bots, which are marked, and listed whatever their rank.
     """
-    summary = result._summary()
+    # Why an agent failed has a section of its own.
+    without_causes = [replace(line, first_error=None) for line in result.agents]
+    summary = replace(result, agents=without_causes)._summary()
     stacks = [[rules.stack] * rules.players, *sample]
     hands = [*range(0, len(sample), math.ceil(len(sample) / MAX_POINTS)), len(sample)]
     by_priority = sorted(result.agents, key=lambda line: line.name not in subjects)
