@@ -60,7 +60,9 @@ PLANTED = [
     Planted("tiny value bets", Passive, AFTER_THE_FLOP, "bet", ("bet",)),
     Planted("no bluffs", FitOrFold, AFTER_THE_FLOP, "check", ("bet",), ("steals", "bluffs")),
     Planted("opens too few", Nit, PREFLOP, "fold", ("raise",), ("steals",)),
-    Planted("folds its big blind", Stealer, PREFLOP, "fold", ("call", "raise"), ("defends",)),
+    Planted(
+        "folds its big blind", Stealer, PREFLOP, "fold", ("call", "raise"), ("steals", "defends")
+    ),
     Planted("calls down", ProAgent, AFTER_THE_FLOP, "call", ("fold",)),
 ]
 OTHERS = [

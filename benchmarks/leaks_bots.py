@@ -155,16 +155,19 @@ class Nit(ProAgent):
 
 
 class Stealer(Passive):
-    """It raises the minimum with any two cards from the button or the small blind."""
+    """Before the flop it is a Nit, except that its small blind raises any two cards if first in."""
 
     async def act(self, hand_id: int, state: GameState) -> Action:
-        if state.board or state.position() not in ("BTN", "SB"):
-            return await super().act(hand_id, state)
-        if not state.raises:
-            return raise_to(state, state.min_bet)
-        has_raised = any(move.seat == state.to_act for move in state.actions)
-        if has_raised and 0.1 < rank_of(state) < 0.7 and state.to_call < 12 * state.big_blind:
-            return Call()
+        if not state.board:
+            is_small_blind = state.position() == "SB"
+            if is_small_blind and not state.raises:
+                return raise_to(state, state.min_bet)
+            has_stolen = any(move.seat == state.to_act for move in state.actions) and is_small_blind
+            if rank_of(state) > 0.1:
+                is_cheap = state.to_call < 12 * state.big_blind
+                return (
+                    Call() if has_stolen and is_cheap and rank_of(state) < 0.7 else give_up(state)
+                )
         return await super().act(hand_id, state)
 
 

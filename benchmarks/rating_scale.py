@@ -18,7 +18,9 @@ AGENTS = {
 
 scale = {}
 for name, hands in AGENTS.items():
-    rating, short = (rate(name, size, exploit_hands=0, aivat=False, seed=1) for size in (hands, 24))
+    rating, short = (
+        rate(name, size, exploit_hands=0, leak_hands=0, aivat=False, seed=1) for size in (hands, 24)
+    )
     scale[name] = {"sample": [short.heads_up.real_bb_per_hand, short.six_max.real_bb_per_hand]}
     for key, table in (("heads_up", rating.heads_up), ("six_max", rating.six_max)):
         rounded = [round(figure, 4) for figure in (table.bb_per_hand, *table.ci95)]

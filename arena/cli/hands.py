@@ -53,6 +53,7 @@ def stats(
     from arena.runs import saved_results
     from arena.runs.hands.run import ledger_of, save_report
 
+    of_report = {}
     if html is None:
         if force:
             raise InputError("--force needs a file to replace (--html)")
@@ -63,13 +64,16 @@ def stats(
         if html.name == saved_results.REPORT and html.is_file() and not force:
             saved_results.refuse_to_replace(html.parent)
         with Output(html, force=force, renews=REPORT, inputs=histories.files) as report:
-            ledger = save_report(histories, report)
+            saved = save_report(histories, report)
+        ledger = saved.statistics.ledger()
+        if json:
+            of_report["leaks"] = saved.leaks()
         note_saved_report(html)
     if len(currencies := sorted(histories.summary.currencies)) > 1:
         listed = " and ".join(code or "chips" for code in currencies)
         note(f"The hands are in {listed}, which the totals add up without converting.")
     if json:
-        print_json(histories.summary.to_dict() | ledger.to_dict())
+        print_json(histories.summary.to_dict() | ledger.to_dict() | of_report)
     else:
         print_result(ledger)
 

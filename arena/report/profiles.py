@@ -6,11 +6,8 @@ from arena.cards.ranges import CLASSES
 from arena.game.records import CORRECTIONS
 from arena.report.replays import Replays
 from arena.stats.cell_collector import EXTREME, FAULT, START, UNKNOWN_START
-from arena.stats.leaks import cards_are_seen, find_leaks
+from arena.stats.leaks import CANNOT_SEE, MAX_CLEAR, MAX_SUSPECTS, cards_are_seen, find_leaks
 from arena.stats.report_cells import Cell, ReportCells
-
-MAX_LEAKS = 6
-MAX_SUSPECTS = 3
 
 
 def profile(cells: ReportCells, agent: int, replays: Replays, corrections: bool) -> dict[str, Any]:
@@ -21,8 +18,9 @@ def profile(cells: ReportCells, agent: int, replays: Replays, corrections: bool)
     faults = cells.cells_of(agent, FAULT) if corrections else {}
     extremes = cells.cells_of(agent, EXTREME)
     return {
-        "leaks": [(leak, replays.links(agent, leak.examples)) for leak in clear[:MAX_LEAKS]],
-        "more_leaks": max(len(clear) - MAX_LEAKS, 0),
+        "leaks": [(leak, replays.links(agent, leak.examples)) for leak in clear[:MAX_CLEAR]],
+        "cannot_see": CANNOT_SEE.replace("`", ""),
+        "more_leaks": max(len(clear) - MAX_CLEAR, 0),
         "suspects": [
             (leak, replays.links(agent, leak.examples)) for leak in suspects[:MAX_SUSPECTS]
         ],

@@ -16,9 +16,9 @@ LONGEST_UNBROKEN = 15  # characters of a name, which fit on any phone
 _WORD_START = re.compile(r"(?<=[_/])(?=[^\W_])|(?<=[a-z])(?=[A-Z])")
 
 
-def template(name: str, package: str = "arena.report") -> jinja2.Template:
-    """A template in the package's assets, which may also use those of the report."""
-    folders = [files(each) / "assets" for each in (package, "arena.report")]
+def template(name: str, *packages: str) -> jinja2.Template:
+    """A template in the packages' assets, which may also use those of the report."""
+    folders = [files(each) / "assets" for each in (*packages, "arena.report")]
 
     def asset(name: str) -> str:
         found = next(folder / name for folder in folders if (folder / name).is_file())

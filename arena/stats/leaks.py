@@ -2,13 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from arena.stats.cell_collector import GROUPS, SPOT, START, UNKNOWN_START
 from arena.stats.intervals import critical_t, student_t
 from arena.stats.report_cells import Cell, Example, ReportCells
-from arena.stats.spots import SpotDescription, split_number
+from arena.stats.spots import FACED, SpotDescription, split_number
+from arena.stats.standing import Standing
 
 MIN_TIMES = 30
 MIN_TIMES_TO_SUSPECT = 10
@@ -16,12 +18,25 @@ FALSE_ALARMS = 0.025  # how often noise alone may give an agent a clear leak
 WINDFALLS = 2
 MIN_SHARE_SEEN = 0.95
 MOST_OF_IT = 0.8  # of a habit's cost
+MAX_CLEAR, MAX_SUSPECTS = 6, 3  # that are listed
+CANNOT_SEE = (
+    "These hands were not played again, so an action is compared only with giving up, and a few "
+    "folds with calling down. That cannot show missed value bets, missed bluffs, wrong sizes or "
+    "most bad folds. For a bot, `arena leaks` finds those too."
+)
+_PLAYED = {
+    "Folds": "fold",
+    "Calls": "call",
+    "Bets": "bet",
+    "Raises": "raise",
+    "Goes all-in": "all_in",
+}
 
 ByPlace = dict[int, Cell]
 
 
 @dataclass(frozen=True)
-class Leak:
+class CostlySpot:
     spot: SpotDescription
     times: int
     cost: float  # big blinds in all
@@ -36,7 +51,7 @@ def cards_are_seen(starts: dict[int, Cell]) -> bool:
     return seen >= MIN_SHARE_SEEN * sum(cell.hands for cell in starts.values())
 
 
-def find_leaks(cells: ReportCells, agent: int) -> list[Leak]:
+def find_leaks(cells: ReportCells, agent: int) -> list[CostlySpot]:
     """Costliest first. One habit in several positions is one leak."""
     by_strength = cards_are_seen(cells.cells_of(agent, START))
     habits: dict[int, ByPlace] = defaultdict(dict)
@@ -61,9 +76,46 @@ def find_leaks(cells: ReportCells, agent: int) -> list[Leak]:
             cell = _pooled(losing.values())
             spot = SpotDescription.named(habit, losing, everywhere=len(losing) == len(places) > 1)
             leaks.append(
-                Leak(spot, cell.hands, -cell.total, cell.margin, bool(surely), cell.examples)
+                CostlySpot(spot, cell.hands, -cell.total, cell.margin, bool(surely), cell.examples)
             )
     return sorted(leaks, key=lambda leak: -leak.cost)
+
+
+def leaks_as_json(
+    cells: ReportCells, names: Sequence[str], lines: Sequence[Standing]
+) -> dict[str, Any]:
+    """What a report lists, for each agent that has cells. `names` gives their order there."""
+    numbers = {name: number for number, name in enumerate(names)}
+    by_agent = {}
+    for line in lines:
+        if cells.follows(numbers[line.name]):
+            found = find_leaks(cells, numbers[line.name])
+            listed = [leak for leak in found if leak.clear][:MAX_CLEAR]
+            listed += [leak for leak in found if not leak.clear][:MAX_SUSPECTS]
+            by_agent[line.name] = [_as_json(leak, line.hands) for leak in listed]
+    return {"cannot_see": CANNOT_SEE, "agents": by_agent}
+
+
+def _as_json(leak: CostlySpot, hands: int) -> dict[str, Any]:
+    street, position, faced, strength, action = leak.spot
+    parts = [street, position, faced, *([f"with {strength}"] if strength else [])]
+    played = _PLAYED[action]
+    if played == "fold":
+        better = "call"
+    elif faced == FACED[0]:
+        better = "check"
+    else:
+        better = "fold"
+    return {
+        "spot": ", ".join(parts),
+        "streets": [street.lower()],
+        "played": played,
+        "better": better,
+        "times": leak.times,
+        "gain_bb_per_hand": leak.cost / hands,
+        "ci95": [(leak.cost - leak.margin) / hands, (leak.cost + leak.margin) / hands],
+        "clear": leak.clear,
+    }
 
 
 def _evidence(cell: Cell) -> float:

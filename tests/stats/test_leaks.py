@@ -1,12 +1,14 @@
 """Planted leaks are found, and noise, blinds and repeated deals are not taken for leaks."""
 
+import json
+
 import anyio
 import numpy as np
 import pytest
-from support import CONFIGS, table
+from support import CONFIGS, arena_json, table
 from support.report_samples import collected, leaky_field, page_data, recorded, save, scripted
 
-from arena import AllIn, Fold, HoldemSimulation, load_agent
+from arena import AllIn, Fold, HoldemSimulation, compare, load_agent
 from arena.stats import cell_collector as collector
 from arena.stats.example_hands import unpack_example
 from arena.stats.intervals import critical_t
@@ -119,3 +121,16 @@ def test_noise_alone_rarely_makes_a_clear_leak():
 @pytest.mark.parametrize(("tests", "tabled"), [(1, 2.131), (5, 2.947), (50, 4.073), (500, 5.239)])
 def test_the_bar_is_students_t_for_fifteen_degrees(tests, tabled):
     assert critical_t(0.025 / tests, 15) == pytest.approx(tabled, rel=0.005)
+
+
+def test_the_list_is_in_json_too_and_says_what_it_cannot_see(tmp_path):
+    field, hands = ("@calling", "@pot_control"), tmp_path / "hands.ohh"
+    compare(*field, num_games=400, seed=1, workers=0, output_dir=tmp_path, save_hands=hands)
+    of_run = json.loads((tmp_path / "results.json").read_text())["leaks"]
+    stats = "hands", "stats", hands, "--workers", 0, "--html", tmp_path / "hands.html"
+    for leaks, page in ((of_run, "report.html"), (arena_json(*stats)["leaks"], "hands.html")):
+        first = leaks["agents"]["Calling"][0]
+        assert (first["played"], first["better"], first["clear"]) == ("call", "fold", True)
+        assert 0 < first["ci95"][0] < first["gain_bb_per_hand"] and first["times"] >= 30
+        assert "missed bluffs" in leaks["cannot_see"]
+        assert "missed bluffs" in (tmp_path / page).read_text()

@@ -1,12 +1,14 @@
 """A report on hands that were played elsewhere and come one at a time."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from arena._util.outputs import Output
 from arena.game.state import GameState
 from arena.report.history_facts import HistoryFacts
 from arena.report.html import MAX_PROFILES, render_html
 from arena.stats.example_hands import Source
+from arena.stats.leaks import leaks_as_json
 from arena.stats.ledger_builder import LedgerBuilder
 from arena.stats.report_cells import ReportCells
 
@@ -61,6 +63,15 @@ class RecordedReport:
         """Note a hand that was left out, under each of its players."""
         self._facts.add_invalid(names, label, cause)
 
+    @property
+    def _cells(self) -> ReportCells:
+        return self._plain if self._adjusted is None else self._adjusted
+
+    def leaks(self) -> dict[str, Any]:
+        """Those of the report, for JSON."""
+        names = list(self.statistics.numbers)
+        return leaks_as_json(self._cells, names, self.statistics.ledger().agents)
+
     def save(
         self, output: Output, title: str, settings: Mapping[str, object] | None = None
     ) -> None:
@@ -69,7 +80,7 @@ class RecordedReport:
             ledger=self.statistics.ledger(),
             names=list(self.statistics.numbers),
             curves=self.statistics.curves(),
-            cells=self._plain if self._adjusted is None else self._adjusted,
+            cells=self._cells,
             settings=settings or {},
             subjects=[name for name, _ in self._facts.hands_as_hero.most_common(MAX_PROFILES)],
             history=self._facts,

@@ -20,6 +20,7 @@ from arena.histories.time_order import in_time_order
 from arena.runs.hands.summary_text import summary_lines
 
 if TYPE_CHECKING:
+    from arena.runs.hands.report import RecordedReport
     from arena.stats.ledger import Ledger
     from arena.stats.ledger_builder import Counts
 
@@ -80,7 +81,7 @@ def _count(hands: list[FinishedHand]) -> tuple[list["Counts"], list[str]]:
     return counter.take_all(), []
 
 
-def save_report(histories: Histories, output: Output) -> "Ledger":
+def save_report(histories: Histories, output: Output) -> "RecordedReport":
     from arena.runs.hands.report import RecordedReport
 
     report, files, summary = RecordedReport(), histories.files, histories.summary
@@ -108,7 +109,7 @@ def save_report(histories: Histories, output: Output) -> "Ledger":
         names = [Path(file).name for file in summary.unread_files]
         settings["not read"] = shorten(", ".join(names), _WIDTH_OF_NAMES)
     report.save(output, "Hand histories" if title == "-" else title, settings)
-    return report.statistics.ledger()
+    return report
 
 
 def export_decisions(histories: Histories, output: Output) -> int:

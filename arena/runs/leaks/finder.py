@@ -16,6 +16,7 @@ from arena.runs.leaks.changes import Change
 from arena.runs.leaks.decisions import Decision, Did
 from arena.runs.leaks.gains import Gains
 from arena.runs.leaks.job import AmongOpponents, Chunk, Counts, Findings, LeakJob
+from arena.runs.leaks.playing import BOT
 from arena.runs.leaks.proposals import propose
 from arena.runs.leaks.samples import Samples, Trial
 from arena.runs.leaks.search import Search
@@ -42,8 +43,9 @@ CALLS_PER_HAND = 50  # more than a bot that calls every hand down needs
 
 
 class LeakFinder:
-    def __init__(self, setup: Setup, hands: int) -> None:
-        self.setup, self.hands = setup, hands
+    def __init__(self, setup: Setup, hands: int, flag: str) -> None:
+        """`flag` is the one that sets `hands`."""
+        self.setup, self.hands, self._flag = setup, hands, flag
         stretch = min(max(hands // STRETCHES_WANTED, 1), LONGEST_STRETCH)
         self.schedule = AmongOpponents(
             len(setup.configs),
@@ -88,15 +90,22 @@ class LeakFinder:
         winning = [index for index, interval in intervals if interval and interval[0] > 0]
         return sorted(winning, key=lambda index: -self.gains[index].bb_per_hand)[:MAX_LEAKS]
 
-    def tell_calls(self, reason: str) -> None:
+    def _tell_calls(self, reason: str) -> None:
         """Warn, once, of how often the bot will be asked."""
         if not self._has_told_calls:
             self._has_told_calls = True
             calls = CALLS_PER_HAND * (self.hands - self.counts.hands)
-            note(f"{reason}: finding leaks calls the bot up to about {calls:,} times; -n sets that")
+            note(
+                f"{reason}: finding leaks calls the bot up to about {calls:,} times, "
+                f"{CALLS_PER_HAND} for each hand of {self._flag}"
+            )
 
     def play(self, run: ResumableRun[Any]) -> None:
         """Play what is left, as a part of this run."""
+        if self.is_finished:
+            return
+        if self.setup.configs[BOT].is_remote:
+            self._tell_calls(f"{self.setup.names[BOT]} is remote")
         job = LeakJob(self.setup.configs, self.setup.play_options, self.schedule)
         most = max(MAX_CHUNK_HANDS // self.schedule.longest_block, 1)
         with run.playing(job, self.hands, self.counts.hands) as backend:
@@ -135,7 +144,7 @@ class LeakFinder:
         # A chunk's first call may load a model, so one slow call says little.
         calls = found.counts.calls
         if calls >= 10 and played.seconds > SLOW_CALL_SECONDS * calls + 0.1:
-            self.tell_calls("hands are slow here")
+            self._tell_calls("hands are slow here")
 
     def _next_step(self) -> None:
         self.step += 1

@@ -34,6 +34,7 @@ CONDITION_COSTS = {
     "strength": 0.99,
     "did": 0.95,
 }
+DOUBT_PER_COST = 5  # standard errors, since chance alone makes some narrow spot look good
 SELDOM = 0.1  # of how often the bot has the habit in the change's spots as a whole
 ENOUGH_CHANCES = 10  # to say that it seldom has it
 
@@ -79,6 +80,8 @@ class _Habits:
             _Trait(name, span, list(seen)) for name, span in zip(Spans._fields, whole, strict=True)
         ]
         times = self._summed(list(seen), list(seen.values()))
+        costs = reduce(np.multiply.outer, [trait.costs for trait in self._traits])
+        margins = doubt + DOUBT_PER_COST * (1 - costs)
         self._scores = np.zeros(times.shape)
         self._better = np.zeros(times.shape, np.int8)
         for other in sorted({each.trial.other for each in estimates}):
@@ -88,11 +91,11 @@ class _Habits:
             variances = self._summed(decisions, [each.variance for each in tried])
             if other == Did.ALL_IN:  # it may win every time until it is called once
                 variances += stack_bb**2
-            scores = gains - LEAST_GAIN * times - doubt * np.sqrt(variances)
+            scores = gains - LEAST_GAIN * times - margins * np.sqrt(variances)
             scores[..., [span.holds(other) for span in self._traits[-1].spans]] = 0
             self._better[scores > self._scores] = other
             np.maximum(self._scores, scores, out=self._scores)
-        self._scores *= reduce(np.multiply.outer, [trait.costs for trait in self._traits])
+        self._scores *= costs
 
     def _summed(self, decisions: Sequence[Decision], values: Sequence[float]) -> Array:
         sums: Array = np.zeros([len(trait.levels) for trait in self._traits])
@@ -144,6 +147,7 @@ def _best_changes(habits: _Habits, seen: Counter[Decision]) -> Iterator[_Scored]
         if score <= 0:
             return
         habits.rule_out(change.spans)
+        change = _with_usual_sizes(change, seen)
         yield _Scored(score, change._replace(spans=_narrowed(change.spans, seen)))
 
 
@@ -169,6 +173,18 @@ def _narrowed(spans: Spans, seen: Counter[Decision]) -> Spans:
             high = max(usual)
         spans = spans._replace(**{name: Span(low, high)})
     return spans
+
+
+def _with_usual_sizes(change: Change, seen: Counter[Decision]) -> Change:
+    """A habit that is about the size of a bet is named by the sizes that make up most of it."""
+    made = Counter[int]()
+    for decision, times in seen.items():
+        if change.spans.hold(decision):
+            made[decision.did] += times
+    usual = [did for did, times in made.items() if times > SELDOM * made.total()]
+    if not (ANY_RAISE.holds(change.better) or usual == [Did.ALL_IN]):
+        return change
+    return change._replace(spans=change.spans._replace(did=Span(min(usual), max(usual))))
 
 
 def chances_in(spans: Spans, seen: Counter[Decision]) -> Counter[Decision]:

@@ -177,7 +177,7 @@ def conclusion(result: Leaks) -> str:
     if not result.leaks:
         return (
             f"No change stood out from chance in {counted(result.hands, 'hand')}. "
-            "More hands (-n) find smaller leaks."
+            "More hands find smaller leaks."
         )
     if len(result.leaks) == 1:
         return "No other change stood out from chance."

@@ -28,7 +28,6 @@ from arena.runs.leaks.options import (
     LeakOptions,
 )
 from arena.runs.leaks.outcome import result_of
-from arena.runs.leaks.playing import BOT
 from arena.runs.leaks.result import Leaks
 from arena.runs.resumable import ResumableRun, as_it_began
 from arena.runs.saved_results import REPORT, RESULT_FILES, RESULTS
@@ -60,7 +59,7 @@ class LeakRun(ResumableRun[Leaks]):
         super().__init__(Setup(configs, options["players"], options), directory)
 
         hands = options["hands"] or _default_hands(self.setup)
-        self.finder = LeakFinder(self.setup, hands)
+        self.finder = LeakFinder(self.setup, hands, "-n")
         schedule = self.finder.schedule
         if schedule.blocks_covering(hands) < FEWEST_STRETCHES:
             raise InputError(
@@ -88,10 +87,6 @@ class LeakRun(ResumableRun[Leaks]):
         self.finder.restore(saved.state, saved.arrays)
 
     def work(self) -> None:
-        if self.is_finished:
-            return
-        if self.setup.configs[BOT].is_remote:
-            self.finder.tell_calls(f"{self.setup.names[BOT]} is remote")
         self.finder.play(self)
 
     def result(self) -> Leaks:

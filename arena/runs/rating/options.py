@@ -20,6 +20,16 @@ class RateKeywords(RunOptions, StretchOptions, ResumeOptions, total=False):
             least=0,
         ),
     ]
+    leak_hands: Annotated[
+        int | None,
+        Count(
+            None,
+            "Hands for finding the bot's leaks. Default: 2.5 times --hands, and none for a bot "
+            "that waits or is slow.",
+            least=0,
+            most=10**9,
+        ),
+    ]
     aivat: Aivat
 
 

@@ -28,6 +28,7 @@ class PreflopDifference:
     reference_percent: float
     times: int  # how often it did so with hands that the reference seldom does it with
     hands: list[str]  # the commonest of those
+    reference_choices: dict[str, float]  # in percent, what the reference does with those hands
 
 
 class PreflopHabits:
@@ -75,15 +76,23 @@ class PreflopHabits:
             excess = (own - reference) * (own - reference > seen / 2)
             if (times := int(excess.sum()) // _CERTAIN) >= MIN_TIMES:
                 commonest = np.argsort(-excess, kind="stable")[:_HANDS_NAMED]
-                spot, verb = (self._names[position], SITUATIONS[situation]), CHOICES[choice]
+                verbs = _verbs(self._names[position], SITUATIONS[situation])
+                instead = counts[excess > 0, 1].sum(axis=0)
                 difference = PreflopDifference(
                     position=self._names[position],
                     situation=SITUATIONS[situation],
-                    choice="checks" if verb == "calls" and spot == _NOTHING_OWED else verb,
+                    choice=verbs[choice],
                     percent=float(100 * own.sum() / seen.sum()),
                     reference_percent=float(100 * reference.sum() / seen.sum()),
                     times=times,
                     hands=[CLASSES[hand] for hand in sorted(commonest) if excess[hand]],
+                    reference_choices=dict(
+                        zip(verbs, (100 * instead / instead.sum()).tolist(), strict=True)
+                    ),
                 )
                 found.append(difference)
         return sorted(found, key=lambda difference: -difference.times)[:most]
+
+
+def _verbs(position: str, situation: str) -> tuple[str, ...]:
+    return ("folds", "checks", "raises") if (position, situation) == _NOTHING_OWED else CHOICES

@@ -1,21 +1,46 @@
 """What `rate` returns, and its table and sentences."""
 
-from dataclasses import asdict, dataclass
+import textwrap
+from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
-from arena.display.console import counted
-from arena.display.summary import Section, SummarisedResult, Summary
-from arena.runs.exploit.result import ExploitResult, findings
+from rich.console import Console
+
+from arena.display.console import as_text, counted
+from arena.display.summary import WIDTH, Section, SummarisedResult, Summary
+from arena.runs.exploit.result import ExploitResult
+from arena.runs.leaks.result import Leaks, conclusion, field_of, numbered
 from arena.runs.rating.figures import Reference, TableRating, WinRate
+from arena.runs.rating.preflop_habits import PreflopDifference
+from arena.stats import remarks
 from arena.stats.usage import Usage
 
 HEADS_UP, SIX_MAX = "heads-up", "six-max"  # also the folders that hold their reports
+
+LEAKS_LISTED = 3
+MBB_IN_BB_PER_100 = 10
 
 
 class Row(NamedTuple):
     name: str
     own: bool
+    rates: list[WinRate | None]  # heads-up and at six-max
     cells: list[str]  # each table's rate and margin, in big blinds per 100 hands
+
+
+@dataclass(frozen=True)
+class _OpenedSummary(Summary):
+    """A summary that another comes before."""
+
+    opening: Summary = field(kw_only=True)
+
+    def print(self, screen: Console) -> None:
+        self.opening.print(screen)
+        screen.print()
+        super().print(screen)
+
+    def html(self) -> str:
+        return self.opening.html() + super().html()
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -27,6 +52,7 @@ class Rating(SummarisedResult):
         seed: The seed that repeats the run.
         heads_up: How it did against one @pro.
         six_max: How it did among five.
+        leaks: What it should change, as from `leaks`: heads-up, unless it plays only six-max.
         exploit: What a best response won from it.
         seconds_per_decision: Its mean time for a decision, with any waiting.
         slowest_decision: Its longest, in seconds.
@@ -42,6 +68,7 @@ class Rating(SummarisedResult):
     seed: int
     heads_up: TableRating | None
     six_max: TableRating | None
+    leaks: Leaks | None
     exploit: ExploitResult | None
     seconds_per_decision: float | None
     slowest_decision: float | None
@@ -58,11 +85,11 @@ class Rating(SummarisedResult):
     def _frame_rows(self) -> list[dict[str, Any]]:
         return [{"table": name, **asdict(table)} for name, table in tables(self).items()]
 
+    def _headline(self) -> str:
+        return as_text(title(self))
+
     def _summary(self) -> Summary:
-        table_played = f"at its own table ({self.own_table})" if self.own_table else "100 bb"
-        heading = f"{self.name} against @pro, {table_played}, seed {self.seed}"
-        if self.partial:
-            heading = f"PARTIAL: {heading}"
+        heading = title(self)
         if not tables(self):
             return Summary(heading, remarks=["No game was finished."])
         listed = rows(self)
@@ -79,8 +106,56 @@ class Rating(SummarisedResult):
         for name, table in tables(self).items():
             if table.preflop_agreement is not None:
                 headline, *differences = preflop_remarks(name, table)
-                said += [f"\n{headline}", *(f"  {each}" for each in differences)]
-        return Summary(heading, [scale], said)
+                said += [f"\n{headline}", *map(_as_item, differences)]
+        opening = Summary(verdict(self), remarks=_first_leaks(self))
+        return _OpenedSummary(heading, [scale], said, opening=opening)
+
+
+def _as_item(text: str) -> str:
+    return textwrap.fill(text, WIDTH, initial_indent="  ", subsequent_indent="    ")
+
+
+def title(rating: Rating) -> str:
+    table_played = f"at its own table ({rating.own_table})" if rating.own_table else "100 bb"
+    heading = f"{rating.name} against @pro, {table_played}, seed {rating.seed}"
+    return f"PARTIAL: {heading}" if rating.partial else heading
+
+
+def verdict(rating: Rating) -> str:
+    """How it does at each table, in one sentence."""
+    clauses, unit = [], " big blinds per 100 hands"
+    for name, table in tables(rating).items():
+        where = name if name == HEADS_UP else f"at {name}"
+        if table.bb_per_hand is None:
+            clauses.append(f"has no rating {where}")
+            continue
+        rate = 100 * table.bb_per_hand
+        if table.ci95 is None:
+            clauses.append(f"made {rate:+,.0f}{unit} {where} (too few hands to tell)")
+        else:
+            low, high = table.ci95
+            margin = f"± {100 * (high - low) / 2:,.0f}{unit}"
+            if low <= 0 <= high:
+                clauses.append(f"cannot be told from even {where} ({rate:+,.0f} {margin})")
+            else:
+                clauses.append(
+                    f"{'wins' if low > 0 else 'loses'} {abs(rate):,.0f} {margin} {where}"
+                )
+        unit = ""
+    if not clauses:
+        return "No game was finished."
+    return f"Against @pro, {rating.name} {', and '.join(clauses)}."
+
+
+def _first_leaks(rating: Rating) -> list[str]:
+    found = rating.leaks
+    if found is None:
+        return []
+    said = ["", f"What to change, {field_of(found)}:"]
+    said += numbered(found.leaks[:LEAKS_LISTED], with_spot_lines=False)
+    if more := found.leaks[LEAKS_LISTED:]:
+        said.append(f"The report and --json have {len(more)} more.")
+    return [*said, conclusion(found)]
 
 
 def about_scale(rating: Rating) -> str:
@@ -97,11 +172,17 @@ def tables(rating: Rating) -> dict[str, TableRating]:
 def rows(rating: Rating) -> list[Row]:
     """The bot among the shipped agents: best first, by the first table at which it is rated."""
     by_heads_up = _rate_of(rating.heads_up) is not None
-    found = [(0.0, Row("@pro", own=False, cells=["0", "", "0", ""]))]
+    even = WinRate(0.0, None, 0)
+    found = [(0.0, Row("@pro", own=False, rates=[even, even], cells=["0", "", "0", ""]))]
     rated: list[Reference | Rating] = [*rating.scale, rating]
     for each in rated:
         rate = _rate_of(each.heads_up if by_heads_up else each.six_max)
-        row = Row(each.name, each is rating, _cells(each.heads_up) + _cells(each.six_max))
+        row = Row(
+            each.name,
+            each is rating,
+            [each.heads_up, each.six_max],
+            _cells(each.heads_up) + _cells(each.six_max),
+        )
         found.append((-float("inf") if rate is None else rate, row))
     return [row for _, row in sorted(found, key=lambda pair: -pair[0])]
 
@@ -140,14 +221,38 @@ def table_remarks(name: str, table: TableRating) -> list[str]:
 def other_remarks(rating: Rating) -> list[str]:
     said = []
     if rating.exploit:
-        said.append(" ".join(findings(rating.exploit)))
+        said.append(_about_best_response(rating.exploit))
     elif not rating.partial and rating.heads_up and rating.heads_up.ranked:
         said.append("The best response was left out; --exploit-hands N plays it.")
+    if rating.leaks is None and not rating.partial and is_rated(rating):
+        said.append("The search for leaks was left out; --leak-hands N plays it.")
     if rating.seconds_per_decision is not None and rating.slowest_decision is not None:
         usual, slowest = map(_duration, (rating.seconds_per_decision, rating.slowest_decision))
         errors = counted(rating.errors, "error")
         said.append(f"A decision took {usual} on average, and {slowest} at most. It had {errors}.")
     return said
+
+
+def is_rated(rating: Rating) -> bool:
+    """Whether it was judged at the first table that it played."""
+    first_table = rating.heads_up or rating.six_max
+    return first_table is not None and first_table.ranked
+
+
+def _about_best_response(result: ExploitResult) -> str:
+    if result.mbb_per_hand is None:
+        return f"There is no best-response figure: {result.name} {remarks.failures(result)}"
+    won = f"{result.mbb_per_hand / MBB_IN_BB_PER_100:,.0f}"
+    if result.ci95 is None:
+        return f"A best response made {won} big blinds per 100 hands, in too few hands to tell."
+    low, high = (end / MBB_IN_BB_PER_100 for end in result.ci95)
+    said = (
+        f"An opponent built to exploit it (a local best response) wins {won} ± "
+        f"{(high - low) / 2:,.0f} big blinds per 100 hands."
+    )
+    if low > 0:
+        return f"{said} A perfect one wins at least as much."
+    return f"{said} That proves nothing either way; raise --exploit-hands."
 
 
 def _duration(seconds: float) -> str:
@@ -172,7 +277,13 @@ def preflop_remarks(name: str, table: TableRating) -> list[str]:
         headline += " The largest differences:"
     differences = [
         f"{each.position} {each.situation}: {each.choice} {each.percent:.0f}% "
-        f"(@pro {each.reference_percent:.0f}%), with {' '.join(each.hands)}"
+        f"(@pro {each.reference_percent:.0f}%), with hands such as {' '.join(each.hands)}. "
+        f"With those, @pro {_instead(each)}."
         for each in table.preflop_differences
     ]
     return [headline, *differences]
+
+
+def _instead(difference: PreflopDifference) -> str:
+    usual = sorted(difference.reference_choices.items(), key=lambda each: -each[1])
+    return " and ".join(f"{verb} {percent:.0f}%" for verb, percent in usual if percent >= 10)

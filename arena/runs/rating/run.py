@@ -18,6 +18,9 @@ from arena.runs.checkpoint import Checkpoint, CheckpointFormat, found_under, nam
 from arena.runs.directory import RunKind, open_directory, results_json
 from arena.runs.exploit.best_response import BestResponseMatch
 from arena.runs.exploit.options import ExploitOptions
+from arena.runs.leaks.finder import LeakFinder
+from arena.runs.leaks.options import MAX_HANDS, MIN_HANDS
+from arena.runs.leaks.outcome import result_of
 from arena.runs.rating.figures import shipped_scale
 from arena.runs.rating.job import BOT, Observations
 from arena.runs.rating.options import DEFAULT_HANDS, RateKeywords, RateOptions
@@ -42,10 +45,13 @@ RATING = RunKind(
 )
 
 HANDS_PER_EXPLOIT_HAND, FEWEST_EXPLOIT_HANDS, PROBES = 40, 4, 120
-# Probing calls `act` more often than both tables do, so a bot beyond these is probed only if asked.
+LEAK_HANDS_PER_HAND, LEAK_HANDS_PER_HAND_OF_LEARNER = 2.5, 0.5
+FEWEST_LEAK_HANDS = 1000  # unless they are asked for
+# Probing and replaying call `act` more often than both tables do, so a bot beyond these gets
+# neither unless it is asked for.
 SLOW_DECISION_SECONDS = 0.002
 MOST_WAITS_PER_DECISION = 0.1
-_EXPLOIT = "exploit."  # how the names of those arrays begin in a checkpoint
+_EXPLOIT, _LEAKS = "exploit.", "leaks."  # how the names of those arrays begin in a checkpoint
 
 
 @takes_options(RateOptions)
@@ -78,17 +84,31 @@ class RateRun(ResumableRun[Rating]):
             for name, setup in setups.items()
         }
         self._best_response = self._new_best_response() if HEADS_UP in setups else None
+        self._finder = self._new_finder()
         self._has_waited = configs[BOT].is_remote
         self._is_over = False
         self.begin(
             {
                 "hands": hands,
                 "exploit_hands": options["exploit_hands"],
+                "leak_hands": options["leak_hands"],
                 "aivat": bool(aivat_agents),
                 "seed": self.setup.seed,
                 "stretch": options["stretch"],
             }
         )
+
+    def _new_finder(self) -> LeakFinder | None:
+        """At the first table that the bot can play."""
+        hands = self._options["leak_hands"]
+        if hands is None:
+            factor = LEAK_HANDS_PER_HAND_OF_LEARNER if self.setup.stateful else LEAK_HANDS_PER_HAND
+            hands = min(int(factor * self._options["hands"]), MAX_HANDS)
+            if hands < FEWEST_LEAK_HANDS:
+                return None
+        if 0 < hands < MIN_HANDS:
+            raise InputError(f"--leak-hands must be 0, or at least {MIN_HANDS}, not {hands}")
+        return LeakFinder(self.setup, hands, "--leak-hands") if hands else None
 
     def _new_best_response(self) -> BestResponseMatch | None:
         hands = self._options["exploit_hands"]
@@ -104,6 +124,8 @@ class RateRun(ResumableRun[Rating]):
     @property
     def done(self) -> int:
         games = sum(table.scorer.games for table in self._tables.values())
+        if self._finder:
+            games += self._finder.counts.hands
         return games + self._best_response.totals.games if self._best_response else games
 
     @property
@@ -113,6 +135,7 @@ class RateRun(ResumableRun[Rating]):
     def state(self) -> dict[str, Any]:
         return {
             "has_waited": self._has_waited,
+            "leaks": self._finder.state() if self._finder else None,
             "table_failures": {
                 name: each.failures.to_json() for name, each in self._tables.items()
             },
@@ -124,6 +147,8 @@ class RateRun(ResumableRun[Rating]):
             arrays |= named_under(f"{name}.", table.to_arrays())
         if self._best_response:
             arrays |= named_under(_EXPLOIT, self._best_response.totals.to_arrays())
+        if self._finder:
+            arrays |= named_under(_LEAKS, self._finder.samples.to_arrays())
         return arrays
 
     def restore(self, saved: Checkpoint) -> None:
@@ -133,6 +158,8 @@ class RateRun(ResumableRun[Rating]):
             table.failures = FirstFailures.from_json(saved.state["table_failures"][name])
         if self._best_response:
             self._best_response.totals.restore(found_under(_EXPLOIT, saved.arrays))
+        if self._finder and (state := saved.state.get("leaks")):
+            self._finder.restore(state, found_under(_LEAKS, saved.arrays))
 
     def hands_of(self, agent: int) -> float:
         return sum(table.scorer.schedule.hands_of(agent) for table in self._tables.values())
@@ -141,6 +168,8 @@ class RateRun(ResumableRun[Rating]):
         for table in self._tables.values():
             if not table.is_finished:
                 self._play_table(table)
+        if self._finder and self._should_find_leaks(self._finder):
+            self._finder.play(self)
         match = self._best_response
         if match and not match.is_finished and self._should_play(match):
             self._play_best_response(match)
@@ -160,6 +189,14 @@ class RateRun(ResumableRun[Rating]):
                     table.add(counted)
                     self.save_if_due()
 
+    def _should_find_leaks(self, finder: LeakFinder) -> bool:
+        first_table = next(iter(self._tables.values())).rating()
+        if first_table is None or not first_table.ranked:
+            return False
+        if self._options["leak_hands"] is not None or finder.counts.hands:
+            return True
+        return self._can_be_asked_often("the search for leaks")
+
     def _should_play(self, match: BestResponseMatch) -> bool:
         heads_up = self._tables[HEADS_UP].rating()
         if heads_up is None or not heads_up.ranked:
@@ -169,11 +206,14 @@ class RateRun(ResumableRun[Rating]):
         if isinstance(self.setup.configs[BOT].build(), PyPokerEngineAgent):
             note("leaving out the best response, whose probes each replay a hand for this bot")
             return False
+        return self._can_be_asked_often("the best response")
+
+    def _can_be_asked_often(self, by: str) -> bool:
         seen = self._observations()
         waits = self._has_waited or seen.waits > MOST_WAITS_PER_DECISION * seen.decisions
         if waits or seen.seconds > SLOW_DECISION_SECONDS * seen.decisions:
             reason = "waits as it decides" if waits else "is slow"
-            note(f"leaving out the best response, which calls `act` very often: the bot {reason}")
+            note(f"leaving out {by}, which calls `act` very often: the bot {reason}")
             return False
         return True
 
@@ -197,13 +237,14 @@ class RateRun(ResumableRun[Rating]):
 
     def result(self) -> Rating:
         ratings = {name: table.rating() for name, table in self._tables.items()}
-        match, seen = self._best_response, self._observations()
+        match, finder, seen = self._best_response, self._finder, self._observations()
         own_table = self.setup.configs[BOT].own_table()
         return Rating(
             name=self.setup.names[BOT],
             seed=self.setup.seed,
             heads_up=ratings.get(HEADS_UP),
             six_max=ratings.get(SIX_MAX),
+            leaks=result_of(finder, self.failures) if finder and finder.counts.hands else None,
             exploit=match.result(self.failures) if match and match.totals.games else None,
             seconds_per_decision=seen.seconds / seen.decisions if seen.decisions else None,
             slowest_decision=seen.slowest if seen.decisions else None,
@@ -220,7 +261,7 @@ class RateRun(ResumableRun[Rating]):
         rating, recorded = self.result(), self.recorded_settings()
         pages = {
             RESULTS: results_json(RATING.name, rating.to_dict()),
-            REPORT: render_rating(rating, self.failures.get(rating.name)),
+            REPORT: render_rating(rating, self._finder, self.failures.get(rating.name)),
         }
         for folder, table in self._tables.items():
             if table.scorer.games:

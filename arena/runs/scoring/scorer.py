@@ -18,6 +18,7 @@ from arena.runs.scoring.job import Counted, TallyJob
 from arena.runs.scoring.range_check import RangeCheck
 from arena.runs.scoring.result import Comparison, about_misstated_range
 from arena.runs.setup import Setup
+from arena.stats.leaks import leaks_as_json
 from arena.stats.running_totals import RunningTotals
 from arena.stats.standing import Standing
 from arena.stats.usage import Usage
@@ -149,8 +150,9 @@ class Scorer:
             failures=failures,
             partial=result.partial,
         )
+        leaks = leaks_as_json(self.report_cells, self.setup.names, result.agents)
         return {
-            RESULTS: results_json(kind, result.to_dict() | {"settings": settings}),
+            RESULTS: results_json(kind, result.to_dict() | {"leaks": leaks, "settings": settings}),
             MARKDOWN: markdown_page(title, result._summary(), shown),
             REPORT: report,
         }

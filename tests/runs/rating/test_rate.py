@@ -1,14 +1,17 @@
+import asyncio
 import json
+import re
 
 import pytest
 from support import arena_json, run_arena
 from support.bot_sources import bot
+from support.browser import chromium, texts
 
 from arena import Agent, Call, Fold, GameState, InputError, rate
 from arena.runs.rating.figures import SCALE_FILE
 from arena.runs.rating.preflop_habits import CHOICES, PreflopHabits
 
-QUICK = {"exploit_hands": 0, "aivat": False, "seed": 1, "workers": 0}
+QUICK = {"exploit_hands": 0, "leak_hands": 0, "aivat": False, "seed": 1, "workers": 0}
 
 
 class FoldsAces(Agent):
@@ -18,7 +21,19 @@ class FoldsAces(Agent):
 
 
 def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_path):
-    command = "rate", "@folding", "-n", "1.2k", "--no-aivat", "-s", 1, "--workers", 0
+    command = (
+        "rate",
+        "@folding",
+        "-n",
+        "1.2k",
+        "--no-aivat",
+        "--leak-hands",
+        0,
+        "-s",
+        1,
+        "--workers",
+        0,
+    )
     rating = arena_json(*command, "-o", tmp_path)
     assert (rating["heads_up"]["hands"], rating["six_max"]["hands"]) == (1200, 1200)
     assert -0.75 <= rating["heads_up"]["bb_per_hand"] < -0.5
@@ -30,6 +45,40 @@ def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_
     assert "Among five @pro" in (tmp_path / "six-max" / "report.html").read_text()
 
 
+def test_it_opens_with_the_verdict_and_the_leaks_in_one_unit(tmp_path):
+    options = QUICK | {"exploit_hands": 4, "leak_hands": None}
+    rating = rate("@calling", 1000, output_dir=tmp_path, **options)
+    text = " ".join(str(rating).split())
+    assert re.match(
+        r"Against @pro, Calling loses \d+ ± \d+ big blinds per 100 hands heads-up, and", text
+    )
+    first = rating.leaks.leaks[0]
+    assert first.played == "call" and text.index(f"1. {first}") < text.index("@pot_control")
+    assert "mbb" not in text and " per hand" not in text
+    assert rate("@calling", 1000, output_dir=tmp_path, resume=True, **options).leaks == rating.leaks
+    with chromium() as browser:
+        page = browser.new_page(viewport={"width": 320, "height": 568})
+        page.goto((tmp_path / "report.html").as_uri())
+        assert text.startswith(texts(page, "h1")[0]) and first.spot in texts(page, ".sentence")[0]
+        assert page.locator(".rates .subject .span").count() == 2
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+        page.locator(".advice summary").first.click()
+        page.locator(".hand-link").first.click()
+        page.wait_for_selector("#replayer[open]")
+
+
+class Waits(FoldsAces):
+    async def act(self, hand_id, state):
+        await asyncio.sleep(0)
+        return Fold() if state.to_call else Call()
+
+
+def test_a_bot_that_waits_gets_its_leaks_only_if_asked():
+    unasked = rate(Waits, 400, **QUICK | {"leak_hands": None})
+    assert unasked.leaks is None and "--leak-hands N" in " ".join(str(unasked).split())
+    assert rate(Waits, 12, **QUICK | {"leak_hands": 100}).leaks.hands
+
+
 def test_it_names_the_hands_that_are_played_unlike_pro():
     rating = rate(FoldsAces, 3000, **QUICK)
     (folds,) = [
@@ -39,7 +88,9 @@ def test_it_names_the_hands_that_are_played_unlike_pro():
     ]
     assert len(folds.hands) == 6 and all(hand.startswith("A") for hand in folds.hands)
     assert folds.percent == pytest.approx(100 * 198 / 1326, abs=3)
+    assert folds.reference_choices["folds"] < 5 and folds.reference_choices["raises"] > 50
     text = str(rating)
+    assert "With those, @pro raises" in " ".join(text.split())
     assert "> FoldsAces" in text and "@pot_control" in text and "Heads-up: it loses" in text
     assert max(map(len, text.splitlines())) <= 80
 
@@ -78,7 +129,9 @@ def test_the_scale_was_measured_on_the_agents_as_they_are_now():
         assert sample == saved["sample"], "run benchmarks/rating_scale.py"
 
 
-@pytest.mark.parametrize("options", [{"hands": 5}, {"force": True}, {"exploit_hands": -1}])
+@pytest.mark.parametrize(
+    "options", [{"hands": 5}, {"force": True}, {"exploit_hands": -1}, {"leak_hands": 5}]
+)
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         rate(FoldsAces, **options)
