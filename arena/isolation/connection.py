@@ -163,6 +163,8 @@ class Connection:
             self._config, self._limits, self._files, self._log
         )
         self._process = process
+        if self._config.process_per_instance:
+            self._host = None  # its processor time would include its programs' starts
         if reply and reply.error:
             cause = reply.error[-MAX_ERROR_CHARACTERS:].removeprefix(f"{self._config.name} ")
             if self._limits.in_league:
@@ -191,6 +193,8 @@ class Connection:
                     add_note(proxy, note)
         errors = {each.instance: self._error(each) for each in reply.failures} if reply else {}
         seconds = process.waited - began
+        if reply and reply.was_starting and self._config.process_per_instance:
+            seconds = 0  # such a process runs only the arena's dealer, so it is believed
         self._unanswered_seconds = (
             0 if self.outbox.settle(answers, errors) else self._unanswered_seconds + seconds
         )

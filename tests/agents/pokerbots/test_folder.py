@@ -1,10 +1,13 @@
 """Reading and building an MIT Pokerbots folder, and the table that commands then play."""
 
 import json
+import pickle
 import shutil
+from pathlib import Path
 
 import pytest
 from support import arena_json, run_arena
+from support.play_table import open_table
 from support.pokerbots import STAKES, compiled_bot, python_bot
 
 from arena import InputError, compare, load_agent, read_hands
@@ -157,3 +160,20 @@ def test_a_resume_notices_an_edit_but_not_the_results_in_the_folder(tmp_path):
     (bot / "player.py").write_text("# another version\n" + (bot / "player.py").read_text())
     with pytest.raises(InputError, match=r"player\.py of .* has changed"):
         compare(bot, "@calling", num_games=6, resume=True, **options)
+
+
+def test_a_worker_that_cannot_reach_the_build_makes_its_own(tmp_path):
+    config = load_config(python_bot(tmp_path / "bot", build=["sh", "-c", f"pwd >> {tmp_path}/log"]))
+    sent = pickle.dumps(config)
+    shutil.rmtree(Path((tmp_path / "log").read_text().strip()).parent)
+    assert compare(pickle.loads(sent), "@calling", num_games=1, workers=0, strict=True).hands == 2
+    assert len(set((tmp_path / "log").read_text().split())) == 2
+
+
+def test_a_person_can_play_it(tmp_path):
+    with open_table(python_bot(tmp_path / "mine"), "-s", 1, cwd=tmp_path) as table:
+        assert table.at_turn()["choices"]
+        table.next_hand()
+        table.call_down()
+    assert "heads-up, 50 bb" in (tmp_path / "stderr").read_text()
+    assert "fail" not in (tmp_path / "stderr").read_text()
