@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena._util.output_kinds import archive_of
+from arena._util.scratch import Scratch
 from arena.agents.config import AgentConfig
 from arena.agents.remote.program import ProgramConfig
 from arena.confinement import policy
 from arena.confinement.installation import clean_environment, shared_path_above, shared_paths
 from arena.errors import InputError
 from arena.isolation.sandbox import host_command
-from arena.isolation.scratch import Scratch
 
 WAYS_OUT = (
     "--sandbox COMMAND starts the entries through a sandbox of yours, and --no-sandbox runs them "

@@ -10,13 +10,13 @@ from arena._util.files import as_path
 from arena._util.interrupts import uninterrupted
 from arena._util.keywords import takes_options
 from arena._util.options import checked_options, flag_for
+from arena._util.scratch import remove_abandoned_scratch
 from arena.agents.config import table_sizes_of
 from arena.agents.loading.field import Field, files_read_by
 from arena.display.console import Progress, note, progress
 from arena.errors import InputError
 from arena.isolation.fork_server import release_server
 from arena.isolation.proxy import isolation_of
-from arena.isolation.scratch import remove_abandoned_scratch
 from arena.report.failures import Failure, FirstFailures
 from arena.runs.chat_requests import ChatRequests
 from arena.runs.isolating import bot_logs, long_seed

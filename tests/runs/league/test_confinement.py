@@ -16,8 +16,8 @@ from support import ROOT, SAVED, run_arena
 from support.bot_sources import bot, write
 
 from arena import InputError, league
+from arena._util.scratch import Scratch
 from arena.confinement.policy import landlock_version, why_unavailable
-from arena.isolation.scratch import Scratch
 from arena.runs.league.entry_search import find_entries
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason=str(why_unavailable()))
@@ -82,7 +82,7 @@ def test_a_league_removes_the_scratch_folders_of_a_killed_one_only(tmp_path, mon
     (temporary := tmp_path / "temporary").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(temporary))
     killed = (
-        "import os; from arena.isolation.scratch import Scratch; held = Scratch(); "
+        "import os; from arena._util.scratch import Scratch; held = Scratch(); "
         "open(held.path + '/notes', 'w'); os.kill(os.getpid(), 9)"
     )
     environment = os.environ | {"TMPDIR": str(temporary)}
