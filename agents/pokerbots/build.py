@@ -3,12 +3,11 @@
 import os
 import shutil
 import subprocess
-import tempfile
-import weakref
 from pathlib import Path
 
 from filelock import FileLock
 
+from arena._util.scratch import Scratch, remove_abandoned_scratch
 from arena.agents.pokerbots.folder import files_in
 from arena.agents.remote.bot_process import ProcessTree
 from arena.confinement.policy import Policy
@@ -28,11 +27,15 @@ class Build:
 
     def __init__(self, command: list[str]) -> None:
         self._command = command
+        remove_abandoned_scratch()
         self._make_folder()
 
     def _make_folder(self) -> None:
-        self._root = Path(tempfile.mkdtemp(prefix="arena-build-")).resolve()
-        weakref.finalize(self, _remove, self._root, os.getpid())
+        self._scratch: Scratch | None = Scratch()
+        self._root = Path(self._scratch.path).resolve()
+
+    def __getstate__(self) -> dict[str, object]:
+        return vars(self) | {"_scratch": None}
 
     def built_copy(self, source: Path, policy: Policy | None) -> Path:
         """The folder that the bot runs in. The first call builds it."""
@@ -86,8 +89,3 @@ def _copy_files(source: Path, copy: Path) -> None:
                 (copy / folder.name).mkdir(exist_ok=True)  # a build may expect an empty bin/
     except OSError as error:
         raise InputError(f"cannot copy {error.filename} to build it: {error.strerror}") from None
-
-
-def _remove(folder: Path, owner: int) -> None:
-    if os.getpid() == owner:  # and not a fork of it
-        shutil.rmtree(folder, ignore_errors=True)

@@ -1,4 +1,4 @@
-"""The folder in which a confined bot may write, which lasts as long as its process."""
+"""A temporary folder for a confined bot or a build. A later run removes one that was left."""
 
 import fcntl
 import os

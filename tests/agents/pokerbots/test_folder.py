@@ -143,7 +143,7 @@ def test_it_is_built_once_in_a_copy_that_is_then_removed(tmp_path, monkeypatch, 
     assert arena_json("compare", *arguments, timeout=120)["hands"] == 16
     assert (tmp_path / "builds").read_text() == "\n"
     assert sorted(bot.rglob("*")) == before
-    assert not list(scratch.glob("arena-build-*"))
+    assert not list(scratch.glob("arena-*"))
 
 
 def test_a_build_that_only_claims_success_is_quoted(tmp_path):
