@@ -50,6 +50,8 @@ from arena.runs.tournament.result import TournamentStandings as TournamentStandi
 from arena.runs.tournament.run import tournament as tournament
 from arena.runs.tournament.sit_and_go import Tournament as Tournament
 from arena.runs.tournament.sit_and_go import TournamentResult as TournamentResult
+from arena.runs.tuning.result import Tuning as Tuning
+from arena.runs.tuning.run import tune as tune
 from arena.simulation.agent import Agent as Agent
 from arena.simulation.batching import Batcher as Batcher
 from arena.simulation.historian import Historian as Historian

@@ -22,6 +22,7 @@ SECTIONS = {
         "play": "arena.cli.play:play",
         "chart": "arena.cli.chart:chart",
         "exploit": "arena.cli.exploit:exploit",
+        "tune": "arena.cli.tune:tune",
     },
     "Run a competition": {
         "league": "arena.cli.league:league",

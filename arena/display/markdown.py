@@ -21,7 +21,7 @@ def markdown_page(title: str, summary: Summary, settings: Mapping[str, object]) 
     for paragraph in paragraphs:
         lines += ["", _literal(paragraph.strip())]
     for section in summary.sections:
-        lines += ["", f"## {section.title}", "", _row(["Rank", "Agent", *section.headers])]
+        lines += ["", f"## {section.title}", "", _row(["Rank", section.noun, *section.headers])]
         lines.append("| ---: | --- |" + " ---: |" * len(section.headers))
         for label, row in zip(section.labels, section.rows, strict=True):
             lines.append(_row([*label, *row]))

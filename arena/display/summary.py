@@ -25,6 +25,7 @@ class Section(NamedTuple):
     headers: list[str]  # of the columns after the rank and the name
     rows: list[list[str]]
     labels: list[tuple[str, str]]  # each row's rank and name
+    noun: str = "Agent"  # what a row is
 
 
 @dataclass(frozen=True)

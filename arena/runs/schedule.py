@@ -279,6 +279,23 @@ class AmongCopies(Schedule):
         return _rotations((0,) + (1,) * (self.players - 1))
 
 
+class AmongField(Schedule):
+    """Agent 0 takes each seat in turn. Every game meets all the rest, as copies if they are few."""
+
+    draws_line_ups = True
+
+    def __init__(self, agents: int, stakes: Stakes, seed: int, stretches: Stretches | None) -> None:
+        super().__init__(agents, stakes, None, seed, stretches, Deals.ROTATION)
+        opponents = list(range(1, agents))
+        self._pool = opponents * math.ceil((self.players - 1) / len(opponents))
+        self.groups = math.ceil(len(self._pool) / (self.players - 1))
+        self.group_size = self.players
+
+    def group(self, game: int, index: int) -> list[Seating]:
+        drawn = self._in_turn(range(len(self._pool)), self.players - 1, game, index)
+        return _rotations((0, *(self._pool[place] for place in drawn)))
+
+
 class RandomTables(Schedule):
     """One hand a game, among agents drawn afresh. None sits twice unless the field runs out."""
 

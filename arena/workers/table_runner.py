@@ -138,7 +138,10 @@ class TableRunner:
         for table in self._idle:
             table.forget(number)
         if number in self._opened:
-            await self._close_agent(number)
+            try:
+                await self._close_agent(number)
+            except RunError as error:  # no fault of its successor's
+                print(f"warning: {error}", file=sys.stderr)
         self._configs[number] = config
         await self._open_agent(number, may_see_all_cards=False)
 

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 from support import SAVED, run_arena
 
-from arena import Agent, Call, InputError, compare, duel, league, rate, tournament
+from arena import Agent, Call, InputError, compare, duel, league, rate, tournament, tune
 
 QUICK = {"seed": 1, "workers": 0}
 
@@ -16,6 +16,7 @@ class Stoppable(Agent):
     """Calls, until `calls_left` decisions have been made. Then the user presses Ctrl-C."""
 
     calls_left = None
+    unused = 0.5
 
     async def act(self, hand_id, state):
         if Stoppable.calls_left is not None:
@@ -45,6 +46,9 @@ RESUMABLE = {
     "duel": lambda **more: duel(Stoppable, "@calling", max_hands=600, **QUICK | more),
     "tournament": lambda **more: tournament(
         Stoppable, "@random", num_games=100, stack=100, **QUICK | more
+    ),
+    "tuning": lambda **more: tune(
+        Stoppable(), "unused=0:1", against="@calling", max_hands=600, **QUICK | more
     ),
     "rating": lambda **more: rate(Stoppable, 120, exploit_hands=4, aivat=False, **QUICK | more),
 }

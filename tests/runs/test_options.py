@@ -9,7 +9,7 @@ from support import run_arena
 import arena
 from arena import InputError
 
-VERBS = ["compare", "duel", "generate", "exploit", "rate", "tournament", "league", "leaks"]
+VERBS = ["compare", "duel", "generate", "exploit", "rate", "tournament", "league", "leaks", "tune"]
 
 
 @pytest.mark.parametrize("verb", VERBS)

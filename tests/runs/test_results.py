@@ -17,6 +17,9 @@ RESULTS = {
     "leaks": lambda: arena.leaks(BOT, against="@folding", hands=500, **QUICK),
     "exploit": lambda: arena.exploit(BOT, 4, probes=1, **QUICK),
     "tournament": lambda: arena.tournament(BOT, "@all_in", num_games=2, **QUICK),
+    "tune": lambda: arena.tune(
+        BOT | {"type": "random"}, "percent_fold.0=0:1", against="@all_in", max_hands=200, **QUICK
+    ),
     "league": lambda: arena.league(BOT, "@all_in", num_games=2, **QUICK),
     "dry run": lambda: arena.league(BOT, "@all_in", dry_run=True, **QUICK),
     "generate": lambda: arena.generate(BOT, output="<b>Mine.ohh", num_games=2, **QUICK),

@@ -1,0 +1,1 @@
+"""`tune`: search a bot's parameters, and measure what the result gains."""
