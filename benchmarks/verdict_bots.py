@@ -2,6 +2,8 @@
 
 import random
 
+from timed_bot import TimedBot
+
 from arena import Agent, AllIn, Bet, Call, Fold, Historian, Round, equity_vs_unknown, events
 
 
@@ -113,3 +115,30 @@ class Shover(Agent):
         if equity_vs_unknown(state.hole_cards, state.board) > self.threshold:
             return AllIn() if state.can_raise else Call()
         return give_up(state)
+
+
+class SometimesLoose(Agent):
+    """Plays a `share` of its hands differently. Twins pick other hands, and so are equals."""
+
+    def __init__(self, share, from_top):
+        self.share, self.from_top = share, from_top
+        self.usual, self.loose = TimedBot(), TimedBot(enters=0.75, caution=1.0, size=1.0)
+        self.is_unusual = False
+
+    async def act(self, hand_id, state):
+        if not any(move.seat == state.to_act for move in state.actions):
+            draw = self.rng.random()
+            self.is_unusual = (1 - draw if self.from_top else draw) < self.share
+        if self.is_unusual:
+            return await self.unusual(hand_id, state)
+        return await self.usual.act(hand_id, state)
+
+    async def unusual(self, hand_id, state):
+        return await self.loose.act(hand_id, state)
+
+
+class SometimesBlunders(SometimesLoose):
+    """Calls down, and on the river shoves whatever it holds."""
+
+    async def unusual(self, hand_id, state):
+        return AllIn() if len(state.board) == 5 else Call()

@@ -4,11 +4,14 @@ import statistics
 import sys
 
 from hands import CONFIGS, FIVE, SIX
+from timed_bot import TimedBot
 from verdict_bots import (
     Drifter,
     RandomStyle,
     RarelyLosesAll,
     Shover,
+    SometimesBlunders,
+    SometimesLoose,
     StatefulCaller,
     StyleForLife,
     TakesBigBets,
@@ -85,8 +88,54 @@ def equal_bots():
         options = {"min_stack_bb": depth, "workers": 0}
         runs = [compare(pair(seed), num_games=1000, seed=seed, **options) for seed in SEEDS]
         show_coverage(label, runs, lambda name: 0)
-        duels = [duel(*pair(seed), max_hands=12_000, seed=seed, **options) for seed in SEEDS]
-        print(f"  false verdicts: {sum(each.verdict != 'undecided' for each in duels)}", flush=True)
+
+
+def show_false_verdicts(label, pair, hands, seeds=range(100), **options):
+    def wrong(**length):
+        duels = (duel(*pair(seed), seed=seed, workers=0, **length, **options) for seed in seeds)
+        return sum(each.verdict != "undecided" for each in duels)
+
+    sequential, fixed = wrong(max_hands=hands), wrong(hands=hands)
+    print(f"{label}: {sequential} sequential, {fixed} of fixed length, in {len(seeds)}", flush=True)
+
+
+def false_verdicts():
+    for label, (pair, depth) in EQUALS.items():
+        show_false_verdicts(label, pair, 12_000, min_stack_bb=depth)
+
+
+def false_verdicts_against_pro():
+    for label, kind, share in (
+        ("another style in a tenth of hands", SometimesLoose, 0.1),
+        ("a blunder in one hand of 300", SometimesBlunders, 1 / 300),
+    ):
+        pair = kind(share, from_top=True), kind(share, from_top=False)
+        show_false_verdicts(label, lambda _, pair=pair: pair, 4000, against="@pro")
+
+
+def bias():
+    """AIVAT and extra hands must leave the difference where the plain adjustment has it."""
+    for seats, hands in ((2, 160_000), (6, 192_000)):
+        options = {"against": ["@pro"] * (seats - 1), "players": seats, "hands": hands, "seed": 1}
+        for label, off in (("usual", {}), ("plain", {"aivat": False, "extra_hands": False})):
+            result = duel(
+                TimedBot(), TimedBot(enters=0.87, caution=0.8), workers=0, **options, **off
+            )
+            low, high = result.ci95
+            print(f"{seats} seats, {label}: {result.difference:.3f} ({low:.3f} to {high:.3f})")
+
+
+def gates():
+    """Each pair is equally strong."""
+    loose = SometimesLoose(0.1, from_top=True), SometimesLoose(0.1, from_top=False)
+    for label, pair, options in (
+        ("against @pro", lambda _: loose, {"against": "@pro"}),
+        ("head to head", lambda _: loose, {}),
+        ("head to head, every action by other dice", twins(RandomStyle), {}),
+    ):
+        duels = [duel(*pair(s), gate="not-worse", seed=s, workers=0, **options) for s in range(10)]
+        passed, hands = sum(each.gate == "passed" for each in duels), [each.hands for each in duels]
+        print(f"{label}: {passed} of 10 pass, after {min(hands):,} to {max(hands):,} hands")
 
 
 def fields():
@@ -143,7 +192,8 @@ def savings():
     )
 
 
-ROWS = {row.__name__: row for row in (equal_bots, drawn_opponents, fields, deals, savings, luck)}
+OF_DUELS = false_verdicts, false_verdicts_against_pro, drawn_opponents, bias, gates, savings
+ROWS = {row.__name__: row for row in (*OF_DUELS, equal_bots, fields, deals, luck)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or ROWS:

@@ -49,4 +49,5 @@ def timed_hand(
     hand_id: int,
     timer: DecisionTimer,
     numbers: tuple[int, ...],
+    deal: Deal | None = None,
 ) -> HoldemSimulation: ...

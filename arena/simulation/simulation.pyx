@@ -305,14 +305,16 @@ cdef class HoldemSimulation:
 
 def timed_hand(GameState state not None, tuple agents not None, tuple names not None,
                tuple historians not None, seed, Seats open_to, bint strict, hand_id,
-               DecisionTimer timer, tuple numbers not None):
+               DecisionTimer timer, tuple numbers not None, deal=None):
     """A simulation whose decisions `timer` times, knowing each seat's agent by `numbers`.
 
-    `open_to` has a bit for each seat whose agent is shown all hole cards.
+    `open_to` has a bit for each seat whose agent is shown all hole cards. A `deal` must have an
+    entry for every seat.
     """
     cdef HoldemSimulation simulation = HoldemSimulation.__new__(HoldemSimulation)
     simulation.set_up(state, agents, historians, seed, open_to, strict, hand_id)
     simulation.timer, simulation.numbers, simulation.names = timer, numbers, names
+    simulation.deal = deal
     return simulation
 
 

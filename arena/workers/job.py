@@ -8,6 +8,7 @@ from arena._util.outputs import keep_inputs
 from arena.agents.config import AgentConfig
 from arena.agents.opened_files import OpenedFiles
 from arena.errors import RunError
+from arena.game.deal import Deal
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.historian import Historian
@@ -97,6 +98,9 @@ class JobTable(Protocol):
     async def play_with(self, stand_ins: tuple[Agent, ...], hand: Hand) -> GameState:
         """Play one hand with these in the seats. The job must set `seats_stand_ins`."""
 
+    async def play_unrecorded(self, hand: Hand, deal: Deal) -> GameState:
+        """Play a hand that is not one of the run's, so a failure to act in it is not noted."""
+
     def call_timed(self, agent: int, call: Coroutine[Any, Any, Any]) -> Coroutine[Any, Any, Any]:
         """Await an agent's code outside its turn, as one decision of that agent."""
 
@@ -117,6 +121,11 @@ class Job(Generic[Result]):
         self.play_options = play_options or PlayOptions()
         if wanted := [config.isolation.tables for config in configs if config.isolation]:
             self.play_options = replace(self.play_options, default_tables=min(wanted))
+
+    @property
+    def wraps_policy_agents(self) -> bool:
+        """Whether `on_seated` may need to see their decisions, which rules out batches."""
+        return type(self).on_seated is not Job.on_seated
 
     async def play(self, chunk: Any, runner: Runner) -> Result:
         raise NotImplementedError

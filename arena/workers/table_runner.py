@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 import arena.agents
 from arena.agents.config import AgentConfig
 from arena.errors import InputError, RunError
+from arena.game.deal import Deal
 from arena.game.invariants import assert_valid_game_state
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
@@ -147,7 +148,7 @@ class TableRunner:
 
     @cached_property
     def _batches(self) -> "PolicyBatches | None":
-        wraps_agents = type(self.job).on_seated is not Job.on_seated  # to see each decision
+        wraps_agents = self.job.wraps_policy_agents
         if wraps_agents or self.job.seats_stand_ins or "arena.env.policy_agent" not in sys.modules:
             return None  # without importing NumPy
         from arena.env.policy_agent import plays_in_batches
@@ -395,6 +396,15 @@ class Table:
                 self.runner.notes = simulation.notes
                 record(final, seating, hand_id, seed)
                 self.runner.notes = None
+
+    async def play_unrecorded(self, hand: Hand, deal: Deal) -> GameState:
+        state, seating, hand_id, seed = hand
+        agents, names, open_to = self.seated.get(seating) or self.seat(seating)
+        strict = False
+        simulation = timed_hand(
+            state, agents, names, (), seed, open_to, strict, hand_id, self.timer, seating, deal
+        )
+        return await simulation.run()
 
     def explain(
         self, simulation: HoldemSimulation, seating: Seating, error: BaseException

@@ -23,6 +23,8 @@ class Duel(Comparison):
         difference: A's big blinds per hand less B's. None before the first game, or if one failed
             too often.
         ci95: The 95% interval of `difference`. It holds although the duel chose when to stop.
+        fixed_length: Whether `hands` was fixed beforehand. `ci95` is then a paired t interval.
+        extra_hands: The hands that were played besides `hands`, from points where the two parted.
         min_hands: The hands before which there is no verdict.
         gate: With a gate, "passed", "worse" or "too_short". None without one, or if one failed to
             play.
@@ -36,6 +38,8 @@ class Duel(Comparison):
     verdict: Verdict
     difference: float | None
     ci95: Interval | None
+    fixed_length: bool
+    extra_hands: int
     min_hands: int
     gate: GateOutcome | None
     margin: float | None
@@ -43,7 +47,13 @@ class Duel(Comparison):
 
     def _summary(self) -> Summary:
         """The verdict speaks for the ranks, so nothing is said of those."""
-        said = self._about_method() + self._about_agents()
+        said = self._about_method()
+        if self.extra_hands:
+            said.append(
+                f"Where the two parted, {self.extra_hands:,} extra hands on other cards made the "
+                "adjusted figures more precise."
+            )
+        said += self._about_agents()
         verdict = self._verdict()
         if self.gate:
             verdict += f" {self._about_gate()}"
@@ -60,6 +70,10 @@ class Duel(Comparison):
             return f"No verdict: {' '.join(causes)}"
         if self.hands < self.min_hands or self.ci95 is None:
             return self._too_early()
+        if self.partial and self.fixed_length:
+            return (
+                f"Undecided: a duel of fixed length has a verdict only at its end. {self._so_far()}"
+            )
         low, high = self.ci95
         if self.verdict == "undecided":
             return self._undecided(low, high)
@@ -74,9 +88,12 @@ class Duel(Comparison):
     def _too_early(self) -> str:
         said = f"Undecided after {self.hands:,} hands: a verdict needs at least {self.min_hands:,}."
         if not self.partial:
-            said += f" {how_to_lengthen(stateful=self.stretch is not None)}"
-        said += (
-            f" So far the rate of {self[self.a].label} less that of {self[self.b].label} is "
+            said += f" {how_to_lengthen(self.fixed_length, stateful=self.stretch is not None)}"
+        return f"{said} {self._so_far()}"
+
+    def _so_far(self) -> str:
+        said = (
+            f"So far the rate of {self[self.a].label} less that of {self[self.b].label} is "
             f"{self.difference:+.3g} big blinds per hand"
         )
         if self.ci95:
@@ -95,7 +112,7 @@ class Duel(Comparison):
             f"{', and '.join(gaps)} big blinds per hand."
         )
         if not self.partial and not self.gate:
-            said += " Raise --max-hands to narrow that."
+            said += f" Raise {length_flag(self.fixed_length)} to narrow that."
         return said
 
     def _about_gate(self) -> str:
@@ -113,5 +130,10 @@ class Duel(Comparison):
         return f"The gate fails: {name} is worse {limit}."
 
 
-def how_to_lengthen(stateful: bool) -> str:
-    return "Raise --max-hands or lower --stretch." if stateful else "Raise --max-hands."
+def length_flag(fixed_length: bool) -> str:
+    return "--hands" if fixed_length else "--max-hands"
+
+
+def how_to_lengthen(fixed_length: bool, stateful: bool) -> str:
+    flag = length_flag(fixed_length)
+    return f"Raise {flag} or lower --stretch." if stateful else f"Raise {flag}."

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from contextlib import ExitStack
+from dataclasses import asdict
 from typing import Any, Unpack, cast
 
 import numpy as np
@@ -24,13 +25,23 @@ from arena.agents.loading.field import (
 from arena.errors import InputError
 from arena.runs.checkpoint import Checkpoint, CheckpointFormat, found_under, named_under
 from arena.runs.directory import RunKind, open_directory
-from arena.runs.duel.options import DEFAULT_MARGIN, DuelKeywords, DuelOptions
-from arena.runs.duel.result import Duel, GateOutcome, Verdict, how_to_lengthen
+from arena.runs.duel.adaptive_job import ADJUSTED, HANDS, REAL, A, AdaptiveJob, B
+from arena.runs.duel.differences import Differences
+from arena.runs.duel.fixed_length import PairedInterval
+from arena.runs.duel.method import Method, choose_method
+from arena.runs.duel.options import (
+    DEFAULT_MARGIN,
+    DEFAULT_MAX_HANDS,
+    NOT_WORSE_MAX_HANDS,
+    DuelKeywords,
+    DuelOptions,
+)
+from arena.runs.duel.result import Duel, GateOutcome, Verdict, how_to_lengthen, length_flag
 from arena.runs.duel.sequential import FIRST_LOOK, ConfidenceSequence, next_look
 from arena.runs.isolating import reader_for
 from arena.runs.resumable import as_it_began
 from arena.runs.schedule import MAX_HANDS, Deals, EverySeating, SameOpponents, Schedule
-from arena.runs.scoring.aivat_choice import FEW_HANDS, choose_aivat
+from arena.runs.scoring.job import Counted
 from arena.runs.scoring.run import ScoredRun
 from arena.runs.setup import USUAL_PLAYERS, Setup, at_own_table, own_table_of
 from arena.runs.stretches import Stretches
@@ -40,8 +51,10 @@ from arena.stats.standing import MOST_FAILURES, fails_too_often
 from arena.stats.tally import PER_BIG_BLIND
 
 DUEL = RunKind("duel", CheckpointFormat("holdem-arena duel checkpoint", 1), may_grow="max_hands")
-A, B = 0, 1  # the numbers of the two agents
-_HANDS, _REAL, _ADJUSTED = range(3)  # what a tally has for each game and agent
+
+# A rare deal may cost a bot its stack in every seat. If the sequence's bound is this share of that
+# loss, even such a bot gets a false verdict less than 5% of the time.
+SHARE_OF_WORST_DEAL = 0.71
 
 # The default stretch, if A or B is stateful and if only opponents are. It is shortened, down to
 # SHORTEST_STRETCH, until --max-hands holds STRETCHES_WANTED.
@@ -76,41 +89,55 @@ class DuelRun(ScoredRun[Duel]):
         options = as_it_began(options, directory)
         saved = directory.saved if directory else None
 
-        setup, max_hands = Setup(configs, players, options), options["max_hands"]
-        if saved and options["aivat"] is None:
-            aivat_agents = saved.state["aivat_agents"]
+        setup = Setup(configs, players, options)
+        self._fixed_length = options["hands"] is not None
+        hands, flag = _length_of(options), length_flag(self._fixed_length)
+        if saved and options["aivat"] in (None, saved.settings["aivat"]):
+            self._method = Method(**saved.state["method"])
         else:
-            few_hands = max_hands <= FEW_HANDS
-            aivat_agents = choose_aivat(setup, options["aivat"], options["adjust"], few_hands)
-        super().__init__(setup, directory, _schedule(setup, options, saved), options, aivat_agents)
-        self._set_up_test()
-        if self._gate and max_hands < self.min_hands:
-            raise InputError(
-                f"--gate needs --max-hands of at least {self.min_hands:,}: "
-                f"no verdict is given before that. {how_to_lengthen(self.schedule.stateful)}"
-            )
-        limits = {"max_hands": max_hands, "gate": self._gate, "margin": self._margin}
-        self.begin(limits | self.scorer.settings())
-        self.open_saved_hands(options, held)
+            self._method = choose_method(setup, options, hands)
+        schedule = _schedule(setup, options, saved)
+        aivat_agents, new_job = self._method.aivat_agents, self._method.new_job()
+        super().__init__(setup, directory, schedule, options, aivat_agents, new_job)
+        job = self.scorer.job
+        self._adaptive = job if isinstance(job, AdaptiveJob) else None
 
-    def _set_up_test(self) -> None:
-        schedule = self.schedule
         self._block = schedule.longest_block
         self._first_look = FIRST_LOOK
-        swing = schedule.big_pot
         if schedule.stateful:
             self._first_look = max(ENOUGH_STRETCHES, math.ceil(FIRST_LOOK / self._block))
-            swing = max(swing, INSTANCE_SWING * self._block)
-        hands_per_block = self._block * schedule.seatings
-        self.min_hands = self._first_look * hands_per_block
-        # Against a field, A plays half of the hands. Head to head, what it wins B also loses.
-        bound = 2 * swing / hands_per_block
-        self._adjusted = ConfidenceSequence(bound, is_guess=schedule.stateful)
-        self._real = ConfidenceSequence(bound, is_guess=schedule.stateful)
-        self._has_stopped = False  # at a look, before --max-hands
+        self.min_hands = self._first_look * self._block * schedule.seatings
+        if self._gate and hands < self.min_hands:
+            raise InputError(
+                f"--gate needs {flag} of at least {self.min_hands:,}: no verdict is given before "
+                f"that. {how_to_lengthen(self._fixed_length, schedule.stateful)}"
+            )
+        self._adjusted, self._real = self._new_differences(), self._new_differences()
+        self._has_stopped = False  # at a look, before its last hand
+
+        own_settings = {
+            "max_hands": hands,
+            "hands": options["hands"],  # it may not grow, or the length would not be fixed
+            "gate": self._gate,
+            "margin": self._margin,
+            "extra_hands": options["extra_hands"],
+        }
+        self.begin(own_settings | self.scorer.settings())
+        self.open_saved_hands(options, held)
+
+    def _new_differences(self) -> Differences:
+        schedule, stack = self.schedule, self.schedule.stakes.max_stack_bb
+        # How far one big blind that A wins moves an observation. Against a field, A plays half of
+        # the hands. Head to head, what it wins B also loses.
+        per_big_blind = 2 / (self._block * schedule.seatings)
+        odd_instance = INSTANCE_SWING * self._block if schedule.stateful else 0
+        if self._fixed_length:
+            return PairedInterval(max(stack, odd_instance) * per_big_blind, schedule.stateful)
+        swing = max(schedule.big_pot, SHARE_OF_WORST_DEAL * stack * schedule.players, odd_instance)
+        return ConfidenceSequence(swing * per_big_blind, schedule.stateful)
 
     @property
-    def _sequence(self) -> ConfidenceSequence:
+    def _differences(self) -> Differences:
         return self._real if self.scorer.misstated_ranges() else self._adjusted
 
     @property
@@ -118,7 +145,10 @@ class DuelRun(ScoredRun[Duel]):
         return self._has_stopped or self.done == self.schedule.games
 
     def state(self) -> dict[str, Any]:
-        return {"aivat_agents": self.scorer.job.aivat_agents, "has_stopped": self._has_stopped}
+        state = {"method": asdict(self._method), "has_stopped": self._has_stopped}
+        if self._adaptive:
+            state |= {"effort": self._adaptive.effort, "sums": self._adaptive.sums}
+        return state
 
     def arrays(self) -> Arrays:
         adjusted = named_under("adjusted.", self._adjusted.to_arrays())
@@ -131,6 +161,8 @@ class DuelRun(ScoredRun[Duel]):
         self._adjusted.restore(found_under("adjusted.", saved.arrays))
         self._real.restore(found_under("real.", saved.arrays))
         self._has_stopped = saved.state["has_stopped"]
+        if self._adaptive:
+            self._adaptive.effort, self._adaptive.sums = saved.state["effort"], saved.state["sums"]
 
     def subjects(self) -> list[str]:
         both = self.setup.configs[A], self.setup.configs[B]
@@ -143,11 +175,13 @@ class DuelRun(ScoredRun[Duel]):
         if self.is_finished:
             return
         look = self._next_look(self._adjusted.count)
-        with self.scoring(None, self._next_look) as batches:
+        total = self.settings["hands"] if self._fixed_length else None
+        with self.scoring(total, self._next_look) as batches:
             for counted in batches:
                 with uninterrupted():
                     self.scorer.add(counted)
                     self._observe(counted.batch.results)
+                    self._adapt(counted)
                     if self._adjusted.count == look:
                         look = self._next_look(look)
                         self._has_stopped = self._can_stop()
@@ -157,18 +191,26 @@ class DuelRun(ScoredRun[Duel]):
 
     def _observe(self, results: Array) -> None:
         starts = np.arange(0, len(results), self._block)
-        hands = np.add.reduceat(results[:, A, _HANDS], starts)
-        for sequence, column in ((self._adjusted, _ADJUSTED), (self._real, _REAL)):
+        hands = np.add.reduceat(results[:, A, HANDS], starts)
+        for differences, column in ((self._adjusted, ADJUSTED), (self._real, REAL)):
             lead = np.add.reduceat(results[:, A, column] - results[:, B, column], starts)
-            sequence.add(lead / (hands * PER_BIG_BLIND))
+            differences.add(lead / (hands * PER_BIG_BLIND))
+
+    def _adapt(self, counted: Counted) -> None:
+        if not self._adaptive:
+            return
+        self._adaptive.observe(counted)
+        if self.done == self._adaptive.next_pause(self.done - 1):
+            low, high = self._adjusted.interval
+            self._adaptive.choose_effort(self.done, (high - low) / 2)
 
     def _can_stop(self) -> bool:
         if self._is_sure_to_fail(A) or self._is_sure_to_fail(B):
             return True
         if self.progress:
-            low, high = self._sequence.interval
+            low, high = self._differences.interval
             self.progress.detail = f"difference between {low:+.3f} and {high:+.3f}"
-        return self._side_of(-(self._margin or 0)) != 0
+        return not self._fixed_length and self._side_of(-(self._margin or 0)) != 0
 
     def _is_sure_to_fail(self, agent: int) -> bool:
         """Whether its share of failed decisions is over the limit by three standard errors."""
@@ -177,9 +219,9 @@ class DuelRun(ScoredRun[Duel]):
 
     def _side_of(self, limit: float) -> int:
         """1 if the difference is shown to be above the limit, -1 if below it, and otherwise 0."""
-        if self._sequence.count < self._first_look:
+        if self._differences.count < self._first_look:
             return 0
-        low, high = self._sequence.interval
+        low, high = self._differences.interval
         if low > limit:
             return 1
         return -1 if high < limit else 0
@@ -190,7 +232,7 @@ class DuelRun(ScoredRun[Duel]):
         )
         a, b = self.setup.names[A], self.setup.names[B]
         has_figures = self.done > 0 and comparison[a].ranked and comparison[b].ranked
-        has_interval = not self.schedule.stateful or self._sequence.count >= self._first_look
+        has_interval = not self.schedule.stateful or self._differences.count >= self._first_look
         verdict: Verdict = "undecided"
         gate: GateOutcome | None = None
         if has_figures and self.is_finished:
@@ -202,8 +244,10 @@ class DuelRun(ScoredRun[Duel]):
             a=a,
             b=b,
             verdict=verdict,
-            difference=self._sequence.mean if has_figures else None,
-            ci95=self._sequence.interval if has_figures and has_interval else None,
+            difference=self._differences.mean if has_figures else None,
+            ci95=self._differences.interval if has_figures and has_interval else None,
+            fixed_length=self._fixed_length,
+            extra_hands=self._adaptive.extra_hands if self._adaptive else 0,
             min_hands=self.min_hands,
             gate=gate,
             margin=self._margin,
@@ -213,8 +257,7 @@ class DuelRun(ScoredRun[Duel]):
     def _hands_needed(self) -> int | None:
         """To two digits, the hands after which the interval would clear the gate's limit."""
         per_block = self._block * self.schedule.seatings
-        distance = abs(self._sequence.mean + (self._margin or 0))
-        blocks = self._sequence.count_needed(distance, most=MAX_HANDS // per_block)
+        blocks = self._differences.count_needed(-(self._margin or 0), most=MAX_HANDS // per_block)
         if blocks is None:
             return None
         step = 10 ** (len(str(blocks * per_block)) - 2)
@@ -232,6 +275,14 @@ def _margin_of(options: DuelOptions) -> float | None:
     if options["margin"] is not None:
         raise InputError('--margin is only for the --gate "not-worse"')
     return 0 if options["gate"] else None
+
+
+def _length_of(options: DuelOptions) -> int:
+    """The most hands that the duel plays."""
+    if options["hands"] is not None and options["max_hands"] is not None:
+        raise InputError("--hands fixes the length and --max-hands only limits it: choose one")
+    usual = NOT_WORSE_MAX_HANDS if options["gate"] == "not-worse" else DEFAULT_MAX_HANDS
+    return options["hands"] or options["max_hands"] or usual
 
 
 def _table_size(players: int | None, opponents: int) -> int:
@@ -258,7 +309,8 @@ def _schedule(setup: Setup, options: DuelOptions, saved: Checkpoint | None) -> S
         )
 
     seatings = one_game(None).seatings
-    games = whole_number("--max-hands", options["max_hands"], seatings) // seatings
+    flag = length_flag(fixed_length=options["hands"] is not None)
+    games = whole_number(flag, _length_of(options), seatings) // seatings
     if saved and saved.settings["stretch"]:
         length = saved.settings["stretch"]
     else:

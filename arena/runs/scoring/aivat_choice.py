@@ -3,7 +3,7 @@
 from arena.errors import InputError
 from arena.runs.setup import Setup
 
-FEW_HANDS = 20_000  # up to here AIVAT costs under a minute, and the bot is probably slow
+FEW_HANDS = 100_000  # up to here AIVAT costs about ten CPU-seconds, whatever the bots cost
 
 
 def obstacle_to_aivat(setup: Setup, adjust: bool) -> str | None:

@@ -1,6 +1,6 @@
 """The job of `compare` and `duel`: play hands and count them, whole games at a time."""
 
-from collections.abc import Callable, Generator, Iterable, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +46,7 @@ class Counted:
 
 class TallyJob(Job[Counted]):
     hand_encoder: "HandEncoder | None" = None  # set it to get the hands themselves too
+    units_together = 1  # no chunk ends within so many
 
     def __init__(
         self,
@@ -68,6 +69,14 @@ class TallyJob(Job[Counted]):
     @property
     def uses_aivat(self) -> bool:
         return bool(self.aivat_agents)
+
+    def next_pause(self, block: int) -> int | None:
+        """The next block that is not sent out until all before it have been counted."""
+        return None
+
+    def task_for(self, chunk: range) -> Any:
+        """What a worker is sent to play the chunk. It has the chunk's length and `stop`."""
+        return chunk
 
     def new_report_cells(self) -> "ReportCells | None":
         if not self.for_report:
@@ -141,6 +150,7 @@ def whole_games(
     schedule, seatings = job.schedule, job.schedule.seatings
 
     def end_of(start: int, end: int) -> int:
+        end += -end % job.units_together
         block, into = divmod(start, seatings)
         if into:
             return min(end, (block + 1) * seatings)
@@ -152,9 +162,18 @@ def whole_games(
     if job.hand_encoder:
         most = min(most, max(MAX_SAVED_HANDS // schedule.longest_block, 1))
     sizer = ChunkSizer(job, backend.slots, most, schedule.group_size)
-    chunks = sizer.cut(schedule.blocks_covering(games_done) * seatings, schedule.units, end_of)
+
+    def play_from(start: int) -> Iterator[ChunkResult[Any]]:
+        last = schedule.units
+        assert last is not None
+        while start < last:
+            pause = job.next_pause(start // seatings)
+            stop = last if pause is None else min(pause * seatings, last)
+            yield from in_order(backend, map(job.task_for, sizer.cut(start, stop, end_of)))
+            start = stop
+
     counted: Counted | None = None
-    for played in in_order(backend, chunks):
+    for played in play_from(schedule.blocks_covering(games_done) * seatings):
         sizer.observe(played)
         on_chunk(played, len(played.result.batch.results) * min(len(played.chunk), seatings))
         if counted is None:

@@ -114,11 +114,8 @@ cdef inline int samples_for(Effort effort, double level) noexcept:
     return <int>min(effort.least + effort.per_big_blind * level, effort.most)
 
 
-cdef inline bint is_same_move(const Move* one, const Move* other) noexcept:
-    return one.kind == other.kind and one.total == other.total
-
-
 cdef int play_on_copy(const Hand* hand, Action action, Move* move) except -1:
+    """Set `move` to what the action would come to."""
     cdef Hand copy
     cdef Chips total = 0
     if action is None or action.said == rules.SAY_NOTHING:

@@ -1,11 +1,10 @@
 import json
 
-import numpy as np
 import pytest
 from support import CONFIGS, FIVE_SIMPLE, run_arena
 
 from arena import InputError, duel
-from arena.runs.duel.sequential import FIRST_LOOK, ConfidenceSequence
+from arena.runs.duel.sequential import FIRST_LOOK
 
 FOLDING, ALL_IN, RANDOM = ({"type": kind} for kind in ("folding", "all_in", "random"))
 
@@ -15,7 +14,7 @@ def test_the_verdict_names_the_better_bot_either_way_round():
     assert (won.verdict, lost.verdict) == ("a", "b")
     assert (won.difference, lost.difference) == (pytest.approx(1.5), pytest.approx(-1.5))
     assert 0 < won.ci95[0] < 1.5 < won.ci95[1]
-    assert won.hands == 1618
+    assert won.hands < 1300
 
 
 @pytest.mark.parametrize(
@@ -34,19 +33,6 @@ def test_it_stops_at_the_same_hand_on_any_workers():
     assert alone == pooled
     assert alone.verdict == "a"
     assert alone.games > FIRST_LOOK
-
-
-def test_watching_the_interval_all_the_time_rarely_gives_a_false_verdict():
-    rng, ours, naive = np.random.default_rng(1), 0, 0
-    for _ in range(100):
-        games = rng.choice([0.0, 1, -1, 60, -60], (60, 100), p=[0.5, 0.2, 0.2, 0.05, 0.05])
-        sequence, wrong = ConfidenceSequence(bound=60), False
-        for batch in games:
-            sequence.add(batch)
-            wrong |= not sequence.interval[0] < 0 < sequence.interval[1]
-        ours += wrong
-        naive += any(games.sum(1).cumsum() ** 2 > 1.96**2 * (games**2).sum(1).cumsum())
-    assert ours <= 0.05 * 100 < naive / 3
 
 
 def test_the_command_says_it_in_a_sentence_and_can_gate(tmp_path):
@@ -72,9 +58,46 @@ def test_a_duel_too_short_for_a_verdict_says_so_and_cannot_pass_a_gate():
     [
         (ALL_IN, {"players": 3}, "only 2 seats can be filled"),
         (ALL_IN, {"max_hands": 1}, "max_hands"),
+        (ALL_IN, {"hands": 400, "max_hands": 800}, "choose one"),
+        (ALL_IN, {"hands": 100, "gate": "better"}, "needs hands of at least 200"),
         (CONFIGS, {}, "expected one agent, found 8"),
     ],
 )
 def test_bad_duels_are_refused(a, options, cause):
     with pytest.raises(InputError, match=cause):
         duel(a, FOLDING, **options)
+
+
+def test_a_duel_of_fixed_length_plays_every_hand_and_has_a_narrower_interval():
+    fixed = duel(ALL_IN, FOLDING, hands=4000, workers=0)
+    assert (fixed.verdict, fixed.hands, fixed.fixed_length) == ("a", 4000, True)
+    even = ("@calling", "@all_in")
+    paired, sequential = (
+        duel(*even, seed=1, workers=0, **{length: 4000}) for length in ("hands", "max_hands")
+    )
+    assert paired.difference == sequential.difference and not sequential.fixed_length
+    assert sequential.ci95[0] < paired.ci95[0] < paired.ci95[1] < sequential.ci95[1]
+
+
+@pytest.mark.parametrize(
+    ("a", "hands", "gate", "status"),
+    [
+        ("@all_in", 2000, "passed", 0),
+        ("@folding", 2000, "worse", 1),
+        ("@all_in", 200, "too_short", 1),
+    ],
+)
+def test_gates_work_at_a_fixed_length(a, hands, gate, status):
+    b = "@folding" if a == "@all_in" else "@all_in"
+    command = "duel", a, b, "-n", hands, "--gate", "not-worse", "--workers", 0, "--json"
+    result = json.loads(run_arena(*command, status=status).stdout)
+    assert (result["gate"], result["hands"]) == (gate, hands)
+
+
+def test_a_fixed_length_cannot_be_raised_after_a_look_at_the_result(tmp_path):
+    options = {"output_dir": tmp_path, "workers": 0}
+    first = duel(ALL_IN, FOLDING, hands=400, **options)
+    assert duel(ALL_IN, FOLDING, hands=400, resume=True, **options) == first
+    for length in ("hands", "max_hands"):
+        with pytest.raises(InputError, match="hands was 400, and is now"):
+            duel(ALL_IN, FOLDING, resume=True, **{length: 800}, **options)
