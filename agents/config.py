@@ -192,6 +192,10 @@ class AgentConfig(ConfigModel):
         config._changes = self._changes | attributes
         return config
 
+    def in_place_of(self, other: "AgentConfig") -> Self:
+        """This config, with whatever the run has attached to the one that it replaces."""
+        return self
+
     def default_name(self, stem: str | None, agent: Agent) -> str:
         """The name to go by without one, given the stem of the config's file and an instance."""
         return stem or self.type

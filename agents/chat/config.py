@@ -1,7 +1,7 @@
 """The config of the type `chat`."""
 
 import os
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, JsonValue, PrivateAttr, field_validator, model_validator
 
@@ -80,6 +80,12 @@ class ChatConfig(AgentConfig):
     def limits(self) -> RunLimits:
         """A run fills them in before it plays. Copies of a config share them."""
         return self._limits
+
+    def in_place_of(self, other: AgentConfig) -> Self:
+        assert isinstance(other, ChatConfig)
+        config = self.model_copy()
+        config._limits = other.limits
+        return config
 
     def variables(self) -> list[str]:
         return [] if self.key_variable is None else [self.key_variable]

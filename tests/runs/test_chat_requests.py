@@ -114,6 +114,16 @@ def test_the_cap_holds_where_a_model_is_probed(server):
     assert len(server.seen) == 3
 
 
+def test_the_cap_holds_for_the_variants_that_tune_makes(server):
+    config, ranges = (
+        server.config | {"max_in_flight": 1},
+        {"prompt": ["Play tight.", "Play loose."]},
+    )
+    with pytest.raises(RunError, match="has made its 3 requests"):
+        arena.tune(config, ranges, against="@calling", max_requests=3, **QUICK)
+    assert len(server.seen) == 3
+
+
 def test_a_new_run_does_not_count_an_earlier_ones_requests(server, tmp_path):
     for _ in range(2):
         result = arena.compare(server.config, "@calling", num_games=1, output_dir=tmp_path, **QUICK)

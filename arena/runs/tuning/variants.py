@@ -43,7 +43,8 @@ def with_values(config: AgentConfig, values: Mapping[KeyPath, Any]) -> AgentConf
         config = config.model_copy(update={"source": config.agent_class, "params": arguments})
     if isinstance(config, PythonConfig | ObjectConfig):
         return config.model_copy(update={"params": config.params | changed})
-    return config_from(config.model_dump(by_alias=True, exclude_unset=True) | changed, Path())
+    variant = config_from(config.model_dump(by_alias=True, exclude_unset=True) | changed, Path())
+    return variant.in_place_of(config)
 
 
 def _replaced(holder: Any, keys: list[Any], value: Any) -> Any:
