@@ -24,7 +24,6 @@ from arena.simulation.agent import Agent
 USUAL_TABLE = OwnTable(players=2, stack=400, small_blind=1, big_blind=2, max_raises=None)
 USUAL_ROUNDS = 1000
 _CONSTANTS = {"stack": "STARTING_STACK", "small_blind": "SMALL_BLIND", "big_blind": "BIG_BLIND"}
-_TO_FIND_LOCALHOST = ["/etc/hosts", "/etc/nsswitch.conf"]  # the skeletons connect by that name
 
 _Chips = Annotated[int | None, Field(gt=0, lt=10**9)]
 
@@ -44,6 +43,8 @@ class PokerbotsConfig(ProgramConfig):
 
     fixed_table: ClassVar[bool] = True
     process_per_instance: ClassVar[bool] = True
+    # The skeletons connect to "localhost", by name.
+    system_files: ClassVar[tuple[str, ...]] = ("/etc/hosts", "/etc/nsswitch.conf")
 
     @field_validator("source")
     @classmethod
@@ -101,7 +102,7 @@ class PokerbotsConfig(ProgramConfig):
         if self._build:
             folder = self._build.built_copy(folder, policy)
         if policy:
-            policy = policy._replace(readable=[*policy.readable, str(folder), *_TO_FIND_LOCALHOST])
+            policy = policy._replace(readable=[*policy.readable, str(folder)])
         program = Program(self._commands.run, folder, policy, self._build, self.clock, self._rounds)
         return PokerbotsAgent(program, self._check_table)
 

@@ -15,6 +15,9 @@ class ProgramConfig(AgentConfig):
 
     _policy: Policy | None = PrivateAttr(None)
 
+    system_files: ClassVar[tuple[str, ...]] = ()
+    """Those that the program must be able to read, besides what every confined bot can."""
+
     @property
     def build_seconds(self) -> float:
         """How much longer than another bot it may take to load, because it must be compiled."""

@@ -3,7 +3,7 @@
 import os
 import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from arena._util.output_kinds import archive_of
@@ -69,6 +69,9 @@ class Launch:
     def __init__(
         self, config: AgentConfig, files: BotFiles, sandbox: list[str], confined: bool
     ) -> None:
+        if isinstance(config, ProgramConfig):
+            system_files = filter(Path.exists, map(Path, config.system_files))
+            files = replace(files, readable=[*files.readable, *system_files])
         self.command = host_command(sandbox, files.readable)
         self.environment = dict(os.environ)
         self.folder = str(files.folder.absolute()) if files.folder else None
