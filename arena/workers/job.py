@@ -121,6 +121,8 @@ class Job(Generic[Result]):
         self.play_options = play_options or PlayOptions()
         if wanted := [config.isolation.tables for config in configs if config.isolation]:
             self.play_options = replace(self.play_options, default_tables=min(wanted))
+        if any(config.process_per_instance for config in configs):
+            self.play_options = replace(self.play_options, default_tables=1)
 
     @property
     def wraps_policy_agents(self) -> bool:
