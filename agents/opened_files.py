@@ -13,13 +13,18 @@ from enum import Enum
 from functools import cache
 from importlib.util import source_from_cache
 from pathlib import Path
+from types import FrameType
 from typing import Any, NamedTuple
 
 import arena
 from arena._util.resources import cache_directory
 from arena.agents.import_path import is_installed
 
-_EVENTS = frozenset({"open", "os.rename", "sqlite3.connect", "ctypes.dlopen"})
+LISTING = "*"  # a bot that lists a folder is noted as reading a file of this name in it
+
+_LISTING_EVENTS = frozenset({"os.listdir", "os.scandir"})
+_LISTING_MODULES = frozenset({"glob", "os", "pathlib"})
+_EVENTS = _LISTING_EVENTS | {"open", "os.rename", "sqlite3.connect", "ctypes.dlopen"}
 _WRITING_FLAGS = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_APPEND
 _SYSTEM_FOLDERS = ("/dev", "/etc", "/lib", "/proc", "/run", "/sys", "/usr/lib", "/usr/share")
 
@@ -141,6 +146,10 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
             return  # a traceback or a warning is quoting a line of source
         if event == "os.rename":
             name, access = arguments[1], Access.WRITE
+        elif event in _LISTING_EVENTS:
+            if not _is_users_listing(sys._getframe(1)):
+                return
+            name, access = Path(os.fsdecode(arguments[0] or "."), LISTING), Access.READ
         else:
             name, access = arguments[0], _access(event, arguments)
         file = os.path.abspath(os.fsdecode(name))  # noqa: PTH100
@@ -150,6 +159,14 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
             file = source_from_cache(file)
         for listener in _listeners:
             listener(file, access)
+
+
+def _is_users_listing(frame: FrameType) -> bool:
+    """Imports and libraries list folders too, in search of things that are not the bot's."""
+    while frame.f_back and frame.f_globals.get("__name__", "").split(".")[0] in _LISTING_MODULES:
+        frame = frame.f_back
+    source = frame.f_code.co_filename
+    return not source.startswith("<frozen") and _is_users_file(source)
 
 
 def _access(event: str, arguments: tuple[Any, ...]) -> Access:
@@ -163,7 +180,8 @@ def _access(event: str, arguments: tuple[Any, ...]) -> Access:
 
 def _is_users_file(file: str) -> bool:
     path = Path(os.path.realpath(file))
-    if is_installed(path) or any(map(path.is_relative_to, _system_and_arena_folders())):
+    # In this order, because `is_installed` lists folders and so comes back here from the hook.
+    if any(map(path.is_relative_to, _system_and_arena_folders())) or is_installed(path):
         return False
     if os.path.exists(path) and not os.path.isfile(path):  # noqa: PTH110, PTH113 (Path's can raise)
         return False

@@ -3,14 +3,16 @@
 import hashlib
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
+from arena._util.output_kinds import is_arena_output
 from arena.agents.config import AgentConfig
 from arena.agents.loading.digest import stable_digest
 from arena.agents.loading.needed_files import files_of
 from arena.agents.loading.python_config import ObjectConfig
-from arena.agents.opened_files import stamp_of
+from arena.agents.opened_files import LISTING, stamp_of
 
 Parts: TypeAlias = dict[str, str]
 """A digest of each part of an agent, keyed by what a message would call that part."""
@@ -75,6 +77,21 @@ class Fingerprint:
                 self._digests[file] = digest if stamp_of(file) == stamp else _EDITED
         for name in opened.written.copy():
             self._digests[_absolute(Path(name))] = _WRITTEN
+        self._note_listings()
+
+    def _note_listings(self) -> None:
+        """A bot that lists a folder and reads a.pt there would also find a b.pt that is added."""
+        listed = {file.parent for file in self._digests if file.name == LISTING}
+        if not listed:
+            return
+        for file in map(_absolute, self._config.opened.paths()):
+            if file.parent not in listed or file.suffix in ("", ".py"):
+                continue
+            pattern = file.with_name(LISTING + file.suffix)
+            if self._digests.get(file) == _WRITTEN:
+                self._digests[pattern] = _WRITTEN
+            elif pattern not in self._digests:
+                self._digests[pattern] = _digest(pattern)
 
     def to_save(self) -> Parts:
         self._catch_up()
@@ -113,7 +130,18 @@ def _absolute(file: Path) -> Path:
     return Path(os.path.realpath(file.parent), file.name)
 
 
+def _digest_of_names(pattern: Path) -> str:
+    names = []
+    for file in sorted(pattern.parent.glob(pattern.name)):
+        with suppress(OSError):
+            if file.stat().st_size and not is_arena_output(file):
+                names.append(os.fsencode(file.name))
+    return hashlib.sha256(b"/".join(names)).hexdigest()
+
+
 def _digest(file: Path) -> str:
+    if file.stem == LISTING and file.suffix:
+        return _digest_of_names(file)
     if not (os.path.isfile(file) and os.access(file, os.R_OK)):  # noqa: PTH113 (Path's can raise)
         return _MISSING
     with file.open("rb") as opened:

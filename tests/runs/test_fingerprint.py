@@ -98,6 +98,24 @@ def test_a_named_file_that_appears_is_a_change(tmp_path):
         play(10)
 
 
+@pytest.mark.parametrize("place", ["here", "isolated"])
+def test_a_file_that_the_bot_would_find_by_listing_its_folder_is_a_change(tmp_path, place):
+    write_bot(tmp_path, act="max(HERE.glob('w*.txt')).read_text()")
+    options = PLACES[place] | {"workers": 0, "save_hands": "bot/hands.txt"}
+    play(2, **options)
+    (tmp_path / "bot/notes.md").write_text("another kind of file")
+    assert play(3, **options).hands == 6
+    (tmp_path / "bot/w2.txt").write_text("1")
+    with pytest.raises(InputError, match=r"the file \*\.txt of Bot has changed$"):
+        play(4, **options)
+
+
+def test_a_bot_may_list_a_folder_that_it_adds_to(tmp_path):
+    reads = "[file.read_text() for file in HERE.glob('*.txt')]"
+    write_bot(tmp_path, act=f"{reads}; (HERE / f'{{hand_id}}.txt').write_text('1')")
+    assert [play(games).hands for games in (2, 3, 4)] == [4, 6, 8]
+
+
 def test_a_file_that_is_edited_in_mid_run_is_a_change(tmp_path):
     edit = "__import__('os').system(f'echo 1 >> {DATA}')"  # as by another program
     write_bot(tmp_path, act=f"hand_id == 3 and (DATA.read_text(), {edit})")
