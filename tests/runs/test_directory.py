@@ -159,3 +159,20 @@ def test_a_table_that_is_no_longer_rated_leaves_no_folder(finished, tmp_path):
     out = shutil.copytree(finished / "rating", tmp_path / "out")
     assert rate(HeadsUp, 12, exploit_hands=0, output_dir=out, **QUICK).six_max is None
     assert (out / "heads-up/report.html").exists() and not (out / "six-max").exists()
+
+
+def test_a_rating_does_not_replace_a_run_in_the_folder_of_a_table(finished, tmp_path):
+    shutil.copytree(finished / "duel", tmp_path / "heads-up")
+    with pytest.raises(InputError, match="heads-up holds another kind of run, a duel"):
+        RUNS["rating"](output_dir=tmp_path)
+    assert files_in(tmp_path / "heads-up") == files_in(finished / "duel")
+
+
+def test_a_forced_run_that_is_killed_can_be_resumed(tmp_path, monkeypatch):
+    stopped(RUNS["rating"], after=500, output_dir=tmp_path)
+    assert json.loads((tmp_path / "results.json").read_text())["partial"]
+    with monkeypatch.context() as killed:
+        killed.setattr("arena.runs.resumable.ResumableRun.wrap_up", lambda _: None)
+        stopped(RUNS["duel"], after=250, output_dir=tmp_path, force=True)
+    assert RUNS["duel"](output_dir=tmp_path, resume=True) == RUNS["duel"]()
+    assert not (tmp_path / "heads-up").exists()
