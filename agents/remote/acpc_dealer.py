@@ -7,6 +7,7 @@ from pathlib import Path
 from arena.agents.remote.acpc_process import AcpcProcess
 from arena.agents.remote.acpc_protocol import Game, match_state, read_action
 from arena.agents.remote.bot_process import BotError
+from arena.agents.remote.start_watch import program_starts
 from arena.confinement.policy import Policy
 from arena.errors import RunError
 from arena.game.actions import Action
@@ -47,7 +48,10 @@ class BotPool:
             )
         bot = AcpcProcess(game)
         try:
-            await bot.start_match(self._command, self._folder, self._policy, self._start_timeout)
+            with program_starts.starting():
+                await bot.start_match(
+                    self._command, self._folder, self._policy, self._start_timeout
+                )
         except BotError as error:
             raise RunError(f"{name} could not start: {error}") from None
         self._running.add(bot)

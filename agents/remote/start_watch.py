@@ -1,6 +1,6 @@
 """Notes when this process is waiting for a bot's program to start.
 
-The arena chooses how often a stateful program starts, so a time bank is not charged for that.
+A time bank is not charged for that, as it is not for a Python bot's loading.
 """
 
 from collections.abc import Iterator

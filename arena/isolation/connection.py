@@ -134,10 +134,12 @@ class Connection:
         self._host: object = None
         self._abandon = False
         self._unanswered_seconds = 0.0
+        self._free_start_seconds = limits.load_seconds  # left in this match, for all starts
 
     def use_bank(self, bank: TimeBank) -> None:
         """Start a match: earlier instances go, and the bot has this much time."""
         self.bank, self.refusal, self._abandon = bank, None, True
+        self._free_start_seconds = self._limits.load_seconds
         bank.watch(self._host)
 
     def own_memory(self) -> int:
@@ -193,8 +195,9 @@ class Connection:
                     add_note(proxy, note)
         errors = {each.instance: self._error(each) for each in reply.failures} if reply else {}
         seconds = process.waited - began
-        if reply and reply.was_starting and self._config.process_per_instance:
-            seconds = 0  # such a process runs only the arena's dealer, so it is believed
+        # A program's process runs only the arena's dealer, so it is believed.
+        if reply and reply.was_starting and isinstance(self._config, ProgramConfig):
+            seconds = self._charge_for_start(seconds)
         self._unanswered_seconds = (
             0 if self.outbox.settle(answers, errors) else self._unanswered_seconds + seconds
         )
@@ -209,6 +212,16 @@ class Connection:
         if self._unanswered_seconds and seconds > left:
             raise ProcessError(late)
 
+    def _charge_for_start(self, seconds: float) -> float:
+        """The part of a turn that counts, if a program was starting in it."""
+        if self._config.process_per_instance:  # the arena chooses how often that one starts
+            return 0
+        free = min(seconds, self._free_start_seconds)
+        self._free_start_seconds -= free
+        if self.bank:
+            self.bank.watch(self._host)  # afresh, as the start took processor time too
+        return seconds - free
+
     def _error(self, failure: Failure) -> Exception:
         text = failure.text[-MAX_ERROR_CHARACTERS:]
         if not failure.stops_run:
@@ -220,9 +233,6 @@ class Connection:
         busy = await withdraw(self)
         if self._process:
             self._process.stop(0 if busy else CLOSE_SECONDS)
-        self.outbox, self.refusal, self._unanswered_seconds = (
-            Outbox(lambda: wait_for_turn(self)),
-            None,
-            0,
-        )
+        self.outbox = Outbox(lambda: wait_for_turn(self))
+        self.refusal, self._unanswered_seconds = None, 0
         self._process = self._host = None

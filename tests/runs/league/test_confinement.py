@@ -94,6 +94,20 @@ def test_a_league_removes_the_scratch_folders_of_a_killed_one_only(tmp_path, mon
     in_use.remove()
 
 
+@pytest.mark.parametrize("is_free", [True, False])
+def test_a_programs_start_is_free_for_as_long_as_loading_is(tmp_path, monkeypatch, is_free):
+    if not is_free:
+        monkeypatch.setattr("arena.isolation.connection.Limits.load_seconds", 0.1)
+        monkeypatch.setattr("arena.isolation.connection.ProgramConfig.build_seconds", 60)
+    remote = ROOT / "examples/remote"
+    slow = f"import time; time.sleep(2)\n{(remote / 'acpc_bot.py').read_text()}"
+    write(tmp_path, {"acpc_bot.py": slow, "acpc.json": (remote / "acpc.json").read_text()})
+    one_second = {"num_games": 2, "players": 2, "time_bank": 250}
+    checked = league(tmp_path, chip=1, **one_second, **CHECK)
+    assert checked.disqualified == []
+    assert ("time bank is empty" in str(checked.warnings)) is not is_free
+
+
 PEEKS = """
 for name in ("peek", "../alice.txt"):
     try: open(name)
