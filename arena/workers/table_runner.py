@@ -59,7 +59,7 @@ def describe_error(error: BaseException) -> str:
     packages = ("env", "game", "isolation", "simulation", "workers")
     ours = tuple(str(Path(__file__).parents[1] / part) for part in packages)
     ours += tuple(f"arena/{part}/" for part in packages)  # as compiled modules name their files
-    seats = ("remote", "pokerbots", "pypokerengine", "hand_follower")
+    seats = ("chat", "remote", "pokerbots", "pypokerengine", "hand_follower")
     ours += tuple(str(Path(arena.agents.__file__).with_name(part)) for part in seats)
     report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(ours)]
     return "".join(report.format())

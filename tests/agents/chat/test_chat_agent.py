@@ -85,7 +85,7 @@ def test_a_second_bad_answer_is_a_counted_error(server):
     server.answer = in_turn("I won't fold.", "Perhaps a call?")
     bot = one_game(server.config)["Bot"]
     assert (bot.errors, bot.corrections) == (1, 0)
-    assert "does not state an action" in bot.first_error
+    assert bot.first_error.endswith("it does not state an action clearly")  # and no line of ours
     assert [len(request.json["messages"]) for request in server.seen[:3]] == [2, 4, 2]
 
 
