@@ -1,7 +1,9 @@
+import shutil
+
 import anyio
 import numpy as np
 import pytest
-from support import run_arena
+from support import SAVED, run_arena
 
 from arena import (
     Agent,
@@ -160,3 +162,12 @@ def test_a_policy_agent_with_its_own_act_states_no_range():
     with pytest.raises(InputError, match="needs an agent with `range_strategy`"):
         run(Overruled, 2, aivat=True)
     assert compare(Mixer, Overruled, num_games=2, aivat=True, seed=1, workers=0).aivat
+
+
+def test_a_comparison_that_an_earlier_release_began_with_it_goes_on(tmp_path):
+    shutil.copy(SAVED / "checkpoint-v2-aivat.npz", tmp_path / "checkpoint.npz")
+    options = {"num_games": 15, "workers": 0}
+    resumed = compare("@calling", "@pro", output_dir=tmp_path, resume=True, **options)
+    whole = compare("@calling", "@pro", aivat=True, seed=1, **options)
+    assert resumed.aivat and resumed["Pro"].profit == whole["Pro"].profit
+    assert resumed["Pro"].rate == pytest.approx(whole["Pro"].rate, abs=1.5)

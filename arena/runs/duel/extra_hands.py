@@ -11,7 +11,8 @@ from dataclasses import dataclass, fields
 MOST_DEALS = 31  # at one parting
 # The choices, as extra hands per scheduled hand. The least keeps the estimates up to date.
 _BUDGETS = (0.03, 0.1, 0.2, 0.3, 0.45, 0.7, 1)
-_EXTRA_HAND_COST = 1.5  # in scheduled hands, many of which end at once
+# The cost of an extra hand in scheduled ones, many of which end at once.
+_HAND_COST, _AIVAT_HAND_COST = 1.5, 2.5
 _USUAL_GAP = 0.05  # in big blinds per hand: the difference that the choice is made for at first
 _PARTS = 10**6  # of a squared big blind
 
@@ -44,7 +45,9 @@ class PartingSums:
             setattr(self, field.name, getattr(self, field.name) + getattr(other, field.name))
 
 
-def best_deals(sums: PartingSums, pairs: int, bound: float, margin: float) -> float:
+def best_deals(
+    sums: PartingSums, pairs: int, bound: float, margin: float, with_aivat: bool = False
+) -> float:
     """The mean number of extra deals per parting, after so many `pairs` of hands.
 
     `bound` is the most that a pair may differ by, and `margin` half the width of the interval.
@@ -56,12 +59,13 @@ def best_deals(sums: PartingSums, pairs: int, bound: float, margin: float) -> fl
     within = sums.within / (sums.sampled * _PARTS)
     between = max(sums.between, 0) / (sums.sampled * _PARTS)
     gap = min(margin, _USUAL_GAP)  # a larger one would have been decided by now
+    hand_cost = _AIVAT_HAND_COST if with_aivat else _HAND_COST
 
     def cost(deals: float) -> float:
         samples = 1 + deals * sums.repeated / sums.dealt
         variance = share * (between + within / samples)
         bet = min(gap / variance, 1 / bound)  # the best one in the confidence sequence
         evidence_per_pair = bet * gap - bet**2 * variance / 2
-        return (1 + _EXTRA_HAND_COST * share * deals) / evidence_per_pair
+        return (1 + hand_cost * share * deals) / evidence_per_pair
 
     return min(choices, key=cost)

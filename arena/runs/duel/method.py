@@ -25,6 +25,7 @@ _LOCAL_TYPES = {
     "calling",
     "folding",
 }
+_REMOTE_PACKAGES = ("arena.agents.remote", "arena.agents.chat")  # a user may subclass their agents
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,8 +86,5 @@ def _may_play_extra_hands(config: AgentConfig) -> bool:
         return False
     agent = config.build()
     has_historian = getattr(agent.historian, "__func__", None) is not Agent.historian
-    modules = [kind.__module__ for kind in type(agent).__mro__]
-    is_remote = any(
-        name.startswith(("arena.agents.remote", "arena.agents.chat")) for name in modules
-    )
+    is_remote = any(kind.__module__.startswith(_REMOTE_PACKAGES) for kind in type(agent).__mro__)
     return not (has_historian or is_remote)

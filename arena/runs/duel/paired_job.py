@@ -19,10 +19,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.cards.ranges import COMBOS, combo_index
 from arena.cards.rng import Rng
 from arena.cards.stream import derive_seed
 from arena.game.actions import Action
 from arena.game.deal import Deal
+from arena.game.records import Move, Round
 from arena.game.state import GameState
 from arena.runs.duel import parting
 from arena.runs.duel.adaptive_job import ADJUSTED, A, AdaptiveJob, B
@@ -38,6 +40,10 @@ _FIRST_EXTRA_ID = 2**52  # clear of the ids of scheduled hands
 _STREAM = 300  # a coordinate under the hand's seed, apart from those of the cards and the agents
 _COUNT, _CARDS, _SAMPLE = range(3)  # coordinates under that
 
+# A range before the flop is wide, and so slow to follow. AIVAT is told which of these parts holds
+# the real hand, and follows only that. This is as fair, and leaves a little more noise.
+_PARTS = [np.arange(len(COMBOS)) % 4 == part for part in range(4)]
+
 
 class Played(NamedTuple):
     final: GameState
@@ -52,6 +58,10 @@ class Parting:
     seed: int  # of the hands
     unseen: dict[int, NDArray[np.float64] | None]  # as `parting.unseen_hands` gives them
     extra_pairs: list[list["ExtraHand"]] = field(default_factory=list)
+
+    @cached_property
+    def decision(self) -> Move:
+        return parting.read_move(self.pair[A].final, self.move)
 
     def seed_for(self, *coordinates: int) -> int:
         return derive_seed(self.seed, _STREAM, self.pair[A].hand_id, *coordinates)
@@ -125,7 +135,8 @@ class PairedJob(AdaptiveJob, AivatJob):
     def choose_effort(self, games: int, margin: float) -> None:
         if self.deals_again:
             pairs = games * self.schedule.seatings // 2
-            self.effort = best_deals(PartingSums(**self.sums), pairs, self.schedule.big_pot, margin)
+            sums, bound = PartingSums(**self.sums), self.schedule.big_pot
+            self.effort = best_deals(sums, pairs, bound, margin, with_aivat=self.aivat_at_partings)
 
     def on_seated(self, table: JobTable, seating: Seating, agents: Sequence[Agent]) -> None:
         for number, agent in zip(seating, agents, strict=True):
@@ -187,7 +198,7 @@ class PairedJob(AdaptiveJob, AivatJob):
 
     def _deal_again(self, at: Parting, effort: float) -> Iterator[Hand]:
         final, seating, hand_id = at.pair[A]
-        if parting.seat_of_move(final, at.move) != seating.index(A):
+        if at.decision.seat != seating.index(A):
             return  # an opponent with dice of its own made the difference
         count = int(effort + Rng(at.seed_for(_COUNT)).random())
         if self.sampling.uses_cells(hand_id // self.schedule.seatings):
@@ -234,6 +245,8 @@ class PairedJob(AdaptiveJob, AivatJob):
         final, seat = played.final, played.seating.index(agent)
         weights = at.unseen.get(1 - seat) if self.aivat_at_partings else None
         if weights is not None:
+            if at.decision.round is Round.PREFLOP:
+                weights = weights * _PARTS[combo_index(*final.hands[1 - seat]) % len(_PARTS)]
             luck = luck_after(final, 1 - seat, ask_pro, seed, at.move, weights)
             return final.profits[seat] / final.big_blind - luck
         # This takes out the luck before the parting too, which is the same in both hands.

@@ -6,13 +6,14 @@ from numpy.typing import NDArray
 
 from arena.game.actions import Action
 from arena.game.deal import Deal
+from arena.game.records import Move
 from arena.game.state import GameState
 from arena.solvers.range_strategy import RangeStrategy
 
 _Weights: TypeAlias = NDArray[np.float64]
 
 def first_difference(one: GameState, other: GameState) -> int | None: ...
-def seat_of_move(final: GameState, move: int) -> int: ...
+def read_move(final: GameState, move: int) -> Move: ...
 def repeated_action(final: GameState, state: GameState, before: int = ...) -> Action | None: ...
 def unseen_hands(
     final: GameState, move: int, stating: Collection[int], ask: Callable[[GameState], RangeStrategy]

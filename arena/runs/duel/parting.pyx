@@ -50,8 +50,10 @@ def first_difference(GameState one not None, GameState other not None):
     return common if common < min(one.logged, other.logged) else None
 
 
-def seat_of_move(GameState final not None, int move):
-    return decision_at(final, move).seat
+def read_move(GameState final not None, int move):
+    """`final.moves[move]`, for a decision, without building the others."""
+    decision_at(final, move)
+    return final.read_move(move)
 
 
 def repeated_action(GameState final not None, GameState state not None, int before=INT_MAX):

@@ -1,12 +1,13 @@
 """A heads-up comparison that takes the luck out with AIVAT, against @pro."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TypeAlias
 
-from arena.agents.pro import pro_blueprint
 from arena.game.state import GameState
 from arena.runs.scoring.job import TallyJob
 from arena.solvers.aivat.estimator import luck_of
+from arena.solvers.blueprint.shipped import pro_blueprint
 from arena.solvers.range_strategy import RangeStrategy
 from arena.stats.tally import Tally
 from arena.workers.job import Record, Seating
@@ -16,6 +17,14 @@ Ask: TypeAlias = Callable[[GameState], RangeStrategy]
 
 
 def ask_pro(state: GameState) -> RangeStrategy:
+    """The caller must not change the answer."""
+    if state.board:
+        return pro_blueprint(state).range_strategy(state)
+    return _ask_before_flop(state)
+
+
+@lru_cache(maxsize=128)  # at equal stacks, a few states make up most of these
+def _ask_before_flop(state: GameState) -> RangeStrategy:
     return pro_blueprint(state).range_strategy(state)
 
 

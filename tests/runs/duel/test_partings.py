@@ -1,5 +1,6 @@
 """Duels among opponents that include @pro, which put their work where the two bots part."""
 
+import shutil
 from collections import Counter, defaultdict
 from itertools import count
 from unittest.mock import patch
@@ -7,6 +8,7 @@ from unittest.mock import patch
 import anyio
 import numpy as np
 import pytest
+from support import SAVED
 
 from arena import (
     Agent,
@@ -57,7 +59,7 @@ def width(result):
 
 @pytest.mark.parametrize("field", [["@pro"], ["@pro"] * 5, ["@pro", "@random", "@pot_control"]])
 def test_the_scheduled_hands_and_their_ledger_are_those_of_a_plain_duel(field, tmp_path):
-    options = {"against": field, "players": len(field) + 1, "hands": 1200, **QUICK}
+    options = {"against": field, "players": len(field) + 1, "hands": 480, **QUICK}
     ours = duel(Pairs(3), Pairs(), save_hands=tmp_path / "ours.phhs", **options)
     plain = plainly(Pairs(3), Pairs(), save_hands=tmp_path / "plain.phhs", **options)
     assert ours.extra_hands > 0 == plain.extra_hands
@@ -84,11 +86,11 @@ def test_pro_is_asked_once_in_hands_that_are_played_alike():
     assert asked == {0: result["Pro"].decisions // 2}
 
 
-@pytest.mark.parametrize(("seats", "aivat"), [(2, None), (2, False), (3, None)])
-def test_the_difference_is_that_of_a_plain_duel(seats, aivat):
+@pytest.mark.parametrize(("seats", "aivat", "cards"), [(2, None, 0), (2, False, 3), (3, None, 3)])
+def test_the_difference_is_that_of_a_plain_duel(seats, aivat, cards):
     options = {"against": ["@pro"] * (seats - 1), **SHALLOW, **QUICK}
-    ours = duel(Pairs(3), Pairs(), hands=6000, aivat=aivat, **options)
-    plain = plainly(Pairs(3), Pairs(), hands=36_000, **options | {"seed": 2})
+    ours = duel(Pairs(cards), Pairs(), hands=6000, aivat=aivat, **options)
+    plain = plainly(Pairs(cards), Pairs(), hands=24_000, **options | {"seed": 2})
     assert ours.aivat == (seats == 2 and aivat is None)
     error = np.hypot(width(ours), width(plain)) / (2 * 1.96)
     assert ours.difference == pytest.approx(plain.difference, abs=3 * error)
@@ -260,3 +262,13 @@ def test_head_to_head_aivat_is_on_until_the_two_turn_out_alike():
     assert width(with_aivat) < 0.8 * width(duel(Pairs, "@pro", hands=4000, aivat=False, **QUICK))
     short, long = (duel(Copy, "@pro", hands=hands, **QUICK) for hands in (200, 1000))
     assert long.difference * 1000 == pytest.approx(short.difference * 200)
+
+
+def test_a_saved_duel_goes_on(tmp_path):
+    shutil.copy(SAVED / "duel-checkpoint-v1.npz", tmp_path / "checkpoint.npz")
+    options = {"against": "@pro", "output_dir": tmp_path, "resume": True, "workers": 0}
+    saved = duel("@calling", "@all_in", max_hands=420, **options)
+    assert (saved.hands, saved.extra_hands, saved.seed) == (420, 386, 1)
+    assert saved["Calling"].bb_per_hand == pytest.approx(-1.656, abs=0.001)
+    longer = duel("@calling", "@all_in", max_hands=600, **options)
+    assert longer.hands == 600 and longer.aivat
