@@ -73,8 +73,8 @@ Aivat: TypeAlias = Annotated[
     Switch(
         None,
         "Heads-up against an agent that states its range, such as @pro, take out the luck of its "
-        "cards and actions too. For slow bots. Default: on against @pro for a remote bot, and in a "
-        "duel or a rating of up to 20,000 hands.",
+        "cards and actions too. Default: on against @pro in a duel, in a rating of up to 100,000 "
+        "hands, and for a remote bot.",
         off="--no-aivat",
         heading=LUCK,
     ),
