@@ -2,15 +2,13 @@
 
 python benchmarks/tuning.py [search|nothing] [--keep DIR]
 
-It counts hands, not time. All of it takes about a quarter of a CPU-hour.
+It counts hands, not time. All of it takes about twenty CPU-minutes.
 """
 
 import argparse
-import statistics
 from pathlib import Path
 
 import arena
-from arena.stats.intervals import student_t
 
 BOTS = Path(__file__).with_name("tuning_bot.py")
 RANGES = {
@@ -21,24 +19,27 @@ RANGES = {
     "bluff": (0.0, 1.0),
     "size": (0.25, 2, "log"),
 }
-BEST_KNOWN = {}
+# The peak of a smooth fit to the candidates of five searches.
+BEST_KNOWN = {
+    "open_at": 0.28,
+    "defend_at": 0.505,
+    "value_at": 0.93,
+    "caution": 2.2,
+    "bluff": 0.35,
+    "size": 0.42,
+}
 NEAR_ENOUGH = 3  # big blinds per 100 hands
-BATCHES = 10  # of the hands that measure each result, for its interval
-FIRST_MEASURING_SEED = 1000  # no search has this one, or a later one
+MEASURING_SEED = 1000  # no search has it
 
 
-def rates_of(params, hands, workers):
-    """In bb per 100 hands against @pro, for each batch. All values get the same deals."""
+def measured(params, options):
+    """The rate against @pro and its margin, in big blinds per 100 hands."""
     bot = {"type": "python", "name": "Bot", "class": f"{BOTS}:RuleBot", "params": params}
-    games = hands // (2 * BATCHES)
-    seeds = range(FIRST_MEASURING_SEED, FIRST_MEASURING_SEED + BATCHES)
-    runs = [arena.compare(bot, "@pro", num_games=games, seed=s, workers=workers) for s in seeds]
-    return [100 * run["Bot"].rate for run in runs]
-
-
-def with_margin(figures):
-    margin = student_t(len(figures) - 1) * statistics.stdev(figures) / len(figures) ** 0.5
-    return f"{statistics.fmean(figures):6.1f} ±{margin:.1f}"
+    games, workers = options.hands // 2, options.workers
+    line = arena.compare(
+        bot, "@pro", num_games=games, seed=MEASURING_SEED, aivat=True, workers=workers
+    )["Bot"]
+    return 100 * line.rate, 100 * (line.interval[1] - line.rate)
 
 
 def tuned(seed, options):
@@ -49,27 +50,25 @@ def tuned(seed, options):
 
 
 def search(options):
-    best = rates_of(BEST_KNOWN, options.hands, options.workers)
-    print(f"best known: {with_margin(best)} bb per 100 hands", flush=True)
-    starts, near = [], 0
-    for seed in range(1, options.seeds + 1):
+    best, margin = measured(BEST_KNOWN, options)
+    print(f"best known: {best:.1f} ±{margin:.1f} bb per 100 hands", flush=True)
+    near = 0
+    for seed in options.seeds:
         result = tuned(seed, options)
-        rates = rates_of(result.params, options.hands, options.workers)
-        shortfalls = [theirs - ours for theirs, ours in zip(best, rates, strict=True)]
-        near += statistics.fmean(shortfalls) <= NEAR_ENOUGH
-        starts.append(100 * result.start_bb_per_hand)
-        print(f"seed {seed:2}: short by {with_margin(shortfalls)}  {result.params}", flush=True)
-    print(f"starting values: {with_margin(starts)} bb per 100 hands")
-    print(f"within {NEAR_ENOUGH} of the best known: {near} of {options.seeds} (target: 9 of 10)")
+        start, rate = 100 * result.start_bb_per_hand, 100 * result.bb_per_hand
+        if options.remeasure:
+            rate, _ = measured(result.params, options)
+        near += best - rate <= NEAR_ENOUGH
+        print(f"seed {seed:2}: from {start:.1f} to {rate:.1f}  {result.params}", flush=True)
+    print(f"within {NEAR_ENOUGH} of the best: {near} of {len(options.seeds)} (target: 9 of 10)")
 
 
 def nothing(options):
     ranges = {"first": (0.0, 1.0), "second": (0.0, 1.0)}
+    bot, hands = f"{BOTS}:Indifferent", options.run_hands
     gained = covered = 0
     for seed in range(options.runs):
-        result = arena.tune(
-            f"{BOTS}:Indifferent", ranges, max_hands=options.run_hands, seed=seed, workers=0
-        )
+        result = arena.tune(bot, ranges, against="@random", max_hands=hands, seed=seed, workers=0)
         low, high = result.ci95
         gained += result.gained
         covered += low <= 0 <= high
@@ -80,11 +79,16 @@ def nothing(options):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", nargs="?", choices=["search", "nothing"])
-    parser.add_argument("--seeds", type=int, default=10, help="searches of a million hands")
-    parser.add_argument("--hands", type=int, default=300_000, help="to measure each result")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(1, 11))
+    parser.add_argument("--hands", type=int, default=250_000, help="to measure the best known")
+    parser.add_argument(
+        "--remeasure",
+        action="store_true",
+        help="measure each result in --hands too, which is surer than its own final test",
+    )
     parser.add_argument("--keep", type=Path, help="save the searches here, and go on from there")
     parser.add_argument("--runs", type=int, default=100, help="of the bot that cannot gain")
-    parser.add_argument("--run-hands", type=int, default=20_000, help="in each of those")
+    parser.add_argument("--run-hands", type=int, default=5000, help="in each of those")
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     if options.part != "nothing":

@@ -16,7 +16,18 @@ import psutil
 import pytest
 from support import ARENA, CONFIGS, ROOT, arena_json, run_arena, wait_until
 
-from arena import Agent, Call, InputError, RunError, compare, duel, generate, load_agent, tournament
+from arena import (
+    Agent,
+    Call,
+    InputError,
+    RunError,
+    compare,
+    duel,
+    generate,
+    load_agent,
+    tournament,
+    tune,
+)
 from arena.agents.loading.field import load_configs
 from arena.workers import dask_backend as backend
 from arena.workers.chunks import ChunkSizer
@@ -100,6 +111,28 @@ def machines(tmp_path_factory):
 def test_tournaments_end_as_they_do_locally(machines):
     on_cluster = tournament(RANDOM, CALLING, num_games=20, seed=1, cluster=machines.address)
     assert on_cluster == tournament(RANDOM, CALLING, num_games=20, seed=1, workers=0)
+
+
+def test_a_bots_arguments_arrive_and_a_tuning_ends_as_it_does_locally(machines, tmp_path):
+    (tmp_path / "bot.py").write_text("""
+import os
+from arena import Agent, Call, Fold
+
+class Bot(Agent):
+    def __init__(self, calls=0.0, limit=None):
+        self.calls, self.limit = calls, limit
+
+    async def act(self, hand_id, state):
+        if self.calls > self.limit:
+            os._exit(3)
+        return Call() if self.rng.random() < self.calls or not state.to_call else Fold()
+""")
+    bot = f"{tmp_path / 'bot.py'}:Bot(limit=0.999)"
+    options = {"against": CALLING, "max_hands": 300, "seed": 1}
+    on_cluster = tune(bot, "calls=0:1", cluster=machines.address, **options)
+    assert on_cluster == tune(bot, "calls=0:1", workers=1, **options)
+    assert on_cluster.name == "Bot(limit=0.999)" and on_cluster.ci95
+    assert "exit status 3" in on_cluster.failed[0].cause
 
 
 def test_files_that_a_bot_opens_are_sent_or_missed_and_count_for_a_resume(machines, tmp_path):

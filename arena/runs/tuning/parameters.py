@@ -42,6 +42,8 @@ def read_parameters(given: Any, config: AgentConfig) -> list[Parameter]:
             f"{config.name} has been changed since it was loaded ({', '.join(config.changes)}); "
             "give those values as its arguments"
         )
+    if config.is_remote:
+        raise InputError(f"{config.name} plays in another program, whose values cannot be set")
     present = present_values(config)
     if not present:
         raise InputError(

@@ -25,6 +25,8 @@ def present_values(config: AgentConfig) -> dict[str, Any]:
     if isinstance(config, ObjectConfig) and isinstance(config.source, Agent):
         return _attributes_of(config.source)
     if isinstance(config, PythonConfig | ObjectConfig):
+        if not inspect.isclass(config.agent_class):  # a PyPokerEngine player's `setup_ai`
+            return dict(config.params)
         return _arguments_of(config.agent_class, config.params)
     return config.model_dump(by_alias=True, exclude={"type", "name"})
 

@@ -90,6 +90,8 @@ def test_a_range_that_a_shipped_kind_cannot_take_is_refused():
         tune("@random", "percent_fold.0=0:2")
     with pytest.raises(InputError, match="has nothing to tune"):
         tune("@calling", "x=0:1")
+    with pytest.raises(InputError, match="plays in another program"):
+        tune(ROOT / "examples" / "remote" / "acpc.json", "x=0:1")
 
 
 def test_a_budget_is_never_exceeded_and_one_too_small_names_the_least():
