@@ -1,5 +1,6 @@
 """The manual's examples run, and its links lead somewhere. A ```py block is only a fragment."""
 
+import json
 import os
 import re
 import shlex
@@ -44,9 +45,9 @@ def test_the_tutorial_goes_as_it_says(tmp_path):
         (tmp_path / source.split()[1]).write_text(source)
     printed = run(["bash", "-e", "-c", "".join(blocks(TUTORIAL, "sh"))], tmp_path)
     assert "WaryBot is better than MyBot" in printed
-    report = (tmp_path / "results" / "report.html").read_text()
-    worst_leak = re.search(r"<b>(.*?)</b>", report.partition("<bdi>MyBot</bdi> leaks")[2])
-    assert worst_leak[1] == "Calls with no pair"
+    worst = json.loads((tmp_path / "advice" / "results.json").read_text())["leaks"][0]
+    assert (worst["played"], worst["better"]) == ("call", "fold")
+    assert worst["gain_bb_per_hand"] > 1 and "flop" in worst["streets"]
     assert (tmp_path / "decisions.parquet").read_bytes().startswith(b"PAR1")
 
 
@@ -55,6 +56,7 @@ def test_the_readmes_commands_run(tmp_path):
     shorter = {
         "compare": "-n 1 --seatings 30",
         "rate": "-n 12 --exploit-hands 4",
+        "leaks": "-n 100",
         "duel": "--max-hands 200",
         "generate": "-n 20",
     }

@@ -352,7 +352,7 @@ class Table:
         return agents, tuple([names[number] for number in seating]), open_to
 
     async def play_with(self, stand_ins: tuple[Agent, ...], hand: Hand) -> GameState:
-        seating, finals = hand[1], []
+        seating, finals = hand[1], list[GameState]()
         self.seated, self.has_learners = {seating: self._seated_as(seating, stand_ins)}, False
         await self.play([hand], lambda final, *_: finals.append(final), ())
         self.seated.clear()

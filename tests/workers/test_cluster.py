@@ -24,6 +24,7 @@ from arena import (
     compare,
     duel,
     generate,
+    leaks,
     load_agent,
     tournament,
     tune,
@@ -133,6 +134,12 @@ class Bot(Agent):
     assert on_cluster == tune(bot, "calls=0:1", workers=1, **options)
     assert on_cluster.name == "Bot(limit=0.999)" and on_cluster.ci95
     assert "exit status 3" in on_cluster.failed[0].cause
+
+
+def test_leaks_are_those_found_locally(machines):
+    options = {"against": "@pot_control", "hands": 1500, "seed": 1}
+    on_cluster = leaks(CALLING, cluster=machines.address, **options)
+    assert on_cluster.leaks and on_cluster == leaks(CALLING, workers=0, **options)
 
 
 def test_files_that_a_bot_opens_are_sent_or_missed_and_count_for_a_resume(machines, tmp_path):

@@ -28,17 +28,21 @@ from arena.workers.chunks import ChunkSizer, in_order
 from arena.workers.job import ChunkResult
 
 # Where each step ends, as a share of the hands.
-SEARCH_ROUNDS = (0.025, 0.08, 0.11, 0.18, 0.35)
+SEARCH_ROUNDS = (0.025, 0.08, 0.12, 0.2, 0.24, 0.35)
 STEP_ENDS = (*SEARCH_ROUNDS, 0.79, 1)
 MEASURE, TOGETHER, FINISHED = range(len(SEARCH_ROUNDS), len(SEARCH_ROUNDS) + 3)
-FIRST_PREFLOP_ROUND = 2  # by then, the worst habits after the flop are known
-CLEAR = 4  # standard errors: the margin for chance in those, which nothing measures again
+# Actions before the flop are tried from the first of these rounds. If the bot has a clear leak
+# after the flop by then, they wait for the second, when more of its advice is known.
+EARLY_PREFLOP_ROUND, LATE_PREFLOP_ROUND = 2, 4
+CLEAR = 4  # standard errors
 
-MAX_LEAKS = 8
+MAX_LEAKS = 10
 MAX_CHUNK_HANDS = 5000
 STRETCHES_WANTED, LONGEST_STRETCH = 150, 500  # the last stage then has 30
 FEWEST_STRETCHES = 40  # with fewer, the last stage has no interval
 SLOW_CALL_SECONDS = 0.002
+SLOW_CHUNK_SECONDS = 0.05  # a shorter one may only have waited for a core
+SLOW_CHUNKS = 4  # a worker's first is often slow, as agents load what they need
 CALLS_PER_HAND = 50  # more than a bot that calls every hand down needs
 
 
@@ -62,6 +66,7 @@ class LeakFinder:
         self.step = self._blocks_done = 0
         self._search = Search()
         self._has_told_calls = False
+        self._slow_chunks = 0  # in a row
 
     @property
     def is_finished(self) -> bool:
@@ -141,9 +146,9 @@ class LeakFinder:
         totals = [self.together] if self.step == TOGETHER else self.gains
         for total, gains in zip(totals, found.gains, strict=True):
             total.merge(gains)
-        # A chunk's first call may load a model, so one slow call says little.
-        calls = found.counts.calls
-        if calls >= 10 and played.seconds > SLOW_CALL_SECONDS * calls + 0.1:
+        is_slow = played.seconds > max(SLOW_CALL_SECONDS * found.counts.calls, SLOW_CHUNK_SECONDS)
+        self._slow_chunks = self._slow_chunks + 1 if is_slow else 0
+        if self._slow_chunks == SLOW_CHUNKS:
             self._tell_calls("hands are slow here")
 
     def _next_step(self) -> None:
@@ -153,8 +158,10 @@ class LeakFinder:
             self.step = FINISHED
         elif self.step < MEASURE:
             advice = self._search.postflop_advice
-            if self.step == FIRST_PREFLOP_ROUND:
-                advice = propose(self.samples, stack_bb, CLEAR)
+            if self.step == EARLY_PREFLOP_ROUND and not propose(self.samples, stack_bb, CLEAR):
+                advice = []
+            elif self.step == LATE_PREFLOP_ROUND and advice is None:
+                advice = propose(self.samples, stack_bb)
             self._search = Search(self.samples.settled(), advice)
         elif self.step == MEASURE:
             self.changes = propose(self.samples, stack_bb)

@@ -100,4 +100,5 @@ class Gains:
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
         examples = [*map(HandPair.from_json, saved["examples"])]
-        return cls(**saved | {"sums": Sums(*saved["sums"]), "examples": examples})
+        sums = Sums(*saved["sums"])
+        return cls(sums, saved["largest"], saved["hands"], saved["changed"], examples)

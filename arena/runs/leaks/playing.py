@@ -26,7 +26,7 @@ class Turn(NamedTuple):
     """One seat's turn in a hand."""
 
     action: Action | None = None  # None if the agent failed to act
-    rng_state: int | None = None  # after the turn, of an agent that a replay need not ask
+    rng_state: Any = None  # after the turn, of an agent that a replay need not ask
 
 
 class Choice(NamedTuple):

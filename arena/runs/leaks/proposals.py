@@ -6,7 +6,7 @@ change, and a condition is named only if it matters.
 """
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import combinations_with_replacement
@@ -16,12 +16,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.runs.leaks.changes import ANY_RAISE, SITUATIONS, Change, Situation, Span, Spans
-from arena.runs.leaks.decisions import Decision, Did
+from arena.runs.leaks.decisions import TOP_HANDS, Decision, Did, Holding
 from arena.runs.leaks.samples import DOUBT, Estimate, Samples
 
 Array = NDArray[np.float64]
 
-MAX_CHANGES = 10
+MAX_CHANGES = 14
 LEAST_GAIN = 0.03  # big blinds per decision; it keeps out the spots where nothing much changes
 LEAST_SHARE = 0.01  # of the best change's score
 # What is left of a score for each end at which a trait's span is cut short.
@@ -35,6 +35,7 @@ CONDITION_COSTS = {
     "did": 0.95,
 }
 DOUBT_PER_COST = 5  # standard errors, since chance alone makes some narrow spot look good
+GOOD_STARTING_HANDS = [top.percent for top in TOP_HANDS].index(12)
 SELDOM = 0.1  # of how often the bot has the habit in the change's spots as a whole
 ENOUGH_CHANCES = 10  # to say that it seldom has it
 
@@ -124,7 +125,7 @@ def propose(samples: Samples, stack_bb: float, doubt: float = DOUBT) -> list[Cha
     `stack_bb` is the most that an all-in can lose, and `doubt` the margin in standard errors.
     """
     estimates = list(samples.estimates())
-    scored = []
+    scored: list[_Scored] = []
     for situation in SITUATIONS:
         for whole in _kinds_of_action(situation):
             seen = Counter({key: times for key, times in samples.seen.items() if whole.hold(key)})
@@ -133,7 +134,8 @@ def propose(samples: Samples, stack_bb: float, doubt: float = DOUBT) -> list[Cha
                 scored += _best_changes(_Habits(whole, seen, tried, stack_bb, doubt), samples.seen)
     scored.sort(key=lambda each: -each.score)
     least = LEAST_SHARE * scored[0].score if scored else math.inf
-    return [change for score, change in scored[:MAX_CHANGES] if score >= least]
+    chosen = [change for score, change in scored[:MAX_CHANGES] if score >= least]
+    return [_sparing_good_hands(change, estimates) for change in chosen]
 
 
 def _kinds_of_action(situation: Situation) -> list[Spans]:
@@ -185,6 +187,25 @@ def _with_usual_sizes(change: Change, seen: Counter[Decision]) -> Change:
     if not (ANY_RAISE.holds(change.better) or usual == [Did.ALL_IN]):
         return change
     return change._replace(spans=change.spans._replace(did=Span(min(usual), max(usual))))
+
+
+def _sparing_good_hands(change: Change, estimates: list[Estimate]) -> Change:
+    """Advice to fold takes in good hands only on their own evidence, however rare they are."""
+    if change.better != Did.FOLD:
+        return change
+    spans = change.spans
+    gains, variances = defaultdict[int, float](float), defaultdict[int, float](float)
+    for (decision, other), gain, variance in estimates:
+        if other == Did.FOLD and spans.hold(decision):
+            gains[decision.strength] += gain
+            variances[decision.strength] += variance
+    low, high = spans.strength
+    good = Holding.TOP_PAIR if spans.street.high else GOOD_STARTING_HANDS
+    while high >= good and high > low and gains[high] <= DOUBT * math.sqrt(variances[high]):
+        high -= 1
+    if not any(level <= high for level in gains):
+        return change
+    return change._replace(spans=spans._replace(strength=Span(low, high)))
 
 
 def chances_in(spans: Spans, seen: Counter[Decision]) -> Counter[Decision]:

@@ -131,12 +131,15 @@ class Leaks(SummarisedResult):
 
 
 def field_of(result: Leaks) -> str:
-    """Such as "against @pro, heads-up"."""
+    """Such as "against Calling and Random, at 3 seats"."""
     named = result.against
     if len(named) > OPPONENTS_NAMED:
         named = [counted(len(named), "opponent")]
-    table = "heads-up" if result.players == 2 else f"{result.players} seats"
-    return f"against {listed(named, 'and')}, {table}"
+    return f"against {listed(named, 'and')}, {table_of(result)}"
+
+
+def table_of(result: Leaks) -> str:
+    return "heads-up" if result.players == 2 else f"at {result.players} seats"
 
 
 def in_100_hands(gain: Gain) -> tuple[str, str | None]:

@@ -6,7 +6,7 @@ from arena.report.failures import Failure
 from arena.report.templates import template
 from arena.runs.leaks.finder import LeakFinder
 from arena.runs.leaks.report import LeakList
-from arena.runs.leaks.result import conclusion, field_of
+from arena.runs.leaks.result import conclusion, table_of
 from arena.runs.rating.figures import WinRate
 from arena.runs.rating.result import (
     HEADS_UP,
@@ -64,7 +64,7 @@ def render_rating(rating: Rating, finder: LeakFinder | None, failure: Failure | 
         leaks = {
             "listed": LeakList(rating.leaks, finder),
             "first": LEAKS_LISTED,
-            "field": field_of(rating.leaks),
+            "table": table_of(rating.leaks),
             "conclusion": conclusion(rating.leaks),
             "remarks": rating.leaks.remarks,
         }

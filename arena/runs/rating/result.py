@@ -9,7 +9,8 @@ from rich.console import Console
 from arena.display.console import as_text, counted
 from arena.display.summary import WIDTH, Section, SummarisedResult, Summary
 from arena.runs.exploit.result import ExploitResult
-from arena.runs.leaks.result import Leaks, conclusion, field_of, numbered
+from arena.runs.leaks.result import Leaks, conclusion, numbered, table_of
+from arena.runs.leaks.words import listed
 from arena.runs.rating.figures import Reference, TableRating, WinRate
 from arena.runs.rating.preflop_habits import PreflopDifference
 from arena.stats import remarks
@@ -92,12 +93,12 @@ class Rating(SummarisedResult):
         heading = title(self)
         if not tables(self):
             return Summary(heading, remarks=["No game was finished."])
-        listed = rows(self)
+        ranked = rows(self)
         scale = Section(
             f"Big blinds per 100 hands; {about_scale(self)}",
             ["Heads-up", "95%", "Six-max", "95%"],
-            [row.cells for row in listed],
-            [(">" if row.own else "", row.name) for row in listed],
+            [row.cells for row in ranked],
+            [(">" if row.own else "", row.name) for row in ranked],
         )
         said = []
         for name, table in tables(self).items():
@@ -151,7 +152,7 @@ def _first_leaks(rating: Rating) -> list[str]:
     found = rating.leaks
     if found is None:
         return []
-    said = ["", f"What to change, {field_of(found)}:"]
+    said = ["", f"What to change {table_of(found)}:"]
     said += numbered(found.leaks[:LEAKS_LISTED], with_spot_lines=False)
     if more := found.leaks[LEAKS_LISTED:]:
         said.append(f"The report and --json have {len(more)} more.")
@@ -286,4 +287,4 @@ def preflop_remarks(name: str, table: TableRating) -> list[str]:
 
 def _instead(difference: PreflopDifference) -> str:
     usual = sorted(difference.reference_choices.items(), key=lambda each: -each[1])
-    return " and ".join(f"{verb} {percent:.0f}%" for verb, percent in usual if percent >= 10)
+    return listed([f"{verb} {percent:.0f}%" for verb, percent in usual if percent >= 10], "and")

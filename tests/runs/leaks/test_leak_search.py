@@ -98,6 +98,11 @@ def test_python_the_terminal_and_json_have_the_same_list(saved):
     assert "against this field" in text and found.together.ci95[0] > 0
 
 
+def test_it_never_says_to_fold_everything(saved):
+    folds = [leak for leak in saved[1].leaks if leak.better == "fold"]
+    assert folds and not any(leak.spot.endswith(("any hand", "or better")) for leak in folds)
+
+
 def test_the_page_replays_an_example_as_played_and_with_the_change(saved):
     folder, found = saved
     example = found.leaks[0].examples[0]
