@@ -90,7 +90,7 @@ def equal_bots():
         show_coverage(label, runs, lambda name: 0)
 
 
-def show_false_verdicts(label, pair, hands, seeds=range(100), **options):
+def show_false_verdicts(label, pair, hands, seeds=range(40), **options):
     def wrong(**length):
         duels = (duel(*pair(seed), seed=seed, workers=0, **length, **options) for seed in seeds)
         return sum(each.verdict != "undecided" for each in duels)

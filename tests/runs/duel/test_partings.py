@@ -269,6 +269,6 @@ def test_a_saved_duel_goes_on(tmp_path):
     options = {"against": "@pro", "output_dir": tmp_path, "resume": True, "workers": 0}
     saved = duel("@calling", "@all_in", max_hands=420, **options)
     assert (saved.hands, saved.extra_hands, saved.seed) == (420, 386, 1)
-    assert saved["Calling"].bb_per_hand == pytest.approx(-1.656, abs=0.001)
+    assert saved["Calling"].rate == pytest.approx(-1.656, abs=0.001)
     longer = duel("@calling", "@all_in", max_hands=600, **options)
     assert longer.hands == 600 and longer.aivat
