@@ -1,4 +1,4 @@
-"""Blueprint training against OpenSpiel's external-sampling MCCFR, then the default run's cost."""
+"""Blueprint training against OpenSpiel's external-sampling MCCFR, then the cost of whole runs."""
 
 import json
 import subprocess
@@ -32,16 +32,28 @@ def ours(path, iterations=300_000, **settings):
     return work
 
 
-def default_game(path, *options):
+def whole_run(label, path, *options, target=""):
     command = [sys.executable, "-P", "-m", "arena", "train", "blueprint", "-o", path, "--force"]
     started, cpu = time.perf_counter(), cpu_seconds()
     done = subprocess.run([*command, "--json", *options], capture_output=True, check=True)
     seconds, result = time.perf_counter() - started, json.loads(done.stdout)
-    label = f"default game, {' '.join(options) or 'all cores'}"
     print(
         f"{label:<44} {result['iterations']:,} iterations in {seconds:.0f} s of wall clock, "
-        f"{cpu_seconds() - cpu:.0f} CPU-s, {result['memory_mb']} MB  (under 60 s and 500 MB)"
+        f"{cpu_seconds() - cpu:.0f} CPU-s, {result['memory_mb']} MB  {target}"
     )
+
+
+def default_game(path):
+    target = "(under 60 s and 500 MB)"
+    whole_run("default game, all cores", path, target=target)
+    whole_run("default game, one core", path, "--workers", "1", target=target)
+
+
+def pro_games(path):
+    """The start of the runs that made @pro's files."""
+    options = ["--abstraction", "2", "-i", "500000", "-s", "1", "--workers", "1"]
+    for players in ("2", "6"):
+        whole_run(f"abstraction 2, {players} seats, one core", path, "-p", players, *options)
 
 
 if __name__ == "__main__":
@@ -51,4 +63,4 @@ if __name__ == "__main__":
         versus("MCCFR iterations, heads-up fcpa", ours(file), open_spiel, "at least 15")
         versus("the same without pruning", ours(file, prune=False), open_spiel, "at least 15")
         default_game(file)
-        default_game(file, "--workers", "1")
+        pro_games(file)

@@ -3,6 +3,7 @@
 import random
 import shutil
 import zipfile
+import zlib
 
 import numpy as np
 import pytest
@@ -17,6 +18,7 @@ from arena.solvers.blueprint.abstract_game import FORMAT, VERSION
 from arena.solvers.blueprint.abstractions import game_of
 from arena.solvers.blueprint.settings import Settings
 from arena.solvers.blueprint.situations import mccfr as situation_cfr
+from arena.solvers.blueprint.situations import tree as situation_tree
 from arena.solvers.blueprint.situations.reading import read_situation
 from arena.solvers.pushfold import PushFold, solve_pushfold
 
@@ -104,6 +106,29 @@ def test_a_resumed_run_writes_the_same_file_also_once_the_pool_is_full(tmp_path,
     train_blueprint(tmp_path / "resumed", 1500, resume=True, workers=1)
     assert (tmp_path / "straight").read_bytes() == (tmp_path / "resumed").read_bytes()
     assert set(np.load(tmp_path / "resumed")["details"]) == {0, 1, 2, 3}
+
+
+def pool_checksum(path, **options):
+    train_blueprint(path, 1000, **SMALL | options)
+    return zlib.crc32(np.load(path)["pool"])
+
+
+# These checksums come from a trainer that took one hand at a time, without vector instructions.
+@pytest.mark.parametrize(
+    ("options", "checksum"),
+    [({}, 839852385), ({"players": 4}, 3151469848), ({"floor": True, "linear": False}, 1879862868)],
+)
+def test_a_seed_gives_the_same_regrets_on_every_cpu(tmp_path, monkeypatch, options, checksum):
+    monkeypatch.setattr(situation_cfr, "VISITS_PER_ROW", (0, 5, 5, 5))
+    assert pool_checksum(tmp_path / "file", **options) == checksum
+
+
+def test_the_widest_rows_are_trained_like_the_others(tmp_path, monkeypatch):
+    def three_first_raises(at, players, room):
+        return True, [50, 75, 100] if at.street + at.raises <= 1 and room > 100 else []
+
+    monkeypatch.setattr(situation_tree, "options", three_first_raises)
+    assert pool_checksum(tmp_path / "file") == 1088950833
 
 
 def test_saved_files_still_open(tmp_path):

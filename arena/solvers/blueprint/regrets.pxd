@@ -2,6 +2,9 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 from arena.solvers.blueprint.betting_tree cimport BettingTree
 
+cdef enum:
+    BATCH = 64  # iterations that a thread takes at a time
+
 
 cdef class Regrets:
     cdef BettingTree tree

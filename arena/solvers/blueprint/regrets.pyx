@@ -8,7 +8,6 @@ from arena.solvers.blueprint.atomics cimport RELAXED, load, swap_if
 from arena.cards.ranges import class_of
 
 cdef enum:
-    BATCH = 64  # iterations that a thread takes at a time
     RUN_IS_OVER = -1
 
 

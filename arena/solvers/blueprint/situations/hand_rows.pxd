@@ -8,6 +8,9 @@ cdef enum:
     MEMORIES = 3
     MAX_GROUPS = MEMORIES * 256
 
+cdef struct Hole:
+    uint8_t one, other
+
 # What the hands on one board share, on the flop, turn and river.
 cdef struct BoardRows:
     const uint8_t* clusters[3]
@@ -23,12 +26,13 @@ cdef class HandRows:
     cdef readonly int buckets
 
     cdef void read_board(self, const uint8_t* cards, int size, BoardRows* board) noexcept nogil
-    cdef int bucket(self, const BoardRows* board, int street, int one, int other) noexcept nogil
+    cdef void prefetch_clusters(self, const BoardRows* board) noexcept nogil
+    cdef inline int bucket(self, const BoardRows* board, int street, Hole hole) noexcept nogil
     cdef void fill(
-        self, const BoardRows* board, int street, int one, int other, int* rows
+        self, const BoardRows* board, int street, const Hole* holes, int count, int* rows
     ) noexcept nogil
     cdef int group_range(
         self, const uint8_t* cards, int size, int* groups, int* rows
     ) noexcept nogil
     cdef void fill_buckets(self, const BoardRows* board, int street, int* buckets) noexcept nogil
-    cdef int memory_of(self, int earlier_bucket) noexcept nogil
+    cdef inline int memory_of(self, int earlier_bucket) noexcept nogil

@@ -11,6 +11,7 @@ cimport cython
 from arena.cards.evaluator cimport count_bits
 from arena.cards.sizes cimport COMBO_COUNT
 from arena.solvers.blueprint.cards.card_tables cimport column, find_row, label, pair
+from arena.solvers.blueprint.prefetch cimport prefetch
 
 cdef enum:
     KINDS = 6
@@ -19,6 +20,7 @@ cdef enum:
     JACK = 9
     KING = 11
     ACE = 12
+    CACHE_LINE = 64  # bytes
 
 cdef enum:  # the last two kinds of flop; the first four are by straight draws and flush draws
     PAIRED_FLOP = 4, ONE_SUIT_FLOP
@@ -109,21 +111,33 @@ cdef class HandRows:
                 &self.tables.street[index], cards, index + 3, &board.views[index]
             )
 
-    cdef int bucket(self, const BoardRows* board, int street, int one, int other) noexcept nogil:
-        cdef int place = column(&board.views[street - 1], one, other)
+    cdef void prefetch_clusters(self, const BoardRows* board) noexcept nogil:
+        """Ask for all that `fill` may read, ahead of a call with many hands."""
+        cdef int index, line
+        for index in range(3):
+            for line in range(self.tables.street[index].columns // CACHE_LINE + 1):
+                prefetch(board.clusters[index] + CACHE_LINE * line)
+
+    cdef inline int bucket(self, const BoardRows* board, int street, Hole hole) noexcept nogil:
+        cdef int place = column(&board.views[street - 1], hole.one, hole.other)
         return self.of_cluster[street - 1][board.clusters[street - 1][place]]
 
     cdef void fill(
-        self, const BoardRows* board, int street, int one, int other, int* rows
+        self, const BoardRows* board, int street, const Hole* holes, int count, int* rows
     ) noexcept nogil:
-        """The hand's row at each detail, on a street from 1 (the flop) to 3."""
-        cdef int memory = preflop_memory(one, other)
-        if street > 1:
-            memory = self.memory_of(self.bucket(board, street - 1, one, other))
-        rows[0] = self.bucket(board, street, one, other)
-        rows[1] = rows[0] + self.buckets * board.kinds[street - 1]
-        rows[2] = rows[0] + self.buckets * board.textures[street - 1]
-        rows[3] = rows[2] + self.buckets * TEXTURES * memory
+        """For each hand in turn its row at each detail, on a street from 1 (the flop) to 3."""
+        cdef int index, memory
+        for index in range(count):  # a short loop, so that the reads from memory overlap
+            rows[DETAILS * index] = self.bucket(board, street, holes[index])
+        for index in range(count):
+            if street > 1:
+                memory = self.memory_of(self.bucket(board, street - 1, holes[index]))
+            else:
+                memory = preflop_memory(holes[index].one, holes[index].other)
+            rows[1] = rows[0] + self.buckets * board.kinds[street - 1]
+            rows[2] = rows[0] + self.buckets * board.textures[street - 1]
+            rows[3] = rows[2] + self.buckets * TEXTURES * memory
+            rows += DETAILS
 
     cdef int group_range(
         self, const uint8_t* cards, int size, int* groups, int* rows
@@ -167,5 +181,5 @@ cdef class HandRows:
                 buckets[combo] = of_cluster[clusters[pair(labels[high], labels[low])]]
                 combo += 1
 
-    cdef int memory_of(self, int earlier_bucket) noexcept nogil:
+    cdef inline int memory_of(self, int earlier_bucket) noexcept nogil:
         return MEMORIES * earlier_bucket // self.buckets

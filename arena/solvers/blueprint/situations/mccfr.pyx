@@ -8,20 +8,27 @@ A row is one information set: its actions' regrets, then their summed strategy. 
 block of rows in `pool` when it is first visited, and moves to a block in finer detail
 (hand_rows.pyx) once it has been visited often enough. Threads use the pool without locks; a lost
 update is only noise.
+
+Hands are worked on in groups of eight, one in each lane of a vector. No sum goes across lanes, so
+every CPU gives the same result. The pool is far larger than the cache, and much of the time goes
+to waiting for memory, so rows are prefetched where they are known early.
 """
 
 import numpy as np
 
 from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memset
 
+from arena.cards.cpu_dispatch cimport void_for_each_cpu
 from arena.cards.evaluator cimport CardSet, lowest_bit, no_cards, strength, with_card
 from arena.cards.sizes cimport CLASS_COUNT
 from arena.cards.stream cimport child_seed, draw_card, next_below, next_bits, next_unit
 from arena.game.rules cimport Seats, several
 from arena.solvers.blueprint.atomics cimport CLAIMED, RELAXED, UNVISITED, fetch_add, load, swap_if
 from arena.solvers.blueprint.betting_tree cimport MAX_PLAYERS, BettingNode
-from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, BoardRows, HandRows
-from arena.solvers.blueprint.regrets cimport Regrets
+from arena.solvers.blueprint.prefetch cimport prefetch
+from arena.solvers.blueprint.regrets cimport BATCH, Regrets
+from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, BoardRows, HandRows, Hole
 
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 from arena.solvers.pushfold.table import matchup_edges
@@ -33,11 +40,23 @@ cdef extern from *:
     #endif
     """
 
+cdef extern from "../../lanes.h" nogil:
+    ctypedef float Lanes  # eight floats; to Cython it is one, so that the operators work
+    Lanes filled(float number)
+    Lanes by_sign(Lanes x, Lanes if_positive, Lanes if_negative)  # zero counts as positive
+
+cdef extern from "row_lanes.h" nogil:
+    void read_rows(float** rows, Lanes* columns)
+    void add_to_rows(float** rows, int count, Lanes (*columns)[16], int width, float lowest)
+
 cdef enum:
-    HANDS = 48
+    LANES = 8
+    GROUPS = 6
+    HANDS = GROUPS * LANES
     DEALT = HANDS + MAX_PLAYERS  # the updating seat's hands, then one for each seat as an opponent
-    ACTIONS = 6
+    ACTIONS = 6  # at most LANES
     RIVER = 3
+    NODES_PER_LINE = 2  # of the cache
     PRUNE_STACKS = 8  # prune once this many stacks would have to be won back
     FULL_EVERY = 16  # one iteration in this many prunes nothing, so that actions can recover
 
@@ -45,6 +64,7 @@ cdef float NO_LIMIT = -3e38  # below any regret
 cdef float MISTAKES = 0.006  # opponents' random actions, so that answers to bad play are learned
 cdef float OWN_MISTAKES = 0.002  # so that hands get an average also in lines that they avoid
 cdef float LOWEST_REGRET = 1.5  # times the limit for pruning, so that an action can come back
+cdef float PRUNED = -1  # in place of the stack that an action leads to
 cdef float TINY = 1e-20, NEGLIGIBLE = 1e-9
 
 VISITS_PER_ROW = (0, 2500, 5000, 10_000)  # by street: what a finer detail must have to start with
@@ -56,8 +76,7 @@ cdef struct Block:
 
 # What one thread needs for one traversal.
 cdef struct Walk:
-    const BettingNode* nodes
-    const int32_t* children
+    const BettingNode* children  # copies of the nodes, so that those of one parent are together
     Block* blocks
     int64_t* used
     int64_t* spare  # of FINER_FLOATS
@@ -68,8 +87,23 @@ cdef struct Walk:
     int seat
     float weight, prune_below, lowest_regret
     uint64_t random
-    int row[4][DETAILS][DEALT]
+    int row[4][DEALT][DETAILS]
     int strengths[DEALT]
+
+# The first draws of an iteration: whether it prunes, and its board.
+cdef struct DealtBoard:
+    uint64_t random  # the stream, after these draws
+    bint prunes
+    uint64_t dealt  # a bit for each card of the board
+    CardSet cards
+    BoardRows rows
+
+# The updating seat's hands that come to a node. The last group's spare lanes hold valid hands too,
+# whose results are not used.
+cdef struct Hands:
+    int count, groups
+    int dealt[HANDS]  # each one's place in the deal
+    Lanes strengths[GROUPS]
 
 
 cdef inline int64_t place_of(Walk* walk, const BettingNode* node) noexcept nogil:
@@ -101,12 +135,37 @@ cdef void refine(Walk* walk, const BettingNode* node, int64_t place) noexcept no
     swap_if(stored, CLAIMED, DETAILS * start + detail + 1)
 
 
+cdef inline const float* opponent_row(
+    const Walk* walk, const BettingNode* node, uint64_t place
+) noexcept nogil:
+    cdef int row = walk.row[node.street][HANDS + node.seat][place % DETAILS]
+    return walk.pool + place // DETAILS + 2 * node.actions * row
+
+
+cdef inline void prefetch_row(const float* row) noexcept nogil:
+    prefetch(row)
+    prefetch(row + LANES - 1)  # it may cross into the next cache line
+
+
+cdef inline void prefetch_children(const Walk* walk, const BettingNode* node) noexcept nogil:
+    """Ask for the rows that opponents may act on next, and for the nodes after those.
+
+    A child that is no opponent's gives a useless address, which costs less than a branch would.
+    """
+    cdef const BettingNode* child
+    cdef int64_t place
+    cdef int action
+    for action in range(node.actions):
+        child = &walk.children[node.first + action]
+        place = load(&walk.blocks[child.situation].place, RELAXED)
+        prefetch_row(opponent_row(walk, child, max(place, 0)))
+        prefetch(&walk.children[child.first])
+        prefetch(&walk.children[child.first + NODES_PER_LINE])
+
+
 cdef inline int draw_action(Walk* walk, const BettingNode* node) noexcept nogil:
     """An opponent's action, in proportion to its positive regret."""
-    cdef uint64_t place = place_of(walk, node)
-    cdef const float* regrets = walk.pool + place // DETAILS + (
-        2 * node.actions * walk.row[node.street][place % DETAILS][HANDS + node.seat]
-    )
+    cdef const float* regrets = opponent_row(walk, node, place_of(walk, node))
     cdef float[ACTIONS] sums
     cdef float total = 0, draw = next_unit(&walk.random)
     cdef int action, chosen = 0
@@ -121,21 +180,35 @@ cdef inline int draw_action(Walk* walk, const BettingNode* node) noexcept nogil:
     return chosen
 
 
+cdef inline float* by_hand(const Lanes* groups) noexcept nogil:
+    """The same memory, as one float for each hand."""
+    return <float*>groups
+
+
+cdef inline Lanes if_above(Lanes x, Lanes limit, Lanes above, Lanes otherwise) noexcept nogil:
+    return by_sign(limit - x, otherwise, above)
+
+
+cdef inline void fill_groups(Lanes* out, float value) noexcept nogil:
+    cdef int group
+    for group in range(GROUPS):
+        out[group] = filled(value)
+
+
 cdef inline void final_stacks(
-    const Walk* walk, const BettingNode* node, int count, const int* hands, float* stacks
+    const Walk* walk, const BettingNode* node, const Hands* hands, Lanes* stacks
 ) noexcept nogil:
     cdef Seats others = node.live & ~(1 << walk.seat)
-    cdef float pot = node.pot, stack = node.stack, tie
+    cdef float pot = node.pot, stack = node.stack
     cdef const float* equities
     cdef int index, held, best = 0, ties = 0
-    if others and not node.street and not several(others):  # less noisy than the board dealt
-        equities = walk.equities + CLASS_COUNT * walk.row[0][0][HANDS + lowest_bit(others)]
-        for index in range(count):
-            stacks[index] = stack + pot * equities[walk.row[0][0][hands[index]]]
-        return
     if not others:
-        for index in range(count):
-            stacks[index] = stack + pot
+        fill_groups(stacks, stack + pot)
+        return
+    if not node.street and not several(others):  # less noisy than the board dealt
+        equities = walk.equities + CLASS_COUNT * walk.row[0][HANDS + lowest_bit(others)][0]
+        for index in range(LANES * hands.groups):
+            by_hand(stacks)[index] = stack + pot * equities[walk.row[0][hands.dealt[index]][0]]
         return
     while others:
         held = walk.strengths[HANDS + lowest_bit(others)]
@@ -144,100 +217,137 @@ cdef inline void final_stacks(
         elif held == best:
             ties += 1
         others &= others - 1
-    tie = pot / (ties + 1)
-    for index in range(count):  # without a branch, which would often be mispredicted
-        held = walk.strengths[hands[index]]
-        stacks[index] = stack + pot * (held > best) + tie * (held == best)
+    cdef Lanes won = filled(stack + pot), tied = filled(stack + pot / (ties + 1))
+    cdef Lanes lost = filled(stack), to_beat = filled(best), not_won
+    for index in range(hands.groups):
+        not_won = if_above(to_beat, hands.strengths[index], lost, tied)
+        stacks[index] = if_above(hands.strengths[index], to_beat, won, not_won)
 
 
-cdef void traverse(
-    Walk* walk, int index, int count, const int* hands, const float* reach, float* stacks
+cdef inline void traverse(
+    Walk* walk, const BettingNode* node, const Hands* hands, const Lanes* reach, Lanes* stacks
 ) noexcept nogil:
     """Set the stack that each of the updating seat's `hands` expects to end with.
 
     `reach` is the chance that its own play brings each hand here.
     """
-    cdef const BettingNode* node = &walk.nodes[index]
     while node.actions and node.seat != walk.seat:
-        node = &walk.nodes[walk.children[node.first + draw_action(walk, node)]]
+        node = &walk.children[node.first + draw_action(walk, node)]
     if node.actions:
-        update(walk, node, count, hands, reach, stacks)
+        update(walk, node, hands, reach, stacks)
     else:
-        final_stacks(walk, node, count, hands, stacks)
+        final_stacks(walk, node, hands, stacks)
 
 
-cdef void update(
-    Walk* walk, const BettingNode* node, int count, const int* hands, const float* reach,
-    float* stacks,
+cdef inline void find_rows(
+    const Walk* walk, const BettingNode* node, uint64_t place, const Hands* hands, float** rows
+) noexcept nogil:
+    cdef float* block = walk.pool + place // DETAILS
+    cdef int group, lane, hand, row
+    for group in range(hands.groups):
+        for lane in range(LANES):
+            hand = LANES * group + lane
+            row = walk.row[node.street][hands.dealt[hand]][place % DETAILS]
+            rows[hand] = block + 2 * node.actions * row
+            prefetch_row(rows[hand])
+
+
+cdef inline void match_regrets(const Lanes* regrets, int actions, Lanes* strategy) noexcept nogil:
+    """One group's chance of each action, in proportion to its positive regret."""
+    cdef Lanes total = filled(0), least = filled(TINY)
+    cdef int action
+    for action in range(actions):
+        strategy[action] = if_above(least, regrets[action], least, regrets[action])
+        total += strategy[action]
+    for action in range(actions):
+        strategy[action] = if_above(
+            strategy[action], NEGLIGIBLE * total, strategy[action] / total, filled(0)
+        )
+
+
+cdef void_for_each_cpu update(
+    Walk* walk, const BettingNode* node, const Hands* hands, const Lanes* reach, Lanes* stacks
 ) noexcept nogil:
     """Try every action of the updating seat that is not pruned, and add to the regrets."""
-    cdef float[ACTIONS][HANDS] regrets, strategy, values
-    cdef float[HANDS] totals, onward, expected
-    cdef int[HANDS] offsets
-    cdef int hand, action, child, actions = node.actions
+    cdef float* rows[HANDS]
+    cdef Lanes[GROUPS][LANES] regrets, strategy
+    cdef Lanes[GROUPS][2 * LANES] changes  # laid out as a row is
+    cdef Lanes[ACTIONS][GROUPS] values
+    cdef Lanes[GROUPS] onward, wanted
+    cdef Lanes expected, value, played
+    cdef Lanes zero = filled(0), one = filled(1), prune_below = filled(walk.prune_below)
+    cdef const BettingNode* child
+    cdef int group, action, actions = node.actions
     cdef uint64_t place = place_of(walk, node)
-    cdef float* block = walk.pool + place // DETAILS
-    cdef const int* rows = walk.row[node.street][place % DETAILS]
-    cdef float weight = walk.weight, lowest = walk.lowest_regret, share, gain
-    cdef float* row
-    for hand in range(count):
-        offsets[hand], totals[hand], expected[hand] = 2 * actions * rows[hands[hand]], 0, 0
+    cdef float weight = walk.weight
+    find_rows(walk, node, place, hands, rows)
+    prefetch_children(walk, node)
+    for group in range(hands.groups):
+        read_rows(&rows[LANES * group], regrets[group])
+        match_regrets(regrets[group], actions, strategy[group])
+
     for action in range(actions):
-        for hand in range(count):
-            regrets[action][hand] = block[offsets[hand] + action]
-        for hand in range(count):
-            strategy[action][hand] = max(regrets[action][hand], TINY)
-            totals[hand] += strategy[action][hand]
-    for action in range(actions):
-        for hand in range(count):
-            share = strategy[action][hand]
-            share = share if share > NEGLIGIBLE * totals[hand] else 0
-            strategy[action][hand] = share / totals[hand]
-            onward[hand] = reach[hand] * (strategy[action][hand] + OWN_MISTAKES)
-        child = walk.children[node.first + action]
         if action == 0 and node.owed:
-            for hand in range(count):
-                values[action][hand] = node.stack
-        elif node.street == RIVER or not walk.nodes[child].actions:
-            traverse(walk, child, count, hands, onward, values[action])
-        else:
-            traverse_unpruned(
-                walk, child, count, hands, onward, regrets[action], strategy[action], values[action]
+            fill_groups(values[action], node.stack)
+            continue
+        child = &walk.children[node.first + action]
+        for group in range(hands.groups):
+            onward[group] = reach[group] * (strategy[group][action] + OWN_MISTAKES)
+        if node.street == RIVER or not child.actions:
+            traverse(walk, child, hands, onward, values[action])
+            continue
+        for group in range(hands.groups):
+            played = if_above(strategy[group][action], zero, one, zero)
+            wanted[group] = if_above(prune_below, regrets[group][action], played, one)
+        traverse_wanted(walk, child, hands, onward, wanted, values[action])
+
+    for group in range(hands.groups):
+        expected = zero
+        for action in range(actions):
+            expected += strategy[group][action] * values[action][group]
+        for action in range(actions):
+            value = values[action][group]  # PRUNED is the only negative one
+            changes[group][action] = if_above(zero, value, zero, weight * (value - expected))
+            changes[group][actions + action] = strategy[group][action] * (
+                weight * weight * reach[group]
             )
-        for hand in range(count):
-            expected[hand] += strategy[action][hand] * values[action][hand]
-    for action in range(actions):
-        for hand in range(count):
-            gain = weight * (values[action][hand] - expected[hand])
-            values[action][hand] = gain if values[action][hand] >= 0 else 0
-            strategy[action][hand] *= weight * weight * reach[hand]
-        for hand in range(count):
-            row = block + offsets[hand] + action
-            row[0] = max(row[0] + values[action][hand], lowest)
-            row[actions] += strategy[action][hand]
-    for hand in range(count):
-        stacks[hand] = expected[hand]
-    walk.blocks[node.situation].visits += count
+        stacks[group] = expected
+    # The lowest regret is never above 0, so it leaves the summed strategy alone.
+    add_to_rows(rows, hands.count, changes, 2 * actions, walk.lowest_regret)
+    walk.blocks[node.situation].visits += hands.count
     if walk.blocks[node.situation].visits > walk.refine_after[node.street][place % DETAILS]:
         refine(walk, node, place)
 
 
-cdef inline void traverse_unpruned(
-    Walk* walk, int child, int count, const int* hands, const float* reach,
-    const float* regrets, const float* strategy, float* stacks,
+cdef inline void traverse_wanted(
+    Walk* walk, const BettingNode* child, const Hands* hands, const Lanes* reach,
+    const Lanes* wanted, Lanes* stacks,
 ) noexcept nogil:
-    """`traverse` without the hands for which the action is hopeless. Their stacks are -1."""
-    cdef int[HANDS] kept_hands, places
-    cdef float[HANDS] kept_reach, kept_stacks
-    cdef int hand, kept = 0
+    """`traverse` with the hands whose `wanted` is 1 and not 0. The others' stacks are PRUNED."""
+    cdef Hands kept
+    cdef int[HANDS] places
+    cdef Lanes[GROUPS] kept_reach, kept_stacks
+    cdef int hand, group, lane, count = 0
+    memset(places, 0, sizeof(places))  # for the spare lanes
+    for hand in range(hands.count):
+        places[count] = hand
+        count += <int>by_hand(wanted)[hand]
+    if count == hands.count:
+        traverse(walk, child, hands, reach, stacks)
+        return
+    fill_groups(stacks, PRUNED)
+    if not count:
+        return
+    kept.count, kept.groups = count, (count + LANES - 1) // LANES
+    for group in range(kept.groups):
+        for lane in range(LANES):
+            hand = LANES * group + lane
+            kept.dealt[hand] = hands.dealt[places[hand]]
+            by_hand(kept.strengths)[hand] = by_hand(hands.strengths)[places[hand]]
+            by_hand(kept_reach)[hand] = by_hand(reach)[places[hand]]
+    traverse(walk, child, &kept, kept_reach, kept_stacks)
     for hand in range(count):
-        kept_hands[kept], kept_reach[kept], places[kept] = hands[hand], reach[hand], hand
-        kept += (regrets[hand] >= walk.prune_below) | (strategy[hand] > 0)
-        stacks[hand] = -1
-    if kept:
-        traverse(walk, child, kept, kept_hands, kept_reach, kept_stacks)
-    for hand in range(kept):
-        stacks[places[hand]] = kept_stacks[hand]
+        by_hand(stacks)[places[hand]] = by_hand(kept_stacks)[hand]
 
 
 cdef class SituationRegrets(Regrets):
@@ -248,7 +358,7 @@ cdef class SituationRegrets(Regrets):
     cdef int64_t spare
     cdef const int32_t[::1] roots
     cdef object sizes  # of each situation's block in each detail; 0 for one that it cannot have
-    cdef object blocks, equities
+    cdef object blocks, children, equities
 
     def __cinit__(self, tree, buckets, settings):
         self.hand_rows = HandRows(buckets)
@@ -264,14 +374,23 @@ cdef class SituationRegrets(Regrets):
         self.spare = min(self.sizes[:, 1:].sum(), FINER_FLOATS)
         self.roots = np.array(self.tree.roots, np.int32)
         self.blocks = np.tile(np.array([UNVISITED, 0], np.int64), (len(streets), 1))
-        # Pages cost nothing until they are written.
-        self.pool = np.zeros(self.sizes[:, 0].sum() + self.spare, np.float32)
+        # Pages cost nothing until they are written. `read_rows` may read past the last row.
+        self.pool = np.zeros(self.sizes[:, 0].sum() + self.spare + LANES, np.float32)
         self.equities = ((1 - matchup_edges()) / 2).astype(np.float32).ravel()
         cdef int64_t[:, ::1] blocks = self.blocks
         cdef float[::1] pool = self.pool, equities = self.equities
-        self.start.nodes, self.start.children = self.tree.nodes, self.tree.children
+        self.start.children = self.copy_children()
         self.start.blocks, self.start.equities = <Block*>&blocks[0, 0], &equities[0]
         self.start.pool, self.start.used, self.start.spare = &pool[0], &self.used, &self.spare
+
+    cdef const BettingNode* copy_children(self) except NULL:
+        self.children = np.empty(self.tree.edge_count * sizeof(BettingNode), np.uint8)
+        cdef uint8_t[::1] memory = self.children
+        cdef BettingNode* children = <BettingNode*>&memory[0]
+        cdef int edge
+        for edge in range(self.tree.edge_count):
+            children[edge] = self.tree.nodes[self.tree.children[edge]]
+        return children
 
     def arrays(self):
         """Each block's start in the pool (-1 for none yet), detail and visits; the pool in use."""
@@ -309,52 +428,62 @@ cdef class SituationRegrets(Regrets):
 
     cdef void run_batch(self, int64_t first, int64_t end) noexcept nogil:
         cdef Walk walk = self.start
-        cdef int64_t iteration
-        for iteration in range(first, end):
-            self.iterate(&walk, iteration)
+        cdef DealtBoard[BATCH] boards
+        cdef int index
+        for index in range(end - first):  # together, while the index of boards is in the cache
+            self.deal_board(first + index, &boards[index])
+        for index in range(end - first):
+            self.iterate(&walk, first + index, &boards[index])
 
-    cdef void iterate(self, Walk* walk, int64_t iteration) noexcept nogil:
-        cdef int[HANDS] hands
-        cdef float[HANDS] reach, stacks
-        cdef int index, root = self.roots[iteration % self.roots.shape[0]]
-        cdef int stack = walk.nodes[root].stack
-        walk.random = child_seed(self.seed, iteration)
+    cdef void deal_board(self, int64_t iteration, DealtBoard* board) noexcept nogil:
+        cdef uint8_t cards[5]
+        cdef int index
+        board.random = child_seed(self.seed, iteration)
+        board.prunes = self.prune and next_bits(&board.random) % FULL_EVERY != 0
+        board.dealt, board.cards = 0, no_cards()
+        for index in range(5):
+            cards[index] = draw_card(&board.random, &board.dealt)
+            board.cards = with_card(board.cards, cards[index])
+        self.hand_rows.read_board(cards, 5, &board.rows)
+
+    cdef void iterate(self, Walk* walk, int64_t iteration, const DealtBoard* board) noexcept nogil:
+        cdef Hands hands
+        cdef Lanes[GROUPS] reach, stacks
+        cdef const BettingNode* root = &self.tree.nodes[self.roots[iteration % self.roots.shape[0]]]
+        cdef int index
+        walk.random = board.random
         # To weigh iteration t by t is to discount all earlier ones, without a pass over the pool.
         walk.weight = iteration + 1 if self.linear else 1
-        walk.prune_below = NO_LIMIT
         walk.lowest_regret = 0 if self.floor else NO_LIMIT
         if self.prune:
-            walk.lowest_regret = -LOWEST_REGRET * PRUNE_STACKS * walk.weight * stack
-            if next_bits(&walk.random) % FULL_EVERY:
-                walk.prune_below = walk.lowest_regret / LOWEST_REGRET
-        self.deal(walk)
+            walk.lowest_regret = -LOWEST_REGRET * PRUNE_STACKS * walk.weight * root.stack
+        walk.prune_below = walk.lowest_regret / LOWEST_REGRET if board.prunes else NO_LIMIT
+        self.deal_hands(walk, board)
+        hands.count, hands.groups = HANDS, GROUPS
         for index in range(HANDS):
-            hands[index], reach[index] = index, 1
+            hands.dealt[index] = index
+            by_hand(hands.strengths)[index] = walk.strengths[index]
+        fill_groups(reach, 1)
         for index in range(self.tree.players):
             walk.seat = index
-            traverse(walk, root, HANDS, hands, reach, stacks)
+            traverse(walk, root, &hands, reach, stacks)
 
-    cdef void deal(self, Walk* walk) noexcept nogil:
+    cdef void deal_hands(self, Walk* walk, const DealtBoard* board) noexcept nogil:
         """The updating seat's hands come from the cards that are left, and may share cards."""
-        cdef uint64_t dealt = 0, copy
-        cdef uint8_t cards[5]
-        cdef int[DETAILS] rows
-        cdef BoardRows board
-        cdef CardSet shared = no_cards()
-        cdef int index, street, detail, one, other
-        for index in range(5):
-            cards[index] = draw_card(&walk.random, &dealt)
-            shared = with_card(shared, cards[index])
-        self.hand_rows.read_board(cards, 5, &board)
-        for index in reversed(range(HANDS + self.tree.players)):
+        cdef uint64_t dealt = board.dealt, copy
+        cdef Hole[DEALT] holes
+        cdef int index, street, one, other, count = HANDS + self.tree.players
+        self.hand_rows.prefetch_clusters(&board.rows)
+        for index in reversed(range(count)):
             copy = dealt
             one = draw_card(&walk.random, &copy)
             other = draw_card(&walk.random, &copy)
             if index >= HANDS:  # an opponent's cards leave the deck
                 dealt = copy
-            walk.strengths[index] = strength(with_card(with_card(shared, one), other))
-            walk.row[0][0][index] = self.classes[one][other]
-            for street in range(1, 4):
-                self.hand_rows.fill(&board, street, one, other, rows)
-                for detail in range(DETAILS):
-                    walk.row[street][detail][index] = rows[detail]
+            holes[index] = Hole(one, other)
+        for index in range(count):  # apart from the draws, so that the lookups overlap
+            one, other = holes[index].one, holes[index].other
+            walk.strengths[index] = strength(with_card(with_card(board.cards, one), other))
+            walk.row[0][index][0] = self.classes[one][other]
+        for street in range(1, 4):
+            self.hand_rows.fill(&board.rows, street, holes, count, walk.row[street][0])

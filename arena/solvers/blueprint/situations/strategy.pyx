@@ -20,7 +20,9 @@ from arena.game.chips cimport to_amount
 from arena.game.rules cimport Chips, Hand, may_raise, most_total
 from arena.game.state cimport GameState
 from arena.solvers.blueprint.history cimport History
-from arena.solvers.blueprint.situations.hand_rows cimport DETAILS, MAX_GROUPS, BoardRows, HandRows
+from arena.solvers.blueprint.situations.hand_rows cimport (
+    DETAILS, MAX_GROUPS, BoardRows, HandRows, Hole,
+)
 from arena.solvers.blueprint.situations.reading cimport (
     FEATURES, OWES, POSITION, PRICE, ROLE, STREET, Situation, deepest_opponent, history_of,
     situation_of,
@@ -252,6 +254,7 @@ cdef class SituationStrategy:
     def strategy(self, GameState state not None):
         cdef Mix mix
         cdef BoardRows board
+        cdef Hole hole
         cdef int[DETAILS] rows
         cdef double[COLUMNS] chances = [0] * 10
         cdef const Hand* hand = &state.hand
@@ -259,7 +262,8 @@ cdef class SituationStrategy:
         one, other = state.hole_cards
         if hand.board_size:
             self.hand_rows.read_board(hand.board, hand.board_size, &board)
-            self.hand_rows.fill(&board, hand.board_size - 2, one, other, rows)
+            hole = Hole(one, other)
+            self.hand_rows.fill(&board, hand.board_size - 2, &hole, 1, rows)
         else:
             rows[DETAILS - 1] = class_of(one, other)
         self.add_chances(&mix, rows[DETAILS - 1], self.is_best(hand, rows[DETAILS - 1]), chances)
