@@ -19,9 +19,9 @@ from arena.solvers.blueprint.cards.buckets import TABLE_BYTES, Buckets, load_buc
 from arena.solvers.blueprint.regrets import Regrets
 from arena.solvers.blueprint.settings import Settings
 
-FORMAT, VERSION = "holdem-arena blueprint", 2  # a file's version is its abstraction
+FORMAT, VERSION = "holdem-arena blueprint", 3  # a file's version is its abstraction
 
-_MOST_NODES = 4_000_000
+_MOST_NODES = 40_000_000
 _ADVICE = "use fewer bet sizes, buckets, raises or players, or a shorter stack"
 # Bytes: the interpreter and its libraries; a node while the tree is built and indexed; and an
 # action of an information set, with its regret, its summed strategy and its final share.

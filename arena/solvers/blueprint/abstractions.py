@@ -2,10 +2,10 @@
 
 from arena.solvers.blueprint.abstract_game import AbstractGame
 from arena.solvers.blueprint.settings import Settings
-from arena.solvers.blueprint.situations.game import SituationGame
+from arena.solvers.blueprint.situations.game import SituationGame, SpotGame
 from arena.solvers.blueprint.tree.game import TreeGame
 
-_GAMES: dict[int, type[AbstractGame]] = {1: TreeGame, 2: SituationGame}
+_GAMES: dict[int, type[AbstractGame]] = {1: TreeGame, 2: SituationGame, 3: SpotGame}
 
 
 def game_of(settings: Settings, memory: int | None = None) -> AbstractGame:

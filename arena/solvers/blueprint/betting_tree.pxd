@@ -1,6 +1,6 @@
 from libc.stdint cimport int8_t, int32_t, uint8_t
 
-from arena.game.rules cimport Hand, Seats
+from arena.game.rules cimport Hand, Rules, Seats
 from arena.solvers.blueprint.history cimport History
 
 cdef enum:
@@ -28,10 +28,11 @@ cdef class BettingTree:
     cdef dict merged
     cdef list roots  # the nodes that successive iterations start from
 
-    cdef int build(self, int players, int stack, int max_raises, limit) except -1
+    cdef int build(self, int players, int stack, const Rules* rules, limit) except -1
     cdef int grow(self, Hand* hand, const History* history, int street) except -1
     cdef bytes merge_key(self, const Hand* hand, const History* history, const BettingNode* node)
     cdef list list_actions(self, const Hand* hand, const History* history, BettingNode* node)
 
 
+cdef Rules table_rules(int max_raises) noexcept
 cdef bytes chips_key(const Hand* hand, const BettingNode* node, int raiser)

@@ -31,6 +31,10 @@ cdef void* resized(void* memory, size_t size) except NULL:
     return memory
 
 
+cdef Rules table_rules(int max_raises) noexcept:
+    return plain_rules(BIG_BLIND // 2, BIG_BLIND, max_raises)
+
+
 cdef void reach_decision(Hand* hand) noexcept:
     """Deal any cards, since betting does not depend on them, up to a decision or the end."""
     cdef int first_card
@@ -76,16 +80,16 @@ cdef bytes chips_key(const Hand* hand, const BettingNode* node, int raiser):
 cdef class BettingTree:
     """A subclass says which actions are on offer, and which lines share a node."""
 
-    cdef int build(self, int players, int stack, int max_raises, limit) except -1:
+    cdef int build(self, int players, int stack, const Rules* rules, limit) except -1:
         """Add the game with this stack, and return its root."""
         cdef Hand hand
         cdef History history = no_history()
         cdef Chips[MAX_PLAYERS] stacks = [stack] * 6
-        if not (2 <= players <= MAX_PLAYERS and BIG_BLIND < stack <= 10**7 and 0 < max_raises < 99):
+        cdef bint is_capped = 0 < rules.max_raises < 99
+        if not (2 <= players <= MAX_PLAYERS and BIG_BLIND < stack <= 10**7 and is_capped):
             raise ValueError("no such game")
         self.players, self.limit, self.merged = players, min(limit, 10**8), {}
-        cdef Rules table = plain_rules(BIG_BLIND // 2, BIG_BLIND, max_raises)
-        open_hand(&hand, &table, players, 0, stacks)
+        open_hand(&hand, rules, players, 0, stacks)
         root = self.grow(&hand, &history, 0)
         self.merged = None
         return root
@@ -173,8 +177,9 @@ cdef class MenuTree(BettingTree):
     cdef bint limps
 
     def __cinit__(self, players, stack, max_raises, BetMenu sizes not None, limps, limit):
+        cdef Rules rules = table_rules(max_raises)
         self.sizes, self.limps = sizes, limps
-        self.roots = [self.build(players, stack, max_raises, limit)]
+        self.roots = [self.build(players, stack, &rules, limit)]
 
     cdef bytes merge_key(self, const Hand* hand, const History* history, const BettingNode* node):
         if self.players == 2 and node.seat != NOBODY:

@@ -17,7 +17,7 @@ _LIMITS = {
     "stack": (2, 1000),
     "buckets": (1, CLUSTERS),
     "max_raises": (1, 6),
-    "abstraction": (1, 2),
+    "abstraction": (1, 3),
 }
 _MOST_SIZES = 9
 
@@ -30,6 +30,7 @@ class _Presets(NamedTuple):
 _PRESETS = {  # by abstraction
     1: _Presets(fixed={}, multiway={"bets": "fcpa", "buckets": 16}),
     2: _Presets(fixed={"bets": "default", "max_raises": SITUATION_MAX_RAISES}, multiway={}),
+    3: _Presets(fixed={"bets": "default", "max_raises": SITUATION_MAX_RAISES}, multiway={}),
 }
 
 

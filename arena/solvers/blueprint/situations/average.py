@@ -1,4 +1,4 @@
-"""From the regrets of abstraction 2 to the arrays that play it."""
+"""From the regrets of abstractions 2 and 3 to the arrays that play it."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from arena._util.archive import Arrays
 from arena.cards.ranges import CLASSES
 from arena.solvers.blueprint.regrets import Regrets
-from arena.solvers.blueprint.situations.features import Features
+from arena.solvers.blueprint.settings import Settings
+from arena.solvers.blueprint.situations.features import SAVED_FEATURES, Features, TreeSituation
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 from arena.solvers.blueprint.situations.strategy import RAISE_SIZES
 from arena.solvers.blueprint.situations.tree import SituationTree
@@ -15,11 +16,15 @@ _LEAST_VISITS = 5000  # a situation with fewer is left to its neighbours, once t
 _LEAST_SHARE = 0.04  # a rarer action is mostly left over from the first iterations
 
 
-def average_by_situation(tree: SituationTree, regrets: Regrets, buckets: int) -> tuple[Arrays, int]:
+def average_by_situation(
+    tree: SituationTree, regrets: Regrets, settings: Settings
+) -> tuple[Arrays, int]:
     """The arrays of a `SituationStrategy`, and how many rows they have."""
-    tables = regrets.arrays()
+    tables, buckets = regrets.arrays(), settings.buckets
     least = min(_LEAST_VISITS, regrets.iterations // 100 + 1)
-    kept = np.flatnonzero(tables["visits"] >= least)
+    kept = np.flatnonzero(tables["visits"] >= least).tolist()
+    if settings.abstraction > 2:
+        kept.sort(key=lambda group: _spot_and_price(tree.situations[group]))
     features = np.zeros((len(kept), len(Features._fields)), np.uint8)
     prices, calls = np.zeros(len(kept), np.float32), np.zeros(len(kept), np.uint8)
     sizes = np.zeros((len(kept), RAISE_SIZES), np.float32)
@@ -38,7 +43,7 @@ def average_by_situation(tree: SituationTree, regrets: Regrets, buckets: int) ->
         block = tables["pool"][start : start + rows * 2 * situation.actions]
         blocks.append(_shares(block.reshape(rows, 2, situation.actions), ranked))
     arrays: Arrays = {
-        "features": features,
+        "features": features[:, : SAVED_FEATURES[settings.abstraction]].copy(),
         "prices": prices,
         "calls": calls,
         "sizes": sizes,
@@ -47,6 +52,11 @@ def average_by_situation(tree: SituationTree, regrets: Regrets, buckets: int) ->
         "shares": np.concatenate([block.ravel() for block in blocks]),
     }
     return arrays, sum(map(len, blocks))
+
+
+def _spot_and_price(situation: TreeSituation) -> tuple[Features, float]:
+    """The order that a `SpotStrategy` needs."""
+    return situation.features._replace(all_in=0, price=0), situation.price
 
 
 def _shares(block: NDArray[np.float32], ranked: int) -> NDArray[np.uint8]:

@@ -21,7 +21,12 @@ class Features(NamedTuple):
     all_in: int  # whether a call leaves nothing more to bet
     price: int  # what is owed over the pot without it, in logarithmic steps
     depth: int  # the stack at risk over that pot, in the same steps
-    stack: int  # the stack at risk when the hand began, over the forced bets; 4 steps double it
+    stack: int  # the stack at risk when the hand began, in logarithmic steps
+    antes: int = 0  # their sum in half big blinds, up to 4; after the flop, whether there are any
+    straddle: int = 0  # before the flop, whether there is one
+
+
+SAVED_FEATURES = {2: 16, 3: 18}  # by abstraction: how many of them its files hold
 
 
 class TreeSituation(NamedTuple):
@@ -40,11 +45,19 @@ class TreeSituation(NamedTuple):
 
 # What a difference of one in each feature adds to the distance between two situations. The street
 # and `owes` always agree, and the price is interpolated, so those count for nothing here.
-PREFLOP_WEIGHTS = Features(
+_PREFLOP_WEIGHTS = Features(
     street=0, owes=0, raises=24, opponents=6, position=8, due=4, raiser=3, role=16,
     preflop_raises=0, preflop_lead=0, flop_lead=0, turn_lead=0, all_in=4, price=0, depth=2, stack=4,
 )  # fmt: skip
-POSTFLOP_WEIGHTS = Features(
+_POSTFLOP_WEIGHTS = Features(
     street=0, owes=0, raises=12, opponents=16, position=8, due=6, raiser=1, role=6,
     preflop_raises=4, preflop_lead=2, flop_lead=2, turn_lead=2, all_in=3, price=0, depth=3, stack=1,
 )  # fmt: skip
+# By abstraction, before and after the flop. In 3, whatever the size of a bet changes counts nothing.
+WEIGHTS = {
+    2: (_PREFLOP_WEIGHTS, _POSTFLOP_WEIGHTS),
+    3: (
+        _PREFLOP_WEIGHTS._replace(all_in=0, antes=10, straddle=40),
+        _POSTFLOP_WEIGHTS._replace(all_in=0, stack=3, antes=3),
+    ),
+}

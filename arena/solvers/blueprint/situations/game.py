@@ -1,14 +1,14 @@
-"""Abstraction 2 as an `AbstractGame`."""
+"""Abstractions 2 and 3 as `AbstractGame`s."""
 
 from arena._util.archive import Arrays
 from arena.solvers.blueprint.abstract_game import AbstractGame, AverageStrategy, Shapes
-from arena.solvers.blueprint.betting_tree import BIG_BLIND
 from arena.solvers.blueprint.regrets import Regrets
 from arena.solvers.blueprint.situations.average import average_by_situation
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
-from arena.solvers.blueprint.situations.lines import stack_cycle
 from arena.solvers.blueprint.situations.mccfr import FINER_FLOATS, SituationRegrets
+from arena.solvers.blueprint.situations.spots import SpotStrategy
 from arena.solvers.blueprint.situations.strategy import SituationStrategy
+from arena.solvers.blueprint.situations.tables import TrainingTable, stack_cycle, table_cycle
 from arena.solvers.blueprint.situations.tree import SituationTree
 
 
@@ -18,21 +18,24 @@ class SituationGame(AbstractGame):
 
     @property
     def betting(self) -> str:
-        return "abstraction 2"
+        return f"abstraction {self.settings.abstraction}"
 
     @property
     def has_flop(self) -> bool:
         return True
 
     def average(self, regrets: Regrets) -> AverageStrategy:
-        return AverageStrategy(*average_by_situation(self.tree, regrets, self.settings.buckets))
+        return AverageStrategy(*average_by_situation(self.tree, regrets, self.settings))
 
     def strategy(self, arrays: Arrays) -> SituationStrategy:
-        return SituationStrategy(arrays, self.buckets)
+        return SituationStrategy(arrays, self.buckets, self.settings.abstraction)
+
+    def _tables(self) -> list[TrainingTable]:
+        return stack_cycle(self.settings.stack)
 
     def _build_tree(self, node_limit: int) -> SituationTree:
-        stacks = [round(stack * BIG_BLIND) for stack in stack_cycle(self.settings.stack)]
-        return SituationTree(self.settings.players, stacks, node_limit)
+        settings = self.settings
+        return SituationTree(settings.players, self._tables(), settings.abstraction, node_limit)
 
     def _read_shapes(self) -> Shapes:
         streets, actions = self.tree.situation_shapes()
@@ -49,3 +52,13 @@ class SituationGame(AbstractGame):
     def _tree_checksum(self, export: bool) -> int:
         """An export plays without the tree, so it is not tied to one."""
         return 0 if export else super()._tree_checksum(export)
+
+
+class SpotGame(SituationGame):
+    """Abstraction 3."""
+
+    def strategy(self, arrays: Arrays) -> SituationStrategy:
+        return SpotStrategy(arrays, self.buckets, self.settings.abstraction)
+
+    def _tables(self) -> list[TrainingTable]:
+        return table_cycle(self.settings.stack, self.settings.players)

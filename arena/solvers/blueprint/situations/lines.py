@@ -1,35 +1,40 @@
-"""The betting of abstraction 2: which calls and raises a situation offers.
+"""The betting of abstractions 2 and 3: which calls and raises a situation offers.
 
 Lines that good players do not take are left out. Saved training files depend on this table.
 """
 
-from arena.solvers.blueprint.situations.features import Features
+from collections.abc import Sequence
 
-_CYCLE = 16  # iterations
-_SHORTEST_STACK = 4  # big blinds
-# Shorter stacks are trained too: each as a share of the full one, and its turns in a cycle.
-_SHORTER_STACKS = {0.4: 2, 0.2: 1, 0.1: 1, 0.05: 1}
+from arena.solvers.blueprint.situations.features import Features
 
 _SMALL_BLIND = 1
 _FLOP = 1
+_OPENING_TOTALS = (2, 2.5, 3.5)  # big blinds
 _POSTFLOP_ORDER = (1, 0, 5, 4, 3, 2)  # the positions of six seats
 # A raise by more than this share of the stack behind is as good as all-in.
 _PREFLOP_COMMITMENT, _POSTFLOP_COMMITMENT = 0.35, 0.55
 
 
-def stack_cycle(stack: float) -> list[float]:
-    """The stacks that successive iterations are played with, over and over."""
-    shorter = [share * stack for share, turns in _SHORTER_STACKS.items() for _ in range(turns)]
-    shorter = [short for short in shorter if short >= _SHORTEST_STACK]
-    return [stack] * (_CYCLE - len(shorter)) + shorter
+def opening_sizes(pot: float) -> list[float]:
+    """The first raises of abstraction 3, where a call would make the pot `pot` big blinds."""
+    return [100 * (total - 1) / pot for total in _OPENING_TOTALS]
 
 
-def options(at: Features, players: int, room: float) -> tuple[bool, list[int]]:
-    """Whether the actor may call, and its raises short of all-in, in percent of the pot."""
+def options(
+    at: Features, players: int, room: float, openings: Sequence[float] | None
+) -> tuple[bool, list[float]]:
+    """Whether the actor may call, and its raises short of all-in, in percent of the pot.
+
+    `openings`, if given, are the sizes for a seat that nobody has entered before.
+    """
+    sizes: Sequence[float]
     if at.street:
-        sizes, limit = _postflop_sizes(at, players), room * _POSTFLOP_COMMITMENT
+        sizes = _postflop_sizes(at, players)
+    elif openings and at.owes and not at.raises and not at.opponents:
+        sizes = openings
     else:
-        sizes, limit = _preflop_sizes(at, players), room * _PREFLOP_COMMITMENT
+        sizes = _preflop_sizes(at, players)
+    limit = room * (_POSTFLOP_COMMITMENT if at.street else _PREFLOP_COMMITMENT)
     return _may_call(at), [size for size in sizes if size <= limit]
 
 

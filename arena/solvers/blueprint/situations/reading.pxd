@@ -6,7 +6,7 @@ from arena.solvers.blueprint.history cimport History
 
 cdef enum:  # the fields of features.Features
     STREET, OWES, RAISES, OPPONENTS, POSITION, DUE, RAISER, ROLE, PREFLOP_RAISES, PREFLOP_LEAD
-    FLOP_LEAD, TURN_LEAD, ALL_IN, PRICE, DEPTH, STACK, FEATURES
+    FLOP_LEAD, TURN_LEAD, ALL_IN, PRICE, DEPTH, STACK, ANTES, STRADDLE, FEATURES
 
 cdef struct Situation:
     uint8_t features[FEATURES]
@@ -16,4 +16,7 @@ cdef struct Situation:
 
 cdef Chips deepest_opponent(const Hand* hand) noexcept nogil
 cdef History history_of(GameState state) except *
-cdef Situation situation_of(const Hand* hand, const History* history) noexcept nogil
+cdef Chips last_blind(const Hand* hand) noexcept nogil
+cdef Situation situation_of(
+    const Hand* hand, const History* history, int abstraction
+) noexcept nogil

@@ -1,4 +1,4 @@
-"""Abstraction 2 sums a decision up as a situation: a few small numbers, described in features.py.
+"""A decision is summed up as a situation: a few small numbers, described in features.py.
 
 Any real decision has a situation, at any table. Saved blueprints hold these numbers, so a change
 to them is a new abstraction.
@@ -28,6 +28,8 @@ cdef enum:  # the values of a street's lead
     ANOTHER_LED, NOBODY_LED, ACTOR_LED
 
 cdef double FIRST_STEP = 0.2, STEP = 1.45, FIRST_STACK_STEP = 1.05, STACK_STEP = 1.19
+# Abstraction 3 tells the opening sizes apart, and lets similar stacks share their later streets.
+cdef double PREFLOP_PRICE_STEP = 1.15, FIRST_POSTFLOP_STACK_STEP = 3.9, POSTFLOP_STACK_STEP = 2
 
 
 cdef int step_of(double ratio, double limit, double factor) noexcept nogil:
@@ -39,8 +41,19 @@ cdef int step_of(double ratio, double limit, double factor) noexcept nogil:
     return step
 
 
-cdef int preflop_position(const Hand* hand, int seat) noexcept nogil:
-    return min(position_of(hand, seat), EARLIEST)
+cdef inline bint has_straddle(const Hand* hand) noexcept nogil:
+    return hand.rules.straddle > 0 and count_bits(hand.dealt_in) > 2
+
+
+cdef Chips last_blind(const Hand* hand) noexcept nogil:
+    return hand.rules.straddle if has_straddle(hand) else max(hand.rules.big_blind, 1)
+
+
+cdef int preflop_position(const Hand* hand, int seat, int abstraction) noexcept nogil:
+    cdef int position = position_of(hand, seat)
+    if abstraction > 2 and has_straddle(hand):
+        position = (position + 1) % count_bits(hand.dealt_in)
+    return min(position, EARLIEST)
 
 
 cdef Chips deepest_opponent(const Hand* hand) noexcept nogil:
@@ -64,16 +77,32 @@ cdef Chips stack_at_risk(const Hand* hand, const History* history) noexcept nogi
     return min(own, deepest_opponent(hand))
 
 
+cdef inline Chips antes(const Hand* hand) noexcept nogil:
+    return hand.rules.ante * count_bits(hand.dealt_in) + hand.rules.big_blind_ante
+
+
 cdef inline Chips forced_bets(const Hand* hand) noexcept nogil:
-    cdef Chips antes = hand.rules.ante * count_bits(hand.dealt_in) + hand.rules.big_blind_ante
-    return hand.rules.small_blind + hand.rules.big_blind + hand.rules.straddle + antes
+    return hand.rules.small_blind + hand.rules.big_blind + hand.rules.straddle + antes(hand)
 
 
-cdef void describe_preflop(const Hand* hand, const History* history, uint8_t* out) noexcept nogil:
+cdef Chips pot_before_raises(const Hand* hand) noexcept nogil:
+    """The pot without the bets that the actor faces, and without the calls of them."""
+    cdef Chips level = hand.seat[hand.to_act].bet, pot = hand.pot
+    cdef int seat
+    if hand.round == PREFLOP:
+        level = max(level, last_blind(hand))
+    for seat in range(hand.seats):
+        pot -= max(0, hand.seat[seat].bet - level)
+    return max(pot, 1)
+
+
+cdef void describe_preflop(
+    const Hand* hand, const History* history, int abstraction, uint8_t* out
+) noexcept nogil:
     cdef int seat = hand.to_act
     cdef Seats entered = (history.called | history.raised) & hand.live & ~(1 << seat)
     out[OPPONENTS] = min(count_bits(entered), 3)
-    out[POSITION] = preflop_position(hand, seat)
+    out[POSITION] = preflop_position(hand, seat, abstraction)
     out[DUE] = entered & hand.due != 0
     if history.raised >> seat & 1:
         out[ROLE] = HAS_RAISED
@@ -82,14 +111,18 @@ cdef void describe_preflop(const Hand* hand, const History* history, uint8_t* ou
     else:
         out[ROLE] = HAS_WAITED
     if hand.raises:
-        out[RAISER] = preflop_position(hand, history.last_raiser)
+        out[RAISER] = preflop_position(hand, history.last_raiser, abstraction)
     elif out[POSITION] > 1:  # each limper counts as one more player to get past
         out[POSITION] = min(out[POSITION] + out[OPPONENTS], EARLIEST)
 
 
-cdef void describe_postflop(const Hand* hand, const History* history, uint8_t* out) noexcept nogil:
+cdef void describe_postflop(
+    const Hand* hand, const History* history, int abstraction, uint8_t* out
+) noexcept nogil:
     cdef int street, raiser, seat = hand.to_act, behind = 0
     cdef Seats able = hand.live & ~hand.all_in
+    if abstraction > 2 and hand.raises:  # or a bet of all chips would change the actor's position
+        able |= 1 << history.last_raiser
     cdef int first = seat_after(able, hand.dealer), other = seat_after(able, seat)
     while other != first:
         behind, other = behind + 1, seat_after(able, other)
@@ -99,7 +132,7 @@ cdef void describe_postflop(const Hand* hand, const History* history, uint8_t* o
     out[ROLE] = hand.seat[seat].bet > 0
     out[PREFLOP_RAISES] = min(history.preflop_raises, 3)
     if history.opener != NOBODY and out[OPPONENTS] == 1:
-        out[RAISER] = preflop_position(hand, history.opener) // 2
+        out[RAISER] = preflop_position(hand, history.opener, abstraction) // 2
     # Against several opponents, only the street before is remembered.
     cdef int first_street = 0 if out[OPPONENTS] == 1 else out[STREET] - 1
     for street in range(first_street, out[STREET]):
@@ -112,7 +145,42 @@ cdef void describe_postflop(const Hand* hand, const History* history, uint8_t* o
             out[PREFLOP_LEAD + street] = ANOTHER_LED
 
 
-cdef Situation situation_of(const Hand* hand, const History* history) noexcept nogil:
+cdef inline double starting_stack_at_risk(const Hand* hand, const Situation* at) noexcept nogil:
+    return at.most - hand.seat[hand.to_act].bet + hand.seat[hand.to_act].paid
+
+
+cdef void measure_chips_2(const Hand* hand, Chips pot, Situation* at) noexcept nogil:
+    """The features that count chips, in abstraction 2. `pot` is without what is owed."""
+    cdef double stack = starting_stack_at_risk(hand, at) / max(forced_bets(hand), 1)
+    cdef double behind = at.most - hand.seat[hand.to_act].bet
+    at.features[STACK] = step_of(stack, FIRST_STACK_STEP, STACK_STEP)
+    if hand.round != PREFLOP or hand.raises:
+        at.features[PRICE] = step_of(at.price, FIRST_STEP, STEP)
+        at.features[DEPTH] = step_of(behind / pot, FIRST_STEP, STEP)
+
+
+cdef void measure_chips_3(const Hand* hand, Situation* at) noexcept nogil:
+    """The same in abstraction 3, where only the price depends on the size of the bet faced."""
+    cdef Chips blind = last_blind(hand)
+    cdef double stack = starting_stack_at_risk(hand, at) / blind
+    cdef double behind = at.most - hand.seat[hand.to_act].bet
+    cdef Chips half_blinds_of_antes = (4 * antes(hand) + blind) // (2 * blind)
+    if hand.round == PREFLOP:
+        at.features[STACK] = step_of(stack, FIRST_STACK_STEP, STACK_STEP)
+        at.features[PRICE] = step_of(at.price, FIRST_STEP, PREFLOP_PRICE_STEP)
+        at.features[ANTES] = min(half_blinds_of_antes, 4)
+        at.features[STRADDLE] = has_straddle(hand)
+    else:
+        at.features[STACK] = step_of(stack, FIRST_POSTFLOP_STACK_STEP, POSTFLOP_STACK_STEP)
+        at.features[PRICE] = step_of(at.price, FIRST_STEP, STEP)
+        at.features[ANTES] = half_blinds_of_antes > 0
+    if hand.round != PREFLOP or hand.raises > 1:
+        at.features[DEPTH] = step_of(behind / pot_before_raises(hand), FIRST_STEP, STEP)
+
+
+cdef Situation situation_of(
+    const Hand* hand, const History* history, int abstraction
+) noexcept nogil:
     cdef Situation at
     cdef Chips owed = to_call(hand), bet = hand.seat[hand.to_act].bet, pot = hand.pot
     cdef Chips most = max(stack_at_risk(hand, history), bet + owed)
@@ -124,21 +192,18 @@ cdef Situation situation_of(const Hand* hand, const History* history) noexcept n
     at.features[OWES] = owed > 0
     at.features[RAISES] = min(hand.raises, 4)
     at.features[ALL_IN] = most == bet + owed
-    at.features[STACK] = step_of(
-        <double>(most - bet + hand.seat[hand.to_act].paid) / max(forced_bets(hand), 1),
-        FIRST_STACK_STEP,
-        STACK_STEP,
-    )
     at.most = most
     at.room = 100.0 * (most - bet - owed) / max(pot + owed, 1)
     if hand.round == PREFLOP:
-        describe_preflop(hand, history, at.features)
+        describe_preflop(hand, history, abstraction, at.features)
     else:
-        describe_postflop(hand, history, at.features)
+        describe_postflop(hand, history, abstraction, at.features)
     if hand.round != PREFLOP or hand.raises:
         at.price = <double>owed / max(pot - owed, 1)
-        at.features[PRICE] = step_of(at.price, FIRST_STEP, STEP)
-        at.features[DEPTH] = step_of(<double>(most - bet) / max(pot - owed, 1), FIRST_STEP, STEP)
+    if abstraction == 2:
+        measure_chips_2(hand, max(pot - owed, 1), &at)
+    else:
+        measure_chips_3(hand, &at)
     return at
 
 
@@ -152,8 +217,8 @@ cdef History history_of(GameState state) except *:
     return history
 
 
-def read_situation(GameState state not None):
+def read_situation(GameState state not None, int abstraction):
     """The features of the decision of the seat to act."""
     cdef History history = history_of(state)
-    cdef Situation at = situation_of(&state.hand, &history)
+    cdef Situation at = situation_of(&state.hand, &history, abstraction)
     return Features(*(<char*>at.features)[:FEATURES])

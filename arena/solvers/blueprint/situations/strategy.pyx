@@ -10,7 +10,7 @@ with folding all but the best hands.
 import numpy as np
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport abs
 from libc.string cimport memcpy, memset
 
@@ -31,19 +31,13 @@ from arena.solvers.blueprint.situations.reading cimport (
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, class_of
 from arena.game.actions import AllIn, Bet, Call, Fold
 from arena.game.bet_sizes import Basis
-from arena.solvers.blueprint.situations.features import POSTFLOP_WEIGHTS, PREFLOP_WEIGHTS
+from arena.solvers.blueprint.situations.features import SAVED_FEATURES, WEIGHTS
 from arena.solvers.blueprint.situations.hand_rows import ROWS_PER_BUCKET
 
 cdef enum:
-    SIZES = 4  # raises of one situation, all-in included
-    COLUMNS = 2 + 2 * SIZES
-    FAR = 1 << 20
     BLIND_DISTANCE = 12  # from each blind to the seat before it, beyond the weight of a position
     PRICE_DISTANCE = 2  # for each step of the price
     PARTNER_DISTANCE = 10  # how much farther than the nearest the other side's situation may be
-
-cdef enum:  # how a part of a mix uses its situation's strategy
-    AS_TRAINED, NEVER_FOLD, BEST_ONLY
 
 RAISE_SIZES = SIZES
 
@@ -57,24 +51,6 @@ cdef object FOLD = Fold(), CALL = Call(), ALL_IN = AllIn()
 
 _TRUSTED_VISITS = 1024  # per bucket; each halving of this adds 2 to a situation's distance
 
-cdef struct Part:
-    int situation, use
-    double weight
-    int columns[2 + SIZES]  # for each of the situation's actions
-
-# One decision. Column 0 folds if something is owed; then come the call and the raises to `totals`.
-cdef struct Mix:
-    int parts, call, columns
-    Part part[2]
-    Chips totals[COLUMNS]
-
-
-cdef inline int distance(const uint8_t* one, const uint8_t* other) noexcept nogil:
-    cdef int index, total = 0
-    for index in range(FEATURES):
-        total += abs(<int>one[index] - <int>other[index])
-    return total
-
 
 cdef inline double chance_of_smaller(double smaller, double larger, double price) noexcept nogil:
     if larger == INFINITY:
@@ -82,29 +58,26 @@ cdef inline double chance_of_smaller(double smaller, double larger, double price
     return (larger - price) * (1 + smaller) / ((larger - smaller) * (1 + price))
 
 
+cdef inline void add_second_part(Mix* mix, int situation, int use, double kept) noexcept nogil:
+    """`kept` is the weight that the first part keeps."""
+    if kept < 1:
+        mix.part[1].situation, mix.part[1].use = situation, use
+        mix.parts, mix.part[0].weight, mix.part[1].weight = 2, kept, 1 - kept
+
+
 cdef class SituationStrategy:
     """Takes the arrays of `average_by_situation`, and keeps them by street, then by `owes`."""
 
-    cdef HandRows hand_rows
-    cdef uint8_t weights[2][FEATURES]  # before and after the flop
-    cdef int first[9]  # of each street and `owes`
-    cdef const uint8_t[:, ::1] features
-    cdef uint8_t[:, ::1] points  # the features times their weights
-    cdef const uint8_t[::1] shares, calls
-    cdef const int32_t[::1] rows, actions, doubts
-    cdef const int64_t[::1] starts
-    cdef const float[::1] prices
-    cdef const float[:, ::1] sizes
-
-    def __cinit__(self, arrays, buckets):
-        self.hand_rows = HandRows(buckets)
-        self.weights = [list(PREFLOP_WEIGHTS), list(POSTFLOP_WEIGHTS)]
+    def __cinit__(self, arrays, buckets, abstraction):
+        self.abstraction, self.hand_rows = abstraction, HandRows(buckets)
+        self.weights = [list(weights) for weights in WEIGHTS[abstraction]]
         features, sizes, calls = arrays["features"], arrays["sizes"], arrays["calls"]
         count = len(features)
         flat = (arrays[name].shape for name in ("prices", "calls", "details", "visits"))
         shapes = features.shape, sizes.shape, *set(flat)
-        if shapes != ((count, FEATURES), (count, SIZES), (count,)):
+        if shapes != ((count, SAVED_FEATURES[abstraction]), (count, SIZES), (count,)):
             raise ValueError("its tables do not fit together")
+        features = np.pad(features, [(0, 0), (0, FEATURES - features.shape[1])])
         streets, owes = features[:, STREET], features[:, OWES]
         coarse = np.where(streets, buckets.count, len(CLASSES))
         rows = coarse * np.take(ROWS_PER_BUCKET, arrays["details"], mode="clip")
@@ -123,7 +96,7 @@ cdef class SituationStrategy:
         self.features, self.sizes, self.calls = features[order], sizes[order], calls[order]
         self.prices, self.starts = arrays["prices"][order], starts[order]
         self.rows, self.actions = rows[order].astype(np.int32), actions[order].astype(np.int32)
-        self.shares = arrays["shares"]
+        self.shares, self.visits = arrays["shares"], arrays["visits"][order]
         _, halvings = np.frexp(_TRUSTED_VISITS * coarse // np.maximum(arrays["visits"], 1))
         self.doubts = 2 * halvings[order]
         self.points = np.empty((count, FEATURES), np.uint8)
@@ -138,7 +111,7 @@ cdef class SituationStrategy:
         if not features[STREET]:
             point[POSITION] += BLIND_DISTANCE * min(features[POSITION], 2)
 
-    cdef void choose_parts(self, const Situation* at, Mix* mix) noexcept nogil:
+    cdef int choose_parts(self, const Situation* at, Mix* mix) except -1:
         cdef uint8_t point[FEATURES]
         cdef int[2] nearest = [-1, -1], costs = [FAR, FAR]  # at or under the real price; above it
         cdef int index, side, cost, worst = FAR, kind = 2 * at.features[STREET] + at.features[OWES]
@@ -155,27 +128,41 @@ cdef class SituationStrategy:
         index = nearest[side]
         mix.parts = index >= 0
         mix.part[0].situation, mix.part[0].use, mix.part[0].weight = index, AS_TRAINED, 1
-        if index < 0 or not at.price:
-            return
-        cdef double price = self.prices[index], kept = 1
+        if index < 0 or not at.price or self.is_same_price(index, at.price):
+            return 0
         cdef int partner = nearest[not side]
-        if price / SAME_PRICE <= at.price <= price * SAME_PRICE:
-            return
         if partner >= 0 and (
             distance(point, &self.points[partner, 0])
             <= distance(point, &self.points[index, 0]) + PARTNER_DISTANCE
         ):
-            kept = chance_of_smaller(self.prices[nearest[0]], self.prices[nearest[1]], at.price)
-            kept = 1 - kept if side else kept
-            mix.part[1].situation, mix.part[1].use = partner, AS_TRAINED
-        elif side and (at.features[STREET] or at.features[ROLE] or at.price < TOKEN_PRICE):
+            self.mix_between(index, partner, at.price, mix)
+        else:
+            self.mix_beyond(index, at, mix)
+        return 0
+
+    cdef bint is_same_price(self, int situation, double price) noexcept nogil:
+        cdef double trained = self.prices[situation]
+        return trained / SAME_PRICE <= price <= trained * SAME_PRICE
+
+    cdef void mix_between(self, int nearest, int other, double price, Mix* mix) noexcept nogil:
+        """Add `other`, which is on the other side of the real price, to a mix of `nearest`."""
+        cdef double kept
+        if self.prices[nearest] > price:
+            kept = 1 - chance_of_smaller(self.prices[other], self.prices[nearest], price)
+        else:
+            kept = chance_of_smaller(self.prices[nearest], self.prices[other], price)
+        add_second_part(mix, other, AS_TRAINED, kept)
+
+    cdef void mix_beyond(self, int nearest, const Situation* at, Mix* mix) noexcept nogil:
+        """Loosen or tighten a mix of `nearest`, where no price on the other side was trained."""
+        cdef double kept, price = self.prices[nearest]
+        cdef bint may_loosen = at.features[STREET] or at.features[ROLE] or at.price < TOKEN_PRICE
+        if price > at.price and may_loosen:
             kept = 1 - chance_of_smaller(0, price, at.price)
-            mix.part[1].situation, mix.part[1].use = index, NEVER_FOLD
+            add_second_part(mix, nearest, NEVER_FOLD, kept)
         elif at.price > price * TIGHTEN_FROM:
             kept = chance_of_smaller(price * TIGHTEN_FROM, INFINITY, at.price)
-            mix.part[1].situation, mix.part[1].use = index, BEST_ONLY
-        if kept < 1:
-            mix.parts, mix.part[0].weight, mix.part[1].weight = 2, kept, 1 - kept
+            add_second_part(mix, nearest, BEST_ONLY, kept)
 
     cdef void place_actions(
         self, const Hand* hand, const Situation* at, Mix* mix, Part* part
@@ -208,7 +195,7 @@ cdef class SituationStrategy:
         """Fill in the mix for the seat to act, and return the action of each column."""
         cdef const Hand* hand = &state.hand
         cdef History history = history_of(state)
-        cdef Situation at = situation_of(hand, &history)
+        cdef Situation at = situation_of(hand, &history, self.abstraction)
         cdef Chips total, most = most_total(hand, hand.to_act)
         cdef int index
         mix.call = at.features[OWES]
@@ -222,31 +209,37 @@ cdef class SituationStrategy:
             actions.append(ALL_IN if total == most else Bet(to_amount(hand.rules.unit, total)))
         return actions
 
+    cdef const uint8_t* shares_of(self, int situation, int row) noexcept nogil:
+        cdef int64_t offset = row % self.rows[situation] * self.actions[situation]
+        return &self.shares[self.starts[situation] + offset]
+
+    cdef void add_part(
+        self, const Mix* mix, const Part* part, int row, double* out
+    ) noexcept nogil:
+        cdef const uint8_t* shares = self.shares_of(part.situation, row)
+        cdef int action, actions = self.actions[part.situation], total = 0
+        for action in range(actions):
+            total += shares[action]
+        if not total:
+            out[0] += part.weight
+            return
+        cdef double scale = part.weight / total
+        out[mix.call if part.use == NEVER_FOLD else part.columns[0]] += shares[0] * scale
+        for action in range(1, actions):
+            out[part.columns[action]] += shares[action] * scale
+
     cdef void add_chances(self, const Mix* mix, int row, bint best, double* out) noexcept nogil:
         """`row` is a hand's class or finest row, and `best` whether it is among the best hands."""
-        cdef const Part* part
-        cdef const uint8_t* shares
-        cdef int index, action, actions, total
-        cdef double scale
+        cdef int index
         if not mix.parts:
             out[mix.call] = 1
         for index in range(mix.parts):
-            part = &mix.part[index]
-            actions, total = self.actions[part.situation], 0
-            shares = &self.shares[
-                self.starts[part.situation] + row % self.rows[part.situation] * actions
-            ]
-            for action in range(actions):
-                total += shares[action]
-            if not total or (part.use == BEST_ONLY and not best):
-                out[0] += part.weight
-                continue
-            scale = part.weight / total
-            out[mix.call if part.use == NEVER_FOLD else part.columns[0]] += shares[0] * scale
-            for action in range(1, actions):
-                out[part.columns[action]] += shares[action] * scale
+            if mix.part[index].use == BEST_ONLY and not best:
+                out[0] += mix.part[index].weight
+            else:
+                self.add_part(mix, &mix.part[index], row, out)
 
-    cdef inline bint is_best(self, const Hand* hand, int row) noexcept nogil:
+    cdef bint is_best(self, const Hand* hand, int row) noexcept nogil:
         if not hand.board_size:
             return row == ACES or row == KINGS
         return row % self.hand_rows.buckets >= self.hand_rows.buckets - 2

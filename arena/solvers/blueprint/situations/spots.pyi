@@ -1,0 +1,3 @@
+from arena.solvers.blueprint.situations.strategy import SituationStrategy
+
+class SpotStrategy(SituationStrategy): ...
