@@ -13,6 +13,7 @@ from hands import CONFIGS
 
 from arena import Agent, Bet, Call, Fold, compare, equity_vs_unknown
 from arena.runs.scoring.aivat_job import AivatJob, ask_pro
+from arena.solvers import generation
 from arena.solvers.aivat import estimator, values
 
 BOTS = ["@tight_aggressive", "@pot_control", "@preflop_chart", CONFIGS / "calling.json"]
@@ -59,7 +60,7 @@ def fit(games=10_000):
         terms, left = terms_of(bot, games, seed)
         products, targets = products + terms.T @ terms, targets + terms.T @ left
     weights = np.linalg.solve(products + RIDGE * np.eye(len(products)), targets)
-    np.save(values.WEIGHTS_FILE, weights.astype("<f4"))
+    np.save(values.weights_file(generation.LATEST), weights.astype("<f4"))
 
 
 def savings(games=10_000):

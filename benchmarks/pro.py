@@ -1,7 +1,7 @@
 """The figures of docs/reference/pro.md: `python benchmarks/pro.py [PART...] [--agent AGENT]`.
 
-The parts are pluribus, opponents and speed. The first needs `--hands FILE`: the Pluribus hands, in
-the form that tests/game/test_real_hands.py reads.
+The parts are pluribus, first, opponents and speed. `pluribus` needs `--hands FILE`: the Pluribus
+hands, in the form that tests/game/test_real_hands.py reads.
 """
 
 import argparse
@@ -61,28 +61,42 @@ def pluribus(options) -> None:
         print(f"{seat:<4} enters {own:.1%}, the table {table:.1%}")
 
 
-async def profits(agents, games: int, stack: float):
+def usual_table(seats: int, stack: float = 100):
+    return GameState([2 * stack] * seats, small_blind=1, big_blind=2)
+
+
+async def profits(agents, table, seeds):
     """The first agent's big blinds per hand, in games that give it each seat of one deal."""
-    seats, won = len(agents), np.zeros(games)
-    table = GameState([2 * stack] * seats, small_blind=1, big_blind=2)
-    for game in range(games):
+    seats, won = len(agents), np.zeros(len(seeds))
+    for game, seed in enumerate(seeds):
         for seat in range(seats):
             seated = agents[-seat:] + agents[:-seat]
-            hand = HoldemSimulation(table, seated, seed=SEED + game, hide_cards=True, strict=True)
-            won[game] += (await hand.run()).profits[seat] / 2 / seats
+            hand = HoldemSimulation(table, seated, seed=seed, strict=True)
+            won[game] += (await hand.run()).profits[seat] / table.big_blind / seats
     return won
+
+
+def rates_among(agent, others: str, options) -> str:
+    """Big blinds per 100 hands, heads-up and among five, as cells of a table."""
+    cells = []
+    for seats in options.seats:
+        agents = [agent, *(load_agent(others) for _ in range(seats - 1))]
+        table, seeds = usual_table(seats, options.stack), range(SEED, SEED + options.n // seats)
+        won = 100 * asyncio.run(profits(agents, table, seeds))
+        cells.append(f"{won.mean():+.1f} ± {1.96 * won.std() / len(won) ** 0.5:.1f}")
+    return " | ".join(cells)
+
+
+def first(options) -> None:
+    """Against the first generation."""
+    print(f"| {options.agent} | {rates_among(load_agent(options.agent), '@pro_v1', options)} |")
 
 
 def opponents(options) -> None:
     shipped = "@tight_aggressive", "@preflop_chart", "@pot_control"
     bots = {name: load_agent(name) for name in shipped} | exploiters.BOTS
     for name in options.bots or bots:
-        cells = []
-        for seats in 2, 6:
-            agents = [bots[name], *(load_agent(options.agent) for _ in range(seats - 1))]
-            won = 100 * asyncio.run(profits(agents, options.n // seats, options.stack))
-            cells.append(f"{won.mean():+.0f} ± {1.96 * won.std() / len(won) ** 0.5:.0f}")
-        print(f"| {name} | {' | '.join(cells)} |")
+        print(f"| {name} | {rates_among(bots[name], options.agent, options)} |")
 
 
 def speed(options) -> None:
@@ -99,7 +113,8 @@ def speed(options) -> None:
                 await act(0, state)
 
         agent.act = noting
-        asyncio.run(profits([agent, *(load_agent("@pro") for _ in range(seats - 1))], 2000, 100))
+        agents = [agent, *(load_agent("@pro") for _ in range(seats - 1))]
+        asyncio.run(profits(agents, usual_table(seats), range(2000)))
         started = time.process_time()
         asyncio.run(replay())
         acted = time.process_time()
@@ -109,7 +124,7 @@ def speed(options) -> None:
         print(f"{seats} seats: {spent[0]:.0f} µs per decision, {spent[1]:.0f} µs per range")
 
 
-PARTS = {"pluribus": pluribus, "opponents": opponents, "speed": speed}
+PARTS = {"pluribus": pluribus, "first": first, "opponents": opponents, "speed": speed}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
@@ -117,6 +132,7 @@ if __name__ == "__main__":
     parser.add_argument("--agent", default="@pro")
     parser.add_argument("--hands", type=Path, help="the Pluribus hands, as JSON lines in gzip")
     parser.add_argument("--bots", nargs="*", help="only these opponents")
+    parser.add_argument("--seats", type=int, nargs="*", default=[2, 6])
     parser.add_argument("--stack", type=float, default=100, help="in big blinds")
     parser.add_argument("-n", type=int, default=120_000, help="hands against each opponent")
     arguments = parser.parse_args()

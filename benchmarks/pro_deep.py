@@ -12,8 +12,8 @@ from range_duel import TABLE, Responder, hands
 
 from arena import HoldemSimulation, Round
 from arena.agents import CallingAgent
-from arena.agents.pro import ProAgent
-from arena.agents.pro_deep import ProDeepAgent
+from arena.agents.pro.agent import ProAgent
+from arena.agents.pro.deep import ProDeepAgent
 from arena.solvers.postflop import resolving
 
 

@@ -7,7 +7,6 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from arena.agents.cfr.budget import Exploration, Widths
 from arena.agents.config import AgentConfig, ConfigModel, Probability
-from arena.agents.pro import load_blueprints, pro_blueprint
 from arena.cards.ranges import combo_index
 from arena.errors import InputError
 from arena.game.actions import Action
@@ -17,6 +16,7 @@ from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.events import Award, Event
 from arena.simulation.historian import Historian
+from arena.solvers.blueprint.shipped import pro_blueprint, pro_blueprints
 from arena.solvers.range_strategy import RangeStrategy
 from arena.solvers.search.action_menu import ActionMenu
 from arena.solvers.search.opponent_ranges import InferredRanges, RangeEstimator
@@ -166,7 +166,7 @@ class CfrConfig(AgentConfig):
         model = self.opponent_model or OpponentModelConfig()
         baseline = None
         if model.start_from == "pro":
-            load_blueprints()
+            pro_blueprints()  # so that no timed decision has to load them
             baseline = pro_blueprint
         ranges = InferredRanges(model.caution, baseline)
         return CfrAgent(Search(settings, ranges, self.fixed_play()), model.learn)

@@ -41,7 +41,7 @@ def train_blueprint(
     ] = None,
     abstraction: Annotated[
         int | None,
-        _option(meta="N", help="1 (the default): every line of --bets. 2: the game of @pro."),
+        _option(meta="N", help="1 (the default): every line of --bets. 3: @pro. 2: @pro_v1."),
     ] = None,
     bets: Annotated[
         list[str] | None,

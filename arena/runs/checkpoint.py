@@ -11,6 +11,7 @@ from arena._util.archive import Arrays, open_archive, write_archive
 from arena._util.options import flag_for
 from arena.errors import InputError
 from arena.report.failures import FirstFailures
+from arena.solvers import generation
 
 NOT_RECORDED = "not recorded"  # the time-out of a run that began before they were kept
 
@@ -58,7 +59,7 @@ def load_checkpoint(path: Path, format: CheckpointFormat) -> Checkpoint:
             if format.upgrade:
                 format.upgrade(header, arrays)
             return Checkpoint(
-                settings=dict(header.pop("settings")),
+                settings={generation.SAVED_AS: generation.FIRST, **header.pop("settings")},
                 agents=dict(header.pop("agents")),
                 done=int(header.pop("done")),
                 finished=bool(header.pop("finished")),

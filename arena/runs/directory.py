@@ -34,6 +34,7 @@ from arena.runs.saved_results import (
     remove_leftovers,
     saved_results_in,
 )
+from arena.solvers import generation
 
 UNFINISHED = "unfinished"
 
@@ -106,6 +107,8 @@ class RunDirectory:
             self.saved = latest
             if latest is None:
                 note(f"there is no checkpoint in {self.name}, so the run starts afresh")
+            else:
+                held.enter_context(generation.using(latest.settings[generation.SAVED_AS]))
         elif latest and has_progress and not latest.finished and not force:
             raise InputError(
                 f"{self.name} holds an unfinished run: --resume goes on with it, "

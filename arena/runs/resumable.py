@@ -16,6 +16,7 @@ from arena.runs.isolating import bot_logs
 from arena.runs.run import Result, Run
 from arena.runs.saving import SavedHands
 from arena.runs.setup import Setup
+from arena.solvers import generation
 from arena.workers.backends import Backend
 from arena.workers.job import Job
 
@@ -82,7 +83,7 @@ class ResumableRun(Run[Result]):
 
     def begin(self, settings: dict[str, Any]) -> None:
         """Take up the saved run, if there is one and nothing has changed since."""
-        self.settings = settings
+        self.settings = settings = settings | {generation.SAVED_AS: generation.in_use.get()}
         if self.directory and (saved := self.saved):
             changes = changed_settings(saved.settings, settings, self.directory.kind.may_grow)
             changes += self._fingerprints.resume(saved.agents)

@@ -13,6 +13,7 @@ from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.simulation.historian import Historian
 from arena.simulation.notes import Notes
+from arena.solvers import generation
 
 Seating: TypeAlias = tuple[int, ...]
 """Each seat's agent, as an index into the job's configs."""
@@ -118,6 +119,7 @@ class Job(Generic[Result]):
     ) -> None:
         self.configs = list(configs)
         self.names = [str(config.name) for config in configs]
+        self.pro_generation = generation.in_use.get()
         self.play_options = play_options or PlayOptions()
         if wanted := [config.isolation.tables for config in configs if config.isolation]:
             self.play_options = replace(self.play_options, default_tables=min(wanted))

@@ -24,6 +24,7 @@ from arena.simulation.events import Event, GameStart
 from arena.simulation.historian import Historian
 from arena.simulation.notes import Notes
 from arena.simulation.simulation import HoldemSimulation, timed_hand
+from arena.solvers import generation
 from arena.workers.agent_files import AgentFiles
 from arena.workers.decision_timeout import finish_decision
 from arena.workers.heartbeat import HEARTBEAT_BYTES, loading, running_agent
@@ -120,6 +121,7 @@ class TableRunner:
             self._timer.leave()
 
     async def open(self) -> None:
+        generation.in_use.set(self.job.pro_generation)  # its chunks are played in this context
         for number in range(len(self._configs)):
             await self._open_agent(number, may_see_all_cards=True)
 

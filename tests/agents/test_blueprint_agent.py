@@ -25,6 +25,7 @@ def blueprints(tmp_path_factory):
         "heads_up": (100_000, {"bets": "50%,100%,3x", "stack": 20, "buckets": 8}),
         "four": (20_000, {"players": 4, "stack": 20}),
         "situations": (3000, {"abstraction": 2, "stack": 20, "buckets": 8, "players": 3}),
+        "spots": (3000, {"abstraction": 3, "stack": 10, "buckets": 8, "players": 3}),
         "barely_trained": (1, {"abstraction": 2, "stack": 2, "buckets": 1}),
         "push_fold": (20_000, {"bets": "pushfold", "stack": 10}),
         "six_push_fold": (20_000, {"bets": "pushfold", "stack": 10, "players": 6}),

@@ -13,7 +13,7 @@ from arena.agents import ProAgent, RandomAgent
 from arena.cards.ranges import CLASS_COMBOS, combo_index, parse_range
 from arena.game.notation import state_after
 from arena.game.replay import deal_public
-from arena.solvers.blueprint.shipped import DATA
+from arena.solvers.generation import LATEST, data_folder
 from arena.solvers.pushfold import PushFold, solve_pushfold
 
 
@@ -22,8 +22,9 @@ def chances(line="", hands="random", stacks=(200,) * 6, board=""):
     return dict(zip(actions, rows[list(parse_range(hands))].mean(axis=0), strict=True))
 
 
-def test_the_data_is_under_20_megabytes():
-    assert 0 < sum(path.stat().st_size for path in DATA.glob("pro-*.npz")) < 20 * 10**6
+def test_the_data_of_all_generations_is_under_30_megabytes():
+    files = data_folder(LATEST).parent.glob("pro-v*/*")
+    assert 0 < sum(path.stat().st_size for path in files) < 30 * 10**6
 
 
 @pytest.mark.parametrize(("folds", "pluribus"), [(0, 0.18), (1, 0.22), (2, 0.30), (3, 0.43)])
@@ -81,6 +82,56 @@ def test_folds_more_to_larger_bets_but_never_a_set():
     board = "Kh8h3c5d2s"
     assert folds("25%") < folds("60%") < folds("200%") < folds("allin")
     assert folds("200%", "KsKd") == 0
+
+
+FACING_ONE_BET = [
+    (2, "", ""),
+    (2, "call", ""),
+    (2, "2.5", ""),
+    (2, "2.5 call check", "Kh8h3c"),
+    (2, "2.5 call", "7d6d5s"),
+    (2, "2.5 call check 33% call check", "Kh8h3c5d"),
+    (2, "2.5 9 call check check check check", "Kh8h3c5d2s"),
+    (6, "fold fold fold", ""),
+    (6, "fold fold fold fold", ""),
+    (6, "", ""),
+    (6, "fold fold 2.5 call fold call check", "Kh8h3c"),
+    (6, "fold fold fold 2.5 fold call check check check", "AsAd9c4h"),
+]
+
+
+@pytest.mark.parametrize(("seats", "line", "board"), FACING_ONE_BET)
+@pytest.mark.parametrize(
+    ("depth", "forced"), [(100, {}), (200, {}), (23, {"ante": 0.25}), (60, {"big_blind_ante": 2})]
+)
+def test_no_hand_folds_less_to_a_larger_bet(seats, line, board, depth, forced):
+    agent = ProAgent()
+    before = state_after(table([2 * depth] * seats, **forced), line, parse_cards(board))
+    folds = []
+    for total in np.geomspace(before.min_bet, before.max_bet, 60):
+        state = before.apply(Bet(round(total, 2)))
+        while len(state.in_hand) > 2 and not board:
+            state = state.apply(Fold())
+        actions, rows = agent.range_strategy(state)
+        folds.append(rows[:, actions.index(Fold())])
+    assert np.diff(folds, axis=0).min() > -1e-9
+    assert folds[-1].mean() > folds[0].mean()
+
+
+@pytest.mark.parametrize("forced", [{"ante": 0.2}, {"big_blind_ante": 2}])
+def test_antes_widen_its_opens_and_its_defence(forced):
+    def folds(line, **rules):
+        actions, rows = ProAgent().range_strategy(state_after(table([200] * 6, **rules), line, ()))
+        return rows[:, actions.index(Fold())].mean()
+
+    assert folds("fold fold fold", **forced) < folds("fold fold fold") - 0.03
+    assert folds("fold fold fold 2.5 fold", **forced) < folds("fold fold fold 2.5 fold") - 0.1
+
+
+def test_a_straddler_defends_as_a_big_blind_does():
+    state = state_after(table([200] * 6, straddle=4), "fold fold 5 fold fold", ())
+    actions, rows = ProAgent().range_strategy(state)
+    assert state.to_call == 6 and rows[:, actions.index(Fold())].mean() < 0.65
 
 
 class Checked(ProAgent):

@@ -20,10 +20,10 @@ from arena import (
     spot,
 )
 from arena.agents import CallingAgent
-from arena.agents.pro import pro_blueprint
 from arena.cards.ranges import COMBOS, combo_index
 from arena.runs.scoring.aivat_job import ask_pro
 from arena.solvers.aivat import estimator
+from arena.solvers.blueprint.shipped import pro_blueprint
 
 HIGH = np.array([(one.rank + other.rank) / 28 for one, other in COMBOS])
 

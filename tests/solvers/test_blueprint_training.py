@@ -92,7 +92,7 @@ def test_the_tree_offers_each_distinct_size_of_its_menu():
         ({"bets": "flop=50% flop=75%"}, "twice"),
         ({"bets": ",".join(f"{n}0%" for n in range(1, 11))}, "at most 9 bet sizes"),
         ({"abstraction": 2, "bets": "fcpa"}, "bets is for abstraction 1"),
-        ({"abstraction": 3}, "from 1 to 2"),
+        ({"abstraction": 4}, "from 1 to 3"),
         ({"players": 7}, "players must be from 2 to 6"),
         ({"stack": float("nan")}, "stack must be"),
         ({"buckets": 2.5}, "buckets cannot be"),

@@ -1,4 +1,4 @@
-"""Abstraction 2: its training, and how real decisions are mapped to trained situations."""
+"""Abstractions 2 and 3: their training, and how real decisions are mapped to trained situations."""
 
 import random
 import shutil
@@ -37,9 +37,9 @@ def chances(blueprint, action, line, board=(), stacks=(40, 40)):
     return rows[:, actions.index(action)]
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_the_tree_is_the_engines_game_and_real_hands_have_its_situations(players):
-    tree = game_of(Settings(players=players, stack=30, abstraction=2)).tree
+@pytest.mark.parametrize(("players", "abstraction"), [(2, 2), (4, 2), (3, 3)])
+def test_the_tree_is_the_engines_game_and_real_hands_have_its_situations(players, abstraction):
+    tree = game_of(Settings(players=players, stack=30, abstraction=abstraction)).tree
     known = {features for features, *_ in tree.situations}
     rng = random.Random(players)
     for _ in range(300):
@@ -47,7 +47,7 @@ def test_the_tree_is_the_engines_game_and_real_hands_have_its_situations(players
         while (state := deal_public(state, (0, 1, 2, 3, 4))).to_act is not None:
             _, position, pot, owed, children, added = tree.node(node)
             assert (position, pot, owed) == (state.position_index(), state.pot, state.to_call)
-            assert read_situation(state) in known
+            assert read_situation(state, abstraction) in known
             choice = rng.choices(range(len(added)), [1 + 5 * (x == owed) for x in added])[0]
             bet = Bet(state.bets[state.to_act] + added[choice])
             node, state = children[choice], state.apply(Fold() if added[choice] < owed else bet)
@@ -57,9 +57,18 @@ def test_the_tree_is_the_engines_game_and_real_hands_have_its_situations(players
 
 def test_a_situation_remembers_who_led_each_street():
     state = state_after(table([200, 200]), "3 call 50% call check", (*FLOP, 0))
-    at = read_situation(state)
+    at = read_situation(state, 2)
     assert (at.street, at.owes, at.position, at.preflop_raises) == (2, 0, 0, 1)
     assert (at.preflop_lead, at.flop_lead) == (2, 0)
+
+
+@pytest.mark.parametrize("line", ["2.5 call call {}", "2.5 call call {} call"])
+def test_in_abstraction_3_the_size_of_a_bet_changes_only_the_price(line):
+    sizes = ("40%", "100%", "300%", "allin")
+    states = [state_after(table([200] * 3), line.format(size), FLOP) for size in sizes]
+    situations = [read_situation(state, 3) for state in states]
+    assert len({at.price for at in situations}) > 1
+    assert len({at._replace(price=0, all_in=0) for at in situations[:3]}) == 1
 
 
 def test_training_finds_the_exact_answer_to_a_short_all_in(trained):
@@ -124,7 +133,7 @@ def test_a_seed_gives_the_same_regrets_on_every_cpu(tmp_path, monkeypatch, optio
 
 
 def test_the_widest_rows_are_trained_like_the_others(tmp_path, monkeypatch):
-    def three_first_raises(at, players, room):
+    def three_first_raises(at, players, room, openings):
         return True, [50, 75, 100] if at.street + at.raises <= 1 and room > 100 else []
 
     monkeypatch.setattr(situation_tree, "options", three_first_raises)
@@ -137,6 +146,14 @@ def test_saved_files_still_open(tmp_path):
     calls = [chances(blueprint, Call(), "allin", stacks=(12, 12)) for blueprint in (full, export)]
     assert calls[0] == pytest.approx(calls[1], abs=0.04) and 0.3 < calls[0].mean() < 0.7
     copy = shutil.copy(SAVED / "blueprint-v2.npz", tmp_path)
+    assert train_blueprint(copy, 20_100, resume=True).resumed_from == 20_000
+
+
+def test_a_saved_file_of_abstraction_3_opens_and_resumes(tmp_path):
+    full, export = (Blueprint.load(SAVED / f"blueprint-v3{end}.npz") for end in ("", "-export"))
+    calls = [chances(blueprint, Call(), "allin", stacks=(8, 8)) for blueprint in (full, export)]
+    assert calls[0] == pytest.approx(calls[1], abs=0.04) and 0.5 < calls[0].mean() < 1
+    copy = shutil.copy(SAVED / "blueprint-v3.npz", tmp_path)
     assert train_blueprint(copy, 20_100, resume=True).resumed_from == 20_000
 
 

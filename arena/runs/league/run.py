@@ -41,6 +41,7 @@ from arena.runs.league.totals import LineUp, cross_table
 from arena.runs.league.versions import EntryVersions
 from arena.runs.saved_results import LEAGUE_STORE
 from arena.runs.setup import USUAL_PLAYERS, at_own_table
+from arena.solvers import generation
 from arena.stats import tally
 from arena.workers.job import Fault
 
@@ -85,6 +86,10 @@ class LeagueRun:
         self._seed: int = long_seed() if seed is None else seed
         # Without the settings that are off, so that a later release can add some.
         in_use = {key: value for key, value in self._chosen.by_flag.items() if value}
+        self._generation = self._pro_generation()
+        held.enter_context(generation.using(self._generation))
+        if self._generation > generation.FIRST:
+            in_use[generation.SAVED_AS] = self._generation
         self._rules = digest_of([self._seed, in_use])
 
         limits, stakes = self._chosen.limits, self._chosen.setup.stakes
@@ -112,6 +117,12 @@ class LeagueRun:
         self._chat.note_estimate(lambda name: hands)
         self._shown_faults: set[str] = set()
         self._hands_played = 0
+
+    def _pro_generation(self) -> int:
+        """A league stays with the one that it began with."""
+        if self._store.get("seed") is None:
+            return generation.LATEST
+        return int(self._store.get(generation.SAVED_AS) or generation.FIRST)
 
     def _recall_disqualifications(self) -> None:
         """An earlier one holds while the rules and the entries at that table are the same."""
@@ -225,6 +236,7 @@ class LeagueRun:
             flags = ", ".join(map(flag_for, changed))
             note(f"{flags} changed since the last run, so its matches do not count in this one")
         self._store.put("settings", {"": self._chosen.by_flag})
+        self._store.put(generation.SAVED_AS, {"": self._generation})
         self._store.put("seed", {"": self._seed})
 
     def _new_table(self) -> LeagueTable:
@@ -335,6 +347,7 @@ class LeagueRun:
             settings = {
                 "players": table.players,
                 "line_ups": self._chosen.line_ups,
+                generation.SAVED_AS: self._generation,
             } | self._chosen.by_flag
             settings["sandbox"] = bool(settings["sandbox"])
             write_league_files(self._directory, result, settings, failures)

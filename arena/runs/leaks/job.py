@@ -21,7 +21,7 @@ from arena.stats.luck import Luck
 from arena.workers.job import Hand, Job, JobTable, PlayOptions, Runner, Seating
 
 # These decide from the state alone, so a replay need not ask them about the turns that it repeats.
-WITHOUT_MEMORY = ("pro", "pro_deep", "blueprint", "chat")
+WITHOUT_MEMORY = ("pro", "pro_v1", "pro_deep", "blueprint", "chat")
 
 
 class AmongOpponents(Schedule):

@@ -9,6 +9,12 @@ from arena.runs.rating.preflop_habits import PreflopDifference
 from arena.stats.standing import Interval
 
 SCALE_FILE = Path(__file__).parent / "data" / "scale.json"
+HEADS_UP, SIX_MAX = "heads-up", "six-max"
+
+
+def table_name(players: int) -> str:
+    """Also the name of the folder that holds the table's report."""
+    return {2: HEADS_UP, 6: SIX_MAX}.get(players, f"{players}-max")
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.agents.pro import pro_blueprint
 from arena.game.actions import Action, Call, Fold
 from arena.game.records import Kind, Round
 from arena.game.replay import decisions
@@ -18,6 +17,7 @@ from arena.runs.rating.preflop_habits import CHOICES, PreflopHabits
 from arena.runs.scoring.aivat_job import AivatJob
 from arena.runs.scoring.job import Counted, TallyJob
 from arena.simulation.agent import Agent
+from arena.solvers.blueprint.shipped import pro_blueprint
 from arena.stats.tally import Tally
 from arena.workers.job import JobTable, Record, Runner, Seating
 

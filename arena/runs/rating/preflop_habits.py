@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.cards.ranges import CLASSES, COMBO_CLASSES, combo_index
+from arena.cards.sizes import MAX_SEATS
+from arena.game.records import Kind
 from arena.game.state import GameState
 
 CHOICES = ("folds", "calls", "raises")  # a check counts as a call
 SITUATIONS = ("first in", "after a limp", "facing a raise", "facing a re-raise")
 _NOTHING_OWED = ("BB", "after a limp")
 MIN_TIMES = 5
-MAX_SEATS = 6
 _CERTAIN = 1000  # chances are counted in whole parts, so that they add up in any order
 _HANDS_NAMED = 6
 
@@ -40,7 +41,7 @@ class PreflopHabits:
 
     def add(self, state: GameState, choice: int, reference: Sequence[float]) -> None:
         """One decision, with the reference's chance of each of CHOICES."""
-        limped = any(move.amount for move in state.actions)
+        limped = any(move.kind is Kind.CALL for move in state.actions)
         situation = 1 + min(state.raises, 2) if state.raises else int(limped)
         position, hand = state.position_index(), COMBO_CLASSES[combo_index(*state.hole_cards)]
         self._names[position] = state.position()

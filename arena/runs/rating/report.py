@@ -9,9 +9,7 @@ from arena.runs.leaks.report import LeakList
 from arena.runs.leaks.result import conclusion, table_of
 from arena.runs.rating.figures import WinRate
 from arena.runs.rating.result import (
-    HEADS_UP,
     LEAKS_LISTED,
-    SIX_MAX,
     Rating,
     Row,
     about_scale,
@@ -44,15 +42,14 @@ class Chart(NamedTuple):
 
 
 def _chart(listed: list[Row], table: str) -> Chart:
-    column = (HEADS_UP, SIX_MAX).index(table)
-    bars = [bar for row in listed if (bar := _bar(row, row.rates[column]))]
+    bars = [bar for row in listed if (bar := _bar(row, row.rates[table]))]
     ends = [*LEAST_SHOWN, *(end for bar in bars if bar.row.own for end in (bar.low, bar.high))]
     axis = MARGIN * min(ends), MARGIN * (max(ends) - min(ends))
     return Chart(sorted(bars, key=lambda bar: -bar.rate), axis)
 
 
-def _bar(row: Row, rate: WinRate | None) -> Bar | None:
-    if rate is None or rate.bb_per_hand is None:
+def _bar(row: Row, rate: WinRate) -> Bar | None:
+    if rate.bb_per_hand is None:
         return None
     low, high = rate.ci95 or (rate.bb_per_hand, rate.bb_per_hand)
     return Bar(row, 100 * rate.bb_per_hand, 100 * low, 100 * high)

@@ -1,6 +1,8 @@
 """What `rate` returns, and its table and sentences."""
 
+import math
 import textwrap
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,12 +13,10 @@ from arena.display.summary import WIDTH, Section, SummarisedResult, Summary
 from arena.runs.exploit.result import ExploitResult
 from arena.runs.leaks.result import Leaks, conclusion, numbered, table_of
 from arena.runs.leaks.words import listed
-from arena.runs.rating.figures import Reference, TableRating, WinRate
+from arena.runs.rating.figures import HEADS_UP, SIX_MAX, Reference, TableRating, WinRate, table_name
 from arena.runs.rating.preflop_habits import PreflopDifference
 from arena.stats import remarks
 from arena.stats.usage import Usage
-
-HEADS_UP, SIX_MAX = "heads-up", "six-max"  # also the folders that hold their reports
 
 LEAKS_LISTED = 3
 MBB_IN_BB_PER_100 = 10
@@ -25,7 +25,7 @@ MBB_IN_BB_PER_100 = 10
 class Row(NamedTuple):
     name: str
     own: bool
-    rates: list[WinRate | None]  # heads-up and at six-max
+    rates: Mapping[str, WinRate]  # by table
     cells: list[str]  # each table's rate and margin, in big blinds per 100 hands
 
 
@@ -53,14 +53,17 @@ class Rating(SummarisedResult):
         seed: The seed that repeats the run.
         heads_up: How it did against one @pro.
         six_max: How it did among five.
-        leaks: What it should change, as from `leaks`: heads-up, unless it plays only six-max.
+        other_table: How it did at a table of another size, given `players`.
+        players: The size that was asked for, or None.
+        leaks: What it should change, as from `leaks`, at the first table that it played.
         exploit: What a best response won from it.
         seconds_per_decision: Its mean time for a decision, with any waiting.
         slowest_decision: Its longest, in seconds.
-        errors: The decisions that it failed to make at the two tables.
+        errors: The decisions that it failed to make at the tables.
         scale: The shipped agents' ratings, measured beforehand in the same way. It is empty
-            with `own_table`, where they would not compare.
-        own_table: For a bot that plays only one table, that table in words. Otherwise None.
+            with `own_table` or `other_table`, where they would not compare.
+        own_table: The stakes in words, if they are not the usual ones. Otherwise None.
+        pro_generation: The generation of @pro that it played. Ratings compare within one.
         usage: For each chat model, its `requests`, `input_tokens` and `output_tokens`.
         partial: Whether the run stopped early.
     """
@@ -69,6 +72,8 @@ class Rating(SummarisedResult):
     seed: int
     heads_up: TableRating | None
     six_max: TableRating | None
+    other_table: TableRating | None
+    players: int | None
     leaks: Leaks | None
     exploit: ExploitResult | None
     seconds_per_decision: float | None
@@ -76,6 +81,7 @@ class Rating(SummarisedResult):
     errors: int
     scale: list[Reference]
     own_table: str | None
+    pro_generation: int
     usage: dict[str, Usage]
     partial: bool
 
@@ -96,7 +102,7 @@ class Rating(SummarisedResult):
         ranked = rows(self)
         scale = Section(
             f"Big blinds per 100 hands; {about_scale(self)}",
-            ["Heads-up", "95%", "Six-max", "95%"],
+            [heading for name in tables(self) for heading in (name.capitalize(), "95%")],
             [row.cells for row in ranked],
             [(">" if row.own else "", row.name) for row in ranked],
         )
@@ -160,40 +166,43 @@ def _first_leaks(rating: Rating) -> list[str]:
 
 
 def about_scale(rating: Rating) -> str:
-    if rating.own_table:
+    if not rating.scale:
         return "the shipped agents are left out, as their figures are for another table"
     return "the shipped agents were measured beforehand"
 
 
 def tables(rating: Rating) -> dict[str, TableRating]:
     played = {HEADS_UP: rating.heads_up, SIX_MAX: rating.six_max}
+    if rating.other_table and rating.players:
+        played[table_name(rating.players)] = rating.other_table
     return {name: table for name, table in played.items() if table}
 
 
 def rows(rating: Rating) -> list[Row]:
     """The bot among the shipped agents: best first, by the first table at which it is rated."""
-    by_heads_up = _rate_of(rating.heads_up) is not None
-    even = WinRate(0.0, None, 0)
-    found = [(0.0, Row("@pro", own=False, rates=[even, even], cells=["0", "", "0", ""]))]
-    rated: list[Reference | Rating] = [*rating.scale, rating]
-    for each in rated:
-        rate = _rate_of(each.heads_up if by_heads_up else each.six_max)
-        row = Row(
-            each.name,
-            each is rating,
-            [each.heads_up, each.six_max],
-            _cells(each.heads_up) + _cells(each.six_max),
-        )
-        found.append((-float("inf") if rate is None else rate, row))
-    return [row for _, row in sorted(found, key=lambda pair: -pair[0])]
+    played = tables(rating)
+    even = dict.fromkeys(played, WinRate(0.0, None, 0))
+    found = [Row("@pro", own=False, rates=even, cells=["0", ""] * len(played))]
+    for each in rating.scale:
+        measured = {HEADS_UP: each.heads_up, SIX_MAX: each.six_max}
+        found.append(_row(each.name, {name: measured[name] for name in played}, own=False))
+    found.append(_row(rating.name, played, own=True))
+    rated = [name for name, table in played.items() if table.ranked]
+    for first in (rated or list(played))[:1]:
+        found.sort(key=lambda row: _rate_or_lowest(row.rates[first]), reverse=True)
+    return found
 
 
-def _rate_of(table: WinRate | None) -> float | None:
-    return table.bb_per_hand if table else None
+def _row(name: str, rates: Mapping[str, WinRate], own: bool) -> Row:
+    return Row(name, own, rates, [cell for rate in rates.values() for cell in _cells(rate)])
 
 
-def _cells(table: WinRate | None) -> list[str]:
-    if table is None or table.bb_per_hand is None:
+def _rate_or_lowest(table: WinRate) -> float:
+    return -math.inf if table.bb_per_hand is None else table.bb_per_hand
+
+
+def _cells(table: WinRate) -> list[str]:
+    if table.bb_per_hand is None:
         return ["-", "-"]
     margin = "-"
     if table.ci95:
@@ -236,7 +245,7 @@ def other_remarks(rating: Rating) -> list[str]:
 
 def is_rated(rating: Rating) -> bool:
     """Whether it was judged at the first table that it played."""
-    first_table = rating.heads_up or rating.six_max
+    first_table = next(iter(tables(rating).values()), None)
     return first_table is not None and first_table.ranked
 
 

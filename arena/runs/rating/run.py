@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from contextlib import ExitStack
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from arena._util.archive import Arrays
 from arena._util.interrupts import uninterrupted
 from arena._util.keywords import takes_options
 from arena._util.options import checked_options, options_among
-from arena.agents.config import AgentConfig
 from arena.agents.loading.field import Source, files_read_by, load_config, with_distinct_names
 from arena.agents.pypokerengine.agent import PyPokerEngineAgent
 from arena.display.console import note
@@ -21,28 +20,22 @@ from arena.runs.exploit.options import ExploitOptions
 from arena.runs.leaks.finder import LeakFinder
 from arena.runs.leaks.options import MAX_HANDS, MIN_HANDS
 from arena.runs.leaks.outcome import result_of
-from arena.runs.rating.figures import shipped_scale
+from arena.runs.rating.figures import HEADS_UP, SIX_MAX, shipped_scale, table_name
 from arena.runs.rating.job import BOT, Observations
 from arena.runs.rating.options import DEFAULT_HANDS, RateKeywords, RateOptions
-from arena.runs.rating.result import HEADS_UP, SIX_MAX, Rating
+from arena.runs.rating.result import Rating
+from arena.runs.rating.setups import setups_for, table_sizes, unusual_stakes
 from arena.runs.rating.table import RatedTable
 from arena.runs.resumable import ResumableRun, as_it_began
 from arena.runs.saved_results import REPORT, RESULT_FILES, RESULTS
 from arena.runs.scoring.aivat_choice import FEW_HANDS, choose_aivat
 from arena.runs.scoring.job import whole_games
-from arena.runs.setup import Setup, TableRefusedError
+from arena.runs.setup import at_own_table
+from arena.solvers import generation
 from arena.workers.job import ChunkResult
 
-SEATS = {HEADS_UP: 2, SIX_MAX: 6}
-RATING = RunKind(
-    "rating",
-    CheckpointFormat("holdem-arena rating checkpoint", 1),
-    files={
-        RESULTS: RESULT_FILES[RESULTS],
-        REPORT: RESULT_FILES[REPORT],
-        **{f"{table}/{name}": kind for table in SEATS for name, kind in RESULT_FILES.items()},
-    },
-)
+KIND = "rating"
+CHECKPOINT_FORMAT = CheckpointFormat("holdem-arena rating checkpoint", 1)
 
 HANDS_PER_EXPLOIT_HAND, FEWEST_EXPLOIT_HANDS, PROBES = 40, 4, 120
 LEAK_HANDS_PER_HAND, LEAK_HANDS_PER_HAND_OF_LEARNER = 2.5, 0.5
@@ -65,9 +58,10 @@ class RateRun(ResumableRun[Rating]):
     def __init__(self, agent: Source, given: Mapping[str, Any], held: ExitStack) -> None:
         options = checked_options(RateOptions, given)
         configs = with_distinct_names([load_config(agent), load_config("@pro")])
-        directory = open_directory(RATING, options, files_read_by(configs), held)
+        options = at_own_table(configs[BOT].own_table(), options, given)
+        directory = open_directory(_run_kind(options), options, files_read_by(configs), held)
         self._options = options = as_it_began(options, directory)
-        setups = _setups(configs, options)
+        setups = setups_for(configs, options)
         super().__init__(next(iter(setups.values())), directory)
 
         hands, aivat_agents = options["hands"], []
@@ -95,6 +89,8 @@ class RateRun(ResumableRun[Rating]):
                 "aivat": bool(aivat_agents),
                 "seed": self.setup.seed,
                 "stretch": options["stretch"],
+                "players": options["players"],
+                **self.setup.stakes.settings(),
             }
         )
 
@@ -119,7 +115,8 @@ class RateRun(ResumableRun[Rating]):
         own = {"hands": max(hands, FEWEST_EXPLOIT_HANDS), "bets": True, "probes": PROBES}
         table = {**self.setup.stakes.table, "stack": self.setup.stakes.max_stack_bb}
         options = options_among(ExploitOptions, {**self._options, **own, **table})
-        return BestResponseMatch(self.setup.configs[BOT], options)
+        with_antes_and_rake = cast(ExploitOptions, {**table, **options})
+        return BestResponseMatch(self.setup.configs[BOT], with_antes_and_rake)
 
     @property
     def done(self) -> int:
@@ -238,19 +235,24 @@ class RateRun(ResumableRun[Rating]):
     def result(self) -> Rating:
         ratings = {name: table.rating() for name, table in self._tables.items()}
         match, finder, seen = self._best_response, self._finder, self._observations()
-        own_table = self.setup.configs[BOT].own_table()
+        own_table, pro_generation = unusual_stakes(self.setup), self.settings[generation.SAVED_AS]
+        others = [rating for name, rating in ratings.items() if name not in (HEADS_UP, SIX_MAX)]
+        has_scale = not own_table and not others and pro_generation == generation.LATEST
         return Rating(
             name=self.setup.names[BOT],
             seed=self.setup.seed,
             heads_up=ratings.get(HEADS_UP),
             six_max=ratings.get(SIX_MAX),
+            other_table=others[0] if others else None,
+            players=self._options["players"],
             leaks=result_of(finder, self.failures) if finder and finder.counts.hands else None,
             exploit=match.result(self.failures) if match and match.totals.games else None,
             seconds_per_decision=seen.seconds / seen.decisions if seen.decisions else None,
             slowest_decision=seen.slowest if seen.decisions else None,
             errors=sum(rating.errors for rating in ratings.values() if rating),
-            scale=[] if own_table else shipped_scale(),
-            own_table=str(own_table) if own_table else None,
+            scale=shipped_scale() if has_scale else [],
+            own_table=own_table,
+            pro_generation=pro_generation,
             usage=self.chat.usage(),
             partial=not self._is_over,
         )
@@ -260,7 +262,7 @@ class RateRun(ResumableRun[Rating]):
 
         rating, recorded = self.result(), self.recorded_settings()
         pages = {
-            RESULTS: results_json(RATING.name, rating.to_dict()),
+            RESULTS: results_json(KIND, rating.to_dict()),
             REPORT: render_rating(rating, self._finder, self.failures.get(rating.name)),
         }
         for folder, table in self._tables.items():
@@ -269,23 +271,9 @@ class RateRun(ResumableRun[Rating]):
         return pages
 
 
-def _setups(configs: list[AgentConfig], options: RateOptions) -> dict[str, Setup]:
-    """A setup for each table that the bot can play. It fixes the seed in `options`."""
-    setups, refusals = {}, {}
-    own_table = configs[BOT].own_table()
-    for name, seats in SEATS.items():
-        if own_table and own_table.players != seats and own_table.players in SEATS.values():
-            continue  # the heading names the one table that it plays
-        try:
-            setups[name] = setup = Setup(configs, seats, {**options, "hide_cards": True})
-        except TableRefusedError as refusal:
-            refusals[name] = refusal
-            continue
-        options["seed"] = setup.seed
-        if not setup.stateful:
-            options["stretch"] = None  # that it has no effect has been said
-    if not setups:
-        raise refusals[HEADS_UP]
-    for name, reason in refusals.items():
-        note(f"leaving out {name}: {reason}")
-    return setups
+def _run_kind(options: RateOptions) -> RunKind:
+    """Each table's own results are in a folder of its name."""
+    files = {name: RESULT_FILES[name] for name in (RESULTS, REPORT)}
+    for seats in table_sizes(options):
+        files |= {f"{table_name(seats)}/{name}": kind for name, kind in RESULT_FILES.items()}
+    return RunKind(KIND, CHECKPOINT_FORMAT, files=files)

@@ -9,7 +9,7 @@ from arena._util.archive import Arrays
 from arena.display.console import counted
 from arena.report.failures import FirstFailures
 from arena.runs.checkpoint import found_under, named_under
-from arena.runs.rating.figures import TableRating
+from arena.runs.rating.figures import TableRating, table_name
 from arena.runs.rating.job import BOT, AivatRatingJob, Observations, Observed, RatingJob
 from arena.runs.saved_results import RATING_TABLE
 from arena.runs.schedule import AmongCopies, Deals
@@ -18,6 +18,7 @@ from arena.runs.scoring.result import Comparison, about_luck
 from arena.runs.scoring.scorer import Scorer
 from arena.runs.setup import Setup
 from arena.runs.stretches import Stretches
+from arena.solvers import generation
 from arena.stats import remarks
 from arena.stats.sampling import ENOUGH_STRETCHES
 from arena.stats.standing import Standing
@@ -74,11 +75,11 @@ class RatedTable:
 
     def pages(self, recorded: dict[str, Any]) -> dict[str, str]:
         """Its own results and report. `recorded` has the settings of the whole rating."""
-        shared = {key: recorded[key] for key in ("act_timeout", "field")}
+        shared = {key: recorded[key] for key in ("act_timeout", "field", generation.SAVED_AS)}
         return self.scorer.pages(
             self._comparison(),
             kind=RATING_TABLE,
-            title="Heads-up against @pro" if self._players == 2 else "Among five @pro",
+            title=f"{table_name(self._players).capitalize()} against @pro",
             settings=self.scorer.settings() | shared,
             subjects=[self._name],
             failures=self.failures,

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from arena.game.state import GameState
 from arena.runs.scoring.job import TallyJob
 from arena.solvers.aivat.estimator import luck_of
-from arena.solvers.blueprint.shipped import pro_blueprint
+from arena.solvers.blueprint.shipped import ProBlueprints, pro_blueprints
 from arena.solvers.range_strategy import RangeStrategy
 from arena.stats.tally import Tally
 from arena.workers.job import Record, Seating
@@ -19,13 +19,13 @@ Ask: TypeAlias = Callable[[GameState], RangeStrategy]
 def ask_pro(state: GameState) -> RangeStrategy:
     """The caller must not change the answer."""
     if state.board:
-        return pro_blueprint(state).range_strategy(state)
-    return _ask_before_flop(state)
+        return pro_blueprints().range_strategy(state)
+    return _ask_before_flop(pro_blueprints(), state)
 
 
 @lru_cache(maxsize=128)  # at equal stacks, a few states make up most of these
-def _ask_before_flop(state: GameState) -> RangeStrategy:
-    return pro_blueprint(state).range_strategy(state)
+def _ask_before_flop(blueprints: ProBlueprints, state: GameState) -> RangeStrategy:
+    return blueprints.range_strategy(state)
 
 
 class AivatJob(TallyJob):

@@ -36,4 +36,4 @@ cdef void add_holding(Holding* total, double share, const Holding* holding) noex
 cdef void add_value(
     Terms* terms, double factor, const Betting* betting, const Holding* holding
 ) noexcept nogil
-cdef double total_of(const Terms* terms) noexcept nogil
+cdef double total_of(const Terms* terms) except? -1

@@ -1,3 +1,3 @@
 from pathlib import Path
 
-WEIGHTS_FILE: Path
+def weights_file(number: int) -> Path: ...

@@ -1,23 +1,31 @@
 """What a moment of a heads-up hand is worth to one player, roughly, for AIVAT.
 
 A value is what checking the hand down would give, plus a linear function of the player's equity.
-Any values leave the estimate unbiased; better ones only remove more noise. The weights are fixed.
-`benchmarks/aivat.py fit` chooses them to minimise the noise that is left.
+Any values leave the estimate unbiased; better ones only remove more noise. Each generation of @pro has
+its own weights, which `benchmarks/aivat.py fit` chooses to minimise the noise that is left.
 """
 
 from libc.math cimport sqrt
 from libc.string cimport memset
 
-from pathlib import Path
+from functools import cache
 
 import numpy as np
 
-WEIGHTS_FILE = Path(__file__).parents[1] / "data" / "aivat_weights.npy"
+from arena.solvers import generation
 
-cdef double[WEIGHT_COUNT] WEIGHTS = np.load(WEIGHTS_FILE).tolist()
 cdef double[EQUITY_KNOTS] EQUITIES = [0, 0.2, 0.4, 0.55, 0.7, 0.8, 0.9, 0.96, 1]
 cdef double[STRENGTH_KNOTS] STRENGTHS = [0.2, 0.45, 0.65, 0.85, 1]
 cdef double DEEPEST = 200  # big blinds behind; more are seldom bet
+
+
+def weights_file(number):
+    return generation.data_folder(number) / "aivat_weights.npy"
+
+
+@cache
+def _weights_of(number):
+    return np.load(weights_file(number)).astype(np.float64)
 
 
 cdef inline void share_between_knots(
@@ -76,9 +84,11 @@ cdef void add_value(
         factors[index] += factor * calling * holding.by_strength[index]
 
 
-cdef double total_of(const Terms* terms) noexcept nogil:
+cdef double total_of(const Terms* terms) except? -1:
+    cdef const double[::1] by_index = _weights_of(generation.in_use.get())
+    cdef const double* weights = &by_index[0]
     cdef double total = terms.constant
     cdef int index
     for index in range(WEIGHT_COUNT):
-        total += terms.factors[index] * WEIGHTS[index]
+        total += terms.factors[index] * weights[index]
     return total

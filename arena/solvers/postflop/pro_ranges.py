@@ -7,16 +7,11 @@ import numpy as np
 from arena.cards.card import Card
 from arena.cards.ranges import combo_index
 from arena.game.state import GameState
-from arena.solvers.blueprint.shipped import pro_blueprint
+from arena.solvers.blueprint.shipped import pro_blueprints
 from arena.solvers.postflop.resolving import Resolver, range_after_actions
 from arena.solvers.postflop.runouts import Weights
-from arena.solvers.range_strategy import RangeStrategy
 
 LEAST_WEIGHT = 0.01  # of the likeliest hand's; rarer ones only slow the solve
-
-
-def _pro_play(state: GameState) -> RangeStrategy:
-    return pro_blueprint(state).range_strategy(state)
 
 
 def pro_ranges(state: GameState, hands: Sequence[Sequence[Card]]) -> list[Weights]:
@@ -24,7 +19,9 @@ def pro_ranges(state: GameState, hands: Sequence[Sequence[Card]]) -> list[Weight
 
     A seat's hand in `hands` stays in its range, even if @pro would not hold it there.
     """
-    blueprint_only = Resolver(_pro_play, turn_iterations=0, river_iterations=0)
+    blueprint_only = Resolver(
+        pro_blueprints().range_strategy, turn_iterations=0, river_iterations=0
+    )
     ranges = []
     for seat in sorted(state.in_hand, key=lambda seat: (seat - state.dealer - 1) % state.seats):
         weights = range_after_actions(blueprint_only, state, seat, is_hero=True)

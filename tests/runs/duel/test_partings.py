@@ -22,7 +22,7 @@ from arena import (
     read_hands,
     spot,
 )
-from arena.agents.pro import ProAgent
+from arena.agents.pro.agent import ProAgent
 from arena.cards.ranges import COMBOS, combo_index
 from arena.runs.duel import parting
 from arena.runs.duel.extra_hands import MOST_DEALS, PartingSums, best_deals

@@ -42,7 +42,7 @@ def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_
     assert rating["errors"] == 0 < rating["seconds_per_decision"] <= rating["slowest_decision"]
     assert json.loads((tmp_path / "results.json").read_text())["six_max"] == rating["six_max"]
     assert 'href="six-max/report.html"' in (tmp_path / "report.html").read_text()
-    assert "Among five @pro" in (tmp_path / "six-max" / "report.html").read_text()
+    assert "Six-max against @pro" in (tmp_path / "six-max" / "report.html").read_text()
 
 
 def test_it_opens_with_the_verdict_and_the_leaks_in_one_unit(tmp_path):
@@ -135,3 +135,37 @@ def test_the_scale_was_measured_on_the_agents_as_they_are_now():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         rate(FoldsAces, **options)
+
+
+def test_a_bot_is_rated_at_the_table_that_the_flags_name(tmp_path):
+    class Watcher(Agent):
+        async def act(self, hand_id, state):
+            assert (state.seats, state.rules.big_blind_ante) == (9, 10)
+            assert set(state.starting_stacks) == {2000}
+            return Call()
+
+    table = {"players": 9, "big_blind_ante": 10, "min_stack_bb": 200}
+    rating = rate(Watcher, 90, seed=1, workers=0, output_dir=tmp_path, **table)
+    assert (rating.heads_up, rating.six_max, rating.exploit, rating.scale) == (None, None, None, [])
+    assert (rating.other_table.hands, rating.errors) == (90, 0)
+    assert rating.own_table == "--min-stack-bb 200 --max-stack-bb 200 --big-blind-ante 10"
+    assert "at 9-max" in str(rating) and (tmp_path / "9-max" / "report.html").exists()
+    with pytest.raises(InputError, match="--big-blind-ante was 10"):
+        rate(Watcher, 90, output_dir=tmp_path, resume=True, **table | {"big_blind_ante": 5})
+
+
+def test_the_best_response_and_the_leaks_play_with_the_antes_too():
+    class Watcher(Agent):
+        async def act(self, hand_id, state):
+            assert state.ante == 2
+            return Call()
+
+    rating = rate(Watcher, 12, players=2, ante=2, leak_hands=200, seed=1, workers=0)
+    assert rating.exploit.hands and rating.exploit.errors == 0
+    assert rating.leaks.hands and rating.leaks.errors == 0
+
+
+def test_one_of_the_usual_tables_keeps_its_scale():
+    rating = rate("@calling", 12, players=6, seed=1, workers=0)
+    assert rating.scale and rating.heads_up is rating.other_table is rating.own_table is None
+    assert "Heads-up" not in str(rating)

@@ -53,7 +53,7 @@ _POSTFLOP_WEIGHTS = Features(
     street=0, owes=0, raises=12, opponents=16, position=8, due=6, raiser=1, role=6,
     preflop_raises=4, preflop_lead=2, flop_lead=2, turn_lead=2, all_in=3, price=0, depth=3, stack=1,
 )  # fmt: skip
-# By abstraction, before and after the flop. In 3, whatever the size of a bet changes counts nothing.
+# By abstraction, before and after the flop. In 3, the size of the bet faced counts for nothing.
 WEIGHTS = {
     2: (_PREFLOP_WEIGHTS, _POSTFLOP_WEIGHTS),
     3: (

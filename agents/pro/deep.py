@@ -6,7 +6,7 @@ from pydantic import Field
 
 from arena._util.numbers import whole_number
 from arena.agents.config import AgentConfig
-from arena.agents.pro import ProAgent, pro_blueprint
+from arena.agents.pro.agent import ProAgent
 from arena.cards.ranges import combo_index
 from arena.game.actions import Action
 from arena.game.state import GameState
@@ -17,10 +17,6 @@ from arena.solvers.range_strategy import RangeStrategy
 TURN_ITERATIONS, RIVER_ITERATIONS, MAX_ITERATIONS = 40, 100, 100_000
 
 Iterations = Annotated[int, Field(ge=0, le=MAX_ITERATIONS)]
-
-
-def _blueprint_play(state: GameState) -> RangeStrategy:
-    return pro_blueprint(state).range_strategy(state)
 
 
 class ProDeepAgent(ProAgent):
@@ -34,20 +30,23 @@ class ProDeepAgent(ProAgent):
         river_iterations: int = RIVER_ITERATIONS,
     ) -> None:
         super().__init__(name)
-        self._resolver = Resolver(
-            _blueprint_play,
+        self._iterations = (
             whole_number("turn_iterations", turn_iterations, 0, MAX_ITERATIONS),
             whole_number("river_iterations", river_iterations, 0, MAX_ITERATIONS),
         )
 
-    async def act(self, hand_id: int, state: GameState) -> Action:
-        if not self._resolver.iterations(state):
-            return await super().act(hand_id, state)
-        actions, chances = self._resolver.range_strategy(state)
+    def _resolver(self) -> Resolver:
+        return Resolver(self._blueprints().range_strategy, *self._iterations)
+
+    def _act_for_chips(self, state: GameState) -> Action:
+        resolver = self._resolver()
+        if not resolver.iterations(state):
+            return super()._act_for_chips(state)
+        actions, chances = resolver.range_strategy(state)
         return self.rng.choices(actions, chances[combo_index(*state.hole_cards)].tolist())[0]
 
-    def range_strategy(self, state: GameState) -> RangeStrategy:
-        return self._resolver.range_strategy(state)
+    def _range_for_chips(self, state: GameState) -> RangeStrategy:
+        return self._resolver().range_strategy(state)
 
 
 class ProDeepConfig(AgentConfig):

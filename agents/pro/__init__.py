@@ -1,0 +1,1 @@
+"""`@pro`, the standard opponent, and the agents that are built on it."""
