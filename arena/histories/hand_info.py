@@ -13,6 +13,7 @@ ACPC_SITE = "ACPC"  # it has no cash-outs, so one there is an all-in that was pa
 NO_DATE = "2000-01-01T00:00:00Z"  # no clock, so that a seed always gives the same bytes
 SPEEDS = ("Normal", "Semi-Turbo", "Turbo", "Super-Turbo", "Hyper-Turbo", "Ultra-Turbo")
 CURRENCY_SYMBOLS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹", "CNY": "¥"}
+_CURRENCIES = {symbol: code for code, symbol in CURRENCY_SYMBOLS.items()}
 
 # A game number has 18 digits, which fit a tracker's 64-bit key: 8 for the run, then 10 that count.
 HANDS_PER_RUN = 10**10
@@ -87,7 +88,7 @@ def currency_code(text: object) -> str:
 
 
 def currency_of_symbol(symbol: str) -> str:
-    return next((code for code, known in CURRENCY_SYMBOLS.items() if known == symbol), "")
+    return _CURRENCIES.get(symbol, "")
 
 
 def run_number(identity: object) -> int:
@@ -107,6 +108,7 @@ def derived_number(number: str, identity: object) -> str:
     return str(run_number(identity) + int(digits or 0))
 
 
+@lru_cache(maxsize=64)
 def table_name(rules: TableRules) -> str:
     parts = [f"max raises {'none' if rules.max_raises is None else rules.max_raises}"]
     parts.append(f"chip {rules.chip}")

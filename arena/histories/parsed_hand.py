@@ -139,7 +139,12 @@ def board_streets(cards: list[str]) -> list[Street]:
 
 def exact_sum(*amounts: float) -> float:
     """The sum of the amounts as they are written, so that 0.1 and 0.2 make 0.3."""
-    return float(sum(Decimal(repr(amount)) for amount in amounts))
+    cents = 0
+    for amount in amounts:
+        if not -1e12 < amount < 1e12 or (whole := round(100 * amount)) / 100 != amount:
+            return float(sum(Decimal(repr(each)) for each in amounts))  # the slow way
+        cents += whole
+    return cents / 100
 
 
 def amount_text(amount: float) -> str:

@@ -1,8 +1,8 @@
-"""From the bytes of a history file to its lines and hands, in constant memory."""
+"""From the bytes of a history file to the text of its hands, in constant memory."""
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from typing import BinaryIO, NamedTuple
@@ -19,7 +19,6 @@ NOT_A_HAND = "this text is not a hand"
 TORN_GZIP = "the gzip data is cut short"
 _GZIP_WBITS = 16 + zlib.MAX_WBITS  # tells zlib to expect a gzip header
 _BLOCK_BYTES = 1 << 18
-_SAMPLE_BYTES = 200
 _NO_BREAK_SPACE = re.compile(rb"\xc2?\xa0|\xe2\x80[\x87\xaf]")  # in UTF-8 or Windows-1252
 
 
@@ -60,45 +59,6 @@ class Blocks:
                 else:
                     self.damage, stored = TORN_GZIP, member.unconsumed_tail
         yield member.flush()
-
-
-def lines_of(blocks: Iterable[bytes]) -> Iterator[bytes]:
-    """Lines with their endings, of any convention. One beyond the limit of a hand is cut."""
-    unfinished: list[bytes] = []
-    size = 0
-    for block in blocks:
-        if b"\n" in block or b"\r" in block:
-            *whole, last = b"".join([*unfinished, block]).splitlines(keepends=True)
-            yield from whole
-            unfinished, size = [last], len(last)
-        elif size <= MAX_HAND_BYTES:
-            unfinished.append(block)
-            size += len(block)
-    yield from b"".join(unfinished).splitlines(keepends=True)
-
-
-class PieceBuilder:
-    """Gathers lines into pieces, and keeps count of where each began."""
-
-    def __init__(self) -> None:
-        self._lines: list[bytes] = []
-        self._offset, self._line = 0, 1  # where the piece starts
-        self._size, self._count = 0, 0  # its bytes and its whole lines
-
-    def add(self, line: bytes) -> None:
-        if self._size <= MAX_HAND_BYTES:
-            self._lines.append(line)
-        self._size += len(line)
-        self._count += line.endswith((b"\n", b"\r"))
-
-    def take(self, problem: str | None = None) -> Piece:
-        text = b"".join(self._lines)
-        problem = TOO_LONG if self._size > MAX_HAND_BYTES else problem
-        piece = Piece(text[:_SAMPLE_BYTES] if problem else text, self._offset, self._line, problem)
-        self._offset += self._size
-        self._line += self._count
-        self._lines, self._size, self._count = [], 0, 0
-        return piece
 
 
 def with_plain_spaces(text: bytes) -> bytes:

@@ -140,7 +140,7 @@ def test_a_hand_tells_its_currency_hero_time_and_tournament():
         ("live.phhs", "min_bet = 200", "minbet = 200", 'did you mean "min_bet"'),
         ("live.phhs", "antes = [0, 0]\n", "antes = [0]\n", "antes has 1 entries for 2 players"),
         ("live.phhs", "[100, 100]", '[100, "x"]', "starting_stacks[1]: expected float, not 'x'"),
-        ("live.phhs", "hand = 77", "_a" + ".a" * 40 + " = 1", "more than 32 dots"),
+        ("live.phhs", "hand = 77", "_a" + ".a" * 4000 + " = 1", "not valid TOML: recursion"),
         ("match.log", "-300|300", "300|-300", "--stack 200"),
         ("match.log", "-300|300", "-300|200", "add up to -100"),
         ("match.log", "r300c/", "r300x/", "the line is not STATE:"),

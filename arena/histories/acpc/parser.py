@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.errors import InputError
 from arena.histories.hand_info import ACPC_SITE, HandInfo
+from arena.histories.lines import PieceBuilder, lines_of
 from arena.histories.parsed_hand import (
     STREET_NAMES,
     Action,
@@ -16,7 +17,7 @@ from arena.histories.parsed_hand import (
     exact_sum,
     split_cards,
 )
-from arena.histories.source import NOT_A_HAND, Piece, PieceBuilder, hand_text, lines_of
+from arena.histories.source import NOT_A_HAND, Piece, hand_text
 
 GAME_NUMBER = re.compile(rb"STATE:([0-9]{1,20}):", re.IGNORECASE)
 _AMOUNT = r"[-+]?[0-9]{1,20}(?:\.[0-9]*)?(?:e[-+]?[0-9])?"

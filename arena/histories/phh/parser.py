@@ -2,12 +2,13 @@
 
 import datetime
 import re
-import tomllib
 from contextlib import suppress
+from functools import lru_cache
 from typing import Annotated, Any
 from zoneinfo import ZoneInfo
 
 import msgspec
+import rtoml
 from msgspec import Meta, Struct, field
 
 from arena.histories.hand_info import (
@@ -21,20 +22,14 @@ from arena.histories.hand_info import (
 )
 from arena.histories.parsed_hand import (
     NO_LIMIT_HOLDEM,
-    STREET_NAMES,
     UNFINISHED,
-    Action,
     Amount,
     InvalidHand,
     ParsedHand,
     Player,
-    Street,
-    UnsupportedHand,
     Vocabulary,
-    board_streets,
-    exact_sum,
-    split_cards,
 )
+from arena.histories.phh.actions import big_blind_of, forced_bets, streets_of
 from arena.histories.phh.splitter import table_name
 from arena.histories.source import hand_text
 from arena.histories.validation import check_spelling, explain
@@ -54,9 +49,7 @@ _OTHER_VARIANTS = {
     "FB": "Badugi",
 }
 _VARIANTS = Vocabulary("variant", {"NT": ""} | _OTHER_VARIANTS)
-_NUMBER = re.compile(r"[0-9]{1,28}(?:\.[0-9]*)?(?:e[-+]?[0-9]{1,2})?", re.IGNORECASE)
-_PLAYER = re.compile(r"p([0-9]{1,3})", re.IGNORECASE)
-_DEEP_KEY = re.compile(rb"(?:^|[\r\n{,])(?:[^=\r\n.#{,]*+\.){33}")
+_TOURNAMENT = re.compile(r"Tournament #(\w+)")
 _OUR_OPENING = re.compile(rb'variant = "NT"\s+ante_trimming_status = \w+\s+antes = ')
 _MAX_PLAYERS = 100
 
@@ -81,7 +74,10 @@ class _Hand(Struct):
     cashouts: list[Amount] | None = field(default=None, name="_cashouts")
 
 
-_BY_PLAYER = ("antes", "blinds_or_straddles", "players", "seats", "finishing_stacks", "winnings")
+_BY_PLAYER = (
+    *("antes", "blinds_or_straddles", "players", "seats"),
+    *("finishing_stacks", "winnings", "cashouts"),
+)
 _NEEDED = [each.encode_name for each in msgspec.structs.fields(_Hand)]
 _DESCRIPTIVE = {
     *("author", "event", "url", "venue", "address", "city", "region", "postal_code", "country"),
@@ -89,6 +85,7 @@ _DESCRIPTIVE = {
     *("seat_count", "table", "currency", "currency_symbol", "time_limit", "time_banks"),
     *("bring_in", "small_bet", "big_bet"),
 }
+_KNOWN_KEYS = {*_NEEDED, *_DESCRIPTIVE}
 
 
 def game_number(data: bytes) -> bytes:
@@ -105,7 +102,7 @@ def parse_hand(data: bytes) -> ParsedHand:
     unsupported, count = _VARIANTS[hand.variant], len(hand.starting_stacks)
     if count < 2:
         raise InvalidHand("fewer than two players take part")
-    for name in (*_BY_PLAYER, "cashouts"):
+    for name in _BY_PLAYER:
         if (values := getattr(hand, name)) is not None and len(values) != count:
             raise InvalidHand(f"{name} has {len(values)} entries for {count} players")
     if not unsupported and (hand.blinds_or_straddles is None or hand.min_bet is None):
@@ -116,8 +113,8 @@ def parse_hand(data: bytes) -> ParsedHand:
     if max(hand.starting_stacks + (hand.finishing_stacks or [])) > 1e27:
         unsupported = unsupported or "unknown stacks"
     seats, names = _seat_numbers(hand.seats, count), hand.players or [""] * count
-    big_blind = hand.big_blind or _big_blind(hand, _is_ours(hand, data))
-    posts, small_blind = _forced_bets(hand, big_blind)
+    big_blind = hand.big_blind or big_blind_of(hand, _is_ours(hand, data))
+    posts, small_blind = forced_bets(hand, big_blind)
     cashouts = {index: amount for index, amount in enumerate(hand.cashouts or ()) if amount}
     info = _info(fields, small_blind)
     if hand.min_bet and hand.min_bet < big_blind:
@@ -137,7 +134,7 @@ def parse_hand(data: bytes) -> ParsedHand:
             Player(index, seats[index], str(names[index]) or f"p{index + 1}", stack)
             for index, stack in enumerate(hand.starting_stacks)
         ],
-        streets=_streets(hand, posts, strict=not unsupported),
+        streets=streets_of(hand, posts, strict=not unsupported),
         raises_are_totals=True,
         calls_are_implied=True,
         may_be_unfinished=True,
@@ -153,21 +150,18 @@ def _result(amounts: list[float] | None) -> dict[int, float] | None:
 
 
 def _fields(data: bytes) -> dict[str, Any]:
-    if _DEEP_KEY.search(data):  # tomllib would take a time that grows as the square
-        raise InvalidHand("a key has more than 32 dots")
+    text = hand_text(data).replace("\r\n", "\n").replace("\r", "\n")
     try:
-        fields = tomllib.loads("\n".join(re.split("\r\n?|\n", hand_text(data))))
-    except RecursionError:
-        raise InvalidHand("the hand is nested too deeply") from None
-    except InvalidHand:
-        raise
+        fields = rtoml.loads(text)
     except ValueError as error:
-        cause = re.sub(r"(column \d+)\)$", r"\1 of the hand)", f"{error!s:.200}")
+        cause = re.sub(r"(column \d+)$", r"\1 of the hand", f"{error!s:.200}")
         raise InvalidHand(f"not valid TOML: {cause}") from None
     if len(fields) == 1 and isinstance(table := next(iter(fields.values())), dict):
         fields = table
+    if _KNOWN_KEYS.issuperset(fields):
+        return fields
     for key in list(fields)[:100]:
-        if key not in _DESCRIPTIVE and key not in _NEEDED and not key.startswith("_"):
+        if key not in _KNOWN_KEYS and not key.startswith("_"):
             check_spelling(key, tuple(name for name in _NEEDED if name not in fields))
     return fields
 
@@ -186,145 +180,45 @@ def _is_ours(hand: _Hand, data: bytes) -> bool:
     return has_our_fields and _OUR_OPENING.search(data, 0, 200) is not None
 
 
-def _big_blind(hand: _Hand, is_ours: bool) -> float:
-    """The larger of the first two blinds, which need not be the least bet.
-
-    The arena writes the big blind as `min_bet`, since its second blind may hold a straddle.
-    """
-    min_bet, stacks = hand.min_bet or 0, hand.starting_stacks
-    bets = zip(_posting_order(len(stacks)), hand.blinds_or_straddles or (), strict=False)
-    blinds = {player: amount for player, amount in bets if amount > 0}
-    if not blinds:
-        return min_bet
-    first_two = list(blinds)[:2]
-    larger, last = max(blinds[player] for player in first_two), first_two[-1]
-    ante = hand.antes[_posting_order(len(stacks)).index(last)]
-    is_cut_to_stack = stacks[last] in (blinds[last], exact_sum(blinds[last], ante))
-    has_only_small_blind = len(blinds) == 1 and min(stacks[:2]) <= max(hand.antes)
-    if is_cut_to_stack or has_only_small_blind:
-        return max(larger, min_bet)
-    return min(larger, min_bet) if is_ours else larger
+def _text(fields: dict[str, Any], key: str) -> str:
+    value = fields.get(key)
+    return str(value) if isinstance(value, (str, int)) else ""
 
 
-def _posting_order(players: int) -> list[int]:
-    """The player that each entry of `antes` and `blinds_or_straddles` belongs to."""
-    return [1, 0] if players == 2 else list(range(players))
-
-
-def _forced_bets(hand: _Hand, big_blind: float) -> tuple[list[Action], float]:
-    """The posts, cut to the stacks, and the small blind. A negative blind is an extra one."""
-    left = list(hand.starting_stacks)
-    order = _posting_order(len(left))
-    posts = [Action("Add to Pot", None, hand.house_chips)] if hand.house_chips else []
-
-    def post(verb: str, player: int, amount: float) -> None:
-        if amount := min(amount, left[player]):
-            posts.append(Action(verb, player, amount))
-            left[player] = exact_sum(left[player], -amount)
-
-    antes = dict(zip(order, hand.antes, strict=True))
-    is_dead = not hand.ante_trimming_status and any(antes[n] > left[n] for n in order)
-    for player in order:
-        post("Post Dead Ante" if is_dead else "Post Ante", player, antes[player])
-    bets = dict(zip(order, hand.blinds_or_straddles or (), strict=False))
-    blinds = [player for player, amount in bets.items() if 0 < amount <= big_blind]
-    straddlers = sorted((n for n in bets if bets[n] > big_blind), key=bets.__getitem__)
-    small_blind = 0.0
-    if blinds and (len(blinds) > 1 or bets[blinds[0]] < min(big_blind, left[blinds[0]])):
-        player = blinds.pop(0)
-        small_blind = bets[player]
-        post("Post SB", player, small_blind)
-    if blinds:
-        player = blinds.pop(0)
-        post("Post BB", player, bets[player])
-    elif straddlers:  # the big blind has straddled
-        post("Post BB", straddlers[0], big_blind)
-        bets[straddlers[0]] = exact_sum(bets[straddlers[0]], -big_blind)
-    for player in blinds + [player for player in bets if bets[player] < 0]:
-        post("Post Extra Blind", player, abs(bets[player]))
-    for player in straddlers:
-        post("Straddle", player, bets[player])
-    return posts, small_blind
-
-
-def _streets(hand: _Hand, posts: list[Action], strict: bool) -> list[Street]:
-    count = len(hand.starting_stacks)
-    streets, board, bet_on = [Street("Preflop", posts)], list[str](), 0
-    for number, text in enumerate(hand.actions):
-        match text.partition("#")[0].lower().split():
-            case []:
-                continue
-            case ["d", "db", *cards]:
-                for card in split_cards("".join(cards)):
-                    board.append(card.capitalize())
-                    if 3 <= len(board) <= 5:
-                        new = board[0 if len(board) == 3 else -1 :]
-                        streets.append(Street(STREET_NAMES[len(board) - 2], [], new))
-                continue
-            case ["d", "dh", player, *cards]:
-                action = _with_cards("Dealt Cards", _player(player, count), cards)
-            case [player, "sm", *cards]:
-                verb = "Shows Cards" if cards else "Mucks Cards"
-                action = _with_cards(verb, _player(player, count), cards)
-            case [player, "f" | "cc" as verb]:
-                action = Action("Fold" if verb == "f" else "Call", _player(player, count))
-                bet_on = len(board)
-            case [player, "cbr", amount] if _NUMBER.fullmatch(amount) and float(amount) <= 1e27:
-                action, bet_on = Action("Raise", _player(player, count), float(amount)), len(board)
-            case _ if strict:
-                raise InvalidHand(f'actions[{number}]: "{text:.80}" is not an action of this game')
-            case _:
-                action = Action(text)
-        action.action_number = number
-        streets[-1].actions.append(action)
-    if len(board) in (1, 2) and strict:
-        if bet_on < len(board):
-            raise UnsupportedHand(UNFINISHED)
-        raise InvalidHand(f"Flop adds 3 card(s), not {len(board)}")
-    size = max(5 - bet_on, 1)  # what each further run deals
-    further = [board[start : start + size] for start in range(5, min(len(board), 25), size)]
-    further += map(split_cards, hand.other_boards[:4])
-    return streets + [street for cards in further for street in board_streets(cards)]
-
-
-def _player(word: str, count: int) -> int:
-    if not ((found := _PLAYER.fullmatch(word)) and 1 <= int(found[1]) <= count):
-        raise InvalidHand(f'"{word:.80}" is not a player from p1 to p{count}')
-    return int(found[1]) - 1
-
-
-def _with_cards(verb: str, player: int, words: list[str]) -> Action:
-    cards = [] if words == ["-"] else split_cards("".join(words))
-    return Action(verb, player, cards=[card.capitalize() for card in cards])
+def _whole(fields: dict[str, Any], key: str) -> int:
+    value = fields.get(key)
+    return value if isinstance(value, int) and 0 <= value < 10**6 else 0
 
 
 def _info(fields: dict[str, Any], small_blind: float) -> HandInfo:
-    def text(key: str) -> str:
-        return str(value) if isinstance(value := fields.get(key, ""), str | int) else ""
-
-    def whole(key: str) -> int:
-        return value if isinstance(value := fields.get(key), int) and 0 <= value < 10**6 else 0
-
-    tournament = None
-    if found := re.fullmatch(r"Tournament #(\w+)", text("event")):
-        tournament = Tournament(found[1], whole("level") or 1)
-    currency = currency_code(text("currency")) or currency_of_symbol(text("currency_symbol"))
+    event, table = _text(fields, "event"), _text(fields, "table")
+    tournament, currency = None, ""
+    if found := _TOURNAMENT.fullmatch(event):
+        tournament = Tournament(found[1], _whole(fields, "level") or 1)
+    elif "currency" in fields or "currency_symbol" in fields:
+        symbol = _text(fields, "currency_symbol")
+        currency = currency_code(_text(fields, "currency")) or currency_of_symbol(symbol)
     return HandInfo(
-        site=SITE if read_table_name(text("table")) else text("venue") or text("event"),
-        table=text("table"),
+        site=SITE if read_table_name(table) else _text(fields, "venue") or event,
+        table=table,
         date=_date(fields),
-        currency="" if tournament else currency,
-        hero=text("_hero") or None,
+        currency=currency,
+        hero=_text(fields, "_hero") or None,
         tournament=tournament,
-        table_size=whole("seat_count"),
+        table_size=_whole(fields, "seat_count"),
         small_blind=small_blind,
     )
 
 
 def date_of(data: bytes) -> str:
     """The hand's time, found without parsing the rest of it."""
+    return _date_in(b"\n".join(_TIME_FIELD.findall(data)))
+
+
+@lru_cache(maxsize=16)  # many collections give all their hands one time, or only the day
+def _date_in(lines: bytes) -> str:
     try:
-        return _date(tomllib.loads(b"\n".join(_TIME_FIELD.findall(data)).decode()))
+        return _date(rtoml.loads(lines.decode()))
     except ValueError:
         return ""
 

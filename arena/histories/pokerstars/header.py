@@ -1,6 +1,7 @@
 """A hand's first two lines: the game, the stakes, the time and the table."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.histories.hand_info import (
@@ -13,7 +14,7 @@ from arena.histories.hand_info import (
 )
 from arena.histories.parsed_hand import NO_LIMIT_HOLDEM, UNREAD, InvalidHand, UnreadHand
 from arena.histories.pokerstars.names import unescape
-from arena.histories.pokerstars.times import date_in
+from arena.histories.pokerstars.times import date_in, without_clock
 
 # The last two are € and £, in a file that was converted to UTF-8 twice.
 SYMBOL = r"[^\w\s.,()/+-]{0,3}|R\$|Rs\. ?|kr|\xe2\u201a\xac|\xc2\xa3"
@@ -78,9 +79,16 @@ def parse_header(first: str, second: str) -> Header:
     if not (found := _FIRST.fullmatch(" ".join(first[:1000].split()))):
         raise InvalidHand(f'cannot read the line "{first:.80}"')
     brand, number, rest = found.groups()
+    table = _table_header(brand, without_clock(rest), second[:3000])
+    return Header(number, table.info._replace(date=date_in(rest)), *table[2:])
+
+
+@lru_cache(maxsize=1024)
+def _table_header(brand: str, rest: str, second: str) -> Header:
+    """All but the hand's number and time."""
     site = _site(brand)
     unsupported = _other_game(rest.lower())
-    table = _TABLE.match(second[:3000])
+    table = _TABLE.match(second)
     all_stakes = list(_STAKES.finditer(rest))
     stakes = all_stakes[-1] if all_stakes else None
     if unsupported == UNREAD or not (unsupported or _is_our_dialect(site, second, table)):
@@ -98,7 +106,6 @@ def parse_header(first: str, second: str) -> Header:
     info = HandInfo(
         site=SITE if read_table_name(name) else site,
         table=name,
-        date=date_in(rest),
         currency=currency,
         tournament=tournament,
         table_size=int(table[2] or 0) if table else 0,
@@ -106,7 +113,7 @@ def parse_header(first: str, second: str) -> Header:
     )
     button = int(table[4]) if table and table[4] else None
     game = unsupported or NO_LIMIT_HOLDEM
-    return Header(number, info, game, unsupported, small, big, cap, button)
+    return Header("", info, game, unsupported, small, big, cap, button)
 
 
 def _site(brand: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime, timedelta, timezone, tzinfo
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
 from arena.histories.hand_info import format_date
@@ -18,6 +19,7 @@ _TIME = re.compile(
     """,
     re.ASCII | re.VERBOSE,
 )
+_CLOCK = re.compile(r"[0-9][0-9]{3}[/.-][0-9]{1,2}[/.-][0-9]{1,2}[ T-]+[0-9]{1,2}:[0-9:]+")
 # Sites use one name for a zone all year, so these are places and not offsets.
 _NAMES_BY_PLACE = {
     "UTC": "UTC GMT Z",
@@ -49,15 +51,28 @@ _PLACES = {name: place for place, names in _NAMES_BY_PLACE.items() for name in n
 
 def date_of(data: bytes) -> str:
     """The hand's time, found without parsing the rest of it."""
-    first = with_plain_spaces(data[:1000].splitlines()[0]) if data else b""
+    first = with_plain_spaces(data[:1000].partition(b"\n")[0].partition(b"\r")[0])
     return date_in(b" ".join(first.split()).decode("latin-1"))
+
+
+def without_clock(text: str) -> str:
+    """The text without its dates and times, which is then the same for a table's hands."""
+    return _CLOCK.sub("", text)
 
 
 def date_in(text: str) -> str:
     """PokerStars gives Eastern time last. GGPoker names no zone, which is taken as UTC."""
+    first = _CLOCK.search(text)  # much quicker to look for
+    return _date_at_start(text[first.start() :]) if first else ""
+
+
+@lru_cache(maxsize=16)  # the arena's own hands all have one time
+def _date_at_start(text: str) -> str:
     try:
         moments = [_moment(found) for found in _TIME.finditer(text)]
-        return format_date(max(reversed(moments), key=_certainty)) if moments else ""
+        if len(moments) > 1:
+            moments = [max(reversed(moments), key=_certainty)]
+        return format_date(moments[0]) if moments else ""
     except (ValueError, OverflowError):
         return ""
 
@@ -70,9 +85,7 @@ def _certainty(moment: datetime) -> int:
 
 
 def _moment(found: re.Match[str]) -> datetime:
-    year, month, day, hour, minute, second = (
-        int(part or 0) for part in found.group("year", "month", "day", "hour", "minute", "second")
-    )
+    year, month, day, hour, minute, second = map(int, found.groups("0")[:6])
     if found["half"]:
         hour = hour % 12 + (12 if found["half"] == "PM" else 0)
     return datetime(year, month, day, hour, minute, second, tzinfo=_zone(found))

@@ -3,29 +3,26 @@
 A line belongs to the seated player whose name it starts with, since a name may hold any text.
 """
 
+cimport cython
+
 import re
 import unicodedata
 from collections import defaultdict
+from functools import lru_cache
 from itertools import combinations
 
-from arena.histories.hand_info import Finish, HandInfo
+from arena.histories.hand_info import Finish
 from arena.histories.parsed_hand import (
-    Action,
-    InvalidHand,
-    ParsedHand,
-    Player,
-    RecordedPot,
-    Street,
-    UnsupportedHand,
-    Win,
-    exact_sum,
+    Action, InvalidHand, ParsedHand, Player, RecordedPot, Street, UnsupportedHand, Win, exact_sum,
     known_cards,
 )
-from arena.histories.pokerstars.header import MONEY, Header, amount_of, parse_header
+from arena.histories.pokerstars.header import MONEY, parse_header
 from arena.histories.pokerstars.names import unescape
 from arena.histories.source import CUT_SHORT, hand_text
 
-_MAX_LINE, _MAX_PLAYERS = 13_000, 100  # the longest name fits, encoded
+cdef Py_ssize_t MAX_LINE = 13_000, MAX_PLAYERS = 100  # the longest name fits, encoded
+cdef Py_ssize_t SHORT_TEXT = 40  # what follows a name is remembered up to this length
+
 _CARDS = r"\[([^\[\]]*)\]"
 _SEAT = re.compile(rf"Seat ([0-9]{{1,3}}): (.+) \({MONEY} in [Cc]hips(?:,[^()]*)?\)")
 _MARKER = re.compile(
@@ -67,6 +64,7 @@ _PLAIN = {
     "mucks hand": "Mucks Cards",
     "bet & muck folds": "fold or muck",
 }
+cdef dict USUAL_WITHOUT_CHIPS = {": folds": "Fold", ": checks": "Check"}
 _NO_CHIPS = re.compile(rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE)
 _COLLECTED = re.compile(rf" collected {MONEY} from (?:the )?(?:main |side )?pot(?:[- ][0-9]+)?")
 _CASHED_OUT = re.compile(rf" cashed out the hand for {MONEY}(?: \|.*)?")
@@ -80,7 +78,7 @@ _FINISH = re.compile(
     rf"(?: and receive[ds] {MONEY})?.*"
 )
 _NO_PART_OF_THE_HAND = (": get an all-in insurance", ": Table deposit")
-_DEALT = re.compile(rf"Dealt to (.+?)(?: {_CARDS})?")
+_DEALT = re.compile(rf"Dealt to (?:(.+) {_CARDS}|.+)")
 _RETURNED = re.compile(rf"Uncalled bet \({MONEY}\) returned to .+")
 _HOUSE = re.compile(rf"(?:(?:\w+ )?Cash Drop to Pot ?:(?: total)?|STP added:) {MONEY}")
 _TOTAL = re.compile(rf"Total pot(?: ?: ?| ){MONEY}\.?(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE)
@@ -91,18 +89,21 @@ _NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
 _IN_SUMMARY = re.compile(rf"(?: \([a-z ]+\))* (showed|mucked) {_CARDS}")
 
 
-def parse_hand(data: bytes) -> ParsedHand:
-    text = unicodedata.normalize("NFC", hand_text(data)).replace("\ufeff", "")
-    lines = [line for each in re.split("[\r\n]+", text) if (line := each.strip())]
+def parse_hand(data):
+    cdef str text = hand_text(data), line
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
+    cdef list lines = [line.strip() for line in text.replace("\r", "\n").split("\n")]
+    lines = [line for line in lines if line]
     if len(lines) < 2:
         raise InvalidHand(CUT_SHORT)
     if _NO_BREAK_SPACE.search(lines[0]):  # from a web page; otherwise they can be part of a name
         lines = [_NO_BREAK_SPACE.sub(" ", line) for line in lines]
     header = parse_header(lines[0], lines[1])
-    reader = _Reader(header)
+    cdef Reader reader = Reader(header)
     try:
         for line in lines[2:]:
-            reader.read(line[:_MAX_LINE])
+            reader.read(line[:MAX_LINE])
         return reader.finish()
     except InvalidHand:
         if not header.unsupported:
@@ -110,7 +111,31 @@ def parse_hand(data: bytes) -> ParsedHand:
         raise UnsupportedHand(header.unsupported) from None
 
 
-def _verb(words: str, has_total: bool) -> str:
+cdef double amount_of(str digits) except? -1:
+    return float(digits.replace(",", ""))
+
+
+cdef list cards_in(str text):
+    cdef list names = text.split()
+    cdef str name
+    for name in names:
+        if name[0] in "Xx?*_-":
+            return known_cards(names)
+    return names
+
+
+def _read_bet(rest):
+    """The verb, the amount and whether it is all-in, if this is what follows a bettor's name."""
+    if not (found := _BET.fullmatch(rest)):
+        return None
+    words, amount, total, all_in = found.groups()
+    return _verb(words.lower(), total is not None), amount_of(total or amount), all_in is not None
+
+
+_read_usual_bet = lru_cache(maxsize=4096)(_read_bet)
+
+
+cdef str _verb(str words, bint has_total):
     """The action that a bet's words name, or "" if they do not go with its amounts."""
     verb = _BETS.get(words) or _BETS.get(_ARTICLE.sub(" ", words), "")
     if has_total:
@@ -120,91 +145,118 @@ def _verb(words: str, has_total: bool) -> str:
     return "" if verb == "raise by" else verb
 
 
-class _Reader:
-    def __init__(self, header: Header) -> None:
+@cython.final
+cdef class Reader:
+    cdef object header, unsupported, pot
+    cdef list players, streets, wins, dealt
+    cdef list actions  # of the last street
+    cdef list fees  # apart from the rake
+    cdef list names  # as they are written, the longest first
+    cdef dict ids, seat_labels  # by those names
+    cdef dict cashouts, finishes  # by player, as are the next two
+    cdef object blinds, insured
+    cdef double returned
+    cdef bint has_begun, in_summary
+
+    def __cinit__(self, header):
         self.header, self.unsupported = header, header.unsupported
-        self.players: list[Player] = []
-        self.ids: dict[str, int] = {}  # by the name as it is written, the longest first
-        self.streets = [Street("Preflop", [])]
-        self.blinds: dict[int, float] = defaultdict(float)
-        self.wins: list[Win] = []
-        self.cashouts: dict[int, float] = {}
-        self.insured: dict[int, float] = defaultdict(float)
-        self.dealt: list[Player] = []
-        self.returned, self.in_summary = 0.0, False
-        self.pot: RecordedPot | None = None
-        self.fees: list[float] = []  # apart from the rake
-        self.finishes: dict[int, Finish] = {}  # by player
+        self.players, self.wins, self.dealt, self.fees, self.names = [], [], [], [], []
+        self.ids, self.seat_labels, self.cashouts, self.finishes = {}, {}, {}, {}
+        self.blinds, self.insured = defaultdict(float), defaultdict(float)
+        self.streets = []
+        self._start_street("Preflop", None)
 
-    def read(self, line: str) -> None:
+    cdef int read(self, str line) except -1:
+        cdef str name
         if self.in_summary:
-            self._summary(line)
-        elif line.startswith("***") and (found := _MARKER.fullmatch(line)):
-            self._marker(found[1].title(), found[2])
-        elif not self.streets[0].actions and (found := _SEAT.match(line)):
-            self._seat(int(found[1]), found[2], amount_of(found[3]))
-        else:
-            after_names = []
-            for name in filter(line.startswith, self.ids):
-                after_names.append(line[len(name) :])
+            return self._summary(line)
+        if line.startswith("***") and (found := _MARKER.fullmatch(line)):
+            return self._marker(found[1].title(), found[2])
+        if not self.has_begun and line.startswith("Seat ") and (found := _SEAT.match(line)):
+            number, name, stack = found.groups()
+            return self._seat(int(number), name, amount_of(stack))
+        cdef list after_names = []
+        for name in self.names:
+            if line.startswith(name):
+                after_names.append(line[len(name):])
                 if self._by_player(self.ids[name], after_names[-1]):
-                    return
-            if not self._by_dealer(line):
-                self._check_harmless(line, after_names)
+                    return 0
+        if not self._by_dealer(line):
+            self._check_harmless(line, after_names)
 
-    def _marker(self, name: str, cards: str | None) -> None:
+    cdef int _start_street(self, str name, cards) except -1:
+        self.actions = []
+        self.streets.append(Street(name, self.actions, cards))
+
+    cdef int _marker(self, str name, cards) except -1:
         if name == "Summary":
             self.in_summary = True
         elif name.startswith("Show"):
-            self.streets.append(Street("Showdown", []))
+            self._start_street("Showdown", None)
         elif name != "Hole Cards":
-            self.streets.append(Street(name, [], (cards or "").split()))
+            self._start_street(name, (cards or "").split())
 
-    def _seat(self, seat: int, written: str, stack: float) -> None:
+    cdef int _seat(self, seat, str written, double stack) except -1:
         if written in self.ids:
             raise InvalidHand(f"two players are called {written:.80}")
-        if len(self.players) == _MAX_PLAYERS:
-            raise InvalidHand(f"there are more than {_MAX_PLAYERS} seats")
+        if len(self.players) == MAX_PLAYERS:
+            raise InvalidHand(f"there are more than {MAX_PLAYERS} seats")
         self.ids[written] = len(self.players)
-        self.ids = {name: self.ids[name] for name in sorted(self.ids, key=len, reverse=True)}
+        self.seat_labels[written] = f"Seat {seat}: {written}"
+        self.names.append(written)
+        self.names.sort(key=len, reverse=True)
         self.players.append(Player(len(self.players), seat, unescape(written), stack))
 
-    def _add(self, action: Action) -> None:
-        self.streets[-1].actions.append(action)
+    cdef int _add(self, action) except -1:
+        self.actions.append(action)
+        self.has_begun |= len(self.streets) == 1
 
-    def _by_player(self, player: int, rest: str) -> bool:
-        if found := _NO_CHIPS.fullmatch(rest):
-            verb = _PLAIN[found[1].lower()]
-            if verb == "fold or muck":
-                verb = "Fold" if self._has_been_raised(player) else "Mucks Cards"
-            self._add(Action(verb, player))
-            if cards := found[2] and known_cards(found[2].split()):
-                if found[1].lower() == "folds":
-                    self._add(Action("Shows Cards", player))
-                self.streets[-1].actions[-1].cards = cards
-        elif found := _BET.fullmatch(rest):
-            verb = _verb(found[1].lower(), has_total=bool(found[3]))
-            if not verb:
-                return False
-            self._bet(player, verb, amount_of(found[3] or found[2]), bool(found[4]))
-        elif found := _COLLECTED.fullmatch(rest):
+    cdef bint _by_player(self, player, str rest) except -1:
+        if rest.startswith(": "):
+            return self._action(player, rest)
+        if found := _COLLECTED.fullmatch(rest):
             self.wins.append(Win(player, amount_of(found[1])))
         elif found := _CASHED_OUT.fullmatch(rest):
             self.cashouts[player] = self.cashouts.get(player, 0) + amount_of(found[1])
+        elif found := _FINISH.fullmatch(rest):
+            self.finishes[player] = Finish(player, int(found[1] or 1), amount_of(found[2] or "0"))
+        return found is not None
+
+    cdef bint _action(self, player, str rest) except -1:
+        if rest in USUAL_WITHOUT_CHIPS:
+            self._add(Action(USUAL_WITHOUT_CHIPS[rest], player))
+            return True
+        read_bet = _read_usual_bet if len(rest) < SHORT_TEXT else _read_bet
+        if not rest.startswith(": shows") and (bet := read_bet(rest)):
+            verb, amount, all_in = bet
+            if verb:
+                self._bet(player, verb, amount, all_in)
+            return bool(verb)
+        if found := _NO_CHIPS.fullmatch(rest):
+            words, cards = found.groups()
+            self._without_chips(player, words.lower(), cards and cards_in(cards))
         elif found := _INSURED.fullmatch(rest):
             sign = -1 if found[1].lower().startswith("pay") else 1
             self.insured[player] = exact_sum(self.insured[player], sign * amount_of(found[2]))
-        elif found := _FINISH.fullmatch(rest):
-            self.finishes[player] = Finish(player, int(found[1] or 1), amount_of(found[2] or "0"))
-        return bool(found)
+        return found is not None
 
-    def _has_been_raised(self, player: int) -> bool:
+    cdef int _without_chips(self, player, str words, cards) except -1:
+        verb = _PLAIN[words]
+        if verb == "fold or muck":
+            verb = "Fold" if self._has_been_raised(player) else "Mucks Cards"
+        self._add(Action(verb, player))
+        if cards:
+            if words == "folds":
+                self._add(Action("Shows Cards", player))
+            self.actions[-1].cards = cards
+
+    def _has_been_raised(self, player):
         """Whether the player has chips left, and another has made this street's last bet."""
-        bets = [each for each in self.streets[-1].actions if each.action in ("Bet", "Raise")]
+        bets = [each for each in self.actions if each.action in ("Bet", "Raise")]
         is_all_in = any(bet.is_allin for bet in bets if bet.player_id == player)
         return bool(bets) and bets[-1].player_id != player and not is_all_in
 
-    def _bet(self, player: int, verb: str, amount: float, all_in: bool) -> None:
+    cdef int _bet(self, player, str verb, amount, all_in) except -1:
         if verb == "both blinds":
             dead = min(amount, self.header.small_blind or 0)
             self._add(Action("Post Dead", player, dead))
@@ -215,25 +267,27 @@ class _Reader:
             self.blinds[player] += amount
         self._add(Action(verb, player, amount, all_in))
 
-    def _by_dealer(self, line: str) -> bool:
-        if (found := _DEALT.fullmatch(line)) and line.removeprefix("Dealt to ") in self.ids:
+    cdef bint _by_dealer(self, str line) except -1:
+        found = _DEALT.fullmatch(line) if line.startswith("Dealt to ") else None
+        if found and line[len("Dealt to "):] in self.ids:
             return True
         if found and found[1] in self.ids:
-            cards = known_cards(found[2].split())
+            cards = cards_in(found[2])
             self._add(Action("Dealt Cards", self.ids[found[1]], cards=cards))
             if cards:
                 self.dealt.append(self.players[self.ids[found[1]]])
         elif found:
             raise InvalidHand(f'nobody at the table has the name in the line "{line:.120}"')
         elif found := _RETURNED.fullmatch(line):
-            self.returned = exact_sum(self.returned, amount_of(found[1]))
+            amount = amount_of(found[1])
+            self.returned = exact_sum(self.returned, amount) if self.returned else amount
         elif found := _HOUSE.fullmatch(line):
             self._add(Action("Add to Pot", None, amount_of(found[1])))
         elif line == "Hand cancelled":
             self.unsupported = self.unsupported or "a cancelled hand"
         return bool(found)
 
-    def _check_harmless(self, line: str, after_names: list[str]) -> None:
+    def _check_harmless(self, line, after_names):
         """Chat and notes on who comes and goes mean nothing. A line about chips might."""
         if ' said, "' in line or any(rest.startswith(_NO_PART_OF_THE_HAND) for rest in after_names):
             return
@@ -245,7 +299,7 @@ class _Reader:
         elif _BET.search(line) or line.endswith((": folds", ": checks")):
             raise InvalidHand(f'nobody at the table has the name in the line "{line:.120}"')
 
-    def _summary(self, line: str) -> None:
+    cdef int _summary(self, str line) except -1:
         if self.pot is None and (found := _TOTAL.fullmatch(line)):
             self.pot = RecordedPot(amount_of(found[1]), self.wins, 0, 0)
             for part in found[2].removesuffix("|").split("|")[1:]:
@@ -256,13 +310,13 @@ class _Reader:
                     self.pot.rake = amount
                 elif amount and title not in _PARTS_OF_THE_POT:
                     self.fees.append(amount)
-        elif "[" in line:
-            for name, player in self.ids.items():
-                start = f"Seat {self.players[player].seat}: {name}"
+        elif line.startswith("Seat ") and "[" in line:
+            for name in self.names:
+                start = self.seat_labels[name]
                 if line.startswith(start) and (found := _IN_SUMMARY.match(line, len(start))):
-                    self.players[player].cards = found[2].split()
+                    self.players[self.ids[name]].cards = found[2].split()
 
-    def _settle_fees(self, pot: RecordedPot) -> None:
+    def _settle_fees(self, pot):
         """Sites list fees that they did not take, and trackers give the pot after its rake."""
         pot.jackpot = exact_sum(*self.fees) if self.fees else 0
         if self.cashouts or not (self.fees or pot.rake):
@@ -277,8 +331,10 @@ class _Reader:
         if round(kept, 6) == 0:
             pot.amount = exact_sum(pot.amount, rake, pot.jackpot)
 
-    def _info(self) -> HandInfo:
-        info = self.header.info._replace(hero=self.dealt[0].name if len(self.dealt) == 1 else None)
+    def _info(self):
+        info = self.header.info
+        if len(self.dealt) == 1:
+            info = info._replace(hero=self.dealt[0].name)
         if not (info.tournament and self.finishes):
             return info
         by_seat = [player.id for player in sorted(self.players, key=lambda player: player.seat)]
@@ -287,7 +343,7 @@ class _Reader:
         ]
         return info._replace(tournament=info.tournament._replace(finishes=tuple(finishes)))
 
-    def finish(self) -> ParsedHand:
+    def finish(self):
         if self.pot is None and not self.unsupported:
             raise InvalidHand(CUT_SHORT)
         if self.pot:

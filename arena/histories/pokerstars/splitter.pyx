@@ -3,12 +3,14 @@
 Hands in other formats and languages are found too, so that they can be counted as unread.
 """
 
-import re
-from collections.abc import Iterable, Iterator
+from arena.histories.lines cimport PieceBuilder
 
+import re
+
+from arena.histories.lines import lines_of
 from arena.histories.other_formats import starts_a_hand
 from arena.histories.parsed_hand import UNREAD
-from arena.histories.source import Piece, PieceBuilder, lines_of, with_plain_spaces
+from arena.histories.source import with_plain_spaces
 
 FIRST_LINE = re.compile(
     rb"(?:PokerStars(?: {1,3}[A-Za-z]+){0,3}|Poker) {1,3}(?:Hand|Game) {1,3}#(\w{1,40}): ",
@@ -28,24 +30,31 @@ _PADDING = b' \t"' + _BOM
 _HEADING_LINES = 4  # some formats name a hand on several of its first lines
 
 
-def game_number(text: bytes) -> bytes:
+def game_number(text):
     return found[1] if (found := _GAME_NUMBER.search(with_plain_spaces(text))) else b""
 
 
-def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
+cdef inline bint is_part_of_summary(bytes line) except -1:
+    return line.startswith((b"Seat ", b"Total pot ", b"Board [", b"\n", b"\r"))
+
+
+def split_hands(blocks):
     """Text before the first hand and after a summary, as in an e-mail, is passed over."""
-    builder = PieceBuilder()
-    in_hand = in_play = has_table = False  # in play: between a table's line and the summary
+    cdef PieceBuilder builder = PieceBuilder()
+    cdef bytes line, plain
+    cdef bint in_hand = False, has_table = False
+    cdef bint in_play = False  # between a table's line and the summary
     problem = None
     lines_in_hand = 0
     for line in lines_of(blocks):
-        if in_play and b"#" not in line:
-            in_play = not (b"***" in line and b"SUMMARY" in line)
+        if c"#" not in line and (in_play or (has_table and is_part_of_summary(line))):
+            if c"*" in line and line.find(b"SUMMARY") >= 0 and line.find(b"***") >= 0:
+                in_play = False
             builder.add(line)
             continue
         plain = with_plain_spaces(line)
         start, new_problem = _start_of_hand(plain), None
-        is_table = start is None and b"#" in line and _TABLE.fullmatch(plain) is not None
+        is_table = start is None and c"#" in line and _TABLE.fullmatch(plain) is not None
         if is_table and (has_table or not in_hand):
             start, new_problem = 0, "the hand's first line is missing or damaged"
         elif start is None and not (is_table or plain.startswith(b"Seat ")):
@@ -68,12 +77,12 @@ def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]:
         yield builder.take(problem)
 
 
-def _start_of_hand(line: bytes) -> int | None:
+cdef object _start_of_hand(bytes line):
     """Where the first line of a hand starts in this line, if it does."""
-    if b"#" not in line or line.startswith(b"Table '"):
+    if c"#" not in line or line.startswith(b"Table '"):
         return None
     if found := FIRST_LINE.search(line):
-        before = line[: found.start()]
+        before = line[:found.start()]
         if not before.strip(_PADDING):
             return found.start()
         # Files that were joined without a line ending. Chat may quote a first line, but not so.

@@ -1,0 +1,9 @@
+from collections.abc import Iterable, Iterator
+
+from arena.histories.source import Piece
+
+def lines_of(blocks: Iterable[bytes]) -> Iterator[bytes]: ...
+
+class PieceBuilder:
+    def add(self, line: bytes) -> int: ...
+    def take(self, problem: str | None = None) -> Piece: ...

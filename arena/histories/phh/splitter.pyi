@@ -1,0 +1,6 @@
+from collections.abc import Iterable, Iterator
+
+from arena.histories.source import Piece
+
+def split_hands(blocks: Iterable[bytes]) -> Iterator[Piece]: ...
+def table_name(text: bytes) -> bytes: ...

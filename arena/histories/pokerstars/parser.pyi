@@ -1,0 +1,3 @@
+from arena.histories.parsed_hand import ParsedHand
+
+def parse_hand(data: bytes) -> ParsedHand: ...
