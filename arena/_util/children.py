@@ -54,6 +54,10 @@ class Child:
         os.close(self._parent_end)
         return self.process.wait()
 
+    def disown(self) -> None:
+        """In a fork of the parent, which must not keep the child alive."""
+        os.close(self._parent_end)
+
 
 def start_in_session(command: list[str], **options: Any) -> subprocess.Popen[bytes]:
     return subprocess.Popen(command, start_new_session=True, **options)

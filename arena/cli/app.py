@@ -57,6 +57,12 @@ GROUPS = {
     "solve": "Find an equilibrium.",
     "train": "Train a strategy.",
 }
+_RUNS_WITH_WORKERS = {  # by command, the package in arena.runs
+    **{name: name for name in ("compare", "duel", "generate", "leaks", "tournament")},
+    "rate": "rating",
+    "tune": "tuning",
+}
+_OTHER_WORKERS = ("--workers", "--cluster", "--help", "--replay")
 INTERRUPTED = 130
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
@@ -78,7 +84,9 @@ def main() -> None:
     from arena._util.child_cleanup import ChildCleanup
     from arena._util.interrupts import reliable_interrupts
 
-    app, children, status = build_app(), ChildCleanup(), 1
+    children = ChildCleanup()
+    _fork_workers_early(sys.argv[1:])
+    app, status = build_app(), 1
     try:
         with reliable_interrupts():
             status = _run(app)
@@ -88,6 +96,24 @@ def main() -> None:
         _on_stop(lambda *_: children.exit_now(INTERRUPTED))
         children.exit_soon(status)
     sys.exit(status)
+
+
+def _fork_workers_early(words: list[str]) -> None:
+    """Imports are most of the cost of a short run. A worker that is forked now shares them."""
+    if sys.platform != "linux" or not words or words[0] not in _RUNS_WITH_WORKERS:
+        return
+    if any(word.startswith(_OTHER_WORKERS) for word in words):
+        return
+    import importlib
+
+    from arena._util.resources import available_cores
+    from arena.workers.worker_process import fork_spare_workers
+
+    gc.disable()  # imports make little garbage
+    importlib.import_module(f"arena.runs.{_RUNS_WITH_WORKERS[words[0]]}.run")
+    gc.freeze()  # or a collection would copy every page
+    gc.enable()
+    fork_spare_workers(available_cores())
 
 
 def _on_stop(handler: "signal._HANDLER") -> None:

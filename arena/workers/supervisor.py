@@ -1,21 +1,17 @@
 """The parent's side of a worker process: starts it, watches it, and replaces it if it dies."""
 
-import mmap
 import os
-import subprocess
-import sys
-import tempfile
 import threading
 from contextlib import suppress
-from multiprocessing import Pipe
 from typing import Any
 
-from arena._util.children import ONE_THREAD, Child, start_in_session
+from arena._util.children import ONE_THREAD
 from arena.agents.import_path import path_without_bots
 from arena.errors import RunError
-from arena.workers.heartbeat import HEARTBEAT_BYTES, NOBODY, running_agent
+from arena.workers.heartbeat import NOBODY, running_agent
 from arena.workers.job import AgentStoppedError, ChunkResult, Job
 from arena.workers.job_pickler import pack
+from arena.workers.worker_process import WorkerChild, start_worker
 
 ATTEMPTS = 3
 POLL_SECONDS = 0.1
@@ -23,42 +19,6 @@ SPIN_GRACE_SECONDS = 1.0
 LOAD_TIMEOUTS, MIN_LOAD_SECONDS = 20, 30.0  # for an agent's import, constructor and `open`
 CLOSE_SECONDS = 10.0
 ABORT_SECONDS = 2.0
-
-
-class _Child:
-    def __init__(self) -> None:
-        self.channel, theirs = Pipe()
-        with tempfile.TemporaryFile() as file, theirs:
-            file.truncate(HEARTBEAT_BYTES)
-            self.heartbeat = memoryview(mmap.mmap(file.fileno(), HEARTBEAT_BYTES)).cast("q")
-            self.heartbeat[0] = NOBODY
-
-            def start(parent_pipe: int) -> subprocess.Popen[bytes]:
-                descriptors = (theirs.fileno(), parent_pipe, file.fileno())
-                self.process = start_in_session(
-                    [sys.executable, "-P", "-m", "arena.workers.worker", *map(str, descriptors)],
-                    stdin=subprocess.DEVNULL,
-                    stdout=2,
-                    pass_fds=descriptors,
-                    env=ONE_THREAD | dict(os.environ),
-                )
-                return self.process
-
-            self._group = Child(start)
-
-    def end(self, wait_seconds: float) -> int:
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(wait_seconds)
-        status = self._group.kill()
-        self.channel.close()
-        return status
-
-
-def _start_child() -> _Child:
-    try:
-        return _Child()
-    except OSError as error:  # out of files, processes or memory
-        raise RunError(f"cannot start a worker ({error.strerror}); try fewer --workers") from None
 
 
 def _overrun(mark: int, seconds: float, timeout: float) -> str | None:
@@ -77,7 +37,7 @@ class WorkerProcess:
 
     def __init__(self, job: Job[Any], packed: bytes | None = None) -> None:
         self._job, self._packed = job, packed or pack(job)
-        self._child: _Child | None = None
+        self._child: WorkerChild | None = None
         self._busy = threading.Lock()
         self._closing = False
 
@@ -87,10 +47,10 @@ class WorkerProcess:
                 if self._closing:
                     raise RunError("the run has stopped")
                 fresh = self._child is None
-                child = self._child = self._child or _start_child()
+                child = self._child = self._child or start_worker()
                 try:
                     if fresh:
-                        child.channel.send(path_without_bots())
+                        child.channel.send((path_without_bots(), ONE_THREAD | dict(os.environ)))
                         child.channel.send_bytes(self._packed)
                     child.channel.send(chunk)
                     return self._receive(child)
@@ -102,11 +62,11 @@ class WorkerProcess:
                 raise AgentStoppedError(name, f"killed its worker {times}")
             raise RunError(f"a worker died {times}")
 
-    def _running_agent(self, child: _Child) -> str | None:
+    def _running_agent(self, child: WorkerChild) -> str | None:
         number = running_agent(child.heartbeat)
         return None if number is None else self._job.names[number]
 
-    def _receive(self, child: _Child) -> ChunkResult[Any]:
+    def _receive(self, child: WorkerChild) -> ChunkResult[Any]:
         timeout = self._job.play_options.act_timeout
         entries, stuck = -1, 0.0
         while not child.channel.poll(POLL_SECONDS):

@@ -45,7 +45,8 @@ def _serve(parent: Connection, heartbeat: memoryview, runner: LoopRunner) -> Non
     gc.disable()  # imports make little garbage, and looking for it is a fifth of their time
     from arena.workers.table_runner import TableRunner
 
-    sys.path[:] = parent.recv()
+    sys.path[:], environment = parent.recv()
+    os.environ.update(environment)  # a spare worker was started before the run was set up
     job = pickle.loads(parent.recv_bytes())
     gc.freeze()
     gc.enable()
