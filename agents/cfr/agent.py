@@ -19,6 +19,7 @@ from arena.simulation.historian import Historian
 from arena.solvers.blueprint.shipped import pro_blueprint, pro_blueprints
 from arena.solvers.range_strategy import RangeStrategy
 from arena.solvers.search.action_menu import ActionMenu
+from arena.solvers.search.boards import early_views
 from arena.solvers.search.opponent_ranges import InferredRanges, RangeEstimator
 from arena.solvers.search.search import FixedPlay, OpenCardSearch, Search, Settings
 
@@ -156,6 +157,8 @@ class CfrConfig(AgentConfig):
         return None
 
     def make(self) -> CfrAgent:
+        if not self.sees_all_cards:
+            early_views()  # so that no timed decision has to load them
         lookahead = self.river_lookahead
         if lookahead is None:
             lookahead = () if self.sees_all_cards else (1,)
@@ -166,7 +169,7 @@ class CfrConfig(AgentConfig):
         model = self.opponent_model or OpponentModelConfig()
         baseline = None
         if model.start_from == "pro":
-            pro_blueprints()  # so that no timed decision has to load them
+            pro_blueprints()  # likewise
             baseline = pro_blueprint
         ranges = InferredRanges(model.caution, baseline)
         return CfrAgent(Search(settings, ranges, self.fixed_play()), model.learn)

@@ -78,7 +78,7 @@ def solve_spot(
     force: Force = False,
     json: Json = False,
 ) -> None:
-    """Solve a heads-up flop, turn or river for two ranges, or from a spot(...) line.
+    """Solve a heads-up flop, turn or river for two ranges, or from a replay's spot line.
 
     Ctrl-C shows and saves the result so far.
     """

@@ -3,6 +3,7 @@
 import mmap
 import os
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -90,6 +91,11 @@ class WorkerChild:
         self.channel.close()
         return status
 
+    def send_stderr(self) -> None:
+        """To a spare. A run's live display replaces it, so that it can make way for prints."""
+        with socket.socket(fileno=os.dup(self.channel.fileno())) as channel, suppress(OSError):
+            socket.send_fds(channel, [b"2"], [2])  # if the spare has died, its first use says so
+
     def disown(self) -> None:
         """In a forked process, close the parent's ends."""
         self.channel.close()
@@ -101,7 +107,9 @@ _spares: list[WorkerChild] = []
 
 def start_worker() -> WorkerChild:
     with suppress(IndexError):
-        return _spares.pop()
+        spare = _spares.pop()
+        spare.send_stderr()
+        return spare
     try:
         return WorkerChild(_spawn)
     except OSError as error:  # out of files, processes or memory
@@ -128,5 +136,17 @@ def fork_spare_workers(count: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     del sys.argv[1:]
-    worker.main(*descriptors)
+    if _receive_stderr(descriptors[0]):
+        worker.main(*descriptors)
     sys.exit()
+
+
+def _receive_stderr(channel: int) -> bool:
+    """Wait until this spare is needed. False if the parent has ended instead."""
+    with socket.socket(fileno=os.dup(channel)) as parent:
+        _, received, _, _ = socket.recv_fds(parent, 1, 1)
+    for descriptor in received:
+        os.dup2(descriptor, 1)
+        os.dup2(descriptor, 2)
+        os.close(descriptor)
+    return bool(received)

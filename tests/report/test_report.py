@@ -188,7 +188,7 @@ def test_the_remarks_are_those_of_the_terminal(reports, visit):
     printed = " ".join((reports[0] / "wrong.txt").read_text().split())
     assert any("--replay" in remark for remark in remarks)
     assert any("Broken is not ranked" in remark for remark in remarks)
-    assert all(remark in printed for remark in remarks)
+    assert [remark for remark in remarks if remark not in printed] == []
 
 
 def test_the_planted_leak_opens_at_the_decision(reports, visit):

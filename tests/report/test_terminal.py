@@ -6,7 +6,7 @@ import re
 import signal
 import subprocess
 import termios
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import pyte
 from support import ARENA
@@ -34,14 +34,19 @@ def test_live_standings_make_way_for_prints_and_leave_no_trace(tmp_path):
         env=os.environ | {"TERM": "xterm"},
     ) as run:
         os.close(theirs)
-        with suppress(OSError):  # how Linux says that the other side has closed
+        # Linux raises OSError once the other side has closed.
+        with ExitStack() as cleanup, suppress(OSError):
+            cleanup.callback(run.kill)  # or a failed test would wait for it for ever
             while data := os.read(ours, 65_536):
-                stream.feed(data)
-                text = "\n".join(screen.display)
-                if len(standings_under) < 2 and re.search(r"(?s)\d Chatty.* left", text):
-                    standings_under.add(text.count("said"))
-                    if len(standings_under) == 2:
-                        run.send_signal(signal.SIGINT)
+                # One read may both draw the standings and erase them.
+                for part in re.split(rb"(?<= left)", data):
+                    stream.feed(part)
+                    if len(standings_under) == 2 or not part.endswith(b" left"):
+                        continue
+                    if re.search(r"(?s)\d Chatty.* left", text := "\n".join(screen.display)):
+                        standings_under.add(text.count("said"))
+                        if len(standings_under) == 2:
+                            run.send_signal(signal.SIGINT)
     os.close(ours)
     lines = [line.strip() for line in screen.display if line.strip()]
     before = lines[: next(at for at, line in enumerate(lines) if line.startswith("PARTIAL"))]

@@ -42,7 +42,7 @@ def read_parameters(given: Any, config: AgentConfig) -> list[Parameter]:
             f"{config.name} has been changed since it was loaded ({', '.join(config.changes)}); "
             "give those values as its arguments"
         )
-    if config.is_remote:
+    if config.is_remote and config.type != "chat":  # whose prompt is a key of the config
         raise InputError(f"{config.name} plays in another program, whose values cannot be set")
     present = present_values(config)
     if not present:

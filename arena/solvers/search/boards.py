@@ -1,11 +1,14 @@
 """What the search knows of a board: 32 buckets of hands, and how they fare against each other."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arena._util.archive import Arrays
+from arena._util.cached_arrays import cached_arrays
 from arena.cards.ranges import COMBO_CLASSES
 from arena.cards.rng import Rng
 from arena.cards.suits import canonical_suits, rename, renamed_combos
@@ -27,6 +30,7 @@ EDGES = np.array(
 PREFLOP_DECKS = 400  # each is dealt out as ten boards
 FLOP_LAPS = 4  # each lap turns every card once and rivers it once
 
+_CACHE_VERSION = 1  # raise it with any change to the views
 _STAYS = np.eye(BUCKETS, dtype=np.float32)
 _RIVER_LOSES = (np.triu(np.ones_like(_STAYS)) - _STAYS / 2).astype(np.float32)
 
@@ -47,9 +51,25 @@ def view_of(board: BoardCards) -> BoardView:
     """Boards that differ only in the names of their suits share the work."""
     suits = canonical_suits(board)
     plain = tuple(sorted(rename(board, suits)))
-    cached_view = _early_view if len(board) <= 3 else _late_view
-    bucket_of, loses, to_river, sizes = cached_view(plain)
+    bucket_of, loses, to_river, sizes = early_views().get(plain) or _late_view(plain)
     return BoardView(bucket_of.take(renamed_combos(suits)), loses, to_river, sizes)
+
+
+@cache
+def early_views() -> dict[BoardCards, BoardView]:
+    """Those of no board and of all 1,755 flops. The first time on a machine takes a second."""
+    arrays = cached_arrays("flop views", _CACHE_VERSION, _build_early_views)
+    boards = [(), *map(tuple, arrays["flops"].tolist())]
+    views = map(BoardView, *(arrays[name] for name in BoardView._fields))
+    return dict(zip(boards, views, strict=True))
+
+
+def _build_early_views() -> Arrays:
+    every_flop = combinations(range(52), 3)
+    flops = sorted({tuple(sorted(rename(flop, canonical_suits(flop)))) for flop in every_flop})
+    parts = zip(*map(_build_view, [(), *flops]), strict=True)
+    stacked = dict(zip(BoardView._fields, map(np.stack, parts), strict=True))
+    return stacked | {"flops": np.array(flops, np.uint8)}
 
 
 def _runouts(board: BoardCards) -> NDArray[np.uint8]:
@@ -111,6 +131,4 @@ def _part_draws(strength: Doubles, variance: Doubles, sizes: Doubles) -> NDArray
     return np.where(buckets < PAIRED, split, buckets)
 
 
-# A view takes 10 kB. The first cache has room for all 1,755 flops.
-_early_view = lru_cache(maxsize=1756)(_build_view)
-_late_view = lru_cache(maxsize=2048)(_build_view)
+_late_view = lru_cache(maxsize=2048)(_build_view)  # a view takes 10 kB

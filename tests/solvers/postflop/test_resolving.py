@@ -41,7 +41,7 @@ def test_the_blueprint_plays_early_streets_crowded_pots_and_streets_without_iter
 
 
 def test_the_opponents_range_comes_from_the_blueprint():
-    read = resolving._range(RESOLVER, river(), river().dealer, False)
+    read = resolving.range_after_actions(RESOLVER, river(), river().dealer, False)
     assert read[STRONG > 0].sum() / read.sum() == pytest.approx(0.9, abs=0.02)
     assert np.array_equal(read > 0, free_of(parse_cards(BOARD)))
 
@@ -51,7 +51,7 @@ def test_its_own_range_on_the_river_comes_from_its_solve_of_the_turn():
     actions, table = RESOLVER.range_strategy(turn)
     state = turn.apply(actions[1]).apply(Call()).deal(BOARD[8:])
     betting = table[:, 1] * free_of(state.board) * (1 - STRONG)  # it did not raise before the flop
-    own = resolving._range(RESOLVER, state, turn.to_act, True)
+    own = resolving.range_after_actions(RESOLVER, state, turn.to_act, True)
     assert betting[free_of(state.board)].std() > 0.1
     assert own == pytest.approx(betting / betting.max(), abs=0.005)
 

@@ -1,24 +1,22 @@
 """The card abstraction: 169 classes before the flop, then buckets from cached tables."""
 
-import warnings
 import zlib
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arena._util.archive import Arrays, open_archive, write_archive
-from arena._util.resources import cache_directory
+from arena._util.archive import Arrays
+from arena._util.cached_arrays import cache_path, cached_arrays
 from arena.cards.ranges import COMBO_CLASSES, class_of
-from arena.errors import InputError, RunError
+from arena.errors import InputError
 from arena.solvers.blueprint.cards.card_tables import CardTables
 from arena.solvers.blueprint.cards.clustering import CLUSTERS, STREETS, OnProgress, build_tables
 
 TABLE_BYTES = 41 * 10**6
 
-_FORMAT, _VERSION = "holdem-arena card tables", 1
+_NAME, _VERSION = "card tables", 1
 _CLASSES = np.array(COMBO_CLASSES, np.uint8)
 _CLASSES.setflags(write=False)
 _loaded: dict[Path, tuple[CardTables, Arrays]] = {}
@@ -52,39 +50,16 @@ def load_buckets(count: int, progress: OnProgress | None = None) -> Buckets:
     """The abstraction with `count` buckets. The tables serve every count and are built once."""
     if not 1 <= count <= CLUSTERS:
         raise InputError(f"buckets must be from 1 to {CLUSTERS}, not {count}")
-    path = cache_directory() / f"card-tables-{_VERSION}.npz"
+    path = cache_path(_NAME, _VERSION)
     if path not in _loaded:
-        arrays = _read_or_build(path, progress or (lambda done, total: None))
+        arrays = cached_arrays(_NAME, _VERSION, lambda: build_tables(progress or _ignore))
         streets = [(arrays[f"{name}_keys"], arrays[f"{name}_clusters"]) for name in STREETS]
         _loaded[path] = CardTables(streets), arrays
     return Buckets(*_loaded[path], count)
 
 
-def _read(path: Path) -> Arrays:
-    with open_archive(path, _FORMAT, _VERSION) as archive:
-        return {name: archive.array(name) for name in archive.names}
-
-
-def _read_or_build(path: Path, progress: OnProgress) -> Arrays:
-    with suppress(InputError):
-        return _read(path)
-    from filelock import FileLock
-
-    arrays = None
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        # Of several workers, one builds and the rest wait.
-        with FileLock(path.with_suffix(".lock"), fallback_to_soft=False):
-            with suppress(InputError):
-                return _read(path)
-            arrays = build_tables(progress)
-            write_archive(path, {"format": _FORMAT, "version": _VERSION}, arrays)
-    except (OSError, RunError) as error:
-        warnings.warn(
-            f"cannot cache the card tables ({error}); set ARENA_CACHE_DIR to a writable folder",
-            stacklevel=3,
-        )
-    return arrays or build_tables(progress)
+def _ignore(done: int, total: int) -> None:
+    pass
 
 
 def _merge_clusters(arrays: Arrays, street: str, count: int) -> NDArray[np.uint8]:
