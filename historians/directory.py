@@ -4,9 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from arena._util.files import write_atomically
+from arena._util.json_bytes import indented_json
 from arena.cards.card import Card
 from arena.game.records import Round
 from arena.game.state import GameState
@@ -50,4 +49,4 @@ class DirectoryHistorian(Historian):
         while path.exists():
             copy += 1
             path = self.directory / f"{hand_id}-{copy}.json"
-        write_atomically(path, orjson.dumps(hand, option=orjson.OPT_INDENT_2))
+        write_atomically(path, indented_json(hand))

@@ -5,9 +5,9 @@ import re
 from typing import ClassVar, Literal
 
 import httpx
-import orjson
 from pydantic import Field, field_validator
 
+from arena._util.json_bytes import compact_json
 from arena.agents.config import AgentConfig
 from arena.agents.remote.http_endpoint import Endpoint, ReplyError
 from arena.agents.remote.http_messages import read_action, seat_view
@@ -55,7 +55,7 @@ class HttpAgent(Agent):
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         view = seat_view(hand_id, state, request_seed(self.rng))
-        reply = await self.shared.post(orjson.dumps(view), self.name)
+        reply = await self.shared.post(compact_json(view), self.name)
         try:
             return read_action(reply, state)
         except ValueError as error:

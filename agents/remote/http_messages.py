@@ -2,7 +2,7 @@
 
 from typing import Any
 
-import orjson
+from pydantic_core import from_json
 
 from arena._util.text import decode_text
 from arena.game.actions import Action, AllIn, Bet, Call, Fold
@@ -82,7 +82,7 @@ def _as_reply(action: Action, state: GameState) -> dict[str, Any]:
 def read_action(body: bytes, state: GameState) -> Action:
     """The action in a reply. A ValueError says what is wrong, and quotes nothing from it."""
     try:
-        reply = orjson.loads(decode_text(body))
+        reply = from_json(decode_text(body), allow_inf_nan=False)
     except ValueError:
         raise ValueError("the reply is not JSON") from None
     if not isinstance(reply, dict) or not isinstance(reply.get("action"), str):

@@ -9,7 +9,6 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
-import orjson
 from rich.console import Console, Group, RenderableType
 from rich.progress_bar import ProgressBar
 from rich.text import Text
@@ -55,9 +54,10 @@ def note_saved_report(path: Path) -> None:
 
 
 def print_json(result: Any) -> None:
-    options = orjson.OPT_INDENT_2 | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_APPEND_NEWLINE
+    from arena._util.json_bytes import indented_json  # a run that prints text need not load it
+
     sys.stdout.flush()
-    sys.stdout.buffer.write(orjson.dumps(result, option=options))
+    sys.stdout.buffer.write(indented_json(result) + b"\n")
     sys.stdout.buffer.flush()
 
 

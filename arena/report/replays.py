@@ -3,8 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import orjson
-
+from arena._util.json_bytes import compact_json
 from arena.report.amounts import Amounts
 from arena.report.hand_data import hand_data
 from arena.report.table_view import card_names
@@ -18,7 +17,7 @@ MAX_NAME = 200  # in a line of Python
 
 def script_json(data: Any) -> str:
     """JSON that cannot end or upset the script element that holds it."""
-    return orjson.dumps(data, option=orjson.OPT_SERIALIZE_NUMPY).decode().replace("<", "\\u003c")
+    return compact_json(data).decode().replace("<", "\\u003c")
 
 
 class _Replay(NamedTuple):

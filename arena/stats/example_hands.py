@@ -6,14 +6,14 @@ The line is a list: the hand's id, its agents, what was withheld, its source, an
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import orjson
+import msgspec
 
+from arena._util.json_bytes import compact_json
 from arena._util.text import without_surrogates
 from arena.game.state import GameState
 from arena.simulation.notes import Notes
 
 MAX_TEXT = 40
-_ONE_LINE = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
 
 
 class Source(NamedTuple):
@@ -51,7 +51,7 @@ def pack_example(
     header = [hand_id, agents, withheld, told]
     if notes:
         header += notes.items()
-    return orjson.dumps(header, option=_ONE_LINE) + state.to_bytes()
+    return compact_json(header) + b"\n" + state.to_bytes()
 
 
 def _bounded(text: str) -> str:
@@ -60,7 +60,7 @@ def _bounded(text: str) -> str:
 
 def unpack_example(packed: bytes) -> ExampleHand:
     header, _, state = packed.partition(b"\n")
-    hand_id, agents, withheld, source, *notes = orjson.loads(header)
+    hand_id, agents, withheld, source, *notes = msgspec.json.decode(header)
     return ExampleHand(
         GameState.from_bytes(state),
         hand_id,

@@ -1,5 +1,7 @@
 """report.html in a real browser."""
 
+import re
+
 import pytest
 from support import CONFIGS, FIVE_SIMPLE, SAVED, run_arena, shared_data, table
 from support.bot_sources import bot, write
@@ -186,6 +188,7 @@ def test_a_correction_says_what_was_asked_for(reports, visit):
 def test_the_remarks_are_those_of_the_terminal(reports, visit):
     remarks = texts(visit(reports[0] / "wrong" / "report.html"), ".remarks li")
     printed = " ".join((reports[0] / "wrong.txt").read_text().split())
+    printed = re.sub(r", first with RuntimeError.*? in act\)", "", printed)  # it has its own panel
     assert any("--replay" in remark for remark in remarks)
     assert any("Broken is not ranked" in remark for remark in remarks)
     assert [remark for remark in remarks if remark not in printed] == []

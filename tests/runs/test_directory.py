@@ -80,8 +80,8 @@ def finished(tmp_path_factory):
 @pytest.mark.parametrize("as_released", [False, True])
 def test_another_kind_of_run_is_refused(finished, tmp_path, as_released):
     for first, second in permutations(RUNS, 2):
-        if as_released and first in ("tuning", "leak search", "leaks"):
-            continue  # these have always named their kind
+        if as_released and first == "tuning":
+            continue  # it has always named its kind
         out = shutil.copytree(finished / first, tmp_path / f"{first}-{second}")
         if as_released:  # its files did not name their kind, and not all had checkpoints
             saved = json.loads((out / "results.json").read_text())

@@ -13,7 +13,7 @@ import sys
 
 from chance import fix_chance
 
-LIBRARIES = "asyncio cloudpickle jinja2 numpy orjson pydantic.fields rich.live typer.main"
+LIBRARIES = "asyncio cloudpickle jinja2 numpy msgspec pydantic.fields rich.live typer.main"
 
 
 def next_request():

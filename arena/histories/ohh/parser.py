@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from typing import Any
 
 import msgspec
-import orjson
 from msgspec import Struct
 
 from arena.histories.hand_info import SPEEDS, HandInfo, Tournament, currency_code, format_date
@@ -138,11 +137,12 @@ def parse_hand(data: bytes) -> ParsedHand:
 
 def _decode_irregular(text: bytes | str) -> _Hand:
     """Keys that mean nothing here pass, unless they look misspelt. So do numbers as text."""
+    from pydantic_core import from_json  # its errors give a line and a column
+
     try:
-        document = orjson.loads(text)
-    except orjson.JSONDecodeError as error:
-        place = f"line {error.lineno} column {error.colno} of the hand"
-        raise InvalidHand(f"not valid JSON: {error.msg} at {place}") from None
+        document = from_json(text, allow_inf_nan=False)
+    except ValueError as error:
+        raise InvalidHand(f"not valid JSON: {error} of the hand") from None
     try:
         return msgspec.convert(_known_keys(document, _Wrapper), _Wrapper, strict=False).ohh
     except msgspec.ValidationError as error:
