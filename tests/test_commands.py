@@ -169,6 +169,7 @@ def test_every_seed_that_the_library_takes_can_be_typed(command, tmp_path):
     run_arena(*command.split(), "--seed", 2**64, cwd=tmp_path, status=2)
 
 
+@pytest.mark.slow
 def test_a_plot_is_forced_through_a_link_and_then_renewed(tmp_path):
     (target := tmp_path / "target").write_text("mine")
     (link := tmp_path / "plot.svg").symlink_to(target)
@@ -178,6 +179,7 @@ def test_a_plot_is_forced_through_a_link_and_then_renewed(tmp_path):
     assert "Leduc" in target.read_text()
 
 
+@pytest.mark.slow
 def test_a_picture_that_was_changed_or_is_not_ours_is_kept(tmp_path):
     run_arena(*WRITERS["solve kuhn"], plot := tmp_path / "plot.svg")
     (copy := tmp_path / "copy.svg").write_bytes(plot.read_bytes())
@@ -188,6 +190,7 @@ def test_a_picture_that_was_changed_or_is_not_ours_is_kept(tmp_path):
         assert kept.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_second_training_into_one_file_is_refused(tmp_path):
     output = tmp_path / "blueprint.npz"
     command = [*ARENA, *TRAIN, "-o", output, "-i", "1e12", "-c", "5k"]
@@ -242,6 +245,7 @@ def test_an_early_ctrl_c_ends_the_command_without_a_traceback(module, how):
 
 
 @pytest.mark.parametrize("command", ["compare", "tournament", "league"])
+@pytest.mark.slow
 def test_a_run_ends_by_naming_its_report(command, tmp_path):
     done = run_arena(command, "@calling", "@all_in", "-n", 4, "-o", "out", "--json", cwd=tmp_path)
     assert done.stderr.endswith("Saved the report as out/report.html\n")

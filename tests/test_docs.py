@@ -35,11 +35,13 @@ def run(command, folder):
     [page for page in PAGES if page != TUTORIAL and blocks(page, "python")],
     ids=lambda page: page.name,
 )
+@pytest.mark.slow
 def test_python_examples_run(page, tmp_path):
     (tmp_path / "examples_of_the_page.py").write_text("\n".join(blocks(page, "python")))
     run([sys.executable, "examples_of_the_page.py"], tmp_path)
 
 
+@pytest.mark.slow
 def test_the_tutorial_goes_as_it_says(tmp_path):
     for source in blocks(TUTORIAL, "python"):
         (tmp_path / source.split()[1]).write_text(source)
@@ -51,6 +53,7 @@ def test_the_tutorial_goes_as_it_says(tmp_path):
     assert (tmp_path / "decisions.parquet").read_bytes().startswith(b"PAR1")
 
 
+@pytest.mark.slow
 def test_the_readmes_commands_run(tmp_path):
     """As written, but shortened: of a repeated flag, the last counts."""
     shorter = {

@@ -1,11 +1,13 @@
 """Typer decides how the help looks, and some of its versions drop or garble parts of it."""
 
+import pytest
 import typer.main
 from support import run_arena
 
 from arena.cli.app import COMMANDS, build_app
 
 
+@pytest.mark.slow
 def test_every_command_shows_the_help_of_every_argument_and_option():
     root = typer.main.get_command(build_app())
     for words in COMMANDS:

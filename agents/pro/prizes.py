@@ -74,5 +74,6 @@ def _equities_against_bettor(state: GameState, blueprints: ProBlueprints) -> NDA
         return equities(state.board, [free_of(state.board).astype(np.float64), weights], 0)
     classes = np.array(COMBO_CLASSES)
     deals = matchup_counts() * (np.bincount(classes, weights) / np.bincount(classes))
-    edges: NDArray[np.float64] = (deals * matchup_edges()).sum(axis=1) / deals.sum(axis=1)
-    return (1 + edges[classes]) / 2
+    edges = (deals * matchup_edges()).sum(axis=1) / deals.sum(axis=1)
+    by_combo: NDArray[np.float64] = (1 + edges[classes]) / 2
+    return by_combo

@@ -115,6 +115,7 @@ class Checked(BlueprintAgent):
 @pytest.mark.parametrize(
     "name", ["heads_up", "four", "push_fold", "six_push_fold", "situations", "barely_trained"]
 )
+@pytest.mark.slow
 def test_play_is_legal_at_any_table_and_matches_the_stated_range(blueprints, name):
     rng = random.Random(2)
     for seed in range(250):
@@ -127,6 +128,7 @@ def test_play_is_legal_at_any_table_and_matches_the_stated_range(blueprints, nam
         assert play(state, agents, seed=seed, strict=True, hide_cards=True).is_complete
 
 
+@pytest.mark.slow
 def test_a_trained_blueprint_plays_sensibly_and_wins(blueprints):
     blueprint = blueprints["heads_up"]
     shove = spot_after(table([40, 40]), "call check 50%", parse_cards("Kh8h3c"))

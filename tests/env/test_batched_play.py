@@ -162,6 +162,7 @@ def test_a_strict_run_stops_at_the_first_bad_output(other):
     assert causes[0] == causes[1] or other is RANDOM  # where tables overlap, any may fail first
 
 
+@pytest.mark.slow
 def test_the_time_out_is_for_one_decision_not_for_a_batch():
     class Slow(Network):
         def policy(self, observations, masks):

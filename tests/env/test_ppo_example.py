@@ -28,6 +28,7 @@ def trained(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_it_learns_plays_without_jax_and_is_not_overwritten(trained):
     options = ["-n", 3000, "-s", 1, "--workers", 0, "--json"]
     done = python("-c", WITHOUT_JAX, "compare", "net", "@calling", *options, cwd=trained)

@@ -49,6 +49,7 @@ def test_every_step_agrees(name):
 
 
 @given(st.binary(min_size=40, max_size=70))
+@pytest.mark.slow
 def test_any_bytes_are_refused_or_agree(data):
     check(data)
 

@@ -259,6 +259,7 @@ def compare_engines(seeds, option=None):
     return outcomes
 
 
+@pytest.mark.slow
 def test_random_hands_agree_with_pokerkit():
     assert compare_engines(range(300))["agreed"] > 240
 

@@ -32,6 +32,7 @@ def replayed(hand):
 
 
 @pytest.mark.parametrize(("name", "count"), [("pluribus", 10_000), ("home-game-all-ins", 843)])
+@pytest.mark.slow
 def test_real_hands_end_on_their_recorded_stacks(name, count):
     with gzip.open(shared_data(f"{name}.jsonl.gz")) as lines:
         hands = [*map(json.loads, lines)]

@@ -102,6 +102,7 @@ def history(tmp_path):
     return tmp_path / "a.ohh"
 
 
+@pytest.mark.slow
 def test_the_command_never_loses_a_file(history):
     output = history.with_suffix(".parquet")
     assert arena_json("hands", "export", history)["rows"] == pq.read_table(output).num_rows

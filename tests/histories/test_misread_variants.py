@@ -173,6 +173,7 @@ def test_a_phh_hand_may_stop_in_its_showdown():
     assert profits_by_name(only_hand(phh(f"{actions}, p3 sm")))["p1"] == 510
 
 
+@pytest.mark.slow
 def test_an_averaged_all_in_is_no_cash_out(tmp_path):
     log = SAMPLES / "misread" / "acpc-allin-average.log"
     assert not arena_json("hands", "stats", log, "--html", tmp_path / "r.html")["without_result"]

@@ -64,6 +64,7 @@ def test_our_hands_are_the_same_in_every_format():
         assert {keys(encode(hand, format))[0] for format in WRITERS} == {hand.key}
 
 
+@pytest.mark.slow
 def test_keys_take_a_few_bytes_each():
     seen, step = SeenKeys(), 0x9E3779B97F4A7C15
     for count in range(1, 20_000):
@@ -115,6 +116,7 @@ def test_a_cash_out_is_no_rake_and_mixed_currencies_are_noted():
     assert "in chips and USD" in done.stderr
 
 
+@pytest.mark.slow
 def test_ctrl_c_ends_the_workers_quietly():
     command = [*ARENA, "hands", "verify", "-", "--workers", "2"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

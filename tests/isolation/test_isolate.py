@@ -49,6 +49,7 @@ class Policy(PolicyAgent):
 """
 
 
+@pytest.mark.slow
 def test_bots_play_unchanged_with_open_a_historian_state_and_a_policy(tmp_path):
     field = write(tmp_path / "in", {"learner.py": LEARNER, "policy.py": POLICY}), "@random"
     options = QUICK | {"strict": True, "num_games": 60}
@@ -77,6 +78,7 @@ arena.agents.CallingAgent.act = fold
 """
 
 
+@pytest.mark.slow
 def test_a_bot_reaches_neither_the_arena_nor_its_rivals_nor_the_streams(tmp_path, monkeypatch):
     monkeypatch.setenv("IMPORTS", str(tmp_path / "imports"))
     spy = write(tmp_path, {"spy.py": bot(SPY, TOP)}) / "spy.py"
@@ -120,6 +122,7 @@ return Call()
 """
 
 
+@pytest.mark.slow
 def test_memory_output_and_time_are_capped_and_errors_have_their_traceback(tmp_path):
     write(tmp_path, {"bot.py": bot(UNRULY, "import asyncio")})
     flags = ["--isolate", "--max-memory", 500, "--act-timeout", 0.5, "--workers", 0, "-n", 3]
@@ -135,6 +138,7 @@ def test_memory_output_and_time_are_capped_and_errors_have_their_traceback(tmp_p
 
 
 @pytest.mark.parametrize(("rival", "aivat"), [("@random", None), ("@pro", True)])
+@pytest.mark.slow
 def test_a_process_that_dies_once_changes_no_result(tmp_path, rival, aivat):
     dies = f"if state.board and not os.path.exists(mark := {str(tmp_path / 'died')!r}):"
     act = f"{dies}\n    open(mark, 'w'); os._exit(1)\nreturn Bet(self.rng.randint(20, 90))"
@@ -167,6 +171,7 @@ def test_a_run_ends_with_the_cause(tmp_path, act, cause):
     assert not (tmp_path / "sprung").exists()
 
 
+@pytest.mark.slow
 def test_a_spinning_bot_and_its_children_die_with_the_arena(tmp_path):
     act = """
     child = subprocess.Popen(["sleep", "100"])
@@ -240,6 +245,7 @@ def look():
 
 
 @pytest.mark.parametrize("sandboxed", [True, False])
+@pytest.mark.slow
 def test_the_documented_sandbox_hides_what_isolation_alone_does_not(tmp_path, sandboxed):
     trial = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
     if not shutil.which("bwrap") or subprocess.run(trial, capture_output=True).returncode:

@@ -68,6 +68,7 @@ def own_moves(page):
     return [line.removeprefix("Hero ") for line in texts(page, "#log li") if line[:4] == "Hero"]
 
 
+@pytest.mark.slow
 def test_a_whole_hand_by_mouse_and_keys(client, sit):
     page = sit(client)
     assert offered(page) == ["Fold", "Call 5", "Raise to 20"]
@@ -108,6 +109,7 @@ def test_a_whole_hand_by_mouse_and_keys(client, sit):
     page.wait_for_selector("#log li:has-text('Hero posts the big blind')")
 
 
+@pytest.mark.slow
 def test_a_hint_and_the_line_for_a_test(client, sit):
     page = sit(client, permissions=["clipboard-read", "clipboard-write"])
     page.keyboard.press("h")
@@ -120,6 +122,7 @@ def test_a_hint_and_the_line_for_a_test(client, sit):
     assert (state.to_call, state.hands[1]) == (5, ())
 
 
+@pytest.mark.slow
 def test_no_double_click_second_tab_reload_or_lost_answer_plays_twice(client, sit):
     page, second = sit(client), sit(client)
     page.dblclick("#call")
@@ -149,6 +152,7 @@ def test_no_double_click_second_tab_reload_or_lost_answer_plays_twice(client, si
     assert own_moves(page)[2:] == ["checks"] and not page.is_visible("#connection")
 
 
+@pytest.mark.slow
 def test_a_lost_answer_is_forgotten_once_the_action_shows(client, sit):
     page = sit(client)
     page.route("**/act?*", lambda route: (route.fetch(), route.abort()), times=1)
@@ -157,6 +161,7 @@ def test_a_lost_answer_is_forgotten_once_the_action_shows(client, sit):
     assert page.locator(".notice:visible").count() == 0
 
 
+@pytest.mark.slow
 def test_keys_in_the_amount_box_wait_for_enter(client, sit):
     page = sit(client)
     assert page.inner_text("#amount-box") == "chips"
@@ -194,6 +199,7 @@ def resize(page, width, height):
 
 
 @pytest.mark.parametrize("seats", [6, 9])
+@pytest.mark.slow
 def test_every_pot_is_in_sight_or_counted_and_so_is_the_next_hand(sit, tmp_path, seats):
     flags = "-p", seats, "--min-stack-bb", 20, "--max-stack-bb", 200, "-s", 2
     with open_table("@all_in", *flags, cwd=tmp_path) as client:
@@ -217,6 +223,7 @@ def test_every_pot_is_in_sight_or_counted_and_so_is_the_next_hand(sit, tmp_path,
                 assert is_in_sight(page, pots[-1]), screen
 
 
+@pytest.mark.slow
 def test_a_hanging_bot_is_named_after_a_fold_and_its_end_is_in_sight(sit, tmp_path):
     write(tmp_path, {"hangs.py": bot("time.sleep(600)", "import time")})
     with open_table("hangs.py", "-p", 3, "--act-timeout", 5, cwd=tmp_path) as client:
@@ -230,6 +237,7 @@ def test_a_hanging_bot_is_named_after_a_fold_and_its_end_is_in_sight(sit, tmp_pa
         assert is_in_sight(page, page.locator("#abandoned"))
 
 
+@pytest.mark.slow
 def test_nine_seats_with_side_pots_on_a_phone_in_the_dark(sit, tmp_path):
     flags = "-p", 9, "--min-stack-bb", 20, "--max-stack-bb", 200, "-s", 2, "-o", "hands.ohh"
     with open_table("@calling", *flags, cwd=tmp_path) as client:

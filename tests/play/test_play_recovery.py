@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from support import wait_until
 from support.bot_sources import bot, write
 from support.play_table import open_table
@@ -9,6 +10,7 @@ from support.play_table import open_table
 EXITS = bot("return os._exit(1) if helper.EXITS else Call()", "import os, helper")
 
 
+@pytest.mark.slow
 def test_a_bot_whose_helper_was_edited_is_reloaded_when_it_exits(tmp_path):
     write(tmp_path, {"exits.py": EXITS, "helper.py": "EXITS = True"})
     with open_table("exits.py", cwd=tmp_path) as client:
@@ -25,6 +27,7 @@ def test_a_bot_whose_helper_was_edited_is_reloaded_when_it_exits(tmp_path):
         assert (table["abandoned"], table["result"]["hands"]) == ("", 1)
 
 
+@pytest.mark.slow
 def test_a_hanging_hint_does_not_hold_up_the_next(tmp_path):
     write(tmp_path, {"hangs.py": bot("open('asked', 'w').close(); time.sleep(600)", "import time")})
     flags = "--hint", "hangs.py", "--act-timeout", 600

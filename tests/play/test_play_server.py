@@ -221,6 +221,7 @@ def test_a_hint_is_given_from_the_users_cards_alone(client):
 
 
 @pytest.mark.parametrize(("fault", "cause"), [("exit", "process ended"), ("hang", "time-out")])
+@pytest.mark.slow
 def test_a_bot_that_exits_or_hangs_costs_one_hand(client, order, fault, cause):
     counted = client.at_turn()["result"]["hands"]
     order(fault)
@@ -244,6 +245,7 @@ def test_a_reloaded_bot_plays_from_the_next_hand_and_a_broken_one_does_not(clien
     client.post("/reload")
 
 
+@pytest.mark.slow
 def test_bad_usage_is_refused_and_loses_nothing(tmp_path):
     (tmp_path / "kept.ohh").write_text("mine")
     with socket.create_server(("127.0.0.1", 0)) as taken:

@@ -39,6 +39,7 @@ def test_the_cause_is_shown_and_outlasts_a_resume(run, broken, tmp_path):
 
 
 @pytest.mark.parametrize("run", [compare, duel, league, tournament])
+@pytest.mark.slow
 def test_a_page_gives_the_cause_once(run, broken, tmp_path):
     length = "max_hands" if run is duel else "num_games"
     result = run(broken, "@calling", output_dir=tmp_path / "out", **{length: 4}, **QUICK)
@@ -53,6 +54,7 @@ def test_a_duel_and_a_rating_show_the_cause(broken, tmp_path):
         assert shown(tmp_path / folder) == SHOWN
 
 
+@pytest.mark.slow
 def test_a_league_shows_stored_causes_without_the_organisers_paths_or_secrets(
     tmp_path, monkeypatch
 ):

@@ -283,6 +283,7 @@ def test_no_seat_hides_another_at_any_size_of_table(reports, visit):
         assert_readable(page, "#replay-table")
 
 
+@pytest.mark.slow
 def test_nine_seats_and_their_pots_are_readable_on_every_screen(reports, visit):
     page = visit(reports[0] / "nine.html")
     page.add_style_tag(content=WIDE_FONT)

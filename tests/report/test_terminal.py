@@ -9,6 +9,7 @@ import termios
 from contextlib import ExitStack, suppress
 
 import pyte
+import pytest
 from support import ARENA
 
 CHATTY = """
@@ -21,6 +22,7 @@ class Chatty(Agent):
 """
 
 
+@pytest.mark.slow
 def test_live_standings_make_way_for_prints_and_leave_no_trace(tmp_path):
     (tmp_path / "bot.py").write_text(CHATTY)
     screen, (ours, theirs) = pyte.Screen(80, 500), pty.openpty()

@@ -58,6 +58,7 @@ def running(verb, config, folder, **options):
 
 
 @pytest.mark.parametrize("verb", ["compare", "duel", "rate", "tournament", "league"])
+@pytest.mark.slow
 def test_a_run_stops_at_its_cap_and_goes_on_without_paying_twice(server, verb, tmp_path, capfd):
     server.answer = never_twice_the_same
     for cap in (7, 7, 15):
@@ -73,6 +74,7 @@ def test_a_run_stops_at_its_cap_and_goes_on_without_paying_twice(server, verb, t
     assert f"Bot has made {made} requests" in capfd.readouterr().err
 
 
+@pytest.mark.slow
 def test_after_a_kill_only_the_requests_in_flight_are_repeated(server, tmp_path):
     killed, in_flight = threading.Event(), []
 
@@ -153,6 +155,7 @@ def test_saved_answers_open(tmp_path):
     assert log.outcome("first").text == CALL and not log.has_requests_in_flight()
 
 
+@pytest.mark.slow
 def test_a_league_gives_its_key_only_to_the_address_that_it_names(server, monkeypatch, tmp_path):
     monkeypatch.setenv("OPENAI_ORG_ID", "org-private")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: private")

@@ -200,6 +200,7 @@ def test_a_bot_that_waits_or_is_slow_is_not_probed(bot):
     assert rate(bot, 12, aivat=False, **QUICK).exploit is None
 
 
+@pytest.mark.slow
 def test_it_is_probed_if_asked_and_a_quick_bot_always():
     assert rate(Awaiting, 12, exploit_hands=4, aivat=False, **QUICK).exploit.hands == 4
     assert rate(Failing(0), 120, aivat=False, seed=1, workers=1).exploit.hands == 4

@@ -62,6 +62,7 @@ def play(games, run=compare, bot="bot/bot.py", **options):
     ("when", "place"),
     [*((when, "here") for when in READS), ("late", "worker"), ("late", "isolated")],
 )
+@pytest.mark.slow
 def test_a_file_that_the_bot_opens_must_stay_the_same(tmp_path, when, place):
     write_bot(tmp_path, **READS[when])
     play(20, **PLACES[place])
@@ -144,6 +145,7 @@ WRITES = {
     ("what", "place"),
     [*((what, "here") for what in WRITES), ("at close", "worker"), ("cache", "isolated")],
 )
+@pytest.mark.slow
 def test_what_the_bot_writes_does_not_block_a_resume(tmp_path, what, place):
     write_bot(tmp_path, **WRITES[what])
     play(3, **PLACES[place])

@@ -154,6 +154,7 @@ def test_what_hides_cards_from_all_refuses_a_bot_that_declares_them(tmp_path):
 
 
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
+@pytest.mark.slow
 def test_a_bot_that_fails_on_a_hidden_hand_is_told_why(tmp_path, flags):
     (tmp_path / "bot.py").write_text(PEEKER)
     result = arena_json("compare", "bot.py", "@calling", "-n", 2, *flags, cwd=tmp_path)

@@ -142,6 +142,7 @@ def test_a_report_has_each_note_at_its_decision_after_a_resume(folder, isolate):
             assert re.fullmatch(rf"decision {index} holding ..\n{re.escape(MARKUP)}\x1b\[2J", note)
 
 
+@pytest.mark.slow
 def test_the_replayer_shows_a_note_as_text(folder):
     compare(folder / "explainer.py", "@calling", num_games=5, workers=0, output_dir=folder / "out")
     with chromium() as browser:

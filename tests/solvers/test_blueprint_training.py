@@ -33,6 +33,7 @@ def push_fold_strategy(path, iterations, **options):
     return PushFoldStrategy(*(chances[one_of_each, 1] for _, chances in spots))
 
 
+@pytest.mark.slow
 def test_push_fold_converges_on_the_exact_solution(tmp_path):
     game = PushFold(10)
     exact = solve_pushfold(game)

@@ -85,6 +85,7 @@ def test_any_stack_and_ante(stack, ante):
     assert game.exploitability(solve_pushfold(game)) <= 1e-5
 
 
+@pytest.mark.slow
 def test_one_stack_is_printed_as_two_charts(tmp_path):
     text = run_arena("solve", "pushfold", "--stack", 10, "--plot", tmp_path / "charts.png").stdout
     assert (tmp_path / "charts.png").read_bytes().startswith(b"\x89PNG")
@@ -187,6 +188,7 @@ def test_trained_weights_play_without_jax():
     assert "the extra 'learn'" in done.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_short_training_run_learns_reports_and_saves(tmp_path):
     output, plot = tmp_path / "weights", tmp_path / "maps.svg"
     options = ["-n", 300_000, "--ante", 0.25, "--stack", 10, "-s", 1, "--plot", plot, "--json"]

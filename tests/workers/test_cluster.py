@@ -114,6 +114,7 @@ def test_tournaments_end_as_they_do_locally(machines):
     assert on_cluster == tournament(RANDOM, CALLING, num_games=20, seed=1, workers=0)
 
 
+@pytest.mark.slow
 def test_a_bots_arguments_arrive_and_a_tuning_ends_as_it_does_locally(machines, tmp_path):
     (tmp_path / "bot.py").write_text("""
 import os
@@ -136,6 +137,7 @@ class Bot(Agent):
     assert "exit status 3" in on_cluster.failed[0].cause
 
 
+@pytest.mark.slow
 def test_leaks_are_those_found_locally(machines):
     options = {"against": "@pot_control", "hands": 1500, "seed": 1}
     on_cluster = leaks(CALLING, cluster=machines.address, **options)
@@ -173,6 +175,7 @@ class Bot(Agent):
         compare(tmp_path / "bot.py", CALLING, **options | {"num_games": 6})
 
 
+@pytest.mark.slow
 def test_files_are_sent_and_the_result_is_the_local_one(machines, tmp_path):
     home, far = tmp_path / "home", tmp_path / "far.json"
     params = {"tables": ["near.json"], "nested": {"far": str(far)}}
@@ -249,6 +252,7 @@ def saboteur(action):
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_worker_lost_midway_changes_nothing(machines, tmp_path, how):
     def kill_my_dask_worker_once():
         with contextlib.suppress(FileExistsError):
@@ -322,6 +326,7 @@ def test_a_worker_without_the_arena_is_named(machines, tmp_path):
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.slow
 def test_losing_every_worker_or_the_scheduler_ends_the_run(tmp_path, monkeypatch):
     monkeypatch.setattr(backend, "NO_WORKER_SECONDS", 1)
     machines = Machines(tmp_path)

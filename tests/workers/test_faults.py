@@ -80,6 +80,7 @@ def test_strict_stops_at_the_first_error(tmp_path):
         "raise asyncio.CancelledError",
     ],
 )
+@pytest.mark.slow
 def test_a_late_or_cancelled_decision_is_lost_and_the_run_goes_on(tmp_path, lateness):
     bot = write_bot(tmp_path, f"if hand_id == 1 and len(state.board) == 5: {lateness}")
     workers = int("while" in lateness)  # that one can never be stopped, so keep it out of here
@@ -155,6 +156,7 @@ def test_no_worker_outlives_a_killed_run(tmp_path):
     wait_until(lambda: not any(is_running(file.stem) for file in tmp_path.glob("*.pid")))
 
 
+@pytest.mark.slow
 def test_threads_and_processes_that_a_bot_starts_do_not_outlive_the_command(tmp_path):
     bot = write_bot(tmp_path, "pass")
     bot.write_text(f"""{bot.read_text()}
@@ -207,6 +209,7 @@ def test_unseeded_chance_is_pointed_out_once(tmp_path, capfd, source, notes):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.slow
 def test_a_signal_gives_a_fair_partial_ledger(tmp_path, stop):
     flags = "-s", 4, "--json", "--workers", 1
     with start("compare", *FIVE_SIMPLE, "-n", 10**8, "-o", tmp_path, *flags) as run:
@@ -219,6 +222,7 @@ def test_a_signal_gives_a_fair_partial_ledger(tmp_path, stop):
     assert "PARTIAL" in (tmp_path / "results.md").read_text()
 
 
+@pytest.mark.slow
 def test_resume_after_kill_ends_with_the_uninterrupted_result(tmp_path):
     body = """
     if (HERE / "slow").exists() and state.round < 5:
@@ -279,6 +283,7 @@ def test_a_damaged_checkpoint_is_refused_by_name(tmp_path):
         compare(CALLING, CALLING, output_dir=tmp_path, resume=True)
 
 
+@pytest.mark.slow
 def test_results_that_cannot_be_written_leave_the_old_ones_and_are_still_printed(tmp_path):
     command = "compare", CALLING, CALLING, "-o", tmp_path, "--workers", 0, "-n", 5
     run_arena(*command)

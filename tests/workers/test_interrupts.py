@@ -54,6 +54,7 @@ def run_interrupted_at(point):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")  # in a finalizer
+@pytest.mark.slow
 def test_an_interrupt_at_any_point_leaves_no_thread_blocked(monkeypatch):
     monkeypatch.setattr(backends, "WorkerProcess", Echo)
     monkeypatch.setattr(backends, "pack", lambda job: b"")

@@ -15,7 +15,7 @@ from arena.histories.pokerstars.times import EASTERN
 _TRACKERS_NUMBER = re.compile("[1-9][0-9]{8,17}")  # a tracker knows a hand by this alone
 
 
-def money(symbol: str, amount: float) -> str:
+def money_text(symbol: str, amount: float) -> str:
     text = exact_text(amount)
     return f"{symbol}{text}0" if text[-2:-1] == "." else symbol + text
 
@@ -41,7 +41,7 @@ def first_lines(hand: FinishedHand, stakes: str) -> list[str]:
 def finish_lines(event: Tournament, names: tuple[str, ...]) -> list[str]:
     symbol, lines = CURRENCY_SYMBOLS.get(event.currency, ""), []
     for finish in sorted(event.finishes, key=lambda finish: -finish.place):
-        name, prize = names[finish.seat], money(symbol, finish.prize)
+        name, prize = names[finish.seat], money_text(symbol, finish.prize)
         if finish.place == 1:
             receives = f" and receives {prize}" if finish.prize else ""
             lines.append(f"{name} wins the tournament{receives} - congratulations!")
@@ -57,7 +57,7 @@ def _entry_price(event: Tournament, site: str) -> str:
         return "Freeroll " if site in (SITE, "PokerStars") else ""  # or else unknown
     symbol = CURRENCY_SYMBOLS.get(event.currency, "")
     parts = [event.buy_in, event.bounty, event.fee] if event.bounty else [event.buy_in, event.fee]
-    return f"{'+'.join(money(symbol, part) for part in parts)} {event.currency}".strip()
+    return f"{'+'.join(money_text(symbol, part) for part in parts)} {event.currency}".strip()
 
 
 @lru_cache(maxsize=1)

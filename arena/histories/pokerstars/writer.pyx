@@ -16,7 +16,7 @@ from arena.histories.finished_hand import writable_names
 from arena.histories.hand_info import CURRENCY_SYMBOLS
 from arena.histories.pokerstars.descriptions import describe
 from arena.histories.pokerstars.names import escape
-from arena.histories.pokerstars.wording import finish_lines, first_lines, money
+from arena.histories.pokerstars.wording import finish_lines, first_lines, money_text
 
 HAND_END = b"\n\n\n\n"
 
@@ -100,7 +100,7 @@ cdef class Writer:
     cdef str money(self, double amount):
         cdef int64_t cents = <int64_t>(min(amount, 1e13) * 100 + 0.5)
         if cents / 100.0 != amount:
-            return money(self.symbol, amount)
+            return money_text(self.symbol, amount)
         if cents % 100:
             return f"{self.symbol}{cents // 100}.{cents % 100:02d}"
         return f"{self.symbol}{cents // 100}"

@@ -36,7 +36,9 @@ cdef void remove_blocked(Range* hands, uint64_t seen) noexcept nogil:
     hands.size, hands.total = kept, total
 
 
-cdef void pick_combos(const Range* hands, int count, uint64_t* stream, short* picked) noexcept nogil:
+cdef void pick_combos(
+    const Range* hands, int count, uint64_t* stream, short* picked
+) noexcept nogil:
     """Take hands at even steps through the range, which adds less noise than drawing each."""
     cdef double step = hands.total / count, reached = hands.weights[0]
     cdef double target = next_unit(stream) * step

@@ -1,8 +1,8 @@
 """What a moment of a heads-up hand is worth to one player, roughly, for AIVAT.
 
 A value is what checking the hand down would give, plus a linear function of the player's equity.
-Any values leave the estimate unbiased; better ones only remove more noise. Each generation of @pro has
-its own weights, which `benchmarks/aivat.py fit` chooses to minimise the noise that is left.
+Any values leave the estimate unbiased; better ones only remove more noise. Each generation of @pro
+has its own weights, which `benchmarks/aivat.py fit` chooses to minimise the noise that is left.
 """
 
 from libc.math cimport sqrt

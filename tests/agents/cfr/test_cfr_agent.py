@@ -67,6 +67,7 @@ def random_table(rng):
         {"type": "cfr_simple", "exploration": {"budget": [{"type": "node_count", "max": 1}]}},
     ],
 )
+@pytest.mark.slow
 def test_never_corrected_at_any_table(config):
     rng, decisions = random.Random(5), 0
     ours, other = [load_agent(config) for _ in range(8)], load_agent(RANDOM)
@@ -80,6 +81,7 @@ def test_never_corrected_at_any_table(config):
     assert decisions > 25
 
 
+@pytest.mark.slow
 def test_ledger_is_the_same_with_hidden_cards_and_on_two_workers():
     field = CFR, CONFIGS / "random.json", CONFIGS / "pot_control.json"
     shown = compare(*field, num_games=30, seed=3, workers=0)

@@ -52,6 +52,7 @@ class Mine(Agent):
     return folder / "bot.py"
 
 
+@pytest.mark.slow
 def test_two_versions_never_share_a_helper_however_they_import_it(tmp_path):
     field = [
         write_importer(tmp_path / f"{way} {when} {shoves}", shoves, way, when)
@@ -107,6 +108,7 @@ assert again is habit and habit.shoves()
         ("a helper's function", 'compare("old/bot.py", "@calling", num_games=1, workers=0)'),
     ],
 )
+@pytest.mark.slow
 def test_the_calling_program_and_a_bot_file_keep_their_own_helpers(tmp_path, way, before):
     write_importer(tmp_path, True, way)
     write_importer(tmp_path / "old", False, way)
@@ -211,6 +213,7 @@ def test_a_bot_named_by_its_module_is_imported_afresh_once_edited(tmp_path):
         assert raises(config, workers=0) == shoves
 
 
+@pytest.mark.slow
 def test_the_callers_other_modules_are_no_part_of_a_bot(tmp_path):
     write_importer(tmp_path, True, "a package")
     (tmp_path / "plots.py").write_text("")

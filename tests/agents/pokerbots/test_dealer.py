@@ -122,6 +122,7 @@ assert not any(os.path.exists(f"/proc/{pid}") for pid in pids.read_text().split(
 @pytest.mark.parametrize(
     ("answer", "cause"), [("exit", "it exited with status 7"), ("hang", "Timeout")]
 )
+@pytest.mark.slow
 def test_a_process_that_fails_is_replaced_a_few_times(tmp_path, answer, cause):
     bot = python_bot(tmp_path / "bot", {"H": answer})
     games = 30 if answer == "exit" else 1

@@ -16,6 +16,7 @@ from arena.agents.loading.field import load_config
 needs_compiler = pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
 
 
+@pytest.mark.slow
 def test_a_rating_is_at_the_bots_own_table_and_without_the_scale(tmp_path):
     bot, saved = python_bot(tmp_path / "mine"), tmp_path / "rating"
     played = run_arena("rate", bot, "-n", 40, "--no-aivat", "--workers", 0, "-o", saved)
@@ -36,12 +37,14 @@ def test_a_rating_is_at_the_bots_own_table_and_without_the_scale(tmp_path):
         ["duel", "@calling", "--against", "@random", "--against", "@all_in", "--max-hands", 800],
     ],
 )
+@pytest.mark.slow
 def test_commands_default_to_its_table(tmp_path, command):
     name, *rest = command
     played = run_arena(name, python_bot(tmp_path / "mine"), *rest, "--strict", "--workers", 1)
     assert "written for: heads-up, 50 bb, blinds 5/10, no raise cap" in played.stderr
 
 
+@pytest.mark.slow
 def test_a_flag_is_kept_and_one_that_it_cannot_play_is_refused_with_those_that_it_can(tmp_path):
     bot, file = python_bot(tmp_path / "mine"), tmp_path / "hands.ohh"
     run_arena("generate", bot, "@random", "-n", 4, "--max-raises", 3, "-o", file, "--workers", 0)
@@ -132,6 +135,7 @@ def test_an_agents_config_may_still_be_called_commands_json(tmp_path):
 
 @needs_compiler
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
+@pytest.mark.slow
 def test_it_is_built_once_in_a_copy_that_is_then_removed(tmp_path, monkeypatch, flags):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setenv("TMPDIR", str(scratch))
@@ -170,6 +174,7 @@ def test_a_worker_that_cannot_reach_the_build_makes_its_own(tmp_path):
     assert len(set((tmp_path / "log").read_text().split())) == 2
 
 
+@pytest.mark.slow
 def test_a_person_can_play_it(tmp_path):
     with open_table(python_bot(tmp_path / "mine"), "-s", 1, cwd=tmp_path) as table:
         assert table.at_turn()["choices"]

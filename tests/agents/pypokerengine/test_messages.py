@@ -110,6 +110,7 @@ def has_other_winners(ours, theirs):
 
 
 @pytest.mark.parametrize("seats", [2, 3, 6])
+@pytest.mark.slow
 def test_the_same_cards_and_actions_give_the_same_messages(seats):
     compared = settled_alike = side_pots = showdowns = 0
     for seed in range(80):

@@ -54,6 +54,7 @@ def line_of(result, name):
     return next(each for each in result["agents"] if each["name"] == name)
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_a_bot_that_draws_from_the_global_generators(fish):
     arguments = "compare", fish, "@random", "@calling", "-n", 20, "-s", 1, "--json", "--workers"
     alone, pooled = run_arena(*arguments, 0), run_arena(*arguments, 2)
@@ -62,6 +63,7 @@ def test_a_seed_repeats_a_bot_that_draws_from_the_global_generators(fish):
     assert "first failed" not in alone.stderr
 
 
+@pytest.mark.slow
 def test_it_is_rated_at_both_tables_and_against_a_best_response(fish):
     rating = arena_json(
         "rate", fish, "-n", 60, "--no-aivat", "--exploit-hands", 4, "-s", 1, "--workers", 0
@@ -74,6 +76,7 @@ def test_it_is_rated_at_both_tables_and_against_a_best_response(fish):
 
 
 @pytest.mark.parametrize("flags", [[], ["--isolate"]])
+@pytest.mark.slow
 def test_setup_ai_makes_the_player(fish, flags):
     fish.with_name("entry.py").write_text(SETUP)
     result = arena_json("compare", fish.with_name("entry.py"), "@random", "-n", 10, *flags)

@@ -236,6 +236,7 @@ def test_the_competitions_own_client_survives_a_raise_war(reference_client, tmp_
     assert "raises are capped at 30 per street" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_the_example_plays_with_the_plain_commands(tmp_path):
     result = arena_json("compare", EXAMPLE, RANDOM, CALLING, "-n", 10, "-s", 1, "--workers", 1)
     example = next(agent for agent in result["agents"] if agent["name"] == "ACPC Example")
@@ -267,12 +268,14 @@ def test_restarts_are_bounded(scripted, tmp_path):
     assert len(pids(tmp_path)) == 3
 
 
+@pytest.mark.slow
 def test_a_bot_that_hangs_is_killed_with_its_children(scripted, tmp_path):
     with pytest.raises(RunError, match="did not answer in time"):
         compare(scripted("hang", max_restarts=1), CALLING, act_timeout=1, seed=1, workers=0)
     assert len(pids(tmp_path)) == 4
 
 
+@pytest.mark.slow
 def test_a_bot_that_outstays_its_match_is_killed_and_its_output_kept_out_of_json(scripted):
     assert arena_json("compare", scripted("stay"), CALLING, "-n", 2, "--workers", 1)["hands"] == 4
 

@@ -113,6 +113,7 @@ def mock(tmp_path):
 
 
 @pytest.mark.parametrize("agent", ["@random_aggressive", "@all_in", "@folding"])
+@pytest.mark.slow
 def test_the_saved_hands_are_those_that_were_played(mock, agent):
     mock.meet(agent, 20)
     assert [hand.state.profits[0] for hand in read_hands(mock.file)] == mock.winnings
@@ -121,6 +122,7 @@ def test_the_saved_hands_are_those_that_were_played(mock, agent):
     assert lines["Slumbot"]["bb_per_hand"] == pytest.approx(-sum(mock.winnings) / 100 / 20)
 
 
+@pytest.mark.slow
 def test_cards_that_slumbot_keeps_to_itself_are_not_made_up(mock):
     mock.tells_folded_cards = False
     mock.meet("@random_aggressive", 20)

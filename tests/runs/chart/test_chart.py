@@ -89,6 +89,7 @@ def test_an_impossible_spot_is_explained(actions, board, cause):
         spot_after(table([200, 200]), actions, parse_cards(board))
 
 
+@pytest.mark.slow
 def test_the_command_draws_a_blueprint_at_its_own_table(tmp_path):
     picture = tmp_path / "chart.svg"
     done = run_arena("chart", SAVED / "blueprint-export.npz", "--position", "sb", "--plot", picture)

@@ -43,6 +43,7 @@ def test_orderings_share_a_deal_and_line_ups_do_not():
     assert set(Counter(stacks for _, _, stacks, _ in seen).values()) == {24}
 
 
+@pytest.mark.slow
 def test_the_shipped_ledger_is_the_same_on_any_workers_and_with_cards_hidden():
     command = "compare", CONFIGS, "-n", 2, "-s", 3
     ledger = arena_json(*command, "--workers", 1)

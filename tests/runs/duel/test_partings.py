@@ -118,6 +118,7 @@ class Waits(Pairs):
         return await super().act(hand_id, state)
 
 
+@pytest.mark.slow
 def test_neither_workers_nor_tables_nor_a_resume_change_the_result(tmp_path):
     options = {"against": "@pro", "seed": 1}
     bots = Waits(5), Waits()

@@ -56,6 +56,7 @@ def causes(checked):
 
 
 @pytest.mark.parametrize("version", [1, landlock_version()])
+@pytest.mark.slow
 def test_entries_are_confined_as_they_load_and_play(tmp_path, monkeypatch, version):
     monkeypatch.setattr("arena.confinement.policy.landlock_version", lambda: version)
     monkeypatch.setenv("ORGANISERS_OWN", "1")
@@ -95,6 +96,7 @@ def test_a_league_removes_the_scratch_folders_of_a_killed_one_only(tmp_path, mon
 
 
 @pytest.mark.parametrize("is_free", [True, False])
+@pytest.mark.slow
 def test_a_programs_start_is_free_for_as_long_as_loading_is(tmp_path, monkeypatch, is_free):
     if not is_free:
         monkeypatch.setattr("arena.isolation.connection.Limits.load_seconds", 0.1)
@@ -129,6 +131,7 @@ WITH_DATA = {
 }
 
 
+@pytest.mark.slow
 def test_an_entry_runs_in_its_folder_and_its_siblings_are_part_of_its_version(tmp_path):
     entries, options = write(tmp_path / "in", WITH_DATA), QUICK | {"output_dir": tmp_path / "out"}
     assert league(entries / "alice.py", **CHECK).passed == ["alice"]
@@ -140,6 +143,7 @@ def test_an_entry_runs_in_its_folder_and_its_siblings_are_part_of_its_version(tm
     assert league(entries, **options).hands_played == 0
 
 
+@pytest.mark.slow
 def test_a_clusters_workers_get_an_entrys_own_files_and_confine_it(tmp_path):
     distributed = pytest.importorskip("distributed")
     entries = write(tmp_path / "in", WITH_DATA | {"eve/bot.py": bot(PEEKS)})
@@ -199,6 +203,7 @@ def test_a_config_or_a_link_cannot_name_a_file_outside_its_entry(tmp_path):
     assert all("not part of its entry" in cause for cause in found.values()), found
 
 
+@pytest.mark.slow
 def test_a_remote_entry_needs_a_flag_and_is_never_sent_a_variable(tmp_path, monkeypatch):
     received = []
 
@@ -256,6 +261,7 @@ def test_rivals_or_results_that_every_entry_could_read_are_refused(tmp_path, mon
         league(private, **QUICK)
 
 
+@pytest.mark.slow
 def test_a_pth_file_makes_a_package_readable(tmp_path):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
     [packages] = tmp_path.glob("venv/lib/*/site-packages")

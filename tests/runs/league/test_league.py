@@ -50,6 +50,7 @@ def test_a_dry_run_reports_all_problems_together_and_writes_nothing(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.slow
 def test_reruns_play_only_what_is_new_and_end_as_a_fresh_run_does(tmp_path):
     entries = write(tmp_path / "entries", {"ann.py": SHOVER, "bob.py": FOLDER})
     options = QUICK | {"output_dir": tmp_path / "out"}
@@ -80,6 +81,7 @@ def test_reruns_play_only_what_is_new_and_end_as_a_fresh_run_does(tmp_path):
     assert third == league(entries, **QUICK | {"seed": first.seed, "workers": 1})
 
 
+@pytest.mark.slow
 def test_a_time_bank_charges_only_its_own_bot_and_then_checks_or_folds(tmp_path):
     slow = bot("time.sleep(0.2 * ('quick' in state.names))\nreturn AllIn()", "import time")
     write(tmp_path, {"slow.py": slow, "quick.py": bot()})
@@ -98,6 +100,7 @@ def test_a_bot_that_spins_is_disqualified(tmp_path, monkeypatch):
     assert "3 times; last, it did not answer" in checked.disqualified[0].cause
 
 
+@pytest.mark.slow
 def test_it_survives_kill_9_and_keeps_its_seed_secret_until_the_end(tmp_path):
     hold, pid = str(tmp_path / "hold"), tmp_path / "pid"
     waits = f"""

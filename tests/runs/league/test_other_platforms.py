@@ -43,6 +43,7 @@ def errors_by_name(result):
 
 
 @pytest.mark.skipif(not shutil.which("cc"), reason="there is no C compiler")
+@pytest.mark.slow
 def test_a_league_of_pokerbots_plays_their_table_and_confines_build_and_play(tmp_path):
     entries = tmp_path / "entries"
     with socket.create_server(("127.0.0.1", 0)) as other_server:
@@ -78,6 +79,7 @@ def test_one_entry_does_not_choose_the_table_or_read_through_a_link(tmp_path):
     assert "not part of its entry" in causes["linked"]
 
 
+@pytest.mark.slow
 def test_a_time_bank_pays_for_thinking_and_not_for_starting(tmp_path):
     entries = tmp_path / "entries"
     python_bot(entries / "slow_start", before="import time; time.sleep(1)\n")
@@ -88,6 +90,7 @@ def test_a_time_bank_pays_for_thinking_and_not_for_starting(tmp_path):
     assert errors["slow_start"] == 0 < errors["thinker"]
 
 
+@pytest.mark.slow
 def test_both_kinds_play_on_a_cluster_as_they_do_here(tmp_path):
     distributed = pytest.importorskip("distributed")
     built = python_bot(tmp_path / "built", {"H": "R30"}, build=["mv", "source.py", "player.py"])

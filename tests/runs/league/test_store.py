@@ -74,6 +74,7 @@ def test_a_file_that_is_cut_short_keeps_its_first_matches(tmp_path, content):
 
 
 @pytest.mark.parametrize("saved", ["league-1.sqlite", "league-2.sqlite"])
+@pytest.mark.slow
 def test_only_the_damaged_match_is_played_again(tmp_path, capsys, saved):
     store = shutil.copy(SAVED / saved, tmp_path / "league.sqlite")
     field = [{"type": kind} for kind in ("all_in", "folding", "calling")]

@@ -19,6 +19,7 @@ return Fold() if state.to_call else Call()
 @pytest.mark.parametrize(
     ("folder", "options"), [("ann/", {"workers": 1}), ("", {"no_sandbox": True})]
 )
+@pytest.mark.slow
 def test_matches_are_played_again_when_a_file_that_was_opened_changes(tmp_path, folder, options):
     files = {f"{folder}ann.py": bot(READS, "from pathlib import Path"), f"{folder}.style": "fold"}
     entries = write(tmp_path / "in", files | {"bob.py": bot(), "cat.py": bot()})
@@ -49,6 +50,7 @@ def test_an_entry_is_not_believed_about_files_that_are_not_its_own(tmp_path):
     assert [league(entries, output_dir=out, **QUICK).hands_played for _ in range(2)] == [20, 0]
 
 
+@pytest.mark.slow
 def test_each_entry_has_one_process_for_all_its_matches_and_none_is_left(tmp_path, monkeypatch):
     monkeypatch.setattr("arena.runs.league.running_bots.ALWAYS_KEPT", 2)
     says = bot(top="import os; print(os.getpid(), flush=True)")

@@ -103,6 +103,7 @@ def test_it_never_says_to_fold_everything(saved):
     assert folds and not any(leak.spot.endswith(("any hand", "or better")) for leak in folds)
 
 
+@pytest.mark.slow
 def test_the_page_replays_an_example_as_played_and_with_the_change(saved):
     folder, found = saved
     example = found.leaks[0].examples[0]
@@ -127,6 +128,7 @@ def test_the_page_replays_an_example_as_played_and_with_the_change(saved):
         assert not errors
 
 
+@pytest.mark.slow
 def test_the_result_is_the_same_for_any_workers():
     field = "--against", "@pot_control", "--against", "@random"
     command = "leaks", "@calling", *field, "-p", 3, "-n", 1500, "-s", 4
@@ -143,6 +145,7 @@ class Stopped(Agent):
         return Call()
 
 
+@pytest.mark.slow
 def test_a_run_that_is_stopped_in_every_stage_resumes_to_the_same_result(tmp_path, monkeypatch):
     monkeypatch.setattr("arena.runs.fingerprint.stable_digest", lambda _: "same")
     options = {"against": "@pot_control", "hands": 3000, **QUICK}

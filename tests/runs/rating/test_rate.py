@@ -45,6 +45,7 @@ def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_
     assert "Six-max against @pro" in (tmp_path / "six-max" / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_it_opens_with_the_verdict_and_the_leaks_in_one_unit(tmp_path):
     options = QUICK | {"exploit_hands": 4, "leak_hands": None}
     rating = rate("@calling", 1000, output_dir=tmp_path, **options)

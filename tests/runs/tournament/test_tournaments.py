@@ -96,6 +96,7 @@ def test_agents_that_wait_and_networks_get_the_same_result_at_any_concurrency():
         assert played(*field, concurrency=1) == played(*field, concurrency=8, hide_cards=True)
 
 
+@pytest.mark.slow
 def test_an_isolated_bot_is_told_the_tournament_and_lives_for_one(tmp_path):
     (bot := tmp_path / "bot.py").write_text(
         "from arena import *\n"

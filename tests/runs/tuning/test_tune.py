@@ -19,6 +19,7 @@ QUICK = {"against": "@folding", "max_hands": 6000, "seed": 1, "workers": 0}
 BENCHMARK_BOTS = ROOT / "benchmarks" / "tuning_bot.py"
 
 
+@pytest.mark.slow
 def test_it_finds_real_and_whole_numbers_and_choices_and_tells_which_matter():
     ranges = ["idle=0:1", "peak=0:1", "count=1:9", "style=timid,bold,sly", "rate=1e-4:1:log"]
     result = tune(STEALER, ranges, **QUICK | {"max_hands": 60_000})
@@ -32,12 +33,14 @@ def test_it_finds_real_and_whole_numbers_and_choices_and_tells_which_matter():
     assert "No effect on any result was seen for idle, rate." in str(result)
 
 
+@pytest.mark.slow
 def test_the_benchmarks_bot_gains_against_pro():
     ranges = {"caution": (0.5, 6, "log"), "open_at": (0.25, 0.7), "value_at": (0.4, 0.95)}
     result = tune(f"{BENCHMARK_BOTS}:RuleBot", ranges, max_hands=50_000, seed=1, workers=0)
     assert result.gained and result.params["caution"] > 1.5 and result.bb_per_hand > -0.45
 
 
+@pytest.mark.slow
 def test_parameters_that_change_only_the_luck_are_seldom_said_to_gain():
     bot, options = f"{BENCHMARK_BOTS}:Indifferent", {"against": "@random", "max_hands": 1500}
     results = [tune(bot, "first=0:1", seed=seed, workers=0, **options) for seed in range(20)]
@@ -66,6 +69,7 @@ def test_candidates_of_a_round_share_their_deals_and_no_other_stage_has_them():
     assert plays == [1, 11, 3, 2, 1 + len(result.parameters[0].probes)]
 
 
+@pytest.mark.slow
 def test_a_start_outside_the_range_is_still_what_the_gain_counts_from(capsys):
     result = tune(STEALER, "peak=0.6:0.8", **QUICK)
     assert "peak is 0.1 now, outside 0.6 to 0.8" in capsys.readouterr().err
@@ -84,6 +88,7 @@ def test_a_start_outside_the_range_is_still_what_the_gain_counts_from(capsys):
         ("learns", "it is stateful with these values"),
     ],
 )
+@pytest.mark.slow
 def test_a_failing_candidate_is_reported_and_the_search_goes_on(fault, cause):
     options = QUICK | {"act_timeout": 0.01 if fault == "waits" else 30, "max_hands": 4000}
     result = tune(f"{FAULTY}(fault={fault!r})", "peak=0:1", **options)
@@ -94,6 +99,7 @@ def test_a_failing_candidate_is_reported_and_the_search_goes_on(fault, cause):
 @pytest.mark.parametrize(
     ("fault", "cause"), [("exits", "exit status 3"), ("spins", "ran past the time-out")]
 )
+@pytest.mark.slow
 def test_so_is_one_that_takes_its_worker_down(fault, cause):
     options = QUICK | {"workers": 1, "act_timeout": 0.2, "max_hands": 600}
     result = tune(f"{FAULTY}(fault={fault!r}, peak=0)", "peak=0:0.501", **options)
@@ -108,6 +114,7 @@ def test_if_nothing_in_the_range_plays_the_config_keeps_the_starting_values(proj
     assert load_agent("out/tuned.json").peak == 0.1
 
 
+@pytest.mark.slow
 def test_failing_starting_values_end_the_run_at_once_and_block_no_other():
     with pytest.raises(RunError, match="fails with its starting values: ValueError: too bold"):
         tune(f"{FAULTY}(peak=0.9)", "peak=0:1", output_dir="out", **QUICK)
@@ -123,12 +130,14 @@ def test_failing_starting_values_end_the_run_at_once_and_block_no_other():
     ],
     ids=["stateful", "six seats", "aivat"],
 )
+@pytest.mark.slow
 def test_the_workers_do_not_matter(bot, param, options):
     alone = tune(bot, param, **QUICK | options)
     assert alone == tune(bot, param, **QUICK | options | {"workers": 2})
     assert alone.ci95 and alone.players == options.get("players", 2)
 
 
+@pytest.mark.slow
 def test_a_learner_is_tuned_over_its_stretch():
     result = tune("bots.py:Learner", "step=0.001:1:log", **QUICK | {"stretch": 20})
     assert result.params["step"] > 0.1 and result.gain_bb_per_hand > 0.5
@@ -136,6 +145,7 @@ def test_a_learner_is_tuned_over_its_stretch():
         tune("bots.py:Learner", "step=0.001:1:log", **QUICK | {"stretch": 1000})
 
 
+@pytest.mark.slow
 def test_aivat_narrows_the_interval_and_is_refused_where_it_cannot_be():
     def width(**options):
         bot = f"{BENCHMARK_BOTS}:RuleBot(caution=2)"
@@ -153,6 +163,7 @@ def hands_saved(checkpoint):
     return 0
 
 
+@pytest.mark.slow
 def test_a_run_that_is_interrupted_and_then_killed_resumes_to_the_same_result(project):
     (project / "slow.py").write_text(
         "import os, time\nfrom bots import Stealer\n\n"
@@ -188,6 +199,7 @@ def test_a_saved_checkpoint_goes_on(project):
     assert 0 < saved < 1000 < result.hands and result.params["percent_fold.0"] < 0.1
 
 
+@pytest.mark.slow
 def test_the_page_shows_the_search_and_fits_a_phone(project):
     name = "<b>" + "long_name_" * 8
     bot = f"{FAULTY}(fault='raises')"

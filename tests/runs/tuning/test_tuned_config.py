@@ -79,6 +79,7 @@ def test_a_shipped_kind_as_a_config_a_class_or_an_instance(bot, from_elsewhere):
 
 
 @pytest.mark.parametrize("guard", ['if __name__ == "__main__":', "if True:"])
+@pytest.mark.slow
 def test_a_scripts_own_class_has_a_config_unless_loading_it_would_tune_again(guard, project):
     call = f"print(arena.tune(Reader, 'x=0:1', **{QUICK | {'workers': 1}}))"
     script = f"{READER.format(imports='import arena')}\n{guard}\n    {call}\n"
@@ -90,6 +91,7 @@ def test_a_scripts_own_class_has_a_config_unless_loading_it_would_tune_again(gua
         assert "There is no config" in done.stdout and not (project / "runs/a/tuned.json").exists()
 
 
+@pytest.mark.slow
 def test_an_earlier_runs_config_never_stays_beside_a_new_result(project):
     class Local(Agent):
         def __init__(self, x=0.5):
@@ -105,6 +107,7 @@ def test_an_earlier_runs_config_never_stays_beside_a_new_result(project):
     assert not (project / "runs/a/tuned.json").exists()
 
 
+@pytest.mark.slow
 def test_a_users_own_file_and_the_config_being_tuned_are_not_replaced(project):
     tune("bots.py:Stealer", "peak=0:1", **QUICK)
     with pytest.raises(InputError, match="this file is being read"):
@@ -114,6 +117,7 @@ def test_a_users_own_file_and_the_config_being_tuned_are_not_replaced(project):
         tune("bots.py:Stealer", "peak=0:1", **QUICK | {"output_dir": "."})
 
 
+@pytest.mark.slow
 def test_the_guide_goes_as_it_says_and_its_gate_stops_a_worse_bot(project):
     guide = (ROOT / "docs" / "guides" / "tuning.md").read_text()
     bot = project / "my_bot.py"

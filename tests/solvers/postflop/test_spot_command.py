@@ -37,6 +37,7 @@ def test_the_first_version_of_the_file_still_opens():
     assert solution.node(LINE).actions == ["check", "all-in"]
 
 
+@pytest.mark.slow
 def test_the_text_has_memory_frequencies_grids_and_a_plot(tmp_path):
     done = run_arena(*TURN, "--plot", tmp_path / "spot.png")
     assert "of memory" in done.stderr
