@@ -8,7 +8,9 @@ from support import FIVE_SIMPLE, ROOT
 
 from arena import Agent, AllIn, Call, Fold, compare, duel, evaluate
 
-bots = SimpleNamespace(**runpy.run_path(ROOT / "benchmarks" / "verdict_bots.py"))
+with pytest.MonkeyPatch.context() as patch:
+    patch.syspath_prepend(ROOT / "benchmarks")
+    bots = SimpleNamespace(**runpy.run_path(ROOT / "benchmarks" / "verdict_bots.py"))
 SEEDS = range(20)
 
 

@@ -70,7 +70,11 @@ def test_a_bot_in_a_package_keeps_its_relative_imports(project, from_elsewhere):
     assert from_elsewhere().x == result.params["x"]
 
 
-@pytest.mark.parametrize("bot", ["@random", RandomAgent, RandomAgent(percent_call=(0.1,))], ids=str)
+@pytest.mark.parametrize(
+    "bot",
+    ["@random", RandomAgent, RandomAgent(percent_call=(0.1,))],
+    ids=["config", "class", "instance"],
+)
 def test_a_shipped_kind_as_a_config_a_class_or_an_instance(bot, from_elsewhere):
     result = tune(bot, {"percent_fold.1": (0.6, 0.9)}, **QUICK)
     agent = from_elsewhere()
