@@ -59,6 +59,7 @@ def test_every_count_may_be_typed_with_a_comma_or_a_suffix():
     assert arena_json(*run, "-n", "0.002k")["games"] == 2
 
 
+@pytest.mark.slow
 def test_a_report_is_written_into_a_pipe_and_never_over_a_read_only_file(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     with ThreadPoolExecutor(1) as reader:
@@ -106,6 +107,7 @@ def test_no_command_replaces_a_users_file_unasked(command, tmp_path):
         "play @calling --hint bot.py --no-browser -o bot.py",
     ],
 )
+@pytest.mark.slow
 def test_force_never_replaces_a_file_that_the_run_reads(command, tmp_path):
     files = {
         "bot.py": bot(),
@@ -164,6 +166,7 @@ def test_a_switch_may_be_zero_or_one(tmp_path, monkeypatch):
         f"{' '.join(TRAIN)} -i 10 --json",
     ],
 )
+@pytest.mark.slow
 def test_every_seed_that_the_library_takes_can_be_typed(command, tmp_path):
     run_arena(*command.split(), "--seed", 2**64 - 1, cwd=tmp_path)
     run_arena(*command.split(), "--seed", 2**64, cwd=tmp_path, status=2)

@@ -104,6 +104,7 @@ def test_a_bot_reaches_neither_the_arena_nor_its_rivals_nor_the_streams(tmp_path
     assert plain.isdisjoint(streams)
 
 
+@pytest.mark.slow
 def test_a_duel_keeps_its_paired_random_streams_and_shows_namesakes_files(tmp_path):
     source = bot("return AllIn() if self.rng.random() < 0.3 else Call()")
     write(tmp_path, {"old/bot.py": source, "new/bot.py": source})

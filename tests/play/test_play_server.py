@@ -201,6 +201,7 @@ def test_an_error_or_a_correction_is_shown_and_a_bot_remembers_earlier_hands(cli
     assert table["hands"][-1]["flagged"] and "bot.py" in table["hand"]["problems"][0][1]
 
 
+@pytest.mark.slow
 def test_a_hint_is_given_from_the_users_cards_alone(client):
     def hint(agent, status=200):
         return client.post("/hint", status, turn=table["turn"], agent=agent)

@@ -133,6 +133,7 @@ def number(text):
     return float(text.split()[0].replace("\N{MINUS SIGN}", "-").replace(",", ""))
 
 
+@pytest.mark.slow
 def test_the_figures_are_those_of_the_ledger(reports, visit):
     folder, ledger = reports
     page = visit(folder / "five" / "report.html")
@@ -162,6 +163,7 @@ def test_the_figures_are_those_of_the_ledger(reports, visit):
     assert final_profits() == near((line.bb_per_hand * line.hands for line in lines), 1)
 
 
+@pytest.mark.slow
 def test_a_name_leads_to_its_grids(reports, visit):
     page = visit(reports[0] / "five" / "report.html")
     page.click(".ranking a:text-is('AllIn')")
@@ -172,6 +174,7 @@ def test_a_name_leads_to_its_grids(reports, visit):
     assert readout.startswith("72o: ") and "earned \N{MINUS SIGN}" in readout
 
 
+@pytest.mark.slow
 def test_a_correction_says_what_was_asked_for(reports, visit):
     page = visit(reports[0] / "wrong" / "report.html")
     assert texts(page, "[aria-selected=true]") == ["Undersized"]
@@ -194,6 +197,7 @@ def test_the_remarks_are_those_of_the_terminal(reports, visit):
     assert [remark for remark in remarks if remark not in printed] == []
 
 
+@pytest.mark.slow
 def test_the_planted_leak_opens_at_the_decision(reports, visit):
     page = visit(reports[0] / "leaky" / "report.html")
     page.click("role=tab[name='Leaky']")
@@ -212,6 +216,7 @@ def test_the_planted_leak_opens_at_the_decision(reports, visit):
     assert not page.is_visible("#replayer")
 
 
+@pytest.mark.slow
 def test_the_keyboard_steps_through_a_hand(reports, visit):
     page = visit(reports[0] / "known.html")
     page.click("role=tab[name='Ann']")
@@ -266,6 +271,7 @@ def test_dark_mode_follows_the_system_and_the_switch(reports, visit):
     assert text < 50 and background > 200
 
 
+@pytest.mark.slow
 def test_no_seat_hides_another_at_any_size_of_table(reports, visit):
     page = visit(reports[0] / "crowd.html", width=360)
     assert page.evaluate("document.documentElement.scrollWidth") == 360
@@ -317,6 +323,7 @@ def test_overlaps_are_counted_in_the_whole_field(reports, visit):
     assert counts and all(int(text.split()[3].replace(",", "")) >= 999 for text in counts)
 
 
+@pytest.mark.slow
 def test_the_hero_is_marked_and_in_sight_in_every_long_table(reports, visit):
     page = visit(reports[0] / "visitors.html", width=390)
     for section in ("#ranking", "#positions", "#styles"):
@@ -358,6 +365,7 @@ def test_a_league_names_its_problems_at_the_top(reports, visit):
     assert (rank, name, separated) == ("-", "raises", "-")
 
 
+@pytest.mark.slow
 def test_back_and_a_click_outside_close_the_replayer(reports, visit):
     page = visit(reports[0] / "known.html")
     for close in (
@@ -389,6 +397,7 @@ def test_a_history_is_told_only_what_it_holds(reports, visit):
     assert page.locator(".equity").count() == 0
 
 
+@pytest.mark.slow
 def test_a_duel_opens_with_its_verdict(visit, tmp_path):
     pair = CONFIGS / "pot_control.json", CONFIGS / "all_in.json"
     done = run_arena("duel", *pair, "-s", 1, "-o", tmp_path, "--workers", 0)
@@ -396,6 +405,7 @@ def test_a_duel_opens_with_its_verdict(visit, tmp_path):
     assert " is better than " in verdict and verdict in " ".join(done.stdout.split())
 
 
+@pytest.mark.slow
 def test_an_interrupted_duel_says_so(visit, tmp_path):
     (tmp_path / "stopper.py").write_text(STOPPER)
     pair = tmp_path / "stopper.py", CONFIGS / "calling.json"
@@ -404,6 +414,7 @@ def test_an_interrupted_duel_says_so(visit, tmp_path):
 
 
 @pytest.mark.parametrize("real", [False, True])
+@pytest.mark.slow
 def test_any_hand_history_gets_a_report(visit, tmp_path, real):
     source = shared_data("ohh/home-game.ohh") if real else SAVED / "hands-1.ohh"
     run_arena("hands", "stats", source, "--html", tmp_path / "hands.html")
@@ -423,6 +434,7 @@ def test_no_hands_make_a_page_that_says_so(visit, tmp_path):
     assert "no hands" in visit(tmp_path / "empty.html").inner_text("main")
 
 
+@pytest.mark.slow
 def test_a_large_field_keeps_the_users_bots_and_their_names_endings(visit, tmp_path):
     class Wild(Agent):
         async def act(self, hand_id, state):

@@ -16,6 +16,7 @@ def saved(report, folder, **options):
     return (folder / "report.html").read_bytes()
 
 
+@pytest.mark.slow
 def test_thousands_of_players_with_the_longest_names(tmp_path, monkeypatch):
     monkeypatch.setattr(table_view, "EQUITY_TRIALS", 1)
     regulars = wild_hands(150, 30, seats=[16])

@@ -116,6 +116,7 @@ def test_the_cap_holds_where_a_model_is_probed(server):
     assert len(server.seen) == 3
 
 
+@pytest.mark.slow
 def test_the_cap_holds_for_the_variants_that_tune_makes(server):
     config, ranges = (
         server.config | {"max_in_flight": 1},

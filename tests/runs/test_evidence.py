@@ -95,6 +95,7 @@ def test_a_bot_that_fails_now_and_then_is_judged():
     assert duel(Failing(0.03), "@folding", **QUICK).verdict == "a"
 
 
+@pytest.mark.slow
 def test_a_league_still_ranks_it(tmp_path):
     (bot := tmp_path / "bot.py").write_text(
         "from arena import Agent, Call\n"

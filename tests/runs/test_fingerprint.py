@@ -100,6 +100,7 @@ def test_a_named_file_that_appears_is_a_change(tmp_path):
 
 
 @pytest.mark.parametrize("place", ["here", "isolated"])
+@pytest.mark.slow
 def test_a_file_that_the_bot_would_find_by_listing_its_folder_is_a_change(tmp_path, place):
     write_bot(tmp_path, act="max(HERE.glob('w*.txt')).read_text()")
     options = PLACES[place] | {"workers": 0, "save_hands": "bot/hands.txt"}

@@ -121,6 +121,7 @@ def test_a_state_that_a_bot_keeps_stays_as_it_was_shown_and_so_do_its_historians
 
 
 @pytest.mark.parametrize("command", ["compare", "tournament"])
+@pytest.mark.slow
 def test_the_output_says_that_cards_were_open_or_who_saw_them(command, tmp_path):
     (tmp_path / "bot.py").write_text(PEEKER)
     config = json.dumps({"type": "python", "class": "bot.py:Peeker", "sees_all_cards": True})
@@ -137,6 +138,7 @@ def test_the_output_says_that_cards_were_open_or_who_saw_them(command, tmp_path)
         assert any(line["sees_all_cards"] for line in saved["agents"]) != bool(more)
 
 
+@pytest.mark.slow
 def test_what_hides_cards_from_all_refuses_a_bot_that_declares_them(tmp_path):
     (bot := tmp_path / "bot.py").write_text(DECLARED)
     for refused in [

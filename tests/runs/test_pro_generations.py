@@ -37,6 +37,7 @@ def recorded_generation(folder):
 
 
 @pytest.mark.parametrize("workers", [0, 1])
+@pytest.mark.slow
 def test_a_comparison_of_the_release_goes_on_with_its_files(tmp_path, workers):
     shutil.copy(SAVED / "checkpoint-v2-pro.npz", tmp_path / "checkpoint.npz")
     options = {"num_games": 20, "stretch": 2, "aivat": True, "workers": workers, **HEADS_UP}
@@ -57,6 +58,7 @@ def test_a_tournament_of_the_release_goes_on_with_its_files(tmp_path):
     assert (resumed.agents[0].name, resumed.agents[0].places) == ("Pro", [18, 17, 4, 1])
 
 
+@pytest.mark.slow
 def test_a_league_of_the_release_goes_on_with_its_files(tmp_path):
     shutil.copy(SAVED / "league-1-pro.sqlite", tmp_path / "league.sqlite")
     field = "@pro", "@calling", "@random"
@@ -67,6 +69,7 @@ def test_a_league_of_the_release_goes_on_with_its_files(tmp_path):
 
 
 @pytest.mark.parametrize("isolate", [False, True])
+@pytest.mark.slow
 def test_the_generation_reaches_a_pro_inside_a_users_bot(tmp_path, isolate):
     bot = tmp_path / "wrapper.py"
     bot.write_text(WRAPPER)

@@ -65,6 +65,7 @@ def test_a_resume_leaves_another_runs_hands_alone(tmp_path):
     assert (tmp_path / "h.ohh").read_bytes() == before
 
 
+@pytest.mark.slow
 def test_a_saved_hand_has_the_number_that_replays_it(tmp_path):
     command, path = ("compare", *THREE, "-n", 2, "-s", 1, "--workers", 1), tmp_path / "h"
     arena_json(*command, "--save-hands", path, "--format", "pokerstars")

@@ -126,6 +126,7 @@ def test_a_bot_may_have_a_note_of_its_own():
 
 
 @pytest.mark.parametrize("isolate", [False, True])
+@pytest.mark.slow
 def test_a_report_has_each_note_at_its_decision_after_a_resume(folder, isolate):
     field = folder / "explainer.py", "@calling"
     options = {"seed": 1, "workers": 0, "isolate": isolate, "output_dir": folder / "out"}
@@ -161,6 +162,7 @@ def test_replay_prints_notes_as_comments(folder, command, hand):
     assert printed.count("  #   decision ") == printed.count(f"  #   {MARKUP}\\x1b[2J\n") == 4
 
 
+@pytest.mark.slow
 def test_play_shows_notes_once_the_hand_is_over(folder):
     with open_table("explainer.py", "-s", 1, cwd=folder) as client:
         client.act("call")
@@ -171,6 +173,7 @@ def test_play_shows_notes_once_the_hand_is_over(folder):
         assert re.match(r"decision 1 holding [2-9TJQKA][cdhs]\n", notes[0])
 
 
+@pytest.mark.slow
 def test_play_blanks_the_cards_of_a_bot_that_did_not_show_them(folder):
     raiser = bot("self.note(f'holding {state.hole_cards[0]}')\nreturn AllIn()")
     with open_table("raiser.py", "-s", 1, cwd=write(folder, {"raiser.py": raiser})) as client:
@@ -179,6 +182,7 @@ def test_play_blanks_the_cards_of_a_bot_that_did_not_show_them(folder):
     assert [step["botNote"] for step in steps if "botNote" in step] == ["holding ??"]
 
 
+@pytest.mark.slow
 def test_a_league_publishes_no_note(folder):
     league(folder / "explainer.py", "@calling", num_games=3, workers=0, output_dir=folder / "out")
     files = [file for file in (folder / "out").rglob("*") if file.is_file()]

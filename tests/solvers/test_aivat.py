@@ -168,6 +168,6 @@ def test_a_comparison_that_an_earlier_release_began_with_it_goes_on(tmp_path):
     shutil.copy(SAVED / "checkpoint-v2-aivat.npz", tmp_path / "checkpoint.npz")
     options = {"num_games": 15, "workers": 0}
     resumed = compare("@calling", "@pro", output_dir=tmp_path, resume=True, **options)
-    whole = compare("@calling", "@pro", aivat=True, seed=1, **options)
-    assert resumed.aivat and resumed["Pro"].profit == whole["Pro"].profit
-    assert resumed["Pro"].rate == pytest.approx(whole["Pro"].rate, abs=1.5)
+    whole = compare("@calling", "@pro_v1", aivat=True, seed=1, **options)
+    assert resumed.aivat and resumed["Pro"].profit == whole["Pro-v1"].profit
+    assert resumed["Pro"].rate == pytest.approx(whole["Pro-v1"].rate, abs=1.5)

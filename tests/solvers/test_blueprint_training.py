@@ -243,7 +243,7 @@ def rewrite(path, name, change):
 @pytest.mark.parametrize(
     ("name", "change", "cause"),
     [
-        ("header.json", lambda data: data.replace(b'"version":1', b'"version":3'), "version 3"),
+        ("header.json", lambda data: data.replace(b'"version":1', b'"version":4'), "version 4"),
         ("header.json", lambda data: data.replace(b'"stack":20', b'"stack":90'), "betting tree"),
         ("header.json", lambda data: json.dumps({"format": "other"}), "not a holdem-arena"),
         ("header.json", lambda data: b"[]", "damaged"),

@@ -100,7 +100,8 @@ def test_a_bad_board_is_refused(board):
 def builds(monkeypatch):
     """Counts builds, which hand back the real tables without the wait."""
     load_buckets(50)
-    arrays, calls = module._read(next(cache_directory().glob("card-tables-*.npz"))), []
+    arrays, calls = dict(np.load(next(cache_directory().glob("card-tables-*.npz")))), []
+    del arrays["header.json"]
     monkeypatch.setattr(module, "build_tables", lambda _: calls.append(1) or arrays)
     monkeypatch.setattr(module, "_loaded", {})
     return calls

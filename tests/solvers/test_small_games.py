@@ -150,6 +150,7 @@ def test_solve_leduc():
     assert max(map(len, lines)) <= 80
 
 
+@pytest.mark.slow
 def test_several_algorithms_are_printed_and_drawn_together(tmp_path):
     plot = tmp_path / "kuhn.svg"
     done = run_arena(

@@ -119,6 +119,7 @@ def test_skill_is_kept_however_a_bot_gets_at_its_cards(has_an_ace):
     assert picky.adjusted_ci95[0] > 1  # taken for blind, it would seem to lose its blinds
 
 
+@pytest.mark.slow
 def test_it_needs_a_quarter_of_the_hands_and_pot_control_wins():
     field = *FIVE_SIMPLE, CONFIGS / "pot_control.json"
     lines = compare(field, num_games=400, seed=1, workers=0).agents
@@ -136,6 +137,7 @@ def test_it_can_be_turned_off_and_never_changes_real_results():
         assert line.ci95 == adjusted[line.name].ci95
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_true_value():
     class Twin(RandomAgent):
         """Twins differ only in which draws they use, so each truly wins nothing."""

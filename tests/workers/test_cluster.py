@@ -109,6 +109,7 @@ def machines(tmp_path_factory):
         machines.stop()
 
 
+@pytest.mark.slow
 def test_tournaments_end_as_they_do_locally(machines):
     on_cluster = tournament(RANDOM, CALLING, num_games=20, seed=1, cluster=machines.address)
     assert on_cluster == tournament(RANDOM, CALLING, num_games=20, seed=1, workers=0)
@@ -144,6 +145,7 @@ def test_leaks_are_those_found_locally(machines):
     assert on_cluster.leaks and on_cluster == leaks(CALLING, workers=0, **options)
 
 
+@pytest.mark.slow
 def test_files_that_a_bot_opens_are_sent_or_missed_and_count_for_a_resume(machines, tmp_path):
     source = """
 from pathlib import Path
@@ -231,6 +233,7 @@ main()
     assert machines.is_clear()
 
 
+@pytest.mark.slow
 def test_duel_and_generate_equal_local_runs(machines, tmp_path):
     def results(**where):
         hands = tmp_path / f"{next(iter(where))}.ohh"
@@ -271,12 +274,14 @@ def test_a_worker_lost_midway_changes_nothing(machines, tmp_path, how):
         shutil.rmtree(left_by_the_dead, ignore_errors=True)
 
 
+@pytest.mark.slow
 def test_a_bot_that_kills_its_process_is_named_and_the_cluster_lives(machines):
     with pytest.raises(RunError, match="Saboteur killed its worker"):
         compare(saboteur(lambda: os._exit(9)), RANDOM, seed=1, cluster=machines.address)
     assert len(machines.client.nthreads()) == 1
 
 
+@pytest.mark.slow
 def test_work_in_flight_is_bounded_and_a_killed_client_leaves_nothing(machines, tmp_path):
     output = tmp_path / "h.ohh"
     command = [*ARENA, "generate", CALLING, "-n", "0", "-o", output, "--cluster", machines.address]
@@ -310,6 +315,7 @@ def test_a_version_mismatch_is_named(machines, tmp_path):
         wait_until(lambda: len(machines.client.nthreads()) == 1)
 
 
+@pytest.mark.slow
 def test_a_worker_without_the_arena_is_named(machines, tmp_path):
     venv.create(tmp_path, symlinks=True)
     (packages,) = tmp_path.glob("lib/*/site-packages")

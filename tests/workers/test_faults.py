@@ -88,6 +88,7 @@ def test_a_late_or_cancelled_decision_is_lost_and_the_run_goes_on(tmp_path, late
     assert (result.hands, result["Faulty"].errors, result["calling"].errors) == (6, 1, 0)
 
 
+@pytest.mark.slow
 def test_an_exit_in_a_task_that_a_bot_awaits_loses_only_that_decision(tmp_path, capfd):
     body = """
     async def leave():
@@ -121,6 +122,7 @@ def test_a_failing_historian_is_shown_once_and_the_run_goes_on(deed, capfd):
     assert printed.count("Keeper first failed in hand 0") == printed.count("historian, which") == 1
 
 
+@pytest.mark.slow
 def test_a_killed_workers_chunk_is_played_again(tmp_path):
     body = """
     if hand_id == 50 and not (HERE / "died").exists():
@@ -140,6 +142,7 @@ def test_a_killed_workers_chunk_is_played_again(tmp_path):
         ("while True: pass", "Faulty ran past the time-out"),
     ],
 )
+@pytest.mark.slow
 def test_a_fatal_bot_ends_the_run_with_its_name_and_the_results_so_far(tmp_path, deed, cause):
     bot = write_bot(tmp_path, f"if hand_id == 400:\n    {deed}")
     with pytest.raises(RunError, match=cause) as stop:
@@ -148,6 +151,7 @@ def test_a_fatal_bot_ends_the_run_with_its_name_and_the_results_so_far(tmp_path,
     assert 0 < stop.value.partial.hands <= 400
 
 
+@pytest.mark.slow
 def test_no_worker_outlives_a_killed_run(tmp_path):
     bot = write_bot(tmp_path, "(HERE / f'{os.getpid()}.pid').touch()\nwhile True: pass")
     with start("compare", bot, CALLING, "--workers", 1) as run:
@@ -175,6 +179,7 @@ def test_threads_and_processes_that_a_bot_starts_do_not_outlive_the_command(tmp_
     wait_until(lambda: not any(is_running(file.stem) for file in children))
 
 
+@pytest.mark.slow
 def test_a_slow_exit_handler_finishes_though_the_bot_has_used_a_thread(tmp_path):
     bot = write_bot(tmp_path, "await asyncio.to_thread(int)")
     bot.write_text(f"""{bot.read_text()}

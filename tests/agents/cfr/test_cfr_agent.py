@@ -91,6 +91,7 @@ def test_ledger_is_the_same_with_hidden_cards_and_on_two_workers():
 
 
 @pytest.mark.parametrize("corner", ["folding", "calling", "all_in", "random"])
+@pytest.mark.slow
 def test_beats_the_corners(corner):
     field = CFR, CONFIGS / f"{corner}.json"
     ledger = compare(*field, num_games=200, stretch=25, seed=1, workers=0)

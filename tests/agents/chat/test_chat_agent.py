@@ -89,6 +89,7 @@ def test_a_second_bad_answer_is_a_counted_error(server):
     assert [len(request.json["messages"]) for request in server.seen[:3]] == [2, 4, 2]
 
 
+@pytest.mark.slow
 def test_rate_limits_and_outages_cost_no_decision(server):
     limited = [refusal(429, "You exceeded your current quota of requests per minute")] * 4
     limited.append((200, {"error": {"code": 429, "message": "limited upstream"}}, {}))
@@ -106,6 +107,7 @@ def test_a_rate_limit_without_end_stops_the_run(server):
         one_game(server.config)
 
 
+@pytest.mark.slow
 def test_a_slow_answer_and_a_failing_server_cost_one_decision_each(server):
     def answer(request):
         if request.number == 1:

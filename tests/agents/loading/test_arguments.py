@@ -82,12 +82,14 @@ def test_anything_else_is_refused_with_its_cause(written, cause, tmp_path):
     assert not (tmp_path / "ran").exists()
 
 
+@pytest.mark.slow
 def test_isolated_bots_get_them():
     result = arena_json("compare", *PAIR, "-n", 20, "-s", 1, "--isolate", "--workers", 0)
     vpip = {line["name"]: line["vpip"] for line in result["agents"]}
     assert vpip["MyBot(calls=0)"] == 0 < vpip["MyBot(calls=1, extra='a:b')"]
 
 
+@pytest.mark.slow
 def test_a_leagues_entries_get_them():
     result = league(*PAIR, num_games=10, players=2, seed=1, workers=0)
     assert result["my_bot:MyBot(calls=0)"].vpip == 0

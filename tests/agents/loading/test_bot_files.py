@@ -62,6 +62,7 @@ def test_a_wrapped_agent_is_seeded_too():
     assert result.difference == 0
 
 
+@pytest.mark.slow
 def test_a_wrapper_can_hold_a_loaded_cfr_agent():
     class Wrapper(Agent):
         stateful = True

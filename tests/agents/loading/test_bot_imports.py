@@ -165,6 +165,7 @@ def test_a_helper_that_is_edited_between_loads_is_imported_afresh(tmp_path):
         assert raises(bot, workers=0) == shoves
 
 
+@pytest.mark.slow
 def test_what_a_loaded_bot_defines_reaches_the_workers(tmp_path):
     class Wrapper(Agent):
         name = "Mine"
@@ -183,6 +184,7 @@ def test_what_a_loaded_bot_defines_reaches_the_workers(tmp_path):
     assert (result["Mine"].pfr, result["Mine (2)"].pfr) == (100, 0)
 
 
+@pytest.mark.slow
 def test_a_replaced_version_never_plays_with_the_new_helper(tmp_path):
     bot = write_importer(tmp_path, False, "a package")
     old = type(load_agent(bot))
@@ -194,6 +196,7 @@ def test_a_replaced_version_never_plays_with_the_new_helper(tmp_path):
         raises(old, workers=1)
 
 
+@pytest.mark.slow
 def test_a_bot_in_a_package_gets_that_version_of_it(tmp_path, monkeypatch):
     for name in "v1", "v2":
         write_importer(tmp_path / name, name == "v1", "a package").rename(

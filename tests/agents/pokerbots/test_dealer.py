@@ -144,6 +144,7 @@ def test_a_hand_at_another_table_is_refused(tmp_path):
         play(GameState([400, 400], small_blind=1, big_blind=2, chip=1), [bot, CallingAgent()])
 
 
+@pytest.mark.slow
 def test_a_best_response_can_probe_it(tmp_path):
     result = arena_json("exploit", python_bot(tmp_path / "bot"), "-n", 4, "--probes", 3, "-s", 1)
     assert (result["stack"], result["errors"]) == (50, 0)

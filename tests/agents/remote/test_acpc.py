@@ -280,6 +280,7 @@ def test_a_bot_that_outstays_its_match_is_killed_and_its_output_kept_out_of_json
     assert arena_json("compare", scripted("stay"), CALLING, "-n", 2, "--workers", 1)["hands"] == 4
 
 
+@pytest.mark.slow
 def test_killing_the_run_leaves_no_bot(scripted, tmp_path):
     command = [
         sys.executable,
@@ -352,6 +353,7 @@ def test_the_options_of_real_tables_are_refused(option, cause):
         play(state, [load_agent(EXAMPLE), CallingAgent(), CallingAgent()])
 
 
+@pytest.mark.slow
 def test_a_built_in_game_is_the_default_table_and_names_the_flags_that_it_needs(scripted):
     config = scripted(game={"stack": 20_000})
     played = run_arena("compare", config, CALLING, "-n", 1, "--workers", 0)

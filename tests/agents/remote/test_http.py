@@ -217,6 +217,7 @@ def test_an_endless_retry_after_stops_the_run(serve):
         one_hand(serve(lambda _: (429, b"", {"Retry-After": "3600"})).config)
 
 
+@pytest.mark.slow
 def test_waiting_out_retry_after_costs_no_time_and_no_retry(serve):
     pauses = iter(["0.7", "0", "0", "0", "0", None, None, "0.7"])
 
@@ -332,6 +333,7 @@ def test_a_server_that_only_fails_is_still_there(serve):
     assert row(compare(config, CALLING, num_games=20, concurrency=1, workers=0))["errors"] == 100
 
 
+@pytest.mark.slow
 def test_requests_are_capped_and_pooled_and_queueing_is_off_the_clock(serve):
     server = serve(lambda _: time.sleep(0.04) or {"action": "all_in"})
     config = server.config | {"max_in_flight": 2}
@@ -360,6 +362,7 @@ def test_a_single_threaded_server_plays_as_the_same_bot_does_in_process(serve):
     assert compare(server.config, RANDOM, **options) == compare(local, RANDOM, **options)
 
 
+@pytest.mark.slow
 def test_a_secret_reaches_the_server_and_no_output(serve, tmp_path, monkeypatch):
     monkeypatch.setenv("BOT_TOKEN", "hunter2-hunter2\n")
     heard = set()
@@ -411,6 +414,7 @@ def test_the_example_server_plays_cleanly():
 
 
 @pytest.mark.skipif(not shutil.which("openssl"), reason="openssl makes the certificate")
+@pytest.mark.slow
 def test_https_needs_a_trusted_certificate(serve, tmp_path):
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     request = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=bot"

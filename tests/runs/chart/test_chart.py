@@ -98,6 +98,7 @@ def test_the_command_draws_a_blueprint_at_its_own_table(tmp_path):
     assert "SB first in" in picture.read_text()
 
 
+@pytest.mark.slow
 def test_the_command_queries_one_spot():
     spot = ["--after", "call check 100%", "--board", "Kh8h3c", "--hand", "7s2d"]
     (found,) = arena_json("chart", SAVED / "blueprint.npz", *spot)["spots"]

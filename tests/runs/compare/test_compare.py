@@ -101,6 +101,7 @@ def test_loaded_agents_and_instances_can_be_compared():
     assert by_instance == compare(config, CALLING, **options)
 
 
+@pytest.mark.slow
 def test_a_script_needs_no_main_guard_and_may_have_a_loop_running(tmp_path):
     (tmp_path / "script.py").write_text(
         "import asyncio, arena\n"
@@ -133,6 +134,7 @@ def test_names_stay_text_within_80_columns_and_results_are_saved(tmp_path):
     assert set(names) < {agent["name"] for agent in saved["agents"]}
 
 
+@pytest.mark.slow
 def test_an_agent_that_sees_all_cards_is_marked_or_refused():
     peeker = json.dumps({"type": "cfr_basic", "name": "Peeker", "hand_estimator": "known"})
     command = "compare", peeker, json.dumps(CALLING), "-n", 2, "--workers", 0

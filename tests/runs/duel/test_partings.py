@@ -98,6 +98,7 @@ def test_the_difference_is_that_of_a_plain_duel(seats, aivat, cards):
         assert width(ours) ** 2 * ours.hands < 0.6 * width(plain) ** 2 * plain.hands
 
 
+@pytest.mark.slow
 def test_extra_hands_narrow_the_interval_of_a_change_that_seldom_matters():
     class ShovesHighCards(Pairs):
         async def act(self, hand_id, state):
@@ -254,6 +255,7 @@ def test_extra_deals_go_where_they_pay():
     assert chosen(0, spread=0, mean=0) == MOST_DEALS
 
 
+@pytest.mark.slow
 def test_head_to_head_aivat_is_on_until_the_two_turn_out_alike():
     class Copy(ProAgent):
         pass

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import time
 
+import pytest
 from support import ARENA, FIVE_SIMPLE, arena_json, run_arena
 
 from arena import generate
@@ -14,6 +15,7 @@ def hands_in(path):
     return [json.loads(line)["ohh"] for line in lines[:-1:2]]
 
 
+@pytest.mark.slow
 def test_the_defaults_use_the_shipped_field_from_any_folder(tmp_path):
     flags = "-n", 150, "-s", 1, "--workers", 1
     assert arena_json("generate", "-o", "hands.ohh", *flags, cwd=tmp_path)["hands"] == 150

@@ -161,6 +161,7 @@ def generate(path, *arguments):
     return [*ARENA, "generate", *FIVE_SIMPLE, "--workers", "0", "-s", "1", "-o", path, *arguments]
 
 
+@pytest.mark.slow
 def test_generate_survives_a_full_disk_and_then_appends(tmp_path):
     path = tmp_path / "a.ohh.gz"
     full = subprocess.run(
@@ -199,6 +200,7 @@ def test_generate_leaves_whole_hands_in_a_pipe_at_ctrl_c():
     assert process.returncode == 130
 
 
+@pytest.mark.slow
 def test_a_report_replaces_only_a_report(tmp_path):
     bot, command = tmp_path / "my_bot.py", ("hands", "stats", SAVED / "hands-1.ohh", "--html")
     bot.write_text("class MyBot: ...\n")

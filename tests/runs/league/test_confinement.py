@@ -232,6 +232,7 @@ def test_a_remote_entry_needs_a_flag_and_is_never_sent_a_variable(tmp_path, monk
     assert received and "the-secret" not in "".join(received)
 
 
+@pytest.mark.slow
 def test_a_system_that_cannot_confine_is_refused_and_the_report_says_what_held(
     tmp_path, monkeypatch
 ):
@@ -280,6 +281,7 @@ def test_a_pth_file_makes_a_package_readable(tmp_path):
     assert "could read the entry" in check(tmp_path / "course/in").stderr
 
 
+@pytest.mark.slow
 def test_a_system_that_refuses_the_memory_limit_does_not_blame_the_bot(tmp_path):
     as_on_macos = """import resource
 def setrlimit(kind, limits, real=resource.setrlimit):

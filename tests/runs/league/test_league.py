@@ -28,6 +28,7 @@ def test_entries_are_named_after_their_files_and_folders(tmp_path, caplog):
     assert "dave.zip' is not seated" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_dry_run_reports_all_problems_together_and_writes_nothing(tmp_path):
     entries = {
         "good/bot.py": bot(top="class Base(Agent):\n    async def act(self, h, s): pass").replace(
@@ -93,6 +94,7 @@ def test_a_time_bank_charges_only_its_own_bot_and_then_checks_or_folds(tmp_path)
     assert "slow emptied its time bank" in str(result)
 
 
+@pytest.mark.slow
 def test_a_bot_that_spins_is_disqualified(tmp_path, monkeypatch):
     monkeypatch.setattr("arena.isolation.connection.GRACE_SECONDS", 0.1)
     write(tmp_path, {"spins.py": bot("while True: pass")})

@@ -65,6 +65,7 @@ def test_a_league_of_pokerbots_plays_their_table_and_confines_build_and_play(tmp
     assert not (entries / "compiled" / "bot").exists()
 
 
+@pytest.mark.slow
 def test_one_entry_does_not_choose_the_table_or_read_through_a_link(tmp_path):
     entries = tmp_path / "entries"
     python_bot(entries / "alone")

@@ -35,6 +35,7 @@ def test_matches_are_played_again_when_a_file_that_was_opened_changes(tmp_path, 
     assert (third.hands_played, third.agents) == (0, first.agents)
 
 
+@pytest.mark.slow
 def test_an_entrys_own_log_starts_no_new_version(tmp_path):
     logs = bot("print(hand_id, file=open('seen.txt', 'a'), flush=True)\nreturn Call()")
     entries = write(tmp_path / "in", {"ann/bot.py": logs, "bob.py": bot()})
@@ -43,6 +44,7 @@ def test_an_entrys_own_log_starts_no_new_version(tmp_path):
     assert (entries / "ann/seen.txt").exists()
 
 
+@pytest.mark.slow
 def test_an_entry_is_not_believed_about_files_that_are_not_its_own(tmp_path):
     out = tmp_path / "out"
     tries = f"try:\n    open({str(out)!r} + '/results.json')\nexcept OSError:\n    pass"

@@ -141,6 +141,7 @@ def test_an_isolated_bot(tmp_path, stateful):
     assert_told_to_steal(found)
 
 
+@pytest.mark.slow
 def test_a_remote_bot_is_told_of_the_calls_first_and_they_are_counted(capsys):
     said_before_calls = []
 

@@ -20,6 +20,7 @@ class FoldsAces(Agent):
         return Fold() if state.to_call and max(state.hole_cards).rank == 14 else Call()
 
 
+@pytest.mark.slow
 def test_a_bot_that_always_folds_loses_its_blinds_and_the_report_is_written(tmp_path):
     command = (
         "rate",
@@ -151,7 +152,7 @@ def test_a_bot_is_rated_at_the_table_that_the_flags_name(tmp_path):
     assert (rating.other_table.hands, rating.errors) == (90, 0)
     assert rating.own_table == "--min-stack-bb 200 --max-stack-bb 200 --big-blind-ante 10"
     assert "at 9-max" in str(rating) and (tmp_path / "9-max" / "report.html").exists()
-    with pytest.raises(InputError, match="--big-blind-ante was 10"):
+    with pytest.raises(InputError, match="big_blind_ante was 10"):
         rate(Watcher, 90, output_dir=tmp_path, resume=True, **table | {"big_blind_ante": 5})
 
 

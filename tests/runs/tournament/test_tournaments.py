@@ -22,6 +22,7 @@ def played(*field, **options):
     )
 
 
+@pytest.mark.slow
 def test_the_command_ranks_by_prizes_and_every_place_is_taken_once():
     arguments = "tournament", *FIVE_SIMPLE, "-n", 50, "-p", 4, "--payouts", "50,30,20", "-s", 1
     result = arena_json(*arguments, "--workers", 2)
@@ -203,6 +204,7 @@ def test_the_report_charts_the_first_tournament_and_keeps_names_as_text(tmp_path
     assert (stacks[0], sorted(stacks[-1]), {*map(sum, stacks)}) == ((1500, 1500), [0, 3000], {3000})
 
 
+@pytest.mark.slow
 def test_a_failing_bot_is_not_ranked_and_its_hand_can_be_replayed(tmp_path):
     (bot := tmp_path / "bot.py").write_text(
         "from arena import Agent\nclass Broken(Agent):\n"

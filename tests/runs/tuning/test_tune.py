@@ -107,6 +107,7 @@ def test_so_is_one_that_takes_its_worker_down(fault, cause):
     assert result.params["peak"] <= 0.5 and result.gain_bb_per_hand is not None
 
 
+@pytest.mark.slow
 def test_if_nothing_in_the_range_plays_the_config_keeps_the_starting_values(project):
     words = ["tune", FAULTY, "--param", "peak=0.6:1", "--against", "@folding", "-o", "out"]
     done = run_arena(*words, "--max-hands", 300, "--workers", 0, cwd=project, status=1)

@@ -78,6 +78,7 @@ def test_another_file_is_not_replaced(tmp_path):
     assert (tmp_path / "notes").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_ctrl_c_shows_and_saves_the_result_so_far(tmp_path):
     command = [*ARENA, *TURN, "-i", "1e9", "--workers", "1", "--json", "-o", tmp_path / "spot.npz"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
