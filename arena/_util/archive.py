@@ -1,5 +1,6 @@
 """Versioned NumPy archives: a JSON header and plain arrays, each under the ZIP checksum."""
 
+import io
 import json
 import zipfile
 import zlib
@@ -64,11 +65,8 @@ class Archive:
 
     def array(self, name: str) -> NDArray[Any]:
         # NumPy trusts an array's own header, so the checksum, which a full read tests, is first.
-        with self._file.open(f"{name}.npy") as member:
-            while member.read(_PIECE):
-                pass
-        with self._file.open(f"{name}.npy") as member:
-            return np.lib.format.read_array(member, allow_pickle=False)
+        content = io.BytesIO(self._file.read(f"{name}.npy"))
+        return np.lib.format.read_array(content, allow_pickle=False)
 
     def float_pieces(self, name: str) -> Iterator[NDArray[np.float32]]:
         """A long, flat array of 32-bit floats, a little at a time."""

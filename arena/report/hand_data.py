@@ -12,7 +12,6 @@ characters to keep at the start, the text to put after them, and how many to kee
 """
 
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from typing import Any
 
 from arena.game.actions import Bet
@@ -89,7 +88,15 @@ def _note(move: Move, before: GameState, amounts: Amounts, error: str | None) ->
     return f"{note}: {error}" if error else note
 
 
+def _shared_length(one: str, other: str) -> int:
+    """How many characters both start with."""
+    for index, (first, second) in enumerate(zip(one, other, strict=False)):
+        if first != second:
+            return index
+    return min(len(one), len(other))
+
+
 def _edit(old: str, new: str) -> tuple[int, str, int]:
-    start = len(commonprefix([old, new]))  # noqa: RUF071 (these are not paths)
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    start = _shared_length(old, new)
+    end = _shared_length(old[start:][::-1], new[start:][::-1])
     return start, new[start : len(new) - end], end
