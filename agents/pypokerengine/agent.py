@@ -3,7 +3,8 @@
 import random
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from numbers import Real
 from typing import Any
@@ -118,10 +119,29 @@ def _raise(amount: float, state: GameState, messages: RoundMessages) -> Action:
 @contextmanager
 def _global_generators_seeded(seed: int) -> Iterator[None]:
     """PyPokerEngine and its players draw from these, and a run's seed must repeat the run."""
-    with ExitStack() as restore:
-        restore.callback(random.setstate, random.getstate())
-        random.seed(seed)
-        if numpy := sys.modules.get("numpy"):
-            restore.callback(numpy.random.set_bit_generator, numpy.random.get_bit_generator())
-            numpy.random.set_bit_generator(numpy.random.PCG64(seed))
+    state = random.getstate()
+    random.seed(seed)
+    position = random.getrandbits(128)  # drawn in any case, so that `random` goes on the same way
+    if numpy := sys.modules.get("numpy"):
+        generator = numpy.random.get_bit_generator()
+        numpy.random.set_bit_generator(_numpy_generator_at(position))
+    try:
         yield
+    finally:
+        random.setstate(state)
+        if numpy:
+            numpy.random.set_bit_generator(generator)
+
+
+@cache
+def _numpy_generator() -> Any:
+    return sys.modules["numpy"].random.PCG64(0)
+
+
+def _numpy_generator_at(position: int) -> Any:
+    """One generator is used over and over, since making one takes longer than most callbacks."""
+    generator = _numpy_generator()
+    state = generator.state
+    state["state"]["state"], state["has_uint32"] = position, 0
+    generator.state = state
+    return generator

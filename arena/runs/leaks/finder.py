@@ -113,7 +113,7 @@ class LeakFinder:
             self._tell_calls(f"{self.setup.names[BOT]} is remote")
         job = LeakJob(self.setup.configs, self.setup.play_options, self.schedule)
         most = max(MAX_CHUNK_HANDS // self.schedule.longest_block, 1)
-        with run.playing(job, self.hands, self.counts.hands) as backend:
+        with run.playing(job, self.hands, self.counts.hands, "hands for leaks") as backend:
             while not self.is_finished:
                 sizer, task = ChunkSizer(job, backend.slots, most), self._task()
                 cuts = sizer.cut(self._blocks_done, self._end_of_step())

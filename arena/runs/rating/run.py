@@ -162,9 +162,9 @@ class RateRun(ResumableRun[Rating]):
         return sum(table.scorer.schedule.hands_of(agent) for table in self._tables.values())
 
     def work(self) -> None:
-        for table in self._tables.values():
+        for name, table in self._tables.items():
             if not table.is_finished:
-                self._play_table(table)
+                self._play_table(table, unit=f"{name} hands")
         if self._finder and self._should_find_leaks(self._finder):
             self._finder.play(self)
         match = self._best_response
@@ -172,7 +172,7 @@ class RateRun(ResumableRun[Rating]):
             self._play_best_response(match)
         self._is_over = True
 
-    def _play_table(self, table: RatedTable) -> None:
+    def _play_table(self, table: RatedTable, unit: str) -> None:
         def on_chunk(played: ChunkResult[Any], hands: int) -> None:
             table.failures.add(played.faults)
             self._has_waited |= played.overlapped
@@ -180,7 +180,7 @@ class RateRun(ResumableRun[Rating]):
 
         scorer = table.scorer
         total = table.games * scorer.schedule.seatings
-        with self.playing(scorer.job, total, scorer.hands) as backend:
+        with self.playing(scorer.job, total, scorer.hands, unit) as backend:
             for counted in whole_games(scorer.job, backend, scorer.games, on_chunk):
                 with uninterrupted():
                     table.add(counted)
@@ -220,7 +220,8 @@ class RateRun(ResumableRun[Rating]):
             self.on_chunk(played, hands)
 
         games = match.totals.games
-        with self.playing(match.job, 2 * match.games, 2 * games) as backend:
+        unit = "hands against a best response"
+        with self.playing(match.job, 2 * match.games, 2 * games, unit) as backend:
             for counted in whole_games(match.job, backend, games, on_chunk):
                 with uninterrupted():
                     match.totals.add_batch(counted.batch)
