@@ -22,10 +22,6 @@ class Post(NamedTuple):
     amount: float
 
 
-def largest(steps: Steps, kind: Kind) -> float:
-    return max([step.amount for step in steps.forced if step.kind is kind], default=0)
-
-
 class ForcedBets:
     """One hand's forced bets. Amounts within `tolerance` are equal."""
 
@@ -109,7 +105,7 @@ class ForcedBets:
     def _find_blinds(self, button: int) -> None:
         steps, hand, heads_up = self._steps, self._steps.hand, len(self._seats) == 2
         smalls, bigs = self._of_kind(Kind.SMALL_BLIND), self._of_kind(Kind.BIG_BLIND)
-        self.big_blind = hand.big_blind or largest(steps, Kind.BIG_BLIND)
+        self.big_blind = hand.big_blind or steps.largest_post(Kind.BIG_BLIND)
         if not bigs:
             self._do_without_big_blind(button, smalls)
             return

@@ -10,7 +10,7 @@ from arena.game.records import Kind
 from arena.game.stakes import MAX_SEATS
 from arena.game.state import GameState
 from arena.game.table_rules import TableRules
-from arena.histories.forced_bets import ForcedBets, Post, largest
+from arena.histories.forced_bets import ForcedBets, Post
 from arena.histories.hand_info import read_table_name
 from arena.histories.parsed_hand import InvalidHand
 from arena.histories.steps import Steps
@@ -33,7 +33,7 @@ def own_opening(steps: Steps) -> GameState | None:
     hand = steps.hand
     if not read_table_name(table := hand.info.table or ""):
         return None
-    ante = largest(steps, Kind.ANTE) if hand.ante is None else hand.ante
+    ante = steps.largest_post(Kind.ANTE) if hand.ante is None else hand.ante
     rules = _own_rules(table, hand.small_blind or 0, hand.big_blind or 0, ante)
     seats = _seats(steps)
     return GameState.from_rules(rules, _stacks(steps, seats), _button(steps, seats))

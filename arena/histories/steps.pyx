@@ -96,6 +96,14 @@ cdef class Steps:
     def dealt_in(self):
         return [seat for seat in range(len(self.names)) if self.dealt >> <int>seat & 1]
 
+    def largest_post(self, kind):
+        cdef Step step
+        cdef double largest = 0
+        for step in self.forced:
+            if KINDS[step.code] is kind:
+                largest = max(largest, step.amount)
+        return largest
+
     def blame(self, Step step not None, cause):
         action = step.action
         number = "" if action.action_number is None else f" {action.action_number}"

@@ -7,7 +7,6 @@ cimport cython
 
 import re
 import unicodedata
-from collections import defaultdict
 from functools import lru_cache
 from itertools import combinations
 
@@ -24,12 +23,15 @@ cdef Py_ssize_t MAX_LINE = 13_000, MAX_PLAYERS = 100  # the longest name fits, e
 cdef Py_ssize_t SHORT_TEXT = 40  # what follows a name is remembered up to this length
 
 _CARDS = r"\[([^\[\]]*)\]"
-_SEAT = re.compile(rf"Seat ([0-9]{{1,3}}): (.+) \({MONEY} in [Cc]hips(?:,[^()]*)?\)")
-_MARKER = re.compile(
+cdef object _SEAT = re.compile(rf"Seat ([0-9]{{1,3}}): (.+) \({MONEY} in [Cc]hips(?:,[^()]*)?\)")
+cdef object _MARKER = re.compile(
     r"\*\*\* (?:(?:FIRST|SECOND|THIRD) )?(HOLE CARDS|FLOP|TURN|RIVER|SHOW ?DOWN|SUMMARY) \*\*\*"
     rf"(?: *{_CARDS})*",
     re.IGNORECASE,
 )
+cdef dict PLAIN_MARKERS = {  # found without the pattern
+    f"*** {name} ***": name.title() for name in ("HOLE CARDS", "SHOW DOWN", "SHOWDOWN", "SUMMARY")
+}
 _BETS = {  # without the words "a", "an", "the" and "of", which converters add
     "posts ante": "Post Ante",
     "posts big blind ante": "Post Ante",
@@ -51,8 +53,8 @@ _BETS = {  # without the words "a", "an", "the" and "of", which converters add
     "bet & muck": "bet or raise",  # GGPoker: the hand is mucked if the bet is called
 }
 _VERBS = "|".join(_BETS).replace("posts ", "posts (?:an? |the )?")
-_ARTICLE = re.compile(" (?:an?|the) ")
-_BET = re.compile(
+cdef object _ARTICLE = re.compile(" (?:an?|the) ")
+cdef object _BET = re.compile(
     rf": ({_VERBS})(?: of)? {MONEY}(?: to {MONEY})?"
     r"(,? and (?:is|go|goes) all[- ]in| and has reached the \S+ cap)?",
     re.IGNORECASE,
@@ -65,39 +67,41 @@ _PLAIN = {
     "bet & muck folds": "fold or muck",
 }
 cdef dict USUAL_WITHOUT_CHIPS = {": folds": "Fold", ": checks": "Check"}
-_NO_CHIPS = re.compile(rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE)
-_COLLECTED = re.compile(rf" collected {MONEY} from (?:the )?(?:main |side )?pot(?:[- ][0-9]+)?")
-_CASHED_OUT = re.compile(rf" cashed out the hand for {MONEY}(?: \|.*)?")
-_INSURED = re.compile(
+cdef object _NO_CHIPS = re.compile(rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE)
+cdef object _COLLECTED = re.compile(rf" collected {MONEY} from (?:the )?(?:main |side )?pot(?:[- ][0-9]+)?")
+cdef object _CASHED_OUT = re.compile(rf" cashed out the hand for {MONEY}(?: \|.*)?")
+cdef object _INSURED = re.compile(
     r": (Pays Cashout Risk|Receives Cashout|(?:pay premium|get compensation) of all-in insurance)"
     rf" \({MONEY}\)",
     re.IGNORECASE,
 )
-_FINISH = re.compile(
+cdef object _FINISH = re.compile(
     r" (?:finished the tournament in ([0-9]{1,7})[a-z]{2} place|wins the tournament)"
     rf"(?: and receive[ds] {MONEY})?.*"
 )
 _NO_PART_OF_THE_HAND = (": get an all-in insurance", ": Table deposit")
-_DEALT = re.compile(rf"Dealt to (?:(.+) {_CARDS}|.+)")
-_RETURNED = re.compile(rf"Uncalled bet \({MONEY}\) returned to .+")
-_HOUSE = re.compile(rf"(?:(?:\w+ )?Cash Drop to Pot ?:(?: total)?|STP added:) {MONEY}")
-_TOTAL = re.compile(rf"Total pot(?: ?: ?| ){MONEY}\.?(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE)
-_FEE = re.compile(rf" *([A-Za-z][A-Za-z ]*):? {MONEY} *")
+cdef object _DEALT = re.compile(rf"Dealt to (?:(.+) {_CARDS}|.+)")
+cdef object _RETURNED = re.compile(rf"Uncalled bet \({MONEY}\) returned to .+")
+cdef object _HOUSE = re.compile(rf"(?:(?:\w+ )?Cash Drop to Pot ?:(?: total)?|STP added:) {MONEY}")
+cdef object _TOTAL = re.compile(rf"Total pot(?: ?: ?| ){MONEY}\.?(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE)
+cdef object _FEE = re.compile(rf" *([A-Za-z][A-Za-z ]*):? {MONEY} *")
 _PARTS_OF_THE_POT = ("main pot", "side pot", "stp")
 _MAX_FEES = 8
-_NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
-_IN_SUMMARY = re.compile(rf"(?: \([a-z ]+\))* (showed|mucked) {_CARDS}")
+cdef object _NO_BREAK_SPACE = re.compile("[\xa0\u2007\u202f]")
+cdef object _IN_SUMMARY = re.compile(rf"(?: \([a-z ]+\))* (showed|mucked) {_CARDS}")
 
 
 def parse_hand(data):
     cdef str text = hand_text(data), line
-    if not text.isascii():
+    cdef bint is_ascii = text.isascii()
+    if not is_ascii:
         text = unicodedata.normalize("NFC", text).replace("\ufeff", "")
     cdef list lines = [line.strip() for line in text.replace("\r", "\n").split("\n")]
     lines = [line for line in lines if line]
     if len(lines) < 2:
         raise InvalidHand(CUT_SHORT)
-    if _NO_BREAK_SPACE.search(lines[0]):  # from a web page; otherwise they can be part of a name
+    # From a web page, if the first line has one. Otherwise they can be part of a name.
+    if not is_ascii and _NO_BREAK_SPACE.search(lines[0]):
         lines = [_NO_BREAK_SPACE.sub(" ", line) for line in lines]
     header = parse_header(lines[0], lines[1])
     cdef Reader reader = Reader(header)
@@ -112,7 +116,7 @@ def parse_hand(data):
 
 
 cdef double amount_of(str digits) except? -1:
-    return float(digits.replace(",", ""))
+    return float(digits.replace(",", "") if "," in digits else digits)
 
 
 cdef list cards_in(str text):
@@ -154,7 +158,7 @@ cdef class Reader:
     cdef list names  # as they are written, the longest first
     cdef dict ids, seat_labels  # by those names
     cdef dict cashouts, finishes  # by player, as are the next two
-    cdef object blinds, insured
+    cdef dict blinds, insured
     cdef double returned
     cdef bint has_begun, in_summary
 
@@ -162,7 +166,7 @@ cdef class Reader:
         self.header, self.unsupported = header, header.unsupported
         self.players, self.wins, self.dealt, self.fees, self.names = [], [], [], [], []
         self.ids, self.seat_labels, self.cashouts, self.finishes = {}, {}, {}, {}
-        self.blinds, self.insured = defaultdict(float), defaultdict(float)
+        self.blinds, self.insured = {}, {}
         self.streets = []
         self._start_street("Preflop", None)
 
@@ -170,6 +174,8 @@ cdef class Reader:
         cdef str name
         if self.in_summary:
             return self._summary(line)
+        if line in PLAIN_MARKERS:
+            return self._marker(PLAIN_MARKERS[line], None)
         if line.startswith("***") and (found := _MARKER.fullmatch(line)):
             return self._marker(found[1].title(), found[2])
         if not self.has_begun and line.startswith("Seat ") and (found := _SEAT.match(line)):
@@ -203,8 +209,10 @@ cdef class Reader:
             raise InvalidHand(f"there are more than {MAX_PLAYERS} seats")
         self.ids[written] = len(self.players)
         self.seat_labels[written] = f"Seat {seat}: {written}"
-        self.names.append(written)
-        self.names.sort(key=len, reverse=True)
+        cdef Py_ssize_t place = 0
+        while place < len(self.names) and len(self.names[place]) >= len(written):
+            place += 1
+        self.names.insert(place, written)
         self.players.append(Player(len(self.players), seat, unescape(written), stack))
 
     cdef int _add(self, action) except -1:
@@ -237,7 +245,8 @@ cdef class Reader:
             self._without_chips(player, words.lower(), cards and cards_in(cards))
         elif found := _INSURED.fullmatch(rest):
             sign = -1 if found[1].lower().startswith("pay") else 1
-            self.insured[player] = exact_sum(self.insured[player], sign * amount_of(found[2]))
+            amount = sign * amount_of(found[2])
+            self.insured[player] = exact_sum(self.insured.get(player, 0.0), amount)
         return found is not None
 
     cdef int _without_chips(self, player, str words, cards) except -1:
@@ -262,9 +271,9 @@ cdef class Reader:
             self._add(Action("Post Dead", player, dead))
             verb, amount = "Post Extra Blind", exact_sum(amount, -dead)
         elif verb == "straddle to":  # GGPoker counts in the blind that the player has posted
-            verb, amount = "Straddle", max(exact_sum(amount, -self.blinds[player]), 0)
+            verb, amount = "Straddle", max(exact_sum(amount, -self.blinds.get(player, 0.0)), 0)
         if verb not in ("Post Ante", "Post Dead"):
-            self.blinds[player] += amount
+            self.blinds[player] = self.blinds.get(player, 0.0) + amount
         self._add(Action(verb, player, amount, all_in))
 
     cdef bint _by_dealer(self, str line) except -1:
