@@ -2,7 +2,7 @@
 
 from arena._util.lazy import lazy_exports
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__, _find, __dir__ = lazy_exports(__name__, __file__)
 
 _OTHER_ENGINES_ACTIONS = {

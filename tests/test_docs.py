@@ -60,17 +60,24 @@ def test_the_readmes_commands_run(tmp_path):
         "compare": "-n 1 --seatings 30",
         "rate": "-n 12 --exploit-hands 4",
         "leaks": "-n 100",
-        "duel": "--max-hands 200",
+        "tune": "--max-hands 3000 -s 1",
+        "duel": "--max-hands 400 -s 1",
+        "league": "-n 1",
         "generate": "-n 20",
     }
-    (tmp_path / "my_bot.py").write_text(blocks(README, "python")[0])
+    constructor = "    def __init__(self, raise_at=0.7):\n        self.raise_at = raise_at\n"
+    tunable = blocks(README, "python")[0].replace("0.7", "self.raise_at") + constructor
+    (tmp_path / "my_bot.py").write_text(tunable)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     lines = re.findall(r"(?:^|/)arena (.*)", "".join(blocks(README, "sh")), re.MULTILINE)
     commands = [shlex.split(line, comments=True) for line in lines]
     assert {words[0] for words in commands} == {*shorter, "play"}
     for words in commands:
         if words[0] in shorter:
-            run_arena(*words, *shorter[words[0]].split(), "--workers", 0, cwd=tmp_path)
+            flags = [*shorter[words[0]].split(), "--workers", 0]
+            is_too_short_to_pass = "--gate" in words
+            done = run_arena(*words, *flags, cwd=tmp_path, status=int(is_too_short_to_pass))
+            assert ("too short" in " ".join(done.stdout.split())) >= is_too_short_to_pass
             continue
         serve = [*ARENA, *words, "--no-browser"]
         with subprocess.Popen(serve, cwd=tmp_path, stdout=subprocess.PIPE, text=True) as server:

@@ -67,8 +67,12 @@ _PLAIN = {
     "bet & muck folds": "fold or muck",
 }
 cdef dict USUAL_WITHOUT_CHIPS = {": folds": "Fold", ": checks": "Check"}
-cdef object _NO_CHIPS = re.compile(rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE)
-cdef object _COLLECTED = re.compile(rf" collected {MONEY} from (?:the )?(?:main |side )?pot(?:[- ][0-9]+)?")
+cdef object _NO_CHIPS = re.compile(
+    rf": ({'|'.join(_PLAIN)})(?: {_CARDS})?(?: \(.*\))?", re.IGNORECASE
+)
+cdef object _COLLECTED = re.compile(
+    rf" collected {MONEY} from (?:the )?(?:main |side )?pot(?:[- ][0-9]+)?"
+)
 cdef object _CASHED_OUT = re.compile(rf" cashed out the hand for {MONEY}(?: \|.*)?")
 cdef object _INSURED = re.compile(
     r": (Pays Cashout Risk|Receives Cashout|(?:pay premium|get compensation) of all-in insurance)"
@@ -83,7 +87,9 @@ _NO_PART_OF_THE_HAND = (": get an all-in insurance", ": Table deposit")
 cdef object _DEALT = re.compile(rf"Dealt to (?:(.+) {_CARDS}|.+)")
 cdef object _RETURNED = re.compile(rf"Uncalled bet \({MONEY}\) returned to .+")
 cdef object _HOUSE = re.compile(rf"(?:(?:\w+ )?Cash Drop to Pot ?:(?: total)?|STP added:) {MONEY}")
-cdef object _TOTAL = re.compile(rf"Total pot(?: ?: ?| ){MONEY}\.?(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE)
+cdef object _TOTAL = re.compile(
+    rf"Total pot(?: ?: ?| ){MONEY}\.?(?: [^|]*)?((?:\|[^|]*)*)", re.IGNORECASE
+)
 cdef object _FEE = re.compile(rf" *([A-Za-z][A-Za-z ]*):? {MONEY} *")
 _PARTS_OF_THE_POT = ("main pot", "side pot", "stp")
 _MAX_FEES = 8

@@ -5,11 +5,11 @@ An iteration traverses the game once for every player. Three settings change how
 - `linear` weights iteration t by t, in the regrets and in the average.
 - `floor` keeps regrets from falling below zero, as CFR+ does. It turns pruning off.
 - `prune` skips an action whose regret is 16 stacks behind in 19 iterations of 20, unless it is on
-  the river or ends the hand. Abstraction 2 uses 8 stacks, and 15 iterations of 16.
+  the river or ends the hand. Abstractions 2 and 3 use 8 stacks, and 15 iterations of 16.
 
 A file is a ZIP of `header.json` (format, version, settings, checksums) and NumPy arrays, without
 pickles. A training file has `blocks` and `pool`, the regrets and strategy sums. An export has
-`shares`, the strategy in steps of about 3%. Files of abstraction 2 have version 2, and further
+`shares`, the strategy in steps of about 3%. A file's version is its abstraction; 2 and 3 have further
 arrays that describe each situation. A damaged or foreign file is refused by name.
 
 `arena train blueprint --json` prints the settings, `iterations`, `resumed_from`,

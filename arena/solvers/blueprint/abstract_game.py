@@ -21,7 +21,7 @@ from arena.solvers.blueprint.settings import Settings
 
 FORMAT, VERSION = "holdem-arena blueprint", 3  # a file's version is its abstraction
 
-_MOST_NODES = 40_000_000
+_MOST_NODES = 10_000_000
 _ADVICE = "use fewer bet sizes, buckets, raises or players, or a shorter stack"
 # Bytes: the interpreter and its libraries; a node while the tree is built and indexed; and an
 # action of an information set, with its regret, its summed strategy and its final share.
@@ -51,7 +51,7 @@ class Strategy(Protocol):
 class AbstractGame(ABC):
     """All that differs between the kinds of blueprint. `abstractions.game_of` picks the subclass.
 
-    The tree is built when it is first needed, which for playing abstraction 2 is never.
+    The tree is built when it is first needed, which for playing by situations is never.
     """
 
     _finest_rows_per_bucket = 1

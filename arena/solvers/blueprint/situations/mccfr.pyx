@@ -1,5 +1,5 @@
 # cython: boundscheck=False, wraparound=False, initializedcheck=False
-"""Monte Carlo CFR for abstraction 2: external sampling, with many hands for the updating seat.
+"""Monte Carlo CFR over situations: external sampling, with many hands for the updating seat.
 
 The board, the opponents' cards and their actions are drawn once, and `HANDS` hands of the updating
 seat go down the tree together, so the cost of walking it is shared.
