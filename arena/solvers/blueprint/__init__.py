@@ -9,8 +9,8 @@ An iteration traverses the game once for every player. Three settings change how
 
 A file is a ZIP of `header.json` (format, version, settings, checksums) and NumPy arrays, without
 pickles. A training file has `blocks` and `pool`, the regrets and strategy sums. An export has
-`shares`, the strategy in steps of about 3%. A file's version is its abstraction; 2 and 3 have further
-arrays that describe each situation. A damaged or foreign file is refused by name.
+`shares`, the strategy in steps of about 3%. A file's version is its abstraction; 2 and 3 have
+further arrays that describe each situation. A damaged or foreign file is refused by name.
 
 `arena train blueprint --json` prints the settings, `iterations`, `resumed_from`,
 `iterations_per_second`, `seconds`, `infosets` (those reached), `possible_infosets`, `memory_mb`

@@ -21,7 +21,6 @@ from arena.solvers.blueprint.settings import Settings
 
 FORMAT, VERSION = "holdem-arena blueprint", 3  # a file's version is its abstraction
 
-_MOST_NODES = 10_000_000
 _ADVICE = "use fewer bet sizes, buckets, raises or players, or a shorter stack"
 # Bytes: the interpreter and its libraries; a node while the tree is built and indexed; and an
 # action of an information set, with its regret, its summed strategy and its final share.
@@ -55,6 +54,7 @@ class AbstractGame(ABC):
     """
 
     _finest_rows_per_bucket = 1
+    _most_nodes = 4_000_000
 
     def __init__(self, settings: Settings, memory: int | None = None) -> None:
         self.settings = settings
@@ -163,11 +163,11 @@ class AbstractGame(ABC):
 
     @cached_property
     def tree(self) -> BettingTree:
-        limit = min(_MOST_NODES, self._allowed // _NODE_BYTES)
+        limit = min(self._most_nodes, self._allowed // _NODE_BYTES)
         try:
             return self._build_tree(limit)
         except OverflowError:
-            room = "the trainer's limit" if limit == _MOST_NODES else "more than fit in memory"
+            room = "the trainer's limit" if limit == self._most_nodes else "more than fit in memory"
             raise InputError(
                 f"this game is too large: it has over {limit:,} betting states, {room}; {_ADVICE}"
             ) from None

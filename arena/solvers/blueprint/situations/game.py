@@ -57,6 +57,8 @@ class SituationGame(AbstractGame):
 class SpotGame(SituationGame):
     """Abstraction 3."""
 
+    _most_nodes = 12_000_000  # it has a tree for each of its tables
+
     def strategy(self, arrays: Arrays) -> SituationStrategy:
         return SpotStrategy(arrays, self.buckets, self.settings.abstraction)
 
