@@ -15,7 +15,7 @@ cdef struct Situation:
     Chips most  # the street total that puts the whole stack at risk in
 
 cdef Chips deepest_opponent(const Hand* hand) noexcept nogil
-cdef History history_of(GameState state) except *
+cdef History history_of(GameState state, int abstraction) except *
 cdef Chips last_blind(const Hand* hand) noexcept nogil
 cdef Situation situation_of(
     const Hand* hand, const History* history, int abstraction

@@ -8,8 +8,8 @@ from libc.string cimport memset
 
 from arena.cards.evaluator cimport count_bits
 from arena.game.rules cimport (
-    NOBODY, PREFLOP, Chips, Seats, awaits_action, most_total, position_of, seat_after, street_of,
-    to_call,
+    BET, NOBODY, PREFLOP, Chips, Move, Seats, awaits_action, most_total, position_of, seat_after,
+    street_of, to_call,
 )
 from arena.game.state cimport GameState
 from arena.solvers.blueprint.history cimport no_history, note_move
@@ -30,6 +30,7 @@ cdef enum:  # the values of a street's lead
 cdef double FIRST_STEP = 0.2, STEP = 1.45, FIRST_STACK_STEP = 1.05, STACK_STEP = 1.19
 # Abstraction 3 tells the opening sizes apart, and lets similar stacks share their later streets.
 cdef double PREFLOP_PRICE_STEP = 1.15, FIRST_POSTFLOP_STACK_STEP = 3.9, POSTFLOP_STACK_STEP = 2
+cdef double TOKEN_BET = 0.15  # of the pot; later streets remember a smaller bet as a check
 
 
 cdef int step_of(double ratio, double limit, double factor) noexcept nogil:
@@ -207,18 +208,24 @@ cdef Situation situation_of(
     return at
 
 
-cdef History history_of(GameState state) except *:
+cdef History history_of(GameState state, int abstraction) except *:
     cdef History history = no_history()
+    cdef const Move* move
+    cdef Chips pot = 0
     cdef int index
     if not awaits_action(&state.hand):
         raise InputError("a strategy needs a seat to act")
     for index in range(state.logged):
-        note_move(&history, &state.log.moves[index])
+        move = &state.log.moves[index]
+        note_move(&history, move)
+        if abstraction > 2 and move.kind == BET and move.added < TOKEN_BET * pot:
+            history.raisers[street_of(move.round)] = NOBODY
+        pot += move.added
     return history
 
 
 def read_situation(GameState state not None, int abstraction):
     """The features of the decision of the seat to act."""
-    cdef History history = history_of(state)
+    cdef History history = history_of(state, abstraction)
     cdef Situation at = situation_of(&state.hand, &history, abstraction)
     return Features(*(<char*>at.features)[:FEATURES])

@@ -12,7 +12,9 @@ import numpy as np
 
 from libc.stdint cimport int32_t, uint8_t
 
-from arena.solvers.blueprint.situations.reading cimport FEATURES, OWES, STREET, Situation
+from arena.solvers.blueprint.situations.reading cimport (
+    DUE, FEATURES, OWES, POSITION, RAISES, STREET, Situation,
+)
 from arena.solvers.blueprint.situations.strategy cimport (
     AS_TRAINED, FAR, NEVER_FOLD, Mix, Part, SituationStrategy, distance,
 )
@@ -72,11 +74,26 @@ cdef class SpotStrategy(SituationStrategy):
             return 0
         if index == last or at.price < self.prices[index]:
             self.mix_beyond(index, at, mix)
+            if mix.parts == 2 and mix.part[1].use == NEVER_FOLD:
+                self.answer_as_a_check(at, &mix.part[1])
         elif self.is_same_price(index + 1, at.price):
             mix.part[0].situation = index + 1
         else:
             self.mix_between(index, index + 1, at.price, mix)
         return 0
+
+    cdef int answer_as_a_check(self, const Situation* at, Part* part) except -1:
+        """The last to act raises a tiny bet with the hands that would have bet after a check.
+
+        Otherwise such a bet would buy a cheap showdown.
+        """
+        if not at.features[STREET] or at.features[RAISES] != 1 or at.features[POSITION]:
+            return 0
+        cdef Situation checked = at[0]
+        checked.features[OWES] = checked.features[RAISES] = checked.features[DUE] = 0
+        cdef int spot = self.nearest_spot(&checked)
+        if spot >= 0:
+            part.situation, part.use = self.usual[self.spot_starts[spot]], AS_TRAINED
 
     cdef double trained_fold(self, int situation, int row) noexcept nogil:
         cdef const uint8_t* shares = self.shares_of(situation, row)

@@ -168,12 +168,13 @@ cdef class SituationStrategy:
         self, const Hand* hand, const Situation* at, Mix* mix, Part* part
     ) noexcept nogil:
         """Give each action of a part the column of the legal action that stands for it."""
-        cdef int index = part.situation, first_raise = mix.call + self.calls[index]
+        cdef int index = part.situation, folds = self.features[index, <int>OWES]
+        cdef int first_raise = folds + self.calls[index]
         cdef int action, column, actions = self.actions[index]
         cdef double size
         cdef Chips total
         for action in range(actions):
-            part.columns[action] = min(action, mix.call)
+            part.columns[action] = 0 if action < folds else mix.call
             if action < first_raise or not at.room or not may_raise(hand):
                 continue
             size = self.sizes[index, action - first_raise]
@@ -194,7 +195,7 @@ cdef class SituationStrategy:
     cdef list plan(self, GameState state, Mix* mix):
         """Fill in the mix for the seat to act, and return the action of each column."""
         cdef const Hand* hand = &state.hand
-        cdef History history = history_of(state)
+        cdef History history = history_of(state, self.abstraction)
         cdef Situation at = situation_of(hand, &history, self.abstraction)
         cdef Chips total, most = most_total(hand, hand.to_act)
         cdef int index
