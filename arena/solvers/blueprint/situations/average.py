@@ -55,7 +55,7 @@ def average_by_situation(
         block = tables["pool"][start : start + rows * 2 * situation.actions]
         regret, sums = block.reshape(rows, 2, situation.actions).transpose(1, 0, 2)
         if settings.abstraction > 2 and situation.features.street:
-            sums = _with_less_noise(regret, sums)
+            sums = _with_less_noise(regret, sums, settings.players)
         blocks.append(_shares(regret, sums, ranked))
     arrays: Arrays = {
         "features": features[:, : SAVED_FEATURES[settings.abstraction]].copy(),
@@ -79,9 +79,13 @@ def _in_spots(situations: list[TreeSituation], visits: dict[int, int], least: in
     return sorted(kept, key=lambda group: (spots[group], situations[group].price))
 
 
-def _with_less_noise(regrets: Floats, sums: Floats) -> Floats:
+def _with_less_noise(regrets: Floats, sums: Floats, players: int) -> Floats:
     weights: Floats = np.where(regrets > 0, sums, sums * np.float32(_KEPT_WITHOUT_REGRET))
-    weights[weights < _LEAST_OF_LIKELIEST * weights.max(axis=1, keepdims=True)] = 0
+    likeliest = weights.max(axis=1, keepdims=True)
+    weights /= np.where(likeliest > 0, likeliest, 1)
+    if players > 2:  # each spot has had far less training, so more of its mix is noise
+        weights *= weights * weights
+    weights[weights < _LEAST_OF_LIKELIEST] = 0
     return weights
 
 
