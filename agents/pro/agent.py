@@ -3,9 +3,8 @@
 from typing import Literal
 
 from arena.agents.config import AgentConfig
-from arena.agents.pro.prizes import hands_to_fold, is_all_in_for_prizes
 from arena.cards.ranges import combo_index
-from arena.game.actions import Action, Fold
+from arena.game.actions import Action
 from arena.game.state import GameState
 from arena.simulation.agent import Agent
 from arena.solvers import generation
@@ -22,19 +21,25 @@ class ProAgent(Agent):
 
     async def act(self, hand_id: int, state: GameState) -> Action:
         action = self._act_for_chips(state)
-        may_fold_instead = state.tournament and action != Fold() and self._minds_prizes(state)
-        if may_fold_instead:
-            folds = hands_to_fold(state, self._blueprints())
-            return Fold() if folds[combo_index(*state.hole_cards)] else action
-        return action
+        if not (state.tournament and self._minds_prizes(state)):
+            return action
+        from arena.agents.pro import prizes  # a cash game need not load the solvers
+
+        if action == (instead := prizes.giving_up(state)):
+            return action
+        too_weak = prizes.hands_to_give_up(state, self._range_for_chips(state), self._blueprints())
+        return instead if too_weak[combo_index(*state.hole_cards)] else action
 
     def range_strategy(self, state: GameState) -> RangeStrategy:
         """The actions of the seat to act, and a row of their chances for each of `COMBOS`."""
-        actions, chances = self._range_for_chips(state)
-        if state.tournament and self._minds_prizes(state):
-            chances = chances.copy()
-            folds = hands_to_fold(state, self._blueprints())
-            chances[folds] = [action == Fold() for action in actions]
+        actions, chances = play = self._range_for_chips(state)
+        if not self._minds_prizes(state):
+            return play
+        from arena.agents.pro import prizes
+
+        too_weak = prizes.hands_to_give_up(state, play, self._blueprints())
+        chances = chances.copy()
+        chances[too_weak] = [action == prizes.giving_up(state) for action in actions]
         return actions, chances
 
     def _generation(self) -> int:
@@ -44,7 +49,10 @@ class ProAgent(Agent):
         return blueprints_of(self._generation())
 
     def _minds_prizes(self, state: GameState) -> bool:
-        return self._generation() > generation.FIRST and is_all_in_for_prizes(state)
+        """Between two players, or for one prize, a share of the chips is a share of the prizes."""
+        if state.tournament is None or self._generation() == generation.FIRST:
+            return False
+        return len(state.dealt_in) > 2 and len(state.tournament.payouts) > 1
 
     def _act_for_chips(self, state: GameState) -> Action:
         return self.rng.choices(*self._blueprints().for_table(state).strategy(state))[0]

@@ -1,13 +1,14 @@
-"""In a tournament, @pro calls an all-in by the prizes."""
+"""In a tournament, @pro plays for the prizes."""
 
 import anyio
 import numpy as np
 import pytest
 
 from arena import Agent, AllIn, Call, Fold, Tournament, icm, load_agent, parse_cards
-from arena.agents import ProAgent
-from arena.agents.pro.prizes import equities_needed
+from arena.agents import CallingAgent, ProAgent
+from arena.agents.pro.prizes import equities_needed, share_kept
 from arena.cards.ranges import combo_index
+from arena.game.replay import decisions
 
 BLINDS = [{"small_blind": 50, "big_blind": 100}]
 
@@ -55,6 +56,21 @@ def test_it_calls_less_on_the_bubble_than_for_chips(agent, cards_on_board):
     on_the_bubble = calls(agent, facing_all_in([50, 30, 20], cards_on_board))
     assert (on_the_bubble <= for_chips).all()
     assert 0 < on_the_bubble.mean() < for_chips.mean()
+
+
+def test_on_the_bubble_it_gives_up_the_weakest_of_the_hands_that_it_would_open():
+    def opens(payouts):
+        agents = [CallingAgent() for _ in range(4)]
+        result = anyio.run(Tournament(agents, payouts=payouts, stack=3000, blinds=BLINDS).run)
+        first, _ = decisions(result.hands[0])[0]
+        actions, rows = ProAgent().range_strategy(first)
+        return share_kept(first), 1 - rows[:, actions.index(Fold())]
+
+    (kept, on_the_bubble), (all_kept, for_chips) = opens([50, 30, 20]), opens([100])
+    won = icm([6000, 3000, 3000], [50, 30, 20])[0]
+    assert (kept, all_kept) == pytest.approx(((won - 25) / 25, 1))
+    assert on_the_bubble.sum() / for_chips.sum() == pytest.approx(kept, abs=0.04)
+    assert on_the_bubble[combo_index(*parse_cards("AsQd"))] == 1
 
 
 def test_in_a_satellite_it_calls_with_little_but_aces():
