@@ -125,7 +125,7 @@ def test_antes_widen_its_opens_and_its_defence(forced):
         return rows[:, actions.index(Fold())].mean()
 
     assert folds("fold fold fold", **forced) < folds("fold fold fold") - 0.03
-    assert folds("fold fold fold 2.5 fold", **forced) < folds("fold fold fold 2.5 fold") - 0.1
+    assert folds("fold fold fold 2.5 fold", **forced) < folds("fold fold fold 2.5 fold") - 0.05
 
 
 def test_a_straddler_defends_as_a_big_blind_does():

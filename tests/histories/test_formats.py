@@ -193,3 +193,10 @@ def test_the_wsop_hands_end_on_their_recorded_stacks_by_the_cards_alone():
             stacks = tomllib.loads(path.read_text())["finishing_stacks"]
             ends.append(list(only_hand(text).state.stacks) == stacks)
     assert ends == [True] * 11
+
+
+@pytest.mark.parametrize(("old", "new"), [("\n", "\r"), (" ", "\xa0")])
+def test_phh_with_other_line_ends_or_spaces_keeps_its_number_and_profits(old, new):
+    text = encode(outcomes((SAMPLES / "live.phhs").read_bytes())[0], "phh").decode()
+    clean, changed = only_hand(text), only_hand(text.replace(old, new))
+    assert (changed.number, changed.profits) == (clean.number, clean.profits)

@@ -34,7 +34,9 @@ from arena.histories.phh.splitter import table_name
 from arena.histories.source import hand_text
 from arena.histories.validation import check_spelling, explain
 
-_GAME_NUMBER = re.compile(rb"""(?m)^[ \t]*hand[ \t]*=[ \t]*["']?([^"'#\r\n]{0,99}[^"'#\s])""")
+_GAME_NUMBER = re.compile(
+    rb"""(?:^|[\r\n])[ \t]*hand[ \t]*=[ \t]*["']?([^"'#\r\n]{0,99}[^"'#\s])"""
+)
 _TIME_FIELD = re.compile(rb"[\r\n][ \t]*((?:year|month|day|time|time_zone)[ \t]*=[^\r\n]{1,100})")
 _OTHER_VARIANTS = {
     "FT": "fixed limit",
@@ -49,6 +51,7 @@ _OTHER_VARIANTS = {
     "FB": "Badugi",
 }
 _VARIANTS = Vocabulary("variant", {"NT": ""} | _OTHER_VARIANTS)
+_NO_BREAK_SPACE_AFTER_KEY = re.compile(rb"variant\xc2?\xa0")
 _TOURNAMENT = re.compile(r"Tournament #(\w+)")
 _OUR_OPENING = re.compile(rb'variant = "NT"\s+ante_trimming_status = \w+\s+antes = ')
 _MAX_PLAYERS = 100
@@ -94,6 +97,8 @@ def game_number(data: bytes) -> bytes:
 
 
 def parse_hand(data: bytes) -> ParsedHand:
+    if not data.isascii() and _NO_BREAK_SPACE_AFTER_KEY.search(data):  # copied from a web page
+        data = hand_text(data).replace("\xa0", " ").encode()
     fields = _fields(data)
     try:
         hand = msgspec.convert(fields, _Hand, strict=False)

@@ -25,6 +25,7 @@ _LEAST_VISITS_OF_SPOT = 8 * _LEAST_VISITS
 # are sampling noise, but a strategy with none of them is easier to read and exploit.
 _KEPT_WITHOUT_REGRET = 0.3
 _LEAST_OF_LIKELIEST = 0.1
+_RIVER = 3
 
 
 def average_by_situation(
@@ -55,7 +56,7 @@ def average_by_situation(
         block = tables["pool"][start : start + rows * 2 * situation.actions]
         regret, sums = block.reshape(rows, 2, situation.actions).transpose(1, 0, 2)
         if settings.abstraction > 2 and situation.features.street:
-            sums = _with_less_noise(regret, sums, settings.players)
+            sums = _with_less_noise(regret, sums, situation.features, settings.players)
         blocks.append(_shares(regret, sums, ranked))
     arrays: Arrays = {
         "features": features[:, : SAVED_FEATURES[settings.abstraction]].copy(),
@@ -79,12 +80,15 @@ def _in_spots(situations: list[TreeSituation], visits: dict[int, int], least: in
     return sorted(kept, key=lambda group: (spots[group], situations[group].price))
 
 
-def _with_less_noise(regrets: Floats, sums: Floats, players: int) -> Floats:
+def _with_less_noise(regrets: Floats, sums: Floats, at: Features, players: int) -> Floats:
+    """Where training is thin, with more seats or with antes, the likelier actions also gain."""
     weights: Floats = np.where(regrets > 0, sums, sums * np.float32(_KEPT_WITHOUT_REGRET))
     likeliest = weights.max(axis=1, keepdims=True)
     weights /= np.where(likeliest > 0, likeliest, 1)
-    if players > 2:  # each spot has had far less training, so more of its mix is noise
+    if players > 2 or (at.antes and at.street < _RIVER):
         weights *= weights * weights
+    elif at.antes:  # any more, and it bluffs so seldom that folding beats it
+        weights *= np.sqrt(np.sqrt(weights))
     weights[weights < _LEAST_OF_LIKELIEST] = 0
     return weights
 
