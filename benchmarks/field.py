@@ -29,4 +29,4 @@ if __name__ == "__main__":
             f"{agent['name']:<18} {agent['adjusted_bb_per_hand']:+.2f} ({low:+.2f} to {high:+.2f})"
         )
     print(f"{time.monotonic() - started:.0f} s; {rate:,.0f} hands a CPU-second")
-    print(f"{rate * peer_seconds / peer_hands:.3f} S (at least 0.12, aim 0.2)")
+    print(f"{rate * peer_seconds / peer_hands:.3f} S (at least 0.25, aim 0.4)")

@@ -100,12 +100,12 @@ five = partial(compare, FIVE, 12_000)
 ROWS = {
     "w1": ("W1, 3 seats / S", partial(simulate, Caller, 3, 200_000), S, "at least 4, aim 6"),
     "w2": ("W2 / OpenSpiel's W2", partial(simulate, Mixer, 6, 40_000), open_spiel_w2, "at least 8"),
-    "five": ("compare, five simple configs / S", five, S, "at least 2.5, aim 4"),
+    "five": ("compare, five simple configs / S", five, S, "at least 4.4, aim 6"),
     "six": ("the same plus pot control / S", partial(compare, SIX, 2500), S, "at least 0.5, aim 1"),
     "generate": ("generate, five simple configs / S", generate, S, "at least 1.1, aim 2"),
     "luck": ("five: adjusted / --no-adjust", five, partial(five, "--no-adjust"), "at least 0.8"),
     "report": ("five, with -o and its report / S", with_report, S, "at least 3, aim 4"),
-    "field": ("generate, the default field / S", default_field, S, "at least 0.08, aim 0.2"),
+    "field": ("generate, the default field / S", default_field, S, "at least 0.18, aim 0.3"),
 }
 
 if __name__ == "__main__":

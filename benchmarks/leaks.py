@@ -27,7 +27,7 @@ import anyio
 from leaks_bots import BestResponseToAllIn, FitOrFold, Nit, Passive, RuleBot, Stealer
 
 from arena import Action, Agent, GameState, HoldemSimulation, Leaks, leaks
-from arena.agents import ProAgent
+from arena.agents.pro.agent import FirstProAgent
 from arena.runs.leaks.changes import Advice, Change
 from arena.runs.leaks.reading import read_decision
 from arena.runs.leaks.run import LeakRun
@@ -63,16 +63,16 @@ PLANTED = [
     Planted(
         "folds its big blind", Stealer, PREFLOP, "fold", ("call", "raise"), ("steals", "defends")
     ),
-    Planted("calls down", ProAgent, AFTER_THE_FLOP, "call", ("fold",)),
+    Planted("calls down", FirstProAgent, AFTER_THE_FLOP, "call", ("fold",)),
 ]
 OTHERS = [
     Planted("limps", Nit, PREFLOP, "call", ("raise",), ("steals",)),
-    Planted("opens too large", ProAgent, PREFLOP, "raise", ("raise", "call", "fold")),
-    Planted("shoves for value", ProAgent, AFTER_THE_FLOP, "all_in", ("bet", "check")),
-    Planted("bluffs too much", ProAgent, AFTER_THE_FLOP, "bet", ("check",)),
-    Planted("never raises", ProAgent, AFTER_THE_FLOP, "call", ("raise", "all_in")),
+    Planted("opens too large", FirstProAgent, PREFLOP, "raise", ("raise", "call", "fold")),
+    Planted("shoves for value", FirstProAgent, AFTER_THE_FLOP, "all_in", ("bet", "check")),
+    Planted("bluffs too much", FirstProAgent, AFTER_THE_FLOP, "bet", ("check",)),
+    Planted("never raises", FirstProAgent, AFTER_THE_FLOP, "call", ("raise", "all_in")),
     Planted("never leads", Passive, AFTER_THE_FLOP, "check", ("bet",)),
-    Planted("folds the turn", ProAgent, {"turn"}, "fold", ("call", "raise")),
+    Planted("folds the turn", FirstProAgent, {"turn"}, "fold", ("call", "raise")),
 ]
 COVERED = ("calls down", "opens too few")
 

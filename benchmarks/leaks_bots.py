@@ -6,7 +6,7 @@ It judges its cards by equity, and so shares no notion of a spot with `arena lea
 from functools import cache
 
 from arena import Action, Agent, Bet, Call, Fold, GameState, equity_vs_unknown, parse_cards
-from arena.agents import ProAgent
+from arena.agents.pro.agent import FirstProAgent
 from arena.cards.ranges import CLASS_COMBOS, COMBOS, class_of
 from arena.solvers.pushfold.table import matchup_counts, matchup_edges
 
@@ -123,7 +123,7 @@ class RuleBot(Agent):
         return Call() if equity**doubt * (state.pot + state.to_call) > state.to_call else Fold()
 
 
-class Passive(ProAgent):
+class Passive(FirstProAgent):
     """@pro, except that it never opens the betting after the flop."""
 
     async def act(self, hand_id: int, state: GameState) -> Action:
@@ -145,7 +145,7 @@ class FitOrFold(Passive):
         return await super().act(hand_id, state)
 
 
-class Nit(ProAgent):
+class Nit(FirstProAgent):
     """@pro, except that it gives up all but the best tenth of hands before the flop."""
 
     async def act(self, hand_id: int, state: GameState) -> Action:

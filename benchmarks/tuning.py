@@ -9,6 +9,7 @@ import argparse
 from pathlib import Path
 
 import arena
+from arena.solvers import generation
 
 BOTS = Path(__file__).with_name("tuning_bot.py")
 RANGES = {
@@ -92,7 +93,8 @@ def main():
     parser.add_argument("--workers", type=int)
     options = parser.parse_args()
     if options.part != "nothing":
-        search(options)
+        with generation.using(generation.FIRST):  # which BEST_KNOWN was fitted against
+            search(options)
     if options.part != "search":
         nothing(options)
 
