@@ -12,7 +12,7 @@ from range_duel import TABLE, Responder, hands
 
 from arena import HoldemSimulation, Round
 from arena.agents import CallingAgent
-from arena.agents.pro.agent import ProAgent
+from arena.agents.pro.agent import FirstProAgent, ProAgent
 from arena.agents.pro.deep import ProDeepAgent
 from arena.solvers.postflop import resolving
 
@@ -39,6 +39,18 @@ def streets(options):
     show("solving the river, against @pro", river - neither)
     show("what solving the turn adds", both - river)
     show("both, against @pro", both - neither)
+
+
+class FirstProDeepAgent(ProDeepAgent, FirstProAgent):
+    """@pro_deep on the blueprints of the first generation."""
+
+
+def first(options):
+    """Add this to what `pro.py first` gives, for @pro_deep's rate against its first generation."""
+    blueprints = ProAgent(), FirstProAgent()
+    pairs = [blueprints, (ProDeepAgent(), FirstProDeepAgent())]
+    neither, both = played(list(blueprints), pairs, Round.TURN, options)
+    show("what solving by both adds to the newer one's rate", both - neither)
 
 
 def response(options):
@@ -70,7 +82,7 @@ def speed(options):
         print(f"{street}: {1000 * seconds[street] / counts[street]:.0f} ms, {share:.0%} of them")
 
 
-PARTS = {"streets": streets, "response": response, "speed": speed}
+PARTS = {"streets": streets, "first": first, "response": response, "speed": speed}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
